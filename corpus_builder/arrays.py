@@ -1,0 +1,52 @@
+"""Text and ragged data as numpy arrays, so that loops over characters and words run in C."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+Flags = NDArray[np.bool_]
+Hashes = NDArray[np.uint64]
+
+
+def code_points(text: str) -> NDArray[np.uint32]:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+
+
+def offsets(lengths: Any) -> Ints:
+    """Where each of a series of runs starts, and lastly where the series ends."""
+    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+
+
+def owners(lengths: Any) -> Ints:
+    """For each item in a series of runs, the index of its run."""
+    return np.repeat(np.arange(len(lengths)), lengths)
+
+
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """`range(start, start + length)` for each start and length, concatenated."""
+    ends = offsets(lengths)
+    indices: Ints = np.repeat(starts - ends[:-1], lengths) + np.arange(ends[-1])
+    return indices
+
+
+def mix(values: NDArray[Any]) -> Hashes:
+    """Spread integers evenly over 64 bits, one to one (the SplitMix64 finaliser)."""
+    mixed = values.astype(np.uint64)
+    for shift, factor in (30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB):
+        mixed ^= mixed >> np.uint64(shift)
+        mixed *= np.uint64(factor)
+    mixed ^= mixed >> np.uint64(31)
+    return mixed
+
+
+def hash_spans(codes: NDArray[np.uint32], starts: Ints, lengths: Ints) -> Hashes:
+    """A 64-bit hash of each non-empty span of code points, the same in every process."""
+    if not len(starts):
+        return np.empty(0, np.uint64)
+    positions = ranges(np.zeros_like(starts), lengths)
+    characters = codes[np.repeat(starts, lengths) + positions]
+    hashes: Hashes = np.add.reduceat(mix(positions << 21 | characters), offsets(lengths)[:-1])
+    return hashes

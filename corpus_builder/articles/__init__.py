@@ -1,0 +1,1 @@
+"""Dumps and tables to articles."""

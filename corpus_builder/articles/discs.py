@@ -1,0 +1,114 @@
+"""The tagged format of the Mainichi and Maishō discs."""
+
+import datetime
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+RECORD_START = "＼ＩＤ＼"
+OLD_TAGS = re.compile("^＼(ＴＩＮ|ＨＯＮ)＼", re.MULTILINE)
+
+_DELIMITER = "＼"
+_WITHHELD = re.compile("【[^【】]*?著作権交渉中[^【】]*+】")
+_BYLINE = re.compile("【[^【】\n]*+】")
+_PICTURE = "(?:写真|地図|グラフ|イラスト|似顔絵|図|表)"
+_NOTE = "(?:＜[^＜＞\n]{1,9}＞|[左右上下中央手前奥①-⑳０-９])"
+_CREDIT = "[^＝。\n]{0,40}?(?:撮影|提供|ＡＰ|ロイター|共同|ＵＰＩ)"
+# A pointer names a picture, perhaps with a position or credit, and then closes: with a second ＝,
+# which goes with it, or with the end of the clause. Any other ＝ is text.
+_POINTER = re.compile(
+    f"＝{_PICTURE}(?:[・、]?{_PICTURE})?{_NOTE}{{0,4}}(?:参照)?"
+    f"(?:(?:[・、，（(は][^＝。\n]{{0,60}}+)?＝|(?<=写真){_CREDIT}＝"
+    f"|[・、，]{_CREDIT}(?![^。、\n])|(?:（[^（）\n]{{0,40}}+）)?(?![^。、\n]))"
+)
+
+# The same JIS characters, as Python decodes them from EUC-JP and from the discs' own cp932.
+_CP932_GLYPHS = list(zip("〜‖−¢£¬—", "～∥－￠￡￢―", strict=True))
+
+
+@dataclass(frozen=True, slots=True)
+class DiscRecord:
+    """One record, its text exactly as on the disc."""
+
+    line: int
+    """Of its first tag, counted from 1 in the parsed text."""
+    id: str
+    """The article number, half-width; empty if there is none."""
+    date: datetime.date | None
+    title: str
+    paragraphs: list[str]
+    withheld: bool
+
+
+def is_dump(text: str) -> bool:
+    return text.startswith(RECORD_START) or f"\n{RECORD_START}" in text
+
+
+def parse_records(text: str) -> Iterator[DiscRecord]:
+    """The records in a dump, or in a part of one, whose line ends are newlines."""
+    before, *records = f"\n{text}".split(f"\n{RECORD_START}")
+    line = before.count("\n") + 1
+    for record in records:
+        lines = record.split("\n")
+        fields: dict[str, list[str]] = {}
+        values: list[str] = []
+        for content in lines[1:]:
+            parts = content.split(_DELIMITER, 2)
+            if len(parts) == 3 and not parts[0].strip():
+                values = fields.setdefault(parts[1], [])
+                values.append(parts[2])
+            elif content.strip() and values:  # A line that an editor has wrapped.
+                values[-1] += content
+        number = _half_width(fields.get("Ｃ０", [""])[0])
+        paragraphs = fields.get("Ｔ２", [])
+        yield DiscRecord(
+            line=line,
+            id=number,
+            date=_date(number) or _date(_half_width(fields.get("ＡＦ", [""])[0])),
+            title="".join(fields.get("Ｔ１", [])),
+            paragraphs=paragraphs,
+            withheld="ＺＺ" in fields or _has_withheld_notice(paragraphs),
+        )
+        line += len(lines)
+
+
+def remove_furniture(text: str) -> str:
+    """Remove bylines, datelines, edition marks and pointers to pictures."""
+    return _POINTER.sub("", _BYLINE.sub("", text))
+
+
+def as_cp932(text: str) -> str:
+    """Spell the characters that other encodings map differently as the original discs do."""
+    for other, original in _CP932_GLYPHS:
+        text = text.replace(other, original)
+    return text
+
+
+def _has_withheld_notice(paragraphs: list[str]) -> bool:
+    return any("著作権交渉中" in text and _WITHHELD.search(text) for text in paragraphs)
+
+
+def _half_width(value: str) -> str:
+    return unicodedata.normalize("NFKC", value).strip()
+
+
+def _date(number: str) -> datetime.date | None:
+    """The date that starts `YYMMDDNNN` or `YYYYMMDD…`, after Maishō's S if there is one."""
+    digits = re.sub("^[A-Za-z]|[-/.]", "", number[:24])
+    short, long = _day(digits[:6]), _day(digits[:8])
+    # 201112003 could be read both ways. Nine digits are the discs' own form.
+    return (short or long) if len(digits) == 9 else (long or short)
+
+
+@lru_cache(maxsize=1 << 14)
+def _day(digits: str) -> datetime.date | None:
+    if len(digits) == 6:
+        digits = ("19" if digits[0] == "9" else "20") + digits
+    try:
+        return (
+            datetime.date.fromisoformat(digits) if re.fullmatch(r"(19|20)\d{6}", digits) else None
+        )
+    except ValueError:
+        return None

@@ -1,0 +1,50 @@
+"""The `corpus-builder` command. Commands only read, call the library and write.
+
+Each imports what it needs when it runs, so that `--help` and short jobs start at once.
+"""
+
+from typing import Any
+
+import click
+
+from corpus_builder import __version__
+from corpus_builder.errors import UserError
+
+
+class _Refusal(click.ClickException):
+    exit_code = 2
+
+
+class _Main(click.Group):
+    """The one place where errors become messages."""
+
+    def invoke(self, context: click.Context) -> Any:
+        try:
+            return super().invoke(context)
+        except UserError as error:
+            raise _Refusal(str(error)) from None
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            problem = error.strerror or str(error)
+            remedy = "Check the path, its permissions and the free disk space."
+            raise _Refusal(str(UserError(problem, error.filename or "", remedy))) from None
+
+    def list_commands(self, context: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+@click.group(cls=_Main, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="corpus-builder")
+def main() -> None:
+    """Build a document-level simplification corpus from hard and simple Japanese texts.
+
+    \b
+    Examples:
+      corpus-builder run --out demo
+      corpus-builder run --source mainichi/ --target maisho/ --out results
+    """
+
+
+for _command in ():
+    main.add_command(_command)

@@ -1,0 +1,85 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable, Iterable
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+
+from corpus_builder.errors import UserError
+from corpus_builder.settings import FLAG, METHODS, SETTINGS, Settings, option_name
+from corpus_builder.summary import Summary
+
+Command = Callable[..., Any]
+Decorator = Callable[[Command], Command]
+
+PATH = click.Path(path_type=Path)
+INPUT = click.Path(exists=True, path_type=Path)
+INPUT_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+METHOD = click.Choice(METHODS, case_sensitive=False)
+
+output_option = click.option("-o", "--output", type=PATH, required=True, help="Where to write.")
+force_option = click.option("--force", is_flag=True, help="Replace the output if it exists.")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+method_option = click.option("--method", type=METHOD, default="paper", show_default=True)
+summary_option = click.option(
+    "--summary", "summary_path", type=PATH, help="Also write the summary there, as JSON."
+)
+cores_option = click.option(
+    "--cores", type=click.IntRange(min=1), help="Processes to use.  [default: all cores]"
+)
+
+
+def collection_options(required: bool = True) -> Decorator:
+    """`--source` and `--target`, passed as `sources` and `targets`."""
+
+    def decorate(command: Command) -> Command:
+        for side, texts in ("target", "Simple"), ("source", "Hard"):
+            help = f"{texts} articles: a file or folder. May be repeated."
+            command = click.option(
+                f"--{side}", f"{side}s", type=INPUT, multiple=True, required=required, help=help
+            )(command)
+        return command
+
+    return decorate
+
+
+def setting_options(*names: str) -> Decorator:
+    """An option for each named setting, passed together as `settings`."""
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def with_settings(**arguments: Any) -> Any:
+            settings = Settings.from_mapping({name: arguments.pop(name) for name in names})
+            return command(settings=settings, **arguments)
+
+        decorated: Command = with_settings
+        for name in reversed(names):
+            setting = SETTINGS[name]
+            kind, help = setting.metadata["kind"], setting.metadata["help"]
+            if setting.default:
+                help += f"  [default: {setting.default}]"
+            decorated = click.option(
+                option_name(name),
+                is_flag=kind is FLAG,
+                default=None,
+                metavar=kind.metavar,
+                help=help,
+            )(decorated)
+        return decorated
+
+    return decorate
+
+
+def refuse_input_as_output(output: Path, inputs: Iterable[Path]) -> None:
+    if output.is_file() and any(path.is_file() and path.samefile(output) for path in inputs):
+        raise UserError("the output is also an input", output, "Choose another output path.")
+
+
+def show_summary(summary: Summary, path: Path | None = None) -> None:
+    click.echo(summary, err=True)
+    if path:
+        from corpus_builder.files.jsonl import write_json
+
+        write_json(path, summary.to_record())

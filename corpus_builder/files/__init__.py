@@ -1,0 +1,1 @@
+"""Bytes on disk to text, rows and records, and back."""

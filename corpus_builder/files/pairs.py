@@ -1,0 +1,222 @@
+"""Pairs as the JSON Lines records that users see."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from corpus_builder.errors import UserError
+from corpus_builder.files.dates import parse_date
+from corpus_builder.files.jsonl import read_jsonl, write_jsonl
+from corpus_builder.limits import MAX_ARTICLE_CHARACTERS, MAX_SENTENCES
+from corpus_builder.records import Alignment, BestMatch, Candidate, Document, Pair, pair_id
+from corpus_builder.settings import DEFAULTS, Settings
+from corpus_builder.text.cleaning import clean_text
+from corpus_builder.text.sentences import split_sentences
+
+_DOCUMENT_KEYS = {"id", "date", "title", "sentences"}
+_PAIR_KEYS = {
+    *("id", "similarity", "probability", "complete", "source", "target", "runners_up"),
+    *("forward", "backward", "links", "link_probabilities", "confidence", "inserted"),
+    *("operations", "checked", "rejected"),
+}
+
+
+def read_pairs(path: str | Path, settings: Settings = DEFAULTS, links: bool = True) -> list[Pair]:
+    """The pairs of a JSON Lines file. With `links` false, any links in it are ignored."""
+    return list(stream_pairs(Path(path), settings, links))
+
+
+def stream_pairs(path: Path, settings: Settings = DEFAULTS, links: bool = True) -> Iterator[Pair]:
+    for ordinal, (line, record) in enumerate(read_jsonl(path), 1):
+        if not links:
+            record.pop("links", None)
+        try:
+            yield pair_from_record(record, f"pair-{ordinal}", settings)
+        except UserError as error:
+            raise error.at(f"{path}:{line}") from None
+
+
+def write_pairs(path: str | Path, pairs: Iterable[Pair]) -> None:
+    write_jsonl(Path(path), map(pair_to_record, pairs))
+
+
+def pair_to_record(pair: Pair) -> dict[str, Any]:
+    record: dict[str, Any] = {
+        "id": pair.id,
+        "similarity": pair.similarity,
+        "probability": pair.probability,
+        "complete": pair.complete,
+        "source": _document_to_record(pair.source),
+        "target": _document_to_record(pair.target),
+        "runners_up": [_present(asdict(candidate)) for candidate in pair.runners_up] or None,
+        "forward": pair.forward,
+        "backward": pair.backward,
+    }
+    if pair.alignment:
+        record |= {
+            "links": pair.links,
+            "link_probabilities": pair.alignment.probabilities,
+            "confidence": pair.alignment.confidence,
+            "inserted": pair.inserted,
+            "operations": pair.operations,
+        }
+    if pair.alignment or pair.checked:
+        record["checked"] = pair.checked
+    return {**_present(record | {"rejected": pair.rejected or None}), **pair.extra}
+
+
+def _document_to_record(document: Document) -> dict[str, Any]:
+    date = document.date and document.date.isoformat()
+    known = {"id": document.id, "date": date, "title": document.title}
+    return {**_present(known), "sentences": document.sentences, **document.extra}
+
+
+def _present(record: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in record.items() if value is not None}
+
+
+def pair_from_record(
+    record: Mapping[str, Any], default_id: str = "pair-1", settings: Settings = DEFAULTS
+) -> Pair:
+    """Check a record and build its pair. Only `sentences` or `text` on each side is required."""
+    source, target = (_document(record, side, settings) for side in ("source", "target"))
+    if source.id and target.id:
+        default_id = pair_id(source.id, target.id)
+    sources, targets = len(source.sentences), len(target.sentences)
+    return Pair(
+        id=_text(record, "id") or default_id,
+        source=source,
+        target=target,
+        similarity=_number(record, "similarity"),
+        probability=_number(record, "probability"),
+        runners_up=tuple(map(_candidate, _list(record, "runners_up"))),
+        forward=_best_matches(record, "forward", sources, targets),
+        backward=_best_matches(record, "backward", targets, sources),
+        alignment=None if record.get("links") is None else _alignment(record, sources, targets),
+        checked=_flag(record, "checked"),
+        rejected=_flag(record, "rejected"),
+        extra={key: value for key, value in record.items() if key not in _PAIR_KEYS},
+    )
+
+
+def _document(pair: Mapping[str, Any], side: str, settings: Settings) -> Document:
+    record = pair.get(side)
+    if isinstance(record, dict) and record.get("sentences") is not None:
+        sentences, known = _list(record, "sentences"), _DOCUMENT_KEYS
+        if not all(isinstance(sentence, str) for sentence in sentences):
+            raise _invalid("sentences", sentences, "a list of strings")
+    elif isinstance(record, dict) and isinstance(record.get("text"), str):
+        sentences = split_sentences(clean_text(record["text"], settings.brackets))
+        known = _DOCUMENT_KEYS | {"text"}
+    else:
+        raise UserError(
+            f'no "{side}" with "sentences" or "text"',
+            remedy='A pair looks like {"source": {"text": "…"}, "target": {"sentences": ["…"]}}.',
+        )
+    if len(sentences) > MAX_SENTENCES or sum(map(len, sentences)) > MAX_ARTICLE_CHARACTERS:
+        raise UserError(
+            f"the {side} is past the limit of {MAX_SENTENCES:,} sentences"
+            f" or {MAX_ARTICLE_CHARACTERS:,} characters",
+            remedy="Divide it into chapters or sections.",
+        )
+    return Document(
+        tuple(sentences),
+        id=_text(record, "id"),
+        date=parse_date(record.get("date")),
+        title=_text(record, "title"),
+        extra={key: value for key, value in record.items() if key not in known},
+    )
+
+
+def _alignment(record: Mapping[str, Any], sources: int, targets: int) -> Alignment:
+    links = []
+    for link in _list(record, "links"):
+        if not (_is_couple(link) and _within(link[0], sources) and _within(link[1], targets)):
+            raise _invalid("links", link, f"[source 1 to {sources}, target 1 to {targets}]")
+        links.append((link[0], link[1]))
+    inserted = _list(record, "inserted")
+    linked = {target for _, target in links}
+    for target in inserted:
+        if not _within(target, targets) or target in linked:
+            raise _invalid("inserted", target, f"the number, 1 to {targets}, of an unlinked target")
+    # Probabilities that no longer line up, because someone edited the links, are dropped.
+    given = _list(record, "link_probabilities")
+    scored = record.get("link_probabilities") is not None and len(given) == len(links)
+    if not all(map(_is_number, given)):
+        raise _invalid("link_probabilities", given, "a list of numbers")
+    probability = dict(zip(links, given, strict=False))
+    links = sorted(set(links))
+    return Alignment(
+        tuple(links),
+        tuple(sorted(set(inserted))),
+        tuple(probability[link] for link in links) if scored else None,
+        _number(record, "confidence"),
+    )
+
+
+def _best_matches(
+    record: Mapping[str, Any], key: str, count: int, other_count: int
+) -> tuple[BestMatch, ...] | None:
+    if record.get(key) is None:
+        return None
+    matches = _list(record, key)
+    if len(matches) != count or not all(
+        _is_couple(match)
+        and (_within(match[0], other_count) or match[0] == other_count == 0)
+        and _is_number(match[1])
+        for match in matches
+    ):
+        raise UserError(f'"{key}" does not fit the sentences', remedy="Align the sentences again.")
+    return tuple((best, cosine) for best, cosine in matches)
+
+
+def _candidate(record: Any) -> Candidate:
+    if not isinstance(record, dict) or not _is_number(record.get("similarity")):
+        raise _invalid("runners_up", record, "objects with an id and a similarity")
+    return Candidate(
+        _text(record, "id") or "", record["similarity"], _number(record, "probability")
+    )
+
+
+def _text(record: Mapping[str, Any], key: str) -> str | None:
+    value = record.get(key)
+    if isinstance(value, list | dict):
+        raise _invalid(key, value, "a string")
+    return None if value is None else str(value)
+
+
+def _number(record: Mapping[str, Any], key: str) -> float | None:
+    value: float | None = record.get(key)
+    if value is not None and not _is_number(value):
+        raise _invalid(key, value, "a number")
+    return value
+
+
+def _flag(record: Mapping[str, Any], key: str) -> bool:
+    if (value := record.get(key)) not in (None, True, False):
+        raise _invalid(key, value, "true or false")
+    return bool(value)
+
+
+def _list(record: Mapping[str, Any], key: str) -> list[Any]:
+    value = record.get(key)
+    if value is not None and not isinstance(value, list | tuple):
+        raise _invalid(key, value, "a list")
+    return list(value or ())
+
+
+def _is_number(value: object) -> bool:
+    return type(value) in (int, float)
+
+
+def _is_couple(value: Any) -> bool:
+    return isinstance(value, list | tuple) and len(value) == 2
+
+
+def _within(number: object, count: int) -> bool:
+    return type(number) is int and 1 <= number <= count
+
+
+def _invalid(key: str, value: object, expected: str) -> UserError:
+    return UserError(f'"{key}" holds {str(value)[:60]}', remedy=f"Give {expected}.")

@@ -1,0 +1,89 @@
+"""Spreadsheets and delimited text as rows of cells."""
+
+import csv
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from corpus_builder.errors import UserError
+from corpus_builder.files.decoding import open_text
+
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
+HEADER_SEARCH_ROWS = 50
+
+Row = Sequence[object]
+"""Text from delimited files; from workbooks also numbers and dates. An empty cell is ""."""
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    """The worksheet's name; empty for delimited text."""
+    header_row: int
+    header: Row
+    rows: Iterator[tuple[int, Row]]
+    """The non-empty rows below the header with their numbers, padded to the header's width."""
+
+
+def read_tables(path: Path, is_header: Callable[[list[str]], bool]) -> Iterator[Table]:
+    """Each table in a file: the rows under the first row whose `column_key`s pass `is_header`.
+
+    A workbook gives at most one table per worksheet. For delimited text, the separator is the
+    one under which a header appears.
+    """
+    if path.suffix.lower() in WORKBOOK_SUFFIXES:
+        for name, rows in _worksheets(path):
+            if table := _find_table(name, rows, is_header):
+                yield table
+        return
+    for separator in "\t,;|":
+        if table := _find_table("", _delimited(path, separator), is_header):
+            yield table
+            return
+
+
+def column_key(cell: object) -> str:
+    """A column name without the differences of width, case and spacing that people introduce."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", str(cell)[:80]).lower()))
+
+
+def cell_text(cell: object) -> str:
+    """A cell as the text that its author typed: the number 1.0 was `1`."""
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    return "" if cell is None else str(cell)
+
+
+def _find_table(
+    name: str, rows: Iterable[Row], is_header: Callable[[list[str]], bool]
+) -> Table | None:
+    numbered = enumerate(rows, 1)
+    for number, header in islice(numbered, HEADER_SEARCH_ROWS):
+        if is_header([column_key(cell) for cell in header]):
+            return Table(name, number, header, _body(numbered, len(header)))
+    return None
+
+
+def _body(rows: Iterator[tuple[int, Row]], width: int) -> Iterator[tuple[int, Row]]:
+    for number, row in rows:
+        if any(str(cell).strip("\x1a \t\u3000\xa0") for cell in row):
+            yield number, [*row, *[""] * (width - len(row))]
+
+
+def _delimited(path: Path, separator: str) -> Iterator[Row]:
+    csv.field_size_limit(1 << 30)
+    with open_text(path, newline="") as file:
+        yield from csv.reader(file, delimiter=separator)
+
+
+def _worksheets(path: Path) -> Iterator[tuple[str, Iterable[Row]]]:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        with CalamineWorkbook.from_path(path) as workbook:
+            for name in workbook.sheet_names:
+                yield name, workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+    except CalamineError as error:
+        raise UserError(f"not a readable workbook ({error})", path, "Save it again.") from None

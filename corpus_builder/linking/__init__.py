@@ -1,0 +1,1 @@
+"""Article pairs to sentence links."""

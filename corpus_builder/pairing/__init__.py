@@ -1,0 +1,1 @@
+"""Articles to article pairs."""

@@ -1,0 +1,96 @@
+"""The immutable records that flow through the pipeline."""
+
+import datetime
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from corpus_builder.operations import Link, Operation, derive_operations
+
+BestMatch = tuple[int, float]
+"""The number of the most similar sentence on the other side (0 if it is empty), and the cosine."""
+
+
+@dataclass(frozen=True, slots=True)
+class Article:
+    id: str
+    date: datetime.date | None
+    title: str
+    text: str
+    """Paragraphs, separated by newlines."""
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """One side of a pair: an article as sentences."""
+
+    sentences: tuple[str, ...]
+    id: str | None = None
+    date: datetime.date | None = None
+    title: str | None = None
+    extra: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Alignment:
+    """A set of links, sorted. A target that is neither linked nor inserted is unaligned."""
+
+    links: tuple[Link, ...] = ()
+    inserted: tuple[int, ...] = ()
+    probabilities: tuple[float, ...] | None = None
+    """One per link, from the refined method."""
+    confidence: float | None = None
+    """How sure the refined method is of its least certain decision to link or not."""
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """A source article that was considered for a target."""
+
+    id: str
+    similarity: float
+    probability: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    """A hard article and its simple version. Each stage fills in more fields."""
+
+    id: str
+    source: Document
+    target: Document
+    similarity: float | None = None
+    probability: float | None = None
+    runners_up: tuple[Candidate, ...] = ()
+    forward: tuple[BestMatch, ...] | None = None
+    backward: tuple[BestMatch, ...] | None = None
+    alignment: Alignment | None = None
+    checked: bool = False
+    """A person has confirmed or corrected this pair."""
+    rejected: bool = False
+    """An annotation says that the two articles do not belong together."""
+    extra: Mapping[str, Any] = field(default_factory=dict)
+    """Keys of the input record that this package does not know, passed through unchanged."""
+
+    @property
+    def links(self) -> tuple[Link, ...]:
+        return self.alignment.links if self.alignment else ()
+
+    @property
+    def inserted(self) -> tuple[int, ...]:
+        return self.alignment.inserted if self.alignment else ()
+
+    @property
+    def operations(self) -> list[Operation]:
+        return derive_operations(self.links, len(self.source.sentences))
+
+    @property
+    def complete(self) -> bool:
+        """Every sentence on both sides ends in 。？！, so none is a heading or a list item."""
+        sentences = self.source.sentences + self.target.sentences
+        return all(sentence.endswith(("。", "？", "！", "?", "!")) for sentence in sentences)
+
+
+def pair_id(source_id: str, target_id: str) -> str:
+    """The same two articles get the same pair id from every method and in every run."""
+    return f"{source_id}-{target_id}"

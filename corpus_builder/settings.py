@@ -1,0 +1,134 @@
+"""Every setting, with its one default and validator. Options and config keys derive from these."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any, Literal
+
+from corpus_builder.errors import UserError
+
+Method = Literal["paper", "refined"]
+METHODS: tuple[Method, ...] = ("paper", "refined")
+Brackets = Literal["furigana", "all"]
+
+
+@dataclass(frozen=True)
+class Kind:
+    """The values that a setting accepts. `parse` raises ValueError or KeyError for any other."""
+
+    metavar: str
+    expected: str
+    parse: Callable[[str], Any]
+
+
+def _require(value: Any, holds: bool) -> Any:
+    if not holds:
+        raise ValueError(value)
+    return value
+
+
+def one_of(*choices: str) -> Kind:
+    known = {choice: choice for choice in choices}
+    return Kind(f"[{'|'.join(choices)}]", " or ".join(choices), lambda text: known[text.lower()])
+
+
+_TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+FLAG = Kind("", "true or false", lambda text: _TRUTH[text.lower()])
+SHARE = Kind("X", "a number from 0 to 1", lambda text: _require(float(text), 0 <= float(text) <= 1))
+DAYS = Kind("N", "0 to 3660 days", lambda text: _require(int(text), 0 <= int(text) <= 3660))
+FILE = Kind(
+    "FILE",
+    "an existing file",
+    lambda text: _require(path := Path(text).expanduser().absolute(), path.is_file()),
+)
+DICTIONARY = Kind(
+    "DIR",
+    "a folder with a compiled MeCab dictionary (sys.dic)",
+    lambda text: _require(path := Path(text).expanduser().absolute(), (path / "sys.dic").is_file()),
+)
+
+
+def parse_value(name: str, value: object, kind: Kind) -> Any:
+    try:
+        return kind.parse(str(value).strip())
+    except (ValueError, KeyError):
+        raise UserError(f"{name} is {str(value)!r}", remedy=f"Give {kind.expected}.") from None
+
+
+def parse_method(value: object) -> Method:
+    method: Method = parse_value("method", value, one_of(*METHODS))
+    return method
+
+
+def refuse_unknown_keys(given: Iterable[str], known: Iterable[str]) -> None:
+    if unknown := sorted(set(given) - set(known := list(known))):
+        raise UserError(
+            f"unknown setting {', '.join(unknown)}", remedy=f"Use {', '.join(sorted(known))}."
+        )
+
+
+def _setting(default: Any, kind: Kind, help: str) -> Any:
+    return field(default=default, metadata={"kind": kind, "help": help})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """Values may also be given as text. They are checked and converted on construction."""
+
+    brackets: Brackets = _setting(
+        "furigana",
+        one_of("furigana", "all"),
+        "Round brackets to remove from the kept text; the paper removes all.",
+    )
+    dictionary: Path | None = _setting(
+        None, DICTIONARY, "MeCab dictionary in IPADIC's layout, such as NEologd, to pair articles."
+    )
+    user_words: Path | None = _setting(
+        None, FILE, "Words that MeCab must not split when pairing articles, one per line."
+    )
+    window_days: int = _setting(7, DAYS, "Days before and after a target to look for its source.")
+    ignore_dates: bool = _setting(False, FLAG, "Compare every target with every source.")
+    threshold: float = _setting(0.75, SHARE, "Least similarity of an article pair (paper).")
+    min_probability: float = _setting(0.5, SHARE, "Least probability of an article pair (refined).")
+    complete_only: bool = _setting(False, FLAG, "Keep only pairs whose sentences all end in 。？！")
+    link_threshold: float = _setting(0.20, SHARE, "Least similarity of a sentence link (paper).")
+    insert_threshold: float = _setting(
+        0.13, SHARE, "Greatest similarity of an inserted sentence to any source (paper)."
+    )
+    model: Path | None = _setting(None, FILE, "Model from `train`, in place of the shipped one.")
+
+    def __post_init__(self) -> None:
+        for setting in fields(self):
+            value = getattr(self, setting.name)
+            if value is not setting.default:
+                parsed = parse_value(setting.name, value, setting.metadata["kind"])
+                object.__setattr__(self, setting.name, parsed)
+
+    @classmethod
+    def from_mapping(cls, values: Mapping[str, Any]) -> "Settings":
+        """Settings from options or a config file, where None stands for the default."""
+        refuse_unknown_keys(values, SETTINGS)
+        return cls(**{name: value for name, value in values.items() if value is not None})
+
+    def to_record(self) -> dict[str, Any]:
+        return {
+            name: str(value) if isinstance(value, Path) else value
+            for name, value in vars(self).items()
+        }
+
+    def as_options(self, *names: str) -> list[str]:
+        """The command-line arguments that give the named settings these values."""
+        options = []
+        for name in names:
+            value = getattr(self, name)
+            if value is not None and value is not False:
+                options.append(option_name(name) + ("" if value is True else f"={value}"))
+        return options
+
+
+def option_name(setting: str) -> str:
+    return "--" + setting.replace("_", "-")
+
+
+SETTINGS = {setting.name: setting for setting in fields(Settings)}
+DEFAULTS = Settings()

@@ -1,0 +1,1 @@
+"""Japanese text: cleaning, sentences, the matching copy and words."""

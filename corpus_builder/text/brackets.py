@@ -1,0 +1,62 @@
+"""Paired brackets, found in linear time at any depth."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+Span = tuple[int, int]
+
+
+class Brackets:
+    """Kinds of bracket, each given as its openers and its closers."""
+
+    def __init__(self, *kinds: tuple[str, str]) -> None:
+        self._opens = {mark: kind for kind, (marks, _) in enumerate(kinds) for mark in marks}
+        self._closes = {mark: kind for kind, (_, marks) in enumerate(kinds) for mark in marks}
+        self.closers = "".join(self._closes)
+        self._marks = re.compile(f"[{re.escape(''.join(self._opens) + self.closers)}\n]")
+
+    def spans(self, text: str) -> list[Span]:
+        """The outermost bracketed stretches. A mark with no partner on its line is plain text."""
+        spans: list[Span] = []
+        stack: list[tuple[int, int]] = []
+        waiting: Counter[int] = Counter()
+        for match in self._marks.finditer(text):
+            mark = match[0]
+            if mark == "\n":
+                stack.clear()
+                waiting.clear()
+            elif mark in self._opens:
+                stack.append((self._opens[mark], match.start()))
+                waiting[self._opens[mark]] += 1
+            elif waiting[self._closes[mark]]:
+                kind = None
+                while kind != self._closes[mark]:
+                    kind, start = stack.pop()
+                    waiting[kind] -= 1
+                while spans and spans[-1][0] > start:
+                    spans.pop()
+                spans.append((start, match.end()))
+        return spans
+
+    def remove(self, text: str) -> str:
+        """`text` without its bracketed stretches."""
+        return remove_spans(text, self.spans(text))
+
+
+def remove_spans(text: str, spans: Iterable[Span]) -> str:
+    pieces, position = [], 0
+    for start, end in spans:
+        pieces.append(text[position:start])
+        position = end
+    return "".join([*pieces, text[position:]])
+
+
+_ROUND = Brackets(("（(", "）)"))
+_PLAIN_ROUND = re.compile(r"（[^（()）\n]*+）")
+
+
+def remove_round_brackets(text: str) -> str:
+    """Delete every round bracket with its content, as the paper does."""
+    text = _PLAIN_ROUND.sub("", text)  # Nearly all of them, at the speed of one scan.
+    return _ROUND.remove(text) if "（" in text or "(" in text else text

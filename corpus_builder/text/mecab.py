@@ -1,0 +1,93 @@
+"""MeCab with the chosen dictionary and the user's words."""
+
+import shlex
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterable, Sequence
+from functools import cache
+from pathlib import Path
+
+import ipadic
+import MeCab
+
+from corpus_builder.errors import UserError
+from corpus_builder.files.decoding import read_lines
+
+BUILT_IN_WORDS = ("令和",)
+_PROPER_NOUN = "{word},1288,1288,{cost},名詞,固有名詞,一般,*,*,*,{word},{word},{word}\n"
+# mecab-python3 has no dictionary compiler. fugashi's exits on errors, so it gets its own process.
+_COMPILE = (
+    "import fugashi; fugashi.build_dictionary('_ -f utf8 -t utf8 -d base -u words.dic words.csv')"
+)
+
+
+class Tagger:
+    """Prints each word of a text by a MeCab node format, and unknown words by another."""
+
+    def __init__(
+        self,
+        word_format: str,
+        unknown_format: str,
+        dictionary: Path | None = None,
+        words: Sequence[str] = (),
+    ) -> None:
+        dictionary = dictionary or Path(ipadic.DICDIR)
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+            arguments = ["-r", str(Path(ipadic.DICDIR, "mecabrc")), "-d", str(dictionary)]
+            arguments += ["-O", "", "-F", word_format, "-U", unknown_format, "-E", ""]
+            if words:
+                arguments += ["-u", str(_compile(words, dictionary, Path(scratch)))]
+            try:
+                self._tagger = MeCab.Tagger(shlex.join(arguments))
+            except RuntimeError:
+                raise _bad_dictionary(dictionary) from None
+        charset = self._tagger.dictionary_info().charset
+        if charset.lower().replace("-", "") != "utf8":
+            raise _bad_dictionary(dictionary)
+
+    def parse(self, text: str) -> str:
+        """Analyse `text` line by line, as the `mecab` command does."""
+        return "".join(map(self._tagger.parse, text.replace("\0", "").split("\n")))
+
+
+@cache
+def _surface_tagger() -> Tagger:
+    return Tagger(r"%m\n", r"%m\n")
+
+
+def split_words(text: str) -> list[str]:
+    """The words of `text` as written, by plain IPADIC."""
+    return _surface_tagger().parse(text).split()
+
+
+def read_user_words(path: Path) -> list[str]:
+    """One word per line. Columns after a comma or tab, blank lines and # comments are ignored."""
+    words = (line.replace("\t", ",").split(",")[0].strip().strip('"') for line in read_lines(path))
+    return [word for word in words if word and not word.startswith("#")]
+
+
+def _compile(words: Iterable[str], dictionary: Path, folder: Path) -> Path:
+    (folder / "base").symlink_to(dictionary)  # The compiler cannot take a path with spaces.
+    rows = (
+        _PROPER_NOUN.format(word='"' + word.replace('"', '""') + '"', cost=_cost(word))
+        for word in sorted(set(words))
+    )
+    (folder / "words.csv").write_text("".join(rows), "utf-8")
+    compiler = subprocess.run([sys.executable, "-c", _COMPILE], cwd=folder, capture_output=True)
+    if compiler.returncode:
+        raise _bad_dictionary(dictionary)
+    return folder / "words.dic"
+
+
+def _cost(word: str) -> int:
+    """Low enough to beat the word's parts, yet a short word does not break up longer ones."""
+    return max(-30_000, 7_000 - 2_000 * len(word))
+
+
+def _bad_dictionary(dictionary: Path) -> UserError:
+    return UserError(
+        "MeCab cannot use this dictionary",
+        dictionary,
+        "Give a compiled UTF-8 dictionary in IPADIC's layout, such as mecab-ipadic-neologd.",
+    )
