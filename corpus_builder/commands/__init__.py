@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from corpus_builder import __version__
+from corpus_builder.commands import annotation, evaluation, pages, simplifier, stages, workflow
 from corpus_builder.errors import UserError
 
 
@@ -46,5 +47,6 @@ def main() -> None:
     """
 
 
-for _command in ():
-    main.add_command(_command)
+for _module in workflow, stages, evaluation, annotation, pages, simplifier:
+    for _command in _module.COMMANDS:
+        main.add_command(_command)
