@@ -1,0 +1,1 @@
+"""Annotations: sheets out, and sheets and JSON Lines back in."""

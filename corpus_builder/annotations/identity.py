@@ -1,0 +1,50 @@
+"""Whether two texts are the same but for what saving a spreadsheet does to them."""
+
+import re
+import unicodedata
+
+from corpus_builder.records import Document
+
+# Characters that cp932 lacks but has a twin for, and line breaks, which programs respell.
+_TWINS = str.maketrans(
+    dict(zip("〜‖−¢£¬—¥‾¦ゔ«»·µ\xa0", "～∥－￠￡￢―\\~￤ヴ≪≫・μ ", strict=True))
+    | dict.fromkeys([*map(chr, range(0x20)), "\x7f"])
+)
+_ACCENTED = re.compile("[ª-ÿ]")
+_LOST = re.compile(r"\?+")
+
+
+def same_sentences(a: Document, b: Document) -> bool:
+    """The two hold the same sentences, although one may have been saved as cp932."""
+    return a.sentences == b.sentences or (
+        len(a.sentences) == len(b.sentences) and all(map(same_text, a.sentences, b.sentences))
+    )
+
+
+def same_text(a: str, b: str) -> bool:
+    """Equal, or one is the other with 〜 as ～, or with `?` for a character that cp932 lacks."""
+    a, b = _folded(a), _folded(b)
+    return a == b or _saved_as(a, b) or _saved_as(b, a)
+
+
+def text_key(text: str) -> str:
+    """What is left of a text however it is saved. Texts that are `same_text` share it."""
+    return "".join(filter(str.isalnum, re.sub("[\x00-ÿ]", "", _as_cp932(_folded(text)))))
+
+
+def _folded(text: str) -> str:
+    return text.translate(_TWINS).strip()
+
+
+def _saved_as(original: str, copy: str) -> bool:
+    # A lost character leaves one ? or two, and Windows may write é as e instead.
+    unaccented = _ACCENTED.sub(_base_letter, original)
+    return _LOST.sub("?", copy) in (_as_cp932(original), _as_cp932(unaccented))
+
+
+def _base_letter(match: re.Match[str]) -> str:
+    return unicodedata.normalize("NFKD", match[0])[0] if match[0].isalnum() else match[0]
+
+
+def _as_cp932(text: str) -> str:
+    return _LOST.sub("?", text.encode("cp932", "replace").decode("cp932"))
