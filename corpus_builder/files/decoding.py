@@ -1,7 +1,6 @@
 """Bytes to text, for every reader."""
 
 import codecs
-import re
 from pathlib import Path
 from typing import TextIO
 
@@ -11,7 +10,7 @@ _ENCODINGS = ["utf_8", "cp932", "euc_jp", "utf_16"]
 _SAMPLE_BYTES = 1 << 16
 
 # What a bad byte decodes to; Python's cp932 maps its five unassigned bytes instead of failing.
-UNDECODABLE = re.compile("[\ufffd\x80\uf8f0-\uf8f3]")
+_BAD_BYTES = "\ufffd\x80\uf8f0\uf8f1\uf8f2\uf8f3"
 
 
 def encoding_of(path: Path) -> str:
@@ -37,7 +36,7 @@ def encoding_of(path: Path) -> str:
 
 
 def open_text(path: Path, newline: str | None = None) -> TextIO:
-    """Open a text file past its byte order mark. A bad byte matches `UNDECODABLE`."""
+    """Open a text file past its byte order mark. `undecodable_at` finds its bad bytes."""
     file = path.open(encoding=encoding_of(path), errors="replace", newline=newline)
     if file.read(1) != "\ufeff":
         file.seek(0)
@@ -53,3 +52,8 @@ def read_lines(path: Path) -> list[str]:
     """Lines without their ends. Unlike `str.splitlines`, this breaks only at real line ends."""
     with open_text(path) as file:
         return [line.removesuffix("\n") for line in file]
+
+
+def undecodable_at(text: str) -> int | None:
+    """The position of the first character that stands for a bad byte."""
+    return min((at for mark in _BAD_BYTES if (at := text.find(mark)) >= 0), default=None)

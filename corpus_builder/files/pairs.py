@@ -8,7 +8,7 @@ from typing import Any
 from corpus_builder.errors import UserError
 from corpus_builder.files.dates import parse_date
 from corpus_builder.files.jsonl import read_jsonl, write_jsonl
-from corpus_builder.limits import MAX_ARTICLE_CHARACTERS, MAX_SENTENCES
+from corpus_builder.limits import LIMITS, MAX_ARTICLE_CHARACTERS, MAX_SENTENCES
 from corpus_builder.records import Alignment, BestMatch, Candidate, Document, Pair, pair_id
 from corpus_builder.settings import DEFAULTS, Settings
 from corpus_builder.text.cleaning import clean_text
@@ -115,11 +115,7 @@ def _document(pair: Mapping[str, Any], side: str, settings: Settings) -> Documen
             remedy='A pair looks like {"source": {"text": "…"}, "target": {"sentences": ["…"]}}.',
         )
     if len(sentences) > MAX_SENTENCES or sum(map(len, sentences)) > MAX_ARTICLE_CHARACTERS:
-        raise UserError(
-            f"the {side} is past the limit of {MAX_SENTENCES:,} sentences"
-            f" or {MAX_ARTICLE_CHARACTERS:,} characters",
-            remedy="Divide it into chapters or sections.",
-        )
+        raise UserError(f"the {side} has more than {LIMITS}", remedy="Divide it into sections.")
     return Document(
         tuple(sentences),
         id=_text(record, "id"),

@@ -1,5 +1,6 @@
 """MeCab with the chosen dictionary and the user's words."""
 
+import re
 import shlex
 import subprocess
 import sys
@@ -15,6 +16,9 @@ from corpus_builder.errors import UserError
 from corpus_builder.files.decoding import read_lines
 
 BUILT_IN_WORDS = ("令和",)
+# MeCab is quadratic in a run of like characters, so very long lines are cut, after a 。 if possible.
+_LONGEST_LINE = 4_000
+_LINE = re.compile(f"(?m).{{1,{_LONGEST_LINE}}}(?:$|(?<=。))|.{{1,{_LONGEST_LINE}}}")
 _PROPER_NOUN = "{word},1288,1288,{cost},名詞,固有名詞,一般,*,*,*,{word},{word},{word}\n"
 # mecab-python3 has no dictionary compiler. fugashi's exits on errors, so it gets its own process.
 _COMPILE = (
@@ -48,7 +52,9 @@ class Tagger:
 
     def parse(self, text: str) -> str:
         """Analyse `text` line by line, as the `mecab` command does."""
-        return "".join(map(self._tagger.parse, text.replace("\0", "").split("\n")))
+        text = text.replace("\0", "")  # MeCab would stop there without a word.
+        lines = text.split("\n") if len(text) <= _LONGEST_LINE else _LINE.findall(text)
+        return "".join(map(self._tagger.parse, lines))
 
 
 @cache

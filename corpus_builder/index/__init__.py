@@ -1,0 +1,1 @@
+"""Articles to word counts on disk, read back a few weeks at a time."""

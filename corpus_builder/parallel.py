@@ -1,0 +1,64 @@
+"""Work spread over processes, with results in order and memory bounded."""
+
+import os
+import signal
+import sys
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
+from typing import TypeVar
+
+from corpus_builder.errors import UserError
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def parallel_map(
+    function: Callable[[Task], Result], tasks: Iterable[Task], cores: int | None = None
+) -> Iterator[Result]:
+    """Like `map`, on up to `cores` processes, reading only a few tasks ahead."""
+    tasks = iter(tasks)
+    first = list(islice(tasks, min(cores or available_cores(), available_cores())))
+    if len(first) < 2:
+        yield from map(function, chain(first, tasks))
+        return
+
+    import multiprocessing
+    from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+
+    context = multiprocessing.get_context("fork" if sys.platform == "linux" else None)
+    pool = ProcessPoolExecutor(len(first), context, initializer=_die_with_parent)
+    pending: deque[Future[Result]] = deque()
+    try:
+        for task in chain(first, tasks):
+            pending.append(pool.submit(function, task))
+            if len(pending) > 3 * len(first):
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    except BrokenExecutor:
+        raise UserError(
+            "a worker process died", remedy="Run again; if memory ran out, use fewer --cores."
+        ) from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _die_with_parent() -> None:
+    """Make a worker stop at once on Ctrl-C, and when its parent is killed."""
+    from multiprocessing import parent_process
+
+    def watch() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    for number in signal.SIGINT, signal.SIGTERM:
+        signal.signal(number, signal.SIG_DFL)
+    threading.Thread(target=watch, daemon=True).start()
