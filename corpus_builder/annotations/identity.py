@@ -10,6 +10,7 @@ _TWINS = str.maketrans(
     dict(zip("〜‖−¢£¬—¥‾¦ゔ«»·µ\xa0", "～∥－￠￡￢―\\~￤ヴ≪≫・μ ", strict=True))
     | dict.fromkeys([*map(chr, range(0x20)), "\x7f"])
 )
+_RESPELLED = re.compile(f"[{re.escape(''.join(map(chr, _TWINS)))}～∥－￠￡￢―]")
 _ACCENTED = re.compile("[ª-ÿ]")
 _LOST = re.compile(r"\?+")
 
@@ -27,9 +28,15 @@ def same_text(a: str, b: str) -> bool:
     return a == b or _saved_as(a, b) or _saved_as(b, a)
 
 
-def text_key(text: str) -> str:
-    """What is left of a text however it is saved. Texts that are `same_text` share it."""
-    return "".join(filter(str.isalnum, re.sub("[\x00-ÿ]", "", _as_cp932(_folded(text)))))
+def survives_saving(text: str) -> bool:
+    """Every Japanese encoding keeps this text as it is."""
+    return not _RESPELLED.search(text) and _as_cp932(text) == text
+
+
+def text_key(text: str) -> bytes:
+    """What is left of a text however it is saved, to look up texts that may be the same."""
+    unaccented = _ACCENTED.sub("", text)
+    return re.sub(r"[\W_ゔヴµμ]+", "", unaccented).encode("cp932", "ignore")
 
 
 def _folded(text: str) -> str:

@@ -33,7 +33,7 @@ def read_tables(path: Path, is_header: Callable[[list[str]], bool]) -> Iterator[
     A workbook gives at most one table per worksheet. For delimited text, the separator is the
     one under which a header appears.
     """
-    if path.suffix.lower() in WORKBOOK_SUFFIXES:
+    if is_workbook(path):
         for name, rows in _worksheets(path):
             if table := _find_table(name, rows, is_header):
                 yield table
@@ -42,6 +42,20 @@ def read_tables(path: Path, is_header: Callable[[list[str]], bool]) -> Iterator[
         if table := _find_table("", _delimited(path, separator), is_header):
             yield table
             return
+
+
+def is_workbook(path: Path) -> bool:
+    """By name or, since outputs can be given any name, by the signature of a zip file."""
+    with path.open("rb") as file:
+        return path.suffix.lower() in WORKBOOK_SUFFIXES or file.read(4) == b"PK\x03\x04"
+
+
+def cell_name(worksheet: str, row: int, column: int) -> str:
+    """A cell as a spreadsheet names it, such as `Sheet1!C5`. Columns count from 0."""
+    letters = ""
+    while column >= 0:
+        column, letters = column // 26 - 1, chr(ord("A") + column % 26) + letters
+    return f"{worksheet}!{letters}{row}" if worksheet else f"{letters}{row}"
 
 
 def column_key(cell: object) -> str:

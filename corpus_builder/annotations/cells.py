@@ -1,0 +1,79 @@
+"""Text and sentence numbers in cells, and what spreadsheet programs do to them."""
+
+import datetime
+import re
+
+from corpus_builder.annotations.identity import same_text, survives_saving
+from corpus_builder.errors import UserError
+from corpus_builder.files.tables import cell_text
+
+# What a spreadsheet runs or converts when it opens delimited text: formulas, dates, 007.
+_EVALUATED = re.compile(r"\s*[=+\-@＝＋－＠]|(?![1-9]\d{0,8}$)[\d\s.,:/%eE+\-年月日]+$")
+# XlsxWriter would take this for ready-made markup.
+_MARKUP = re.compile("<r>.*</r>$")
+_CONTROLS = re.compile("[\x00-\x1f\x7f]")
+
+_NARROW = str.maketrans(
+    "０１２３４５６７８９．，、､・･;；と－−‐–—―ー~〜～", "0123456789.,,,,,,,,----------"
+)
+_NUMBER = r"([0-9]{1,9})(?:\.0+)?"
+_RANGE = re.compile(f"{_NUMBER}(?:-{_NUMBER})?")
+_DATE = re.compile(r"\d月|\d/\d|\d-\d\d?-\d|\d-[A-Za-z]{3}|[A-Za-z]{3}-\d")
+_NOTHING = ("", "-", "なし")
+
+
+def shown(text: str, typed: bool) -> str:
+    """`text` for a cell. Unless cells are `typed`, an apostrophe keeps it from being evaluated."""
+    text = _CONTROLS.sub("", text)
+    return f"'{text}" if (_MARKUP if typed else _EVALUATED).match(text) else text
+
+
+def needs_copy(text: str) -> bool:
+    """The cell alone might not bring `text` back exactly."""
+    return (
+        not text
+        or restored(text) != text
+        or bool(_EVALUATED.match(text) or _MARKUP.match(text))
+        or not survives_saving(text)
+    )
+
+
+def restored(cell: object, copy: str | None = None) -> str:
+    """The text of a cell: its exact `copy`, unless someone has rewritten the cell."""
+    text = cell_text(cell).strip()
+    bare = text.removeprefix("'")
+    if copy is not None and (
+        same_text(text, copy) or same_text(bare, copy) or _EVALUATED.match(copy)
+    ):
+        return copy
+    return bare if _EVALUATED.match(bare) else text
+
+
+def sentence_number(cell: object) -> int | None:
+    """The one whole number in a cell, or None if it holds anything else."""
+    match = _RANGE.fullmatch(_narrow(cell))
+    return int(match[1]) if match and not match[2] else None
+
+
+def target_numbers(cell: object, count: int) -> list[int]:
+    """The sorted numbers that `1,2`, `１、２` or `1-2` lists, each from 1 to `count`."""
+    text = _narrow(cell)
+    if text in _NOTHING:
+        return []
+    if isinstance(cell, datetime.date | datetime.time) or _DATE.search(text):
+        raise UserError("is a date; format the cell as text and type the numbers again, as in 1,2")
+    numbers: set[int] = set()
+    for part in re.sub(" ?- ?", "-", " ".join(text.replace(",", " ").split())).split(" "):
+        match = _RANGE.fullmatch(part)
+        if not match or int(match[1]) > int(match[2] or match[1]):
+            raise UserError("is not a list of sentence numbers such as 1,2")
+        first, last = int(match[1]), int(match[2] or match[1])
+        if first < 1 or last > count:
+            raise UserError(f"is outside the target's sentences, 1 to {count}")
+        numbers.update(range(first, last + 1))
+    return sorted(numbers)
+
+
+def _narrow(cell: object) -> str:
+    text = cell_text(cell).strip().removeprefix("'")
+    return text if text.isascii() and text.isdigit() else text.translate(_NARROW)

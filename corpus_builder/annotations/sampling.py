@@ -1,0 +1,85 @@
+"""Which pairs to give an annotator."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+
+from corpus_builder.errors import UserError
+from corpus_builder.records import Pair
+from corpus_builder.summary import Summary
+
+PER_BAND, SIZE = 3, 50
+BANDS = tuple(round(0.70 + 0.05 * step, 2) for step in range(6))
+"""Where each band of similarity starts. The last includes 1."""
+
+
+def sample_pairs(
+    pairs: Sequence[Pair],
+    strategy: str = "bands",
+    size: int | None = None,
+    seed: int = 0,
+    annotated: Iterable[Pair] = (),
+) -> tuple[list[Pair], Summary]:
+    """Choose by `bands`, `random` or `least-confident` among the pairs that still need a look."""
+    summary = Summary("sample", "pairs")
+    done = {pair.id for pair in annotated}
+    fresh = [pair for pair in pairs if not (pair.checked or pair.rejected or pair.id in done)]
+    if strategy == "bands":
+        bands = sample_bands(fresh, size or PER_BAND, seed)
+        chosen = [pair for band in bands.values() for pair in band]
+        counts = (f"{len(band)} from {start:.2f}" for start, band in bands.items())
+        summary.notes.append(f"by similarity: {', '.join(counts)}")
+    elif strategy == "random":
+        chosen = sample_random(fresh, size or SIZE, seed)
+    elif strategy == "least-confident":
+        chosen = least_confident(fresh, size or SIZE)
+    else:
+        raise UserError(
+            f"strategy is {strategy!r}", remedy="Give bands, random or least-confident."
+        )
+    summary.kept = len(chosen)
+    summary.dropped["not chosen"] = len(fresh) - len(chosen)
+    summary.dropped["already annotated"] = len(pairs) - len(fresh)
+    if not chosen:
+        raise UserError(
+            f"no pair to sample\n{summary}", remedy="Check the corpus and the strategy."
+        )
+    return chosen, summary
+
+
+def seeded_rank(key: str, seed: int) -> bytes:
+    """A sort key for a shuffle that depends on neither input order nor Python's version."""
+    return hashlib.sha256(f"{seed}:{key}".encode()).digest()
+
+
+def sample_random(pairs: Sequence[Pair], size: int, seed: int = 0) -> list[Pair]:
+    """A larger sample with the same seed starts with the smaller one."""
+    return sorted(pairs, key=lambda pair: seeded_rank(pair.id, seed))[:size]
+
+
+def sample_bands(
+    pairs: Sequence[Pair], per_band: int = PER_BAND, seed: int = 0
+) -> dict[float, list[Pair]]:
+    """The paper's sample: some pairs from each 0.05 of similarity from 0.70 up."""
+    bands: dict[float, list[Pair]] = {start: [] for start in BANDS}
+    for pair in pairs:
+        if pair.similarity is None:
+            raise UserError(f"pair {pair.id} has no similarity", remedy="Use --strategy random.")
+        if starts := [start for start in BANDS if start <= pair.similarity]:
+            bands[starts[-1]].append(pair)
+    return {start: sample_random(band, per_band, seed) for start, band in bands.items()}
+
+
+def least_confident(pairs: Sequence[Pair], size: int) -> list[Pair]:
+    """The pairs whose pairing or linking is least sure, the least sure first."""
+    return sorted(pairs, key=lambda pair: (_confidence(pair), pair.id))[:size]
+
+
+def _confidence(pair: Pair) -> float:
+    refined = [pair.probability, pair.alignment.confidence if pair.alignment else None]
+    known = [value for value in refined if value is not None]
+    if (confidence := min(known, default=pair.similarity)) is None:
+        raise UserError(
+            f"pair {pair.id} has no probability, confidence or similarity",
+            remedy="Label it with --method refined, or use --strategy random.",
+        )
+    return confidence

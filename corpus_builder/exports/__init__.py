@@ -1,0 +1,1 @@
+"""A corpus to the formats in which others use it."""

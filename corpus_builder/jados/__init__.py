@@ -1,0 +1,1 @@
+"""JADOS's layout: a corpus as article numbers and offsets, without its text."""
