@@ -1,4 +1,4 @@
-from corpus_builder.commands import main
+from corpus_builder.commands import start
 
 if __name__ == "__main__":
-    main(prog_name="corpus-builder")
+    start()

@@ -69,6 +69,10 @@ class Pair:
     """A person has confirmed or corrected this pair."""
     rejected: bool = False
     """An annotation says that the two articles do not belong together."""
+    corrected: bool = False
+    """The alignment comes from an annotation."""
+    automatic: Alignment | None = None
+    """The alignment that the annotation replaced, if the method had found these sentences."""
     extra: Mapping[str, Any] = field(default_factory=dict)
     """Keys of the input record that this package does not know, passed through unchanged."""
 

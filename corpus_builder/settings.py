@@ -36,6 +36,7 @@ _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0"
 FLAG = Kind("", "true or false", lambda text: _TRUTH[text.lower()])
 SHARE = Kind("X", "a number from 0 to 1", lambda text: _require(float(text), 0 <= float(text) <= 1))
 DAYS = Kind("N", "0 to 3660 days", lambda text: _require(int(text), 0 <= int(text) <= 3660))
+MINUTES = Kind("N", "a positive number", lambda text: _require(float(text), float(text) > 0))
 FILE = Kind(
     "FILE",
     "an existing file",
@@ -58,6 +59,12 @@ def parse_value(name: str, value: object, kind: Kind) -> Any:
 def parse_method(value: object) -> Method:
     method: Method = parse_value("method", value, one_of(*METHODS))
     return method
+
+
+def parse_methods(value: str | Iterable[str]) -> tuple[Method, ...]:
+    """Methods given as a list, or separated by commas."""
+    names = (str(value) if isinstance(value, str | int | float) else ",".join(value)).split(",")
+    return tuple(dict.fromkeys(map(parse_method, names)))
 
 
 def refuse_unknown_keys(given: Iterable[str], known: Iterable[str]) -> None:
@@ -110,6 +117,9 @@ class Settings:
         refuse_unknown_keys(values, SETTINGS)
         return cls(**{name: value for name, value in values.items() if value is not None})
 
+    def cut_off(self, method: Method) -> float:
+        return self.threshold if method == "paper" else self.min_probability
+
     def to_record(self) -> dict[str, Any]:
         return {
             name: str(value) if isinstance(value, Path) else value
@@ -132,3 +142,9 @@ def option_name(setting: str) -> str:
 
 SETTINGS = {setting.name: setting for setting in fields(Settings)}
 DEFAULTS = Settings()
+
+# The settings that each stage's result depends on.
+TOKENISE_SETTINGS = ("brackets", "dictionary", "user_words")
+PAIR_SETTINGS = ("window_days", "ignore_dates")
+SEARCH_SETTINGS = {"paper": PAIR_SETTINGS, "refined": (*PAIR_SETTINGS, "model")}
+LABEL_SETTINGS = {"paper": ("link_threshold", "insert_threshold"), "refined": ("model",)}

@@ -65,7 +65,7 @@ def read_chunks(shard: Shard, summary: Summary) -> Iterator[Chunk]:
             yield from _dump_chunks(file.path, shard.start, shard.end)
         elif shard.start == 0:  # A table cannot be cut by bytes, so its first shard takes it all.
             read_rows = read_json_rows if kind == "jsonl" else read_table_rows
-            yield from _table_chunks(read_rows(file.path))
+            yield from table_chunks(read_rows(file.path))
 
 
 def _skip(file: InputFile, error: UserError, summary: Summary | None) -> None:
@@ -130,7 +130,7 @@ def _dump_chunks(path: Path, start: int, end: int | None) -> Iterator[DumpChunk]
             position = following
 
 
-def _table_chunks(rows: Iterator[ArticleRow]) -> Iterator[TableChunk]:
+def table_chunks(rows: Iterator[ArticleRow]) -> Iterator[TableChunk]:
     for origin, group in groupby(rows, lambda row: row.origin):
         batch, size = [], 0
         for row in group:

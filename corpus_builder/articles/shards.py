@@ -1,6 +1,5 @@
 """Input files cut into shards: the units that the workflow tokenises, and caches, one job each."""
 
-import hashlib
 import os
 import zlib
 from collections.abc import Iterator
@@ -31,10 +30,9 @@ class Shard:
         return (self.end or sum(file.path.stat().st_size for file in self.files)) - self.start
 
     @property
-    def key(self) -> str:
-        """A name that changes when the files do."""
-        files = [(fingerprint(file.path), file.named) for file in self.files]
-        return hashlib.sha256(ascii((files, self.start, self.end)).encode()).hexdigest()[:12]
+    def identity(self) -> object:
+        """A value that changes when the files do."""
+        return [(fingerprint(file.path), file.named) for file in self.files], self.start, self.end
 
 
 def fingerprint(path: Path) -> str:

@@ -3,12 +3,23 @@
 Each imports what it needs when it runs, so that `--help` and short jobs start at once.
 """
 
+import os
+import signal
+import sys
 from typing import Any
 
 import click
 
 from corpus_builder import __version__
-from corpus_builder.commands import annotation, evaluation, pages, simplifier, stages, workflow
+from corpus_builder.commands import (
+    annotation,
+    evaluation,
+    jobs,
+    pages,
+    simplifier,
+    stages,
+    workflow,
+)
 from corpus_builder.errors import UserError
 
 
@@ -47,6 +58,14 @@ def main() -> None:
     """
 
 
-for _module in workflow, stages, evaluation, annotation, pages, simplifier:
+def start() -> None:
+    """Run `main` as a process of its own."""
+    # The work is spread over processes; a BLAS thread pool in each would only compete with them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # Tidy up, then stop.
+    main(prog_name="corpus-builder")
+
+
+for _module in workflow, stages, evaluation, annotation, pages, simplifier, jobs:
     for _command in _module.COMMANDS:
         main.add_command(_command)

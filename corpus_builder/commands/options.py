@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -75,6 +76,15 @@ def setting_options(*names: str) -> Decorator:
 def refuse_input_as_output(output: Path, inputs: Iterable[Path]) -> None:
     if output.is_file() and any(path.is_file() and path.samefile(output) for path in inputs):
         raise UserError("the output is also an input", output, "Choose another output path.")
+
+
+@contextmanager
+def placed_at(path: Path) -> Iterator[None]:
+    """Name `path` in errors that do not know which file they are about."""
+    try:
+        yield
+    except UserError as error:
+        raise error.at(path) from None
 
 
 def show_summary(summary: Summary, path: Path | None = None) -> None:

@@ -1,3 +1,208 @@
+"""One command per stage of the pipeline."""
+
+from pathlib import Path
+
 import click
 
-COMMANDS: list[click.Command] = []
+from corpus_builder.commands import options as shared
+from corpus_builder.settings import (
+    LABEL_SETTINGS,
+    PAIR_SETTINGS,
+    TOKENISE_SETTINGS,
+    Method,
+    Settings,
+)
+from corpus_builder.summary import Summary
+
+_threshold_option = click.option(
+    "--threshold",
+    metavar="X",
+    help="Least similarity (paper) or probability (refined) of a pair."
+    f"  [default: {Settings.threshold}, {Settings.min_probability}]",
+)
+
+
+@click.command()
+@click.argument("inputs", nargs=-1, required=True, type=shared.INPUT)
+@shared.output_option
+@shared.setting_options("brackets")
+@shared.cores_option
+def load(inputs: tuple[Path, ...], output: Path, settings: Settings, cores: int | None) -> None:
+    """Read dumps or article tables into cleaned JSON Lines.
+
+    \b
+    Examples:
+      corpus-builder load mainichi/ -o articles.jsonl
+      corpus-builder load 2019.xlsx 2020.csv -o articles.jsonl
+    """
+    from corpus_builder.articles.loading import stream_articles, write_articles
+
+    shared.refuse_input_as_output(output, inputs)
+    summary = Summary("load", "articles")
+    write_articles(output, stream_articles(inputs, summary, settings, cores))
+    shared.show_summary(summary)
+
+
+@click.command()
+@shared.collection_options()
+@shared.output_option
+@shared.method_option
+@_threshold_option
+@click.option(
+    "--candidates",
+    type=shared.PATH,
+    help="Where to keep every target's best candidate, for select-pairs."
+    "  [default: beside the output, as NAME.candidates.jsonl]",
+)
+@shared.setting_options("complete_only", *PAIR_SETTINGS, *TOKENISE_SETTINGS, "model")
+@shared.cores_option
+def align_articles(
+    sources: tuple[Path, ...],
+    targets: tuple[Path, ...],
+    output: Path,
+    method: Method,
+    threshold: float | None,
+    candidates: Path | None,
+    settings: Settings,
+    cores: int | None,
+) -> None:
+    """Pair each simple article with its source.
+
+    \b
+    Examples:
+      corpus-builder align-articles --source mainichi/ --target maisho/ -o pairs.jsonl
+      corpus-builder align-articles --source hard.csv --target easy.csv -o pairs.jsonl \\
+          --method refined
+    """
+    from corpus_builder.files.pairs import write_pairs
+    from corpus_builder.pairing import search
+    from corpus_builder.pairing.selection import require_pairs, with_cut_off
+
+    shared.refuse_input_as_output(output, sources + targets)
+    settings = with_cut_off(settings, threshold)
+    selection = search.align_articles(sources, targets, method, settings, cores)
+    for loaded in selection.loaded:
+        shared.show_summary(loaded)
+    require_pairs(summary := selection.summary)
+    write_pairs(output, selection.pairs)
+    if candidates or output.is_file():
+        write_pairs(candidates or output.with_suffix(".candidates.jsonl"), selection.candidates)
+    shared.show_summary(summary)
+
+
+@click.command()
+@click.argument("candidates", nargs=-1, required=True, type=shared.INPUT_FILE)
+@shared.output_option
+@_threshold_option
+@shared.setting_options("complete_only")
+@click.option("--allow-empty", is_flag=True, help="Warn, rather than fail, if no pair is left.")
+@click.option("--loaded", type=shared.INPUT_FILE, hidden=True)
+@shared.summary_option
+def select_pairs(
+    candidates: tuple[Path, ...],
+    output: Path,
+    threshold: float | None,
+    settings: Settings,
+    allow_empty: bool,
+    loaded: Path | None,
+    summary_path: Path | None,
+) -> None:
+    """Apply another cut-off to align-articles' candidates.
+
+    \b
+    Example:
+      corpus-builder select-pairs pairs.candidates.jsonl --threshold 0.6 -o pairs.jsonl
+    """
+    from collections.abc import Iterator
+
+    from corpus_builder.files.jsonl import read_json
+    from corpus_builder.files.pairs import stream_pairs, write_pairs
+    from corpus_builder.pairing import selection
+    from corpus_builder.records import Pair
+
+    shared.refuse_input_as_output(output, candidates)
+    settings, summary = selection.with_cut_off(settings, threshold), selection.new_summary()
+    target_count = read_json(loaded)["kept"] if loaded else 0
+
+    def selected() -> Iterator[Pair]:
+        pairs = (pair for path in candidates for pair in stream_pairs(path))
+        yield from selection.select_pairs(pairs, settings, summary, target_count)
+        if not allow_empty:
+            selection.require_pairs(summary)
+
+    write_pairs(output, selected())
+    shared.show_summary(summary, summary_path)
+
+
+@click.command()
+@click.argument("pairs", type=shared.INPUT_FILE)
+@shared.output_option
+@shared.setting_options("brackets")
+def align_sentences(pairs: Path, output: Path, settings: Settings) -> None:
+    """Find each sentence's best match, both ways, with CATS.
+
+    \b
+    Example:
+      corpus-builder align-sentences pairs.jsonl -o aligned.jsonl
+    """
+    from corpus_builder.files.pairs import read_pairs, write_pairs
+    from corpus_builder.linking import cats
+
+    shared.refuse_input_as_output(output, [pairs])
+    aligned = cats.align_sentences(read_pairs(pairs, settings))
+    write_pairs(output, aligned)
+    shared.show_summary(Summary("sentence similarities", "pairs", kept=len(aligned)))
+
+
+@click.command()
+@click.argument("pairs", type=shared.INPUT_FILE)
+@shared.output_option
+@shared.method_option
+@click.option(
+    "--annotations",
+    type=shared.INPUT,
+    multiple=True,
+    help="Corrections that override the result. May be repeated.",
+)
+@shared.setting_options(*LABEL_SETTINGS["paper"], *LABEL_SETTINGS["refined"], "brackets")
+@shared.cores_option
+@shared.summary_option
+@click.option("--corrections-summary", type=shared.PATH, hidden=True)
+def label_ops(
+    pairs: Path,
+    output: Path,
+    method: Method,
+    annotations: tuple[Path, ...],
+    settings: Settings,
+    cores: int | None,
+    summary_path: Path | None,
+    corrections_summary: Path | None,
+) -> None:
+    """Link sentences and label their operations.
+
+    PAIRS are pairs or aligned pairs. Any links in them are ignored.
+
+    \b
+    Examples:
+      corpus-builder label-ops aligned.jsonl -o corpus.jsonl
+      corpus-builder label-ops pairs.jsonl -o corpus.jsonl --method refined
+    """
+    from corpus_builder.files.pairs import stream_pairs, write_pairs
+    from corpus_builder.linking.labelling import stream_labels
+
+    shared.refuse_input_as_output(output, [pairs, *annotations])
+    summary, corrections = Summary("labels", "pairs"), Summary("corrections", "pairs")
+    unlabelled = stream_pairs(pairs, settings, links=False)
+    corpus = stream_labels(unlabelled, summary, method, settings, cores)
+    if annotations or corrections_summary:
+        from corpus_builder.annotations.corrections import apply_corrections
+        from corpus_builder.annotations.reading import read_annotations
+
+        corpus = apply_corrections(corpus, read_annotations(annotations, settings), corrections)
+    write_pairs(output, corpus)
+    shared.show_summary(summary, summary_path)
+    if annotations or corrections_summary:
+        shared.show_summary(corrections, corrections_summary)
+
+
+COMMANDS = [load, align_articles, select_pairs, align_sentences, label_ops]

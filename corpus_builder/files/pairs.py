@@ -1,7 +1,6 @@
 """Pairs as the JSON Lines records that users see."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +17,7 @@ _DOCUMENT_KEYS = {"id", "date", "title", "sentences"}
 _PAIR_KEYS = {
     *("id", "similarity", "probability", "complete", "source", "target", "runners_up"),
     *("forward", "backward", "links", "link_probabilities", "confidence", "inserted"),
-    *("operations", "checked", "rejected"),
+    *("operations", "checked", "rejected", "automatic"),
 }
 
 
@@ -30,7 +29,7 @@ def read_pairs(path: str | Path, settings: Settings = DEFAULTS, links: bool = Tr
 def stream_pairs(path: Path, settings: Settings = DEFAULTS, links: bool = True) -> Iterator[Pair]:
     for ordinal, (line, record) in enumerate(read_jsonl(path), 1):
         if not links:
-            record.pop("links", None)
+            record = {key: record[key] for key in record if key not in ("links", "automatic")}
         try:
             yield pair_from_record(record, f"pair-{ordinal}", settings)
         except UserError as error:
@@ -49,27 +48,38 @@ def pair_to_record(pair: Pair) -> dict[str, Any]:
         "complete": pair.complete,
         "source": _document_to_record(pair.source),
         "target": _document_to_record(pair.target),
-        "runners_up": [_present(asdict(candidate)) for candidate in pair.runners_up] or None,
+        "runners_up": [_candidate_to_record(candidate) for candidate in pair.runners_up] or None,
         "forward": pair.forward,
         "backward": pair.backward,
     }
     if pair.alignment:
-        record |= {
-            "links": pair.links,
-            "link_probabilities": pair.alignment.probabilities,
-            "confidence": pair.alignment.confidence,
-            "inserted": pair.inserted,
-            "operations": pair.operations,
-        }
+        record |= _alignment_to_record(pair.alignment) | {"operations": pair.operations}
     if pair.alignment or pair.checked:
         record["checked"] = pair.checked
-    return {**_present(record | {"rejected": pair.rejected or None}), **pair.extra}
+    record = _present(record | {"rejected": pair.rejected or None})
+    if pair.corrected:
+        record["automatic"] = pair.automatic and _present(_alignment_to_record(pair.automatic))
+    return {**record, **pair.extra}
+
+
+def _alignment_to_record(alignment: Alignment) -> dict[str, Any]:
+    return {
+        "links": alignment.links,
+        "link_probabilities": alignment.probabilities,
+        "confidence": alignment.confidence,
+        "inserted": alignment.inserted,
+    }
 
 
 def _document_to_record(document: Document) -> dict[str, Any]:
     date = document.date and document.date.isoformat()
     known = {"id": document.id, "date": date, "title": document.title}
     return {**_present(known), "sentences": document.sentences, **document.extra}
+
+
+def _candidate_to_record(candidate: Candidate) -> dict[str, Any]:
+    scores = {"similarity": candidate.similarity, "probability": candidate.probability}
+    return {"id": candidate.id, **_present(scores)}
 
 
 def _present(record: dict[str, Any]) -> dict[str, Any]:
@@ -93,9 +103,11 @@ def pair_from_record(
         runners_up=tuple(map(_candidate, _list(record, "runners_up"))),
         forward=_best_matches(record, "forward", sources, targets),
         backward=_best_matches(record, "backward", targets, sources),
-        alignment=None if record.get("links") is None else _alignment(record, sources, targets),
+        alignment=_alignment(record, sources, targets),
         checked=_flag(record, "checked"),
         rejected=_flag(record, "rejected"),
+        corrected="automatic" in record,
+        automatic=_alignment(record.get("automatic"), sources, targets),
         extra={key: value for key, value in record.items() if key not in _PAIR_KEYS},
     )
 
@@ -125,7 +137,9 @@ def _document(pair: Mapping[str, Any], side: str, settings: Settings) -> Documen
     )
 
 
-def _alignment(record: Mapping[str, Any], sources: int, targets: int) -> Alignment:
+def _alignment(record: object, sources: int, targets: int) -> Alignment | None:
+    if not isinstance(record, Mapping) or record.get("links") is None:
+        return None
     links = []
     for link in _list(record, "links"):
         if not (_is_couple(link) and _within(link[0], sources) and _within(link[1], targets)):

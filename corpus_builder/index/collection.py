@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -26,6 +27,10 @@ class Articles:
     days: Ints
     counts: WordCounts
     texts: list[tuple[Block, int, int]]
+
+    @cached_property
+    def id_ranks(self) -> Ints:
+        return np.argsort(sorted(range(len(self.ids)), key=self.ids.__getitem__))
 
     def __getitem__(self, row: int) -> Article:
         block, start, stop = self.texts[row]

@@ -1,0 +1,17 @@
+"""Nagai et al.'s article pairs: each target takes the source with the highest tf-idf cosine."""
+
+from collections.abc import Iterable, Iterator
+
+from corpus_builder.pairing.candidates import RUNNERS_UP, candidate_pair
+from corpus_builder.pairing.windows import Window
+from corpus_builder.records import Candidate, Pair
+from corpus_builder.settings import Settings
+
+
+def pair_articles(windows: Iterable[Window], settings: Settings) -> Iterator[Pair]:
+    for window in windows:
+        cosines, rows = window.cosines(), window.source_rows
+        rankings = window.best(cosines, 1 + RUNNERS_UP).tolist()
+        for target, scores, columns in zip(window.target_rows, cosines, rankings, strict=True):
+            ranking = [Candidate(window.sources.ids[rows[c]], float(scores[c])) for c in columns]
+            yield candidate_pair(window.sources[rows[columns[0]]], window.targets[target], ranking)

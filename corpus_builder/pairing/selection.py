@@ -1,0 +1,89 @@
+"""The cut-off: which of the best candidates become pairs."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from corpus_builder.errors import UserError
+from corpus_builder.records import Pair
+from corpus_builder.settings import Settings
+from corpus_builder.summary import Summary
+
+_THRESHOLDS = [step / 20 for step in range(21)]
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Every target's best candidate, and the pairs that a cut-off makes of them."""
+
+    candidates: tuple[Pair, ...]
+    loaded: tuple[Summary, Summary]
+    """What was read of the sources and of the targets."""
+    settings: Settings
+
+    @property
+    def pairs(self) -> list[Pair]:
+        return list(select_pairs(self.candidates, self.settings, new_summary()))
+
+    @property
+    def summary(self) -> Summary:
+        summary = new_summary()
+        list(select_pairs(self.candidates, self.settings, summary, self.loaded[1].kept))
+        return summary
+
+    def at(self, threshold: float) -> "Selection":
+        """The same candidates under another cut-off. Nothing is recomputed."""
+        return replace(self, settings=with_cut_off(self.settings, threshold))
+
+
+def new_summary() -> Summary:
+    return Summary("article pairs", "targets")
+
+
+def with_cut_off(settings: Settings, threshold: float | None) -> Settings:
+    """Settings in which `threshold` cuts whichever score the method gives."""
+    if threshold is None:
+        return settings
+    return replace(settings, threshold=threshold, min_probability=threshold)
+
+
+def select_pairs(
+    candidates: Iterable[Pair], settings: Settings, summary: Summary, target_count: int = 0
+) -> Iterator[Pair]:
+    """The candidates that pass. `summary` is complete once they have all been taken."""
+    name, threshold, scores = "similarity", settings.threshold, []
+    for pair in candidates:
+        score = pair.similarity
+        if pair.probability is not None:
+            name, threshold, score = "probability", settings.min_probability, pair.probability
+        if score is None:
+            raise UserError(f"pair {pair.id} has no score", remedy="Give align-articles' output.")
+        scores.append(score)
+        if score < threshold:
+            summary.dropped[f"{name} below {threshold:g}"] += 1
+        elif settings.complete_only and not pair.complete:
+            summary.dropped["a sentence does not end in 。？！"] += 1
+        else:
+            summary.kept += 1
+            yield pair
+    if target_count > len(scores):
+        summary.dropped["no source in the window"] = target_count - len(scores)
+
+    scores.sort()
+    counts = [(step, len(scores) - bisect_left(scores, step)) for step in _THRESHOLDS]
+    summary.details = {"score": name, "threshold": threshold, "yield": counts}
+    if scores and scores[0] < threshold:
+        lower = [f"{count:,} at {step:g}" for step, count in counts[::-2] if 0 < step < threshold]
+        summary.notes += [f"a lower threshold would give {', '.join(lower[:5])}"] * bool(lower)
+    if scores and not summary.kept:
+        best = ", ".join(f"{score:.3f}" for score in scores[:-4:-1])
+        summary.notes.append(f"warning: no pair is left; the best {name} scores are {best}")
+
+
+def require_pairs(*summaries: Summary) -> None:
+    """An empty corpus is a failure, unless another method has made one."""
+    if not any(summary.kept for summary in summaries):
+        raise UserError(
+            "\n".join(["found no article pairs", *map(str, summaries)]),
+            remedy="Lower the threshold, or check that the two sides cover the same stories.",
+        )

@@ -1,0 +1,8 @@
+# Snakemake reads this profile by itself.
+
+# The Snakefile takes a lock that a killed run does not leave behind.
+nolock: true
+# Resume after a kill.
+rerun-incomplete: true
+# There is too little to schedule for an ILP solver to repay its start-up.
+scheduler: greedy

@@ -1,0 +1,83 @@
+"""Dumps to article pairs. Both methods share the tokenised shards."""
+
+# One method may find nothing as long as the other does; record_settings checks that.
+ALLOW_EMPTY = "--allow-empty" if len(METHODS) > 1 else ""
+
+
+rule tokenise:
+    output:
+        WORK + "/index/{shard}",
+    log:
+        "logs/tokenise-{shard}.log",
+    threads: lambda wildcards: min(THREADS, 1 + plan.shards[wildcards.shard].size // 2**20)
+    resources:
+        mem_mb=lambda wildcards, threads: 500 + 150 * threads,
+        runtime=30,
+    params:
+        shard=lambda wildcards: plan.shard_arguments(wildcards.shard),
+        options=lambda _: plan.options(*TOKENISE_SETTINGS),
+    shell:
+        "{CLI:q} job tokenise {params.shard:q} {params.options:q} --cores {threads}"
+        " -o {output:q} 2> {log:q}"
+
+
+rule check_articles:
+    input:
+        plan.all_indexes(),
+    output:
+        "summaries/source.json",
+        "summaries/target.json",
+    log:
+        "logs/check-articles.log",
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
+    params:
+        indexes=plan.index_arguments(),
+        options=plan.options(*PAIR_SETTINGS),
+    shell:
+        "{CLI:q} job check {params.indexes:q} {params.options:q} {output:q} 2> {log:q}"
+
+
+rule find_candidates:
+    input:
+        plan.all_indexes(),
+    output:
+        WORK + "/candidates/{method}-{part}-of-{parts}.jsonl",
+    log:
+        "logs/find-candidates-{method}-{part}-of-{parts}.log",
+    threads: min(THREADS, 8)
+    resources:
+        mem_mb=lambda wildcards, threads: 500 + 400 * threads,
+        runtime=60,
+    params:
+        indexes=plan.index_arguments(),
+        options=lambda wildcards: plan.options(*SEARCH_SETTINGS[wildcards.method]),
+        version=lambda wildcards: plan.version(*SEARCH_SETTINGS[wildcards.method]),
+    shell:
+        "{CLI:q} job find-candidates {params.indexes:q} {params.options:q}"
+        " --method {wildcards.method} --part {wildcards.part} --parts {wildcards.parts}"
+        " --cores {threads} -o {output:q} 2> {log:q}"
+
+
+rule select_pairs:
+    input:
+        candidates=lambda wildcards: plan.candidates(wildcards.method),
+        loaded="summaries/target.json",
+    output:
+        pairs="{method}/pairs.jsonl",
+        summary="summaries/{method}-pairs.json",
+    log:
+        "logs/select-pairs-{method}.log",
+    threads: 1
+    resources:
+        mem_mb=500,
+        runtime=10,
+    params:
+        threshold=lambda wildcards: workflow_config.settings.cut_off(wildcards.method),
+        options=plan.options("complete_only"),
+    shell:
+        "{CLI:q} select-pairs {input.candidates:q} --threshold {params.threshold}"
+        " {params.options:q} {ALLOW_EMPTY} --loaded {input.loaded:q}"
+        " --summary {output.summary:q} -o {output.pairs:q} 2> {log:q}"
