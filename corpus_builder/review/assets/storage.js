@@ -1,0 +1,52 @@
+// The browser's storage. Each pair has its own entry, so two tabs never overwrite each other's pairs.
+// What localStorage has no room for goes to sessionStorage, which still survives a reload.
+
+const STORAGE_ROOT = "corpus-builder-review:1:";
+const STORAGE_PREFIX = `${STORAGE_ROOT}${PAGE.key}:`;
+
+/** The result of `action`, or undefined if the browser refuses it or an entry is damaged. */
+function attempt(action) {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}
+
+const storage = {
+  /** Names whose newest value is not in localStorage, and would go with the tab. */
+  atRisk: new Set(),
+
+  read(name, prefix = STORAGE_PREFIX) {
+    const [lasting, overflow] = ["localStorage", "sessionStorage"].map((area) =>
+      attempt(() => JSON.parse(window[area].getItem(prefix + name))),
+    );
+    return overflow && !(lasting?.time > overflow.time) ? overflow : lasting;
+  },
+
+  write(name, value) {
+    const [key, text] = [STORAGE_PREFIX + name, JSON.stringify(value)];
+    try {
+      localStorage.setItem(key, text);
+      this.atRisk.delete(name);
+      attempt(() => sessionStorage.removeItem(key));
+    } catch {
+      this.atRisk.add(name);
+      attempt(() => sessionStorage.setItem(key, text));
+    }
+  },
+
+  /** The entries in one area, of every review page, as {prefix, name}. */
+  list(area) {
+    return (attempt(() => Object.keys(window[area])) ?? [])
+      .filter((key) => key.startsWith(STORAGE_ROOT))
+      .map((key) => key.match(/^(?<prefix>.*:)(?<name>.*)$/).groups);
+  },
+
+  /** Call back with the name of each entry that another tab writes. */
+  watch(callback) {
+    addEventListener("storage", ({ key }) => {
+      if (key?.startsWith(STORAGE_PREFIX)) callback(key.slice(STORAGE_PREFIX.length));
+    });
+  },
+};
