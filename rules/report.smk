@@ -42,7 +42,7 @@ rule report:
         "settings.json",
         "summaries/source.json",
         expand("{method}/corpus.jsonl", method=METHODS),
-        expand("summaries/{method}-labels.json", method=METHODS),
+        expand("summaries/{method}-{stage}.json", method=METHODS, stage=["labels", "corrections"]),
         expand("{method}/agreement.json", method=METHODS if workflow_config.measured_on else []),
     output:
         "report.html",

@@ -12,7 +12,7 @@ def batches(pairs: Iterable[Pair]) -> Iterator[list[Pair]]:
     for pair in pairs:
         sources, targets = pair.source.sentences, pair.target.sentences
         batch.append(pair)
-        weight += sum(map(len, sources + targets)) + 4 * len(sources) * len(targets) + 20
+        weight += sum(map(len, sources + targets)) + 4 * (len(sources) + 2) * (len(targets) + 2)
         if weight >= _BATCH_WEIGHT:
             yield batch
             batch, weight = [], 0
