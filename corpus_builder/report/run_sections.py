@@ -35,21 +35,27 @@ _FOLDERS = re.compile(r"(?<![\w.])(?:~?/|[A-Za-z]:\\)(?=\S).*[/\\](?=.)", re.DOT
 
 
 def overview(results: Results) -> Html:
-    articles = [results.loaded[side].kept for side in SIDES]
+    def column(articles: Mapping[str, int], found: int, *counts: int | None) -> list[list[object]]:
+        cells = [*(count(articles[side]) for side in SIDES), tag("b", count(found))]
+        cells += [percent(ratio(found, articles["target"])), *map(count, counts)]
+        return [[cell] for cell in cells]
 
-    def column(articles: list[int], pairs: int, complete: int, checked: int) -> list[list[object]]:
-        share = percent(ratio(pairs, articles[1]))
-        cells = [*map(count, articles), tag("b", count(pairs)), share]
-        return [[cell] for cell in [*cells, count(complete), count(checked)]]
-
-    groups = [
-        ours(it, column(articles, it.corpus.pairs, it.corpus.complete, it.corpus.checked))
-        for it in results.methods
+    articles = {side: summary.kept for side, summary in results.loaded.items()}
+    groups = []
+    for method in results.methods:
+        counts = method.corpus.pairs, method.corpus.complete, method.corpus.checked
+        groups.append(ours(method, column(articles, method.stages["pairs"].kept, *counts)))
+    paper = published.PAIRS, None, published.COMPLETE_PAIRS, published.ANNOTATED_PAIRS
+    groups.append(theirs(column(published.ARTICLES, *paper)))
+    names = [
+        "Source articles",
+        "Target articles",
+        tag("b", "Pairs found"),
+        "Share of targets paired",
+        "Pairs in the corpus, after any corrections",
+        "Pairs of complete sentences only",
+        "Pairs checked by a person",
     ]
-    paper = published.PAIRS, published.COMPLETE_PAIRS, published.ANNOTATED_PAIRS
-    groups.append(theirs(column(list(published.ARTICLES.values()), *paper)))
-    names = ["Source articles", "Target articles", tag("b", "Pairs"), "Pairs per target article"]
-    names += ["Pairs of complete sentences only", "Pairs checked by a person"]
     return section("overview", "Overview", side_by_side(names, groups), *_remarks(results))
 
 

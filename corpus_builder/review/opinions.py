@@ -39,4 +39,6 @@ class Reference:
             return Opinion(self._kind, "rejected")
         if not same_pair_text(pair, other):
             return Opinion(self._kind, "other sentences")
-        return other.alignment and Opinion(self._kind, "links", other.links, other.inserted)
+        if not other.alignment:
+            return None
+        return Opinion(self._kind, "links", other.links, other.inserted)

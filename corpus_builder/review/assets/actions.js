@@ -77,6 +77,7 @@ const ACTIONS = {
     render();
   },
   save() {
+    decisions.restore();
     saveFile();
     render();
   },
@@ -106,6 +107,7 @@ function actionFor(event) {
   if (typing) return key === "enter" ? "down" : undefined;
   // Controls keep the keys that work them.
   if (event.target.matches("button") && KEYS[key] === "choose") return undefined;
-  if (event.target.matches("select, input") && (key.length > 1 || key === " ")) return undefined;
+  if (event.target.matches("input") && (key.length > 1 || key === " ")) return undefined;
+  if (event.target.matches("select")) return undefined;
   return KEYS[key];
 }

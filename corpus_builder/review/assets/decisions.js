@@ -99,9 +99,10 @@ const decisions = {
     const found = storage.list("localStorage").flatMap(({ prefix, name }) => {
       const pair = PAIR_BY_KEY.get(name);
       const entry = pair && !this.entries.has(pair) && storage.read(name, prefix);
-      return fits(entry, pair) && entry.verdict && !entry.saved ? [[pair, entry]] : [];
+      return fits(entry, pair) ? [[pair, entry]] : [];
     });
-    return [...new Map(found.sort(([, a], [, b]) => a.time - b.time))];
+    const newest = new Map(found.sort(([, a], [, b]) => a.time - b.time));
+    return [...newest].filter(([, { verdict, saved }]) => verdict && !saved);
   },
 };
 

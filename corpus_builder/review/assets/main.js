@@ -22,7 +22,9 @@ byId("wires").onclick = ({ target }) => {
 for (const side of SIDES) {
   const column = byId(side);
   column.onscroll = () => board.highlight();
-  column.onmousedown = (event) => event.shiftKey && event.preventDefault(); // Would select text.
+  column.onmousedown = (event) => {
+    if (event.shiftKey) event.preventDefault(); // It would select text.
+  };
   column.onclick = ({ target, shiftKey }) => {
     const sentence = sentenceAt(target);
     const copying = !getSelection().isCollapsed && target.contains(getSelection().focusNode);
@@ -43,6 +45,12 @@ filterForm.oninput = () => applyFilters();
 filterForm.onreset = () => void setTimeout(applyFilters);
 filterForm.onsubmit = (event) => event.preventDefault();
 
+// A menu keeps the keys while it has the focus, so after a choice by mouse it gives the focus up.
+for (const menu of filterForm.querySelectorAll("select")) {
+  menu.onpointerdown = () => void (menu.onchange = () => menu.blur());
+  menu.onkeydown = () => void (menu.onchange = null);
+}
+
 byId("file").onchange = async ({ target }) => {
   const [file] = target.files;
   if (file) loadFile(file.name, await file.text(), render);
@@ -56,6 +64,13 @@ storage.watch((key) => {
   clearTimeout(renderTimer); // A file loaded in the other tab arrives as thousands of events.
   renderTimer = setTimeout(render, 20);
 });
+
+// A tab that the browser had put to sleep may have missed those events.
+document.onvisibilitychange = () => {
+  if (document.hidden) return;
+  decisions.restore();
+  render();
+};
 
 addEventListener("beforeunload", (event) => {
   if ([...storage.atRisk].some((key) => decisions.isUnsaved(PAIR_BY_KEY.get(key)))) event.preventDefault();

@@ -1,7 +1,8 @@
 // Keeps the top bar, the list and the open pair in step with the decisions.
 
 const VERDICTS = {
-  links: ["other links, dashed where missing here.", "対応が異なります（点線は相手側にのみある対応）。"],
+  same: ["the same links.", "対応は一致しています。"],
+  links: ["other links; theirs are dashed.", "対応が異なります（点線は相手側のみ）。"],
   rejected: ["this pair is rejected.", "このペアは却下されています。"],
   "other source": ["this target has another source.", "別の記事と対応付けられています。"],
   "other sentences": ["this pair has other sentences, so its links cannot be compared.", "文が異なるため比較できません。"],
@@ -32,7 +33,7 @@ function render() {
   renderProgress();
   if (list.current) {
     renderPairBar(list.current);
-    byId("opinions").replaceChildren(...list.current.opinions.flatMap((it) => opinionBanner(list.current, it)));
+    byId("opinions").replaceChildren(...list.current.opinions.map((it) => opinionBanner(list.current, it)));
     board.update();
   }
   list.render();
@@ -62,14 +63,14 @@ function renderPairBar(pair) {
 }
 
 function opinionBanner(pair, opinion) {
-  const hasLinks = opinion.verdict === "links";
-  if (hasLinks && sameAlignment(opinion, decisions.of(pair))) return [];
-  const message = [0, 1].map((language) => `${REFERENCES[opinion.kind][language]}: ${VERDICTS[opinion.verdict][language]}`);
+  const agrees = opinion.verdict === "links" && sameAlignment(opinion, decisions.of(pair));
+  const verdict = agrees ? "same" : opinion.verdict;
+  const message = REFERENCES[opinion.kind].map((name, language) => `${name}: ${VERDICTS[verdict][language]}`);
   const adopt = () => (decisions.edit(pair, opinion), render());
   return element(
     "p",
     { className: "banner" },
-    element("span", {}, element("span", { className: "differs" }, "≠ "), bilingual(message)),
-    hasLinks && button(["Use these", "採用"], adopt),
+    element("span", {}, agrees ? "= " : element("span", { className: "differs" }, "≠ "), bilingual(message)),
+    verdict === "links" && button(["Use these", "採用"], adopt),
   );
 }
