@@ -1,0 +1,179 @@
+"""A trained simplifier."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import torch
+
+from corpus_builder.errors import UserError
+from corpus_builder.progress import progress
+from corpus_builder.simplifier.batches import by_length, padded
+from corpus_builder.simplifier.estimator import MEAN_LEVEL, Estimator
+from corpus_builder.simplifier.network import Network
+from corpus_builder.simplifier.pieces import cut, refit
+from corpus_builder.simplifier.search import beam_search
+from corpus_builder.simplifier.vocabulary import MAX_TOKENS, Tokens, Vocabulary
+
+BEAM = 4
+_BATCH = 64
+
+_Job = tuple[str, float]
+"""A piece of text, and the level to rewrite it at."""
+
+
+def default_device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+@dataclass(frozen=True, slots=True)
+class Levels:
+    """Landmarks on a model's scale of difficulty, measured on its validation sentences."""
+
+    default: float = MEAN_LEVEL
+    """The fixed level with the best SARI."""
+    easiest: float = MEAN_LEVEL
+    hardest: float = MEAN_LEVEL
+    named: Mapping[str, float] = field(default_factory=dict)
+    """The levels of A1 to C2, if the labels were CEFR levels."""
+
+    def __str__(self) -> str:
+        named = "".join(f", {name} {level:g}" for name, level in self.named.items())
+        return f"levels {self.easiest:g} to {self.hardest:g}, default {self.default:g}{named}"
+
+
+@dataclass(frozen=True, slots=True)
+class Rewrite:
+    level: float
+    text: str
+
+
+@dataclass(frozen=True, eq=False)
+class Simplifier:
+    network: Network
+    vocabulary: Vocabulary
+    estimator: Estimator
+    levels: Levels = field(default_factory=Levels)
+    longest: int | None = None
+    """Texts of more characters than this are rewritten in pieces."""
+    seen: frozenset[int] = field(default=frozenset(), repr=False)
+    """Digests of the sentences that it was trained or validated on."""
+    training: Mapping[str, Any] = field(default_factory=dict)
+    """How it was trained, for the record."""
+
+    @property
+    def has_norm(self) -> bool:
+        return self.network.shape.architecture != "level-token"
+
+    def can_read(self, sentences: Sequence[str]) -> bool:
+        return all(len(tokens) <= MAX_TOKENS for tokens in self.vocabulary.encode(sentences))
+
+    def difficulty(self, sentences: Sequence[str]) -> list[float]:
+        """The norm of each sentence's vector. The level-token baseline asks its estimator."""
+        return self._difficulty(self._encode(sentences))
+
+    def estimate(self, sentences: Sequence[str]) -> list[float]:
+        """Each sentence's level by the linear estimator, a baseline for the norm."""
+        return [float(level) for level in self.estimator.levels(self._encode(sentences))]
+
+    def simplify(
+        self,
+        sentences: Sequence[str],
+        level: float | str | Sequence[float] | None = None,
+        *,
+        ratio: float | None = None,
+        beam: int = BEAM,
+        rewrite_all: bool = False,
+    ) -> list[str]:
+        """Rewrite at one `level`, at one level each, or at a `ratio` of each one's own level.
+
+        A sentence that is no harder than asked stays as it is, unless `rewrite_all` is set.
+        """
+        if level is not None and ratio is not None:
+            raise UserError("both a level and a ratio are given", remedy="Give one of them.")
+        own = self.difficulty(sentences)
+        if ratio is not None:
+            wanted = [_positive(ratio, "ratio") * each for each in own]
+        elif isinstance(level, Iterable) and not isinstance(level, str):
+            wanted = [self.level(each) for each in level]
+        else:
+            wanted = [self.level(level)] * len(own)
+        cuts = {
+            index: cut(text.strip(), self.longest or len(text))
+            for index, (text, now, goal) in enumerate(zip(sentences, own, wanted, strict=True))
+            if text.strip() and (rewrite_all or goal < now)
+        }
+        jobs = [(piece, wanted[index]) for index, pieces in cuts.items() for piece in pieces]
+        rewritten = self._rewrite_pieces(jobs, beam, rewrite_all)
+        outputs = list(sentences)
+        for index, pieces in cuts.items():
+            outputs[index] = "".join(rewritten.get((each, wanted[index]), each) for each in pieces)
+        return outputs
+
+    def sweep(self, sentence: str, steps: int = 5, beam: int = BEAM) -> list[Rewrite]:
+        """One sentence at evenly spaced levels, from its own down to the easiest."""
+        [own] = self.difficulty([sentence])
+        levels = np.linspace(own, min(self.levels.easiest, 0.9 * own), steps).tolist()[1:]
+        texts = self.simplify([sentence] * len(levels), levels, beam=beam)
+        return [Rewrite(own, sentence), *map(Rewrite, levels, texts)]
+
+    def level(self, given: float | str | None) -> float:
+        """The number for a level given as a number, by a CEFR name, or not at all."""
+        if given is None:
+            return self.levels.default
+        try:
+            return _positive(float(self.levels.named.get(str(given).upper(), given)), "level")
+        except ValueError:
+            remedy = f"It has {self.levels}."
+            raise UserError(f"this model has no level {given}", remedy=remedy) from None
+
+    def _encode(self, sentences: Sequence[str]) -> list[Tokens]:
+        if isinstance(sentences, str):
+            raise TypeError("give a list of sentences, not one string")
+        encoded = self.vocabulary.encode([sentence.strip() for sentence in sentences])
+        for number, tokens in enumerate(encoded, 1):
+            if len(tokens) > MAX_TOKENS:
+                raise UserError(
+                    f"line {number} has {len(tokens):,} tokens, past the limit of {MAX_TOKENS}",
+                    remedy="Put one sentence on each line.",
+                )
+        return encoded
+
+    @torch.inference_mode()
+    def _difficulty(self, sentences: list[Tokens]) -> list[float]:
+        network = self.network.eval()
+        if not self.has_norm:
+            return [float(level) for level in self.estimator.levels(sentences)]
+        norms = np.zeros(len(sentences))
+        for batch in progress(list(by_length(list(map(len, sentences)), _BATCH)), "Reading"):
+            tokens = padded([sentences[i] for i in batch], network.marks.pad, network.device)
+            norms[batch] = network.vectors(tokens).norm(dim=-1).tolist()
+        return [float(norm) for norm in norms]
+
+    @torch.inference_mode()
+    def _rewrite_pieces(self, jobs: list[_Job], beam: int, rewrite_all: bool) -> dict[_Job, str]:
+        """The outputs, but for any that never ended or that break off inside a character."""
+        network, jobs = self.network.eval(), list(dict.fromkeys(jobs))
+        tokens = self._encode([piece for piece, _ in jobs])
+        own = [math.inf] * len(jobs) if rewrite_all else self._difficulty(tokens)
+        work = [
+            (job, each) for job, each, now in zip(jobs, tokens, own, strict=True) if job[1] < now
+        ]
+        rewritten = {}
+        for batch in progress(list(by_length([len(each) for _, each in work], _BATCH)), "Writing"):
+            chosen, sources = zip(*(work[index] for index in batch), strict=True)
+            source = padded(sources, network.marks.pad, network.device)
+            levels = torch.tensor([level for _, level in chosen], device=network.device)
+            for job, output in zip(chosen, beam_search(network, source, levels, beam), strict=True):
+                text = " ".join(self.vocabulary.decode(output or []).splitlines()).strip()
+                if text and "\ufffd" not in text:
+                    rewritten[job] = refit(text, job[0])
+        return rewritten
+
+
+def _positive(value: float, name: str) -> float:
+    if not 0 < value < math.inf:
+        raise UserError(f"the {name} is {value}", remedy="Give a number above 0.")
+    return value

@@ -1,0 +1,93 @@
+"""Subword tokens. A learned vocabulary spells any text, falling back on bytes."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tokenizers import Tokenizer, decoders, models, trainers
+
+from corpus_builder.evaluation.words import JAPANESE
+from corpus_builder.text.mecab import split_words
+
+MAX_TOKENS = 500
+"""The longest text that a model reads; BERT has 512 positions."""
+
+_MARKS = ["[PAD]", "[CLS]", "[SEP]"]
+_BYTES = [f"<0x{byte:02X}>" for byte in range(256)]
+_MIN_COUNT = 3
+_CHUNK = re.compile(r" ?[^\s\0]+|[\s\0]")
+_LATIN_WORD = re.compile(r" ?\w+| ?\W")
+_BATCH = 10_000
+
+Tokens = list[int]
+
+
+@dataclass(frozen=True, slots=True)
+class Marks:
+    pad: int
+    start: int
+    """[CLS]: opens the source, and the output."""
+    end: int
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    tokenizer: Tokenizer
+    marks: Marks
+    pretrained: bool = False
+
+    @classmethod
+    def learn(cls, sentences: Sequence[str], size: int) -> "Vocabulary":
+        """Byte-pair encoding within words, so that both sides of a pair are cut alike."""
+        words = [word for sentence in sentences for word in _words(sentence)]
+        counts = Counter("".join(words))
+        alphabet = [letter for letter, n in counts.most_common(size // 2) if n >= _MIN_COUNT]
+        learner = Tokenizer(models.BPE())
+        trainer = trainers.BpeTrainer(
+            vocab_size=size,
+            min_frequency=_MIN_COUNT,
+            special_tokens=_MARKS + _BYTES,
+            initial_alphabet=alphabet,
+            limit_alphabet=len(alphabet),
+            show_progress=False,
+        )
+        learner.train_from_iterator(words, trainer)
+        # Rebuilt without special tokens, so that "[SEP]" in a user's text is only text.
+        learned = json.loads(learner.to_str())["model"]
+        merges = [tuple(merge) for merge in learned["merges"]]
+        tokenizer = Tokenizer(models.BPE(learned["vocab"], merges, byte_fallback=True))
+        tokenizer.decoder = decoders.Sequence([decoders.ByteFallback(), decoders.Fuse()])
+        return cls(tokenizer, Marks(*(learned["vocab"][mark] for mark in _MARKS)))
+
+    def __len__(self) -> int:
+        return int(self.tokenizer.get_vocab_size())
+
+    def encode(self, sentences: Sequence[str]) -> list[Tokens]:
+        """Each sentence between the start and end marks."""
+        encoded = []
+        for first in range(0, len(sentences), _BATCH):
+            batch = sentences[first : first + _BATCH]
+            words = [[text] if self.pretrained else _words(text) for text in batch]
+            encoded += [
+                [self.marks.start, *encoding.ids, self.marks.end]
+                for encoding in self.tokenizer.encode_batch_fast(
+                    words, is_pretokenized=True, add_special_tokens=False
+                )
+            ]
+        return encoded
+
+    def decode(self, tokens: Tokens) -> str:
+        return str(self.tokenizer.decode(tokens, skip_special_tokens=False))
+
+
+def _words(text: str) -> list[str]:
+    """Pieces that join back into exactly `text`."""
+    words = []
+    for chunk in _CHUNK.findall(text):
+        if JAPANESE.search(chunk):
+            words += [" "] * chunk.startswith(" ") + split_words(chunk)
+        else:
+            words += _LATIN_WORD.findall(chunk)
+    return words

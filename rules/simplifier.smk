@@ -1,0 +1,17 @@
+rule simplifier:
+    """Optional. The checkpoint lies beside the output, so a failed job resumes."""
+    input:
+        OUT / MAIN_METHOD / "corpus.jsonl",
+    output:
+        directory(OUT / "simplifier"),
+    log:
+        OUT / "logs" / "simplifier.log",
+    threads: THREADS
+    resources:
+        mem_mb=8000,
+        runtime=int(workflow_config.simplifier_minutes) + 15,
+    params:
+        minutes=workflow_config.simplifier_minutes,
+    shell:
+        "{CLI:q} simplifier train {input:q} -o {output:q}"
+        " --minutes {params.minutes} --cores {threads} 2> {log:q}"

@@ -1,0 +1,137 @@
+import json
+import shutil
+
+import pytest
+
+pytest.importorskip("torch", reason="needs the simplifier extra")
+
+
+@pytest.fixture(scope="module")
+def run(cli, trained, write_rows):
+    """The lines that a command prints for some sentences."""
+
+    def lines(command, sentences, *options):
+        path = write_rows([sentence] for sentence in sentences)
+        return cli("simplifier", command, trained, path, *options).stdout.splitlines()
+
+    return lines
+
+
+@pytest.fixture(scope="module")
+def unseen(toy_pairs):
+    return [list(side) for side in zip(*toy_pairs[-20:], strict=True)]
+
+
+def agreement(outputs, expected):
+    return sum(a == b for a, b in zip(outputs, expected, strict=True)) / len(expected)
+
+
+def test_the_norm_is_higher_for_every_hard_sentence(run, unseen):
+    hard, simple = (list(map(float, run("difficulty", side))) for side in unseen)
+    assert min(hard) > max(simple)
+
+
+def test_the_level_changes_the_output(run, unseen):
+    hard, simple = unseen
+    high, low = (max(run("difficulty", side), key=float) for side in unseen)
+    assert agreement(run("simplify", hard, "--level", low), simple) >= 0.9
+    # With --rewrite-all, it is the decoder that leaves the hard words alone.
+    assert agreement(run("simplify", hard, "--level", high, "--rewrite-all"), hard) >= 0.6
+
+
+def test_the_default_level_and_a_ratio_simplify(run, unseen):
+    hard, simple = unseen
+    assert agreement(run("simplify", hard), simple) >= 0.9
+    assert agreement(run("simplify", hard, "--ratio", 0.65, "--beam", 1), simple) >= 0.9
+    assert run("simplify", hard, "--ratio", 1) == hard
+
+
+def test_an_unseen_name_survives_and_blank_lines_keep_their_place(run):
+    outputs = run("simplify", ["", "医師はナイロビで書籍を購入した。", " "])
+    assert outputs == ["", "医者はナイロビで本を買った。", " "]
+
+
+def test_a_line_longer_than_any_in_training_loses_no_sentence(run, unseen):
+    hard, _ = unseen
+    assert run("simplify", ["".join(hard[:6])], "--rewrite-all") == [
+        "".join(run("simplify", hard[:6]))
+    ]
+
+
+def test_a_sweep_runs_from_the_sentence_to_its_simple_version(cli, trained, unseen):
+    (hard, *_), (simple, *_) = unseen
+    lines = cli("simplifier", "sweep", trained, hard, "--steps", 4).stdout.splitlines()
+    levels, texts = zip(*(line.split("\t") for line in lines), strict=True)
+    assert list(levels) == sorted(set(levels), key=float, reverse=True)
+    assert (len(texts), texts[0], texts[-1]) == (4, hard, simple)
+
+
+def test_evaluate_scores_only_what_training_held_out(cli, trained, pairs_file):
+    result = json.loads(cli("simplifier", "evaluate", trained, pairs_file, "--json").stdout)
+    assert (result["pairs"], result["skipped"]) == (49, {"seen in training": 931})
+    assert result["ranking"]["model"] == {"accuracy": 1, "ndcg": 1, "spearman": pytest.approx(1)}
+    systems = result["simplification"]
+    assert systems["model"]["sari"] > 90 > 30 > systems["copy"]["sari"]
+    assert systems["model"]["content_kept"] > 95
+    assert result["sweep"][0]["hard_words"] > result["sweep"][-1]["hard_words"]
+
+
+@pytest.mark.parametrize(
+    "options, has_norm",
+    [
+        (["--architecture", "level-token"], False),
+        (["--architecture", "vector"], True),
+        (["--only", "autoencoding"], True),
+        (["--only", "simplification"], True),
+    ],
+)
+def test_baselines_join_the_tables(
+    cli, trained, toy_pairs, write_rows, tmp_path, options, has_norm
+):
+    cli("simplifier", "train", write_rows(toy_pairs[:30]), "-o", tmp_path, "--steps", 2, *options)
+    test = write_rows(toy_pairs[-3:])
+    text = cli("simplifier", "evaluate", trained, test, "--baseline", tmp_path).stdout
+    _, ranking, simplification, *_ = text.split("\n\n")
+    assert str(tmp_path) in simplification
+    assert (str(tmp_path) in ranking) == has_norm
+
+
+def test_evaluating_on_training_data_is_refused(cli, trained, toy_pairs, write_rows):
+    from corpus_builder.simplifier import Example
+    from corpus_builder.simplifier.splits import split_examples
+
+    training = split_examples([Example(*pair) for pair in toy_pairs[:-20]]).training
+    path = write_rows((each.text, each.simple) for each in training[:3])
+    assert "3 seen in training" in cli("simplifier", "evaluate", trained, path, status=2).stderr
+    assert cli("simplifier", "evaluate", trained, path, "--include-seen").stdout.startswith(
+        "3 pairs"
+    )
+
+
+@pytest.mark.parametrize(
+    "line, options, message",
+    [
+        ("本。", ["--level", "0"], "above 0"),
+        ("本。", ["--level", "nan"], "above 0"),
+        ("本。", ["--level", "B1"], "no level B1"),
+        ("本。", ["--level", "1", "--ratio", "0.5"], "both a level and a ratio"),
+        ("本。" * 300, [], "rows.tsv: line 1 has"),
+    ],
+)
+def test_bad_requests_are_refused(cli, trained, write_rows, line, options, message):
+    result = cli("simplifier", "simplify", trained, write_rows([[line]]), *options, status=2)
+    assert message in result.stderr and not result.stdout
+
+
+@pytest.mark.parametrize(
+    "name, content, message",
+    [
+        ("model.safetensors", "cut off", "a damaged model"),
+        ("tokenizer.json", "{}", "a damaged model"),
+        ("simplifier.json", '{"format": 2}', "Upgrade"),
+    ],
+)
+def test_a_damaged_or_newer_model_is_refused(cli, trained, tmp_path, name, content, message):
+    shutil.copytree(trained, tmp_path, dirs_exist_ok=True)
+    (tmp_path / name).write_text(content)
+    assert message in cli("simplifier", "sweep", tmp_path, "本。", status=2).stderr

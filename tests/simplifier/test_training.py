@@ -1,0 +1,119 @@
+import json
+from dataclasses import replace
+
+import pytest
+
+pytest.importorskip("torch", reason="needs the simplifier extra")
+
+import torch
+
+from corpus_builder.simplifier import PRESETS, Example, Recipe, load_model, loop, train
+from corpus_builder.simplifier.splits import split_examples
+
+SMALL = PRESETS["small"]
+TINY = replace(SMALL, shape=replace(SMALL.shape, layers=1, width=32, feed_forward=32))
+
+
+@pytest.fixture(scope="module")
+def examples(toy_pairs):
+    return [Example(*pair) for pair in toy_pairs[:100]]
+
+
+def same_weights(first, second):
+    return all(map(torch.equal, first.network.parameters(), second.network.parameters()))
+
+
+def test_an_interrupted_training_resumes_to_the_same_model(examples, tmp_path, monkeypatch):
+    monkeypatch.setattr(loop, "_REPORT_SECONDS", 0)
+    monkeypatch.setattr(loop, "_SAVING_SHARE", float("inf"))
+    recipe, folder, messages = Recipe(TINY, steps=12), tmp_path / "model", []
+
+    def interrupt(message):
+        if message.startswith("simplification") and "step 6," in message:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        train(examples, folder, recipe, log=interrupt)
+    assert [path.suffix for path in tmp_path.iterdir()] == [".checkpoint"]
+
+    other_seed = train(examples, tmp_path / "other", replace(recipe, seed=1))
+    train(examples, folder, recipe, log=messages.append)
+    assert "step 6," in next(message for message in messages if "loss" in message)
+    assert same_weights(load_model(folder), train(examples, recipe=recipe))
+    assert not same_weights(load_model(folder), other_seed)
+    assert not list(tmp_path.glob("*.checkpoint"))
+
+
+def test_a_stage_that_stops_improving_ends_early(examples, monkeypatch):
+    monkeypatch.setattr(loop, "_MIN_STEPS_PER_CHECK", 3)
+    stuck = replace(TINY, autoencoding=replace(TINY.autoencoding, learning_rate=0, patience=2))
+    model = train(examples, recipe=Recipe(stuck, stages=("autoencoding",), steps=1000))
+    [stage] = model.training["stages"]
+    assert (stage["steps"], stage["stopped_early"]) == (9, True)
+
+
+def test_given_labels_set_the_scale(cli, toy_pairs, write_rows, tmp_path):
+    # Only the labels say that sentences with a time are the hard ones.
+    rows = [(simple, "C1" if "、" in simple else "A2") for _, simple in toy_pairs[:300]]
+    cli("simplifier", "train", write_rows(rows[:250]), "-o", tmp_path, "--steps", 25)
+    printed = cli("simplifier", "evaluate", tmp_path, write_rows(rows[250:]), "--json").stdout
+    assert json.loads(printed)["correlation"]["model"]["pearson"] > 0.9
+    model = load_model(tmp_path)
+    easy, hard = model.difficulty(["先生は東京で本を買った。", "今日、先生は東京で本を買った。"])
+    assert easy < model.level("b1") < hard
+
+
+def test_the_paper_preset_trains_the_encoder_that_it_is_given(toy_pairs, write_rows, tmp_path):
+    from transformers import BertConfig, BertModel, BertTokenizerFast
+
+    letters = sorted({letter for pair in toy_pairs for letter in "".join(pair)})
+    tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters, *("##" + x for x in letters)]
+    (tmp_path / "vocab.txt").write_text("\n".join(tokens), "utf-8")
+    BertTokenizerFast.from_pretrained(tmp_path, do_lower_case=False).save_pretrained(tmp_path)
+    bert = BertModel(BertConfig(vocab_size=len(tokens), hidden_size=24, num_hidden_layers=1))
+    bert.save_pretrained(tmp_path)
+
+    recipe = Recipe.from_options("paper", encoder=str(tmp_path), steps=2)
+    model = train([Example(*pair) for pair in toy_pairs[:10]], tmp_path / "model", recipe)
+    before, after = bert.get_input_embeddings().weight, model.network.encoder.embedding.weight
+    assert torch.allclose(before, after, atol=1e-4) and not torch.equal(before, after)
+    assert load_model(tmp_path / "model").difficulty(["本"]) == model.difficulty(["本"])
+
+
+def test_only_a_model_is_replaced_and_only_by_force(cli, toy_pairs, write_rows, tmp_path):
+    command = "simplifier", "train", write_rows(toy_pairs[:10]), "--steps", 2, "-o"
+    folder = tmp_path / "model"
+    cli(*command, folder)
+    (folder / "notes.txt").write_text("mine")
+    assert "--force" in cli(*command, folder, status=2).stderr
+    assert "not a model" in cli(*command, tmp_path, "--force", status=2).stderr
+    cli(*command, folder, "--force", "--seed", 5)
+    assert load_model(folder).training["seed"] == 5
+    assert sorted(path.name for path in folder.iterdir()) == [
+        *("model.safetensors", "notes.txt", "simplifier.json", "tokenizer.json")
+    ]
+
+
+@pytest.mark.parametrize(
+    "rows, message",
+    [
+        ([("書籍。", "本。")], "too little"),
+        ([(f"本{n}。", f"本{n}。") for n in range(20)], "too little"),
+        ([(f"本{n}。", "B1") for n in range(20)], "every label is 3"),
+        ([(f"書籍{n}。" * 300, "本。") for n in range(20)], "too long"),
+    ],
+)
+def test_examples_that_teach_nothing_are_refused(cli, write_rows, tmp_path, rows, message):
+    result = cli("simplifier", "train", write_rows(rows), "-o", tmp_path / "model", status=2)
+    assert message in result.stderr
+    assert not list(tmp_path.iterdir())
+
+
+def test_no_article_or_source_is_in_two_parts():
+    examples = [Example(f"hard {n % 190}", f"easy {n}", article=f"a{n // 4}") for n in range(200)]
+    split = split_examples(examples)
+    parts = split.training, split.validation, split.test
+    for key in "article", "text":
+        values = [{getattr(example, key) for example in part} for part in parts]
+        assert all(values) and sum(map(len, values)) == len(set.union(*values))
+    assert set(split_examples(examples[::-1]).test) == set(split.test)
