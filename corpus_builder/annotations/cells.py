@@ -2,6 +2,7 @@
 
 import datetime
 import re
+from functools import lru_cache
 
 from corpus_builder.annotations.identity import same_text, survives_saving
 from corpus_builder.errors import UserError
@@ -39,7 +40,10 @@ def needs_copy(text: str) -> bool:
 
 
 def restored(cell: object, copy: str | None = None) -> str:
-    """The text of a cell: its exact `copy`, unless someone has rewritten the cell."""
+    """The text of a cell: its exact `copy`, unless someone has rewritten the cell.
+
+    A text that spreadsheets evaluate may have become anything, so its copy always wins.
+    """
     text = cell_text(cell).strip()
     bare = text.removeprefix("'")
     if copy is not None and (
@@ -49,6 +53,7 @@ def restored(cell: object, copy: str | None = None) -> str:
     return bare if _EVALUATED.match(bare) else text
 
 
+@lru_cache(maxsize=1 << 12, typed=True)
 def sentence_number(cell: object) -> int | None:
     """The one whole number in a cell, or None if it holds anything else."""
     match = _RANGE.fullmatch(_narrow(cell))
@@ -75,5 +80,4 @@ def target_numbers(cell: object, count: int) -> list[int]:
 
 
 def _narrow(cell: object) -> str:
-    text = cell_text(cell).strip().removeprefix("'")
-    return text if text.isascii() and text.isdigit() else text.translate(_NARROW)
+    return cell_text(cell).strip().removeprefix("'").translate(_NARROW)

@@ -11,7 +11,8 @@ _TWINS = str.maketrans(
     | dict.fromkeys([*map(chr, range(0x20)), "\x7f"])
 )
 _RESPELLED = re.compile(f"[{re.escape(''.join(map(chr, _TWINS)))}～∥－￠￡￢―]")
-_ACCENTED = re.compile("[ª-ÿ]")
+_ACCENTED = re.compile("[À-ÿ]")
+_UNSTABLE = re.compile(r"[\W_ゔヴµμACEINOUYaceinouy]+")  # With the letters that take accents.
 _LOST = re.compile(r"\?+")
 
 
@@ -35,8 +36,7 @@ def survives_saving(text: str) -> bool:
 
 def text_key(text: str) -> bytes:
     """What is left of a text however it is saved, to look up texts that may be the same."""
-    unaccented = _ACCENTED.sub("", text)
-    return re.sub(r"[\W_ゔヴµμ]+", "", unaccented).encode("cp932", "ignore")
+    return _UNSTABLE.sub("", text).encode("cp932", "ignore")
 
 
 def _folded(text: str) -> str:
@@ -46,11 +46,12 @@ def _folded(text: str) -> str:
 def _saved_as(original: str, copy: str) -> bool:
     # A lost character leaves one ? or two, and Windows may write é as e instead.
     unaccented = _ACCENTED.sub(_base_letter, original)
-    return _LOST.sub("?", copy) in (_as_cp932(original), _as_cp932(unaccented))
+    nothing_new = set(copy) <= set(f"{original}{unaccented}?")
+    return nothing_new and _as_cp932(copy) in (_as_cp932(original), _as_cp932(unaccented))
 
 
 def _base_letter(match: re.Match[str]) -> str:
-    return unicodedata.normalize("NFKD", match[0])[0] if match[0].isalnum() else match[0]
+    return unicodedata.normalize("NFKD", match[0])[0]
 
 
 def _as_cp932(text: str) -> str:

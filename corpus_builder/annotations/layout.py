@@ -1,6 +1,6 @@
 """The columns and the vocabulary of an annotation sheet."""
 
-from enum import Enum
+from enum import StrEnum
 from typing import Literal, TypeVar
 
 from corpus_builder.files.tables import column_key
@@ -13,7 +13,7 @@ Status = Literal["done", "pending", "rejected", "model"]
 T = TypeVar("T")
 
 
-class Column(Enum):
+class Column(StrEnum):
     """In the order written: the paper's Table 2, then its Table 3 beside it."""
 
     PAIR = "ペアID"

@@ -6,7 +6,8 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
-from corpus_builder.annotations.identity import same_sentences, text_key
+from corpus_builder.annotations.identity import text_key
+from corpus_builder.annotations.lookup import same_pair_text
 from corpus_builder.annotations.rows import LAYOUT_REMEDY
 from corpus_builder.annotations.sheets import read_sheet
 from corpus_builder.errors import UserError
@@ -122,7 +123,7 @@ def _each_once(annotated: list[Placed]) -> list[Pair]:
         name = None if unnamed or pair.id not in kept else pair.id
         alike = by_text[_key(pair)] if any_unnamed else []
         for other in alike:
-            if (unnamed or _UNNAMED.fullmatch(other)) and _same_texts(kept[other][0], pair):
+            if (unnamed or _UNNAMED.fullmatch(other)) and same_pair_text(kept[other][0], pair):
                 name = name or other
         if name is None:
             name = next(spare_ids) if pair.id in kept else pair.id
@@ -141,14 +142,10 @@ def _key(pair: Pair) -> bytes:
     return text_key("".join(pair.source.sentences + pair.target.sentences))
 
 
-def _same_texts(a: Pair, b: Pair) -> bool:
-    return same_sentences(a.source, b.source) and same_sentences(a.target, b.target)
-
-
 def _difference(a: Pair, b: Pair) -> str | None:
     if a.rejected and b.rejected:
         return None
-    if not _same_texts(a, b):
+    if not same_pair_text(a, b):
         return "has other sentences"
     if (a.rejected, a.links, a.inserted) != (b.rejected, b.links, b.inserted):
         return "is annotated differently"

@@ -15,6 +15,7 @@ Layout = dict[Column, int]
 
 _SOURCE_COLUMNS = (Column.LABEL, Column.TARGETS, Column.SOURCE_NUMBER, Column.SOURCE)
 _TARGET_COLUMNS = (Column.TARGET_NUMBER, Column.TARGET)
+_NUMBERS = (Column.SOURCE_NUMBER, Column.TARGET_NUMBER)
 _AS_TARGET = {Column.SOURCE_NUMBER: Column.TARGET_NUMBER, Column.SOURCE: Column.TARGET}
 LAYOUT_REMEDY = (
     "A sheet has the columns ラベル, 対応ID, 文ID and 文, and 文ID and 文 again for the target."
@@ -52,7 +53,7 @@ class Faults:
 
     def add(self, line: Line, column: Column, problem: str) -> None:
         value = line.text(column)
-        subject = f"{column.value} {value[:30]!r}" if value else column.value
+        subject = f"{column} {value[:30]!r}" if value else column
         position = line.worksheet, line.row, line.layout.get(column, 0)
         self._found.setdefault(position, f"  {line.place(column)}: {subject} {problem}")
 
@@ -127,18 +128,14 @@ def _lines(table: Table, path: Path) -> Iterator[Line]:
     for number, cells in chain([(table.header_row, table.header)], table.rows):
         cells = [*cells, *[""] * (max(layout.values(), default=0) + 1 - len(cells))]
         line = Line(table.name, number, cells, layout)
-        if any(sentence_number(line.cell(column)) is not None for column in _NUMBERS):
-            yield line
-        elif _is_header(keys := [column_key(cell) for cell in cells]):
+        numbers = {sentence_number(line.cell(column)) for column in _NUMBERS} - {None}
+        if not numbers and _is_header(keys := [column_key(cell) for cell in cells]):
             try:
                 layout = _layout(keys)
             except UserError as error:
                 raise error.at(f"{path}, {cell_name(table.name, number, 0)}") from None
-        elif not _is_remark(line):
+        elif not _is_remark(line, numbers):
             yield line
-
-
-_NUMBERS = (Column.SOURCE_NUMBER, Column.TARGET_NUMBER)
 
 
 def _layout(keys: list[str]) -> Layout:
@@ -151,21 +148,23 @@ def _layout(keys: list[str]) -> Layout:
         if column in layout or not labels:
             column = _AS_TARGET.get(column, column)
         if column in layout and column in _SOURCE_COLUMNS + _TARGET_COLUMNS:
-            raise UserError(f"the column {column.value} appears twice", remedy="Rename one.")
+            raise UserError(f"the column {column} appears twice", remedy="Rename one.")
         layout.setdefault(column, index)
     for columns in _SOURCE_COLUMNS, _TARGET_COLUMNS:
-        missing = [column.value for column in columns if column not in layout]
+        missing = [column for column in columns if column not in layout]
         if 0 < len(missing) < len(columns):
             raise UserError(f"the header lacks {', '.join(missing)}", remedy=LAYOUT_REMEDY)
     return layout
 
 
-def _is_remark(line: Line) -> bool:
-    """A caption, total or note: no sentence, and no label either."""
+def _is_remark(line: Line, numbers: set[int | None]) -> bool:
+    """A caption, total or note: no sentence, no label and no links."""
     return not (
         line.text(Column.SOURCE)
         or line.text(Column.TARGET)
         or column_key(line.cell(Column.LABEL)) in LABELS
+        or 0 in numbers
+        or (numbers and (line.text(Column.TARGETS) or line.text(Column.DATA)))
     )
 
 

@@ -1,5 +1,6 @@
 """An annotation sheet to pairs."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -17,6 +18,7 @@ from corpus_builder.files.tables import column_key
 from corpus_builder.limits import MAX_SENTENCES
 from corpus_builder.records import Pair
 
+_SWALLOWED_ROW = re.compile(r"\n(?:[^\n\t]*+\t|[0-9]++,)")
 _DAMAGED = "is damaged; copy it from the sheet as first written, or empty it"
 
 
@@ -108,6 +110,8 @@ def _texts(lines: dict[int, Line], size: int, side: _Side, faults: Faults) -> di
         text = restored(line.cell(side.text_column), copy)
         if number > size:
             faults.add(line, side.number_column, f"is past the article's {size} sentences")
+        elif copy is None and _SWALLOWED_ROW.search(text):
+            faults.add(line, side.text_column, "runs into the next rows; close or remove its quote")
         elif text or text == copy:
             texts[number] = text
         elif number:

@@ -15,11 +15,11 @@ _WIDTHS = {
     Column.TARGETS: 10,
     Column.SOURCE_NUMBER: 8,
     Column.SOURCE: 62,
-    Column.TARGET_NUMBER: 12,
+    Column.TARGET_NUMBER: 11,
     Column.TARGET: 54,
     Column.STATUS: 9,
     Column.DATA: 9,
-    Column.ABOUT: 36,
+    Column.ABOUT: 32,
     Column.NOTE: 30,
 }
 _TEXT = {"num_format": "@", "font_name": "Yu Gothic", "font_size": 10, "valign": "top"}
@@ -29,16 +29,16 @@ _STYLES: dict[Column, dict[str, Any]] = {
     Column.PAIR: {"font_color": "#8A9199", "font_size": 8, "shrink": True},
     Column.LABEL: _TO_FILL,
     Column.TARGETS: _TO_FILL,
-    Column.SOURCE_NUMBER: {"align": "right", "font_color": "#5B636B"},
+    Column.SOURCE_NUMBER: {"align": "center", "font_color": "#5B636B"},
     Column.SOURCE: {"text_wrap": True},
-    Column.TARGET_NUMBER: {"align": "right", "bold": True, "font_color": "#1F5FA8"},
+    Column.TARGET_NUMBER: {"align": "center", "bold": True, "font_color": "#1F5FA8"},
     Column.TARGET: {"text_wrap": True},
     Column.STATUS: {"align": "center"},
     Column.ABOUT: {"font_color": "#5B636B", "font_size": 9, "bold": False},
-    Column.NOTE: {"text_wrap": True},
 }
 _HEADLINE = {"bold": True, "bg_color": "#E4EDF7", "top": 1, "top_color": "#34495E"}
 _HEADER = {"bold": True, "font_color": "#FFFFFF", "bg_color": "#34495E"}
+_SENTENCES = (Column.SOURCE, Column.TARGET)
 _ALWAYS_WRITTEN = list(Column)[: list(Column).index(Column.STATUS)]
 
 
@@ -57,10 +57,11 @@ def write_workbook(path: Path, rows: Iterable[Mapping[Column, str]]) -> None:
             headline.append(book.add_format(_TEXT | _HEADLINE | style))
             options = {"hidden": column is Column.DATA}
             sheet.set_column(index, index, _WIDTHS[column], book.add_format(_TEXT | style), options)
-            sheet.write_string(0, index, column.value, book.add_format(_TEXT | _HEADER))
+            sheet.write_string(0, index, column, book.add_format(_TEXT | _HEADER))
         columns, number = list(Column), 0
         for number, row in enumerate(rows, 1):
             opens_pair = Column.STATUS in row
+            sheet.set_row(number, _height(row))
             styles = headline if opens_pair else plain
             for index, column in enumerate(columns):
                 if text := row.get(column):
@@ -70,6 +71,13 @@ def write_workbook(path: Path, rows: Iterable[Mapping[Column, str]]) -> None:
                     sheet.write_blank(number, index, None, styles[index])
         _add_controls(sheet, number)
     path.write_bytes(content.getbuffer())
+
+
+def _height(row: Mapping[Column, str]) -> int:
+    """Points for the wrapped sentences, since LibreOffice does not fit the rows on opening."""
+    # A full-width character takes two units of a column's width.
+    lines = max(len(row.get(column, "")) * 2 // _WIDTHS[column] + 1 for column in _SENTENCES)
+    return min(lines * 17 + 3, 409)
 
 
 def _add_controls(sheet: Any, last_row: int) -> None:

@@ -46,7 +46,7 @@ def _write_delimited(path: Path, rows: Iterable[Cells], separator: str) -> None:
     # Excel reads UTF-8 only after a byte order mark.
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.DictWriter(file, list(Column), delimiter=separator)
-        writer.writerow({column: column.value for column in Column})
+        writer.writeheader()
         writer.writerows(rows)
 
 

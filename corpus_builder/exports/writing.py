@@ -54,7 +54,7 @@ def export_pairs(
         return summary
 
     parts = {"": pairs} if shares is None else split_pairs(pairs, shares, seed)
-    summary.notes += [f"{name}: {len(part):,} pairs" for name, part in parts.items() if name]
+    summary.notes += [f"{name}: {len(part):,}" for name, part in parts.items() if name]
     path.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".partial-", dir=path) as scratch:
         for name, part in parts.items():

@@ -98,6 +98,7 @@ def _worksheets(path: Path) -> Iterator[tuple[str, Iterable[Row]]]:
     try:
         with CalamineWorkbook.from_path(path) as workbook:
             for name in workbook.sheet_names:
-                yield name, workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+                sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+                yield name, sheet.to_python(skip_empty_area=False)
     except CalamineError as error:
         raise UserError(f"not a readable workbook ({error})", path, "Save it again.") from None

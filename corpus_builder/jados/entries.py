@@ -40,7 +40,7 @@ class Entry:
 
     @property
     def id(self) -> str:
-        return pair_id(self.source.id, self.target.id)
+        return str(self.details.get("id") or pair_id(self.source.id, self.target.id))
 
 
 def read_entries(path: str | Path) -> list[Entry]:

@@ -23,7 +23,7 @@ _FULL_WIDTH = {code: code + 0xFEE0 for code in range(0x21, 0x7F)}
 # Keys whose values are numbers or flags. Any other key might hold text.
 _FIGURES = (
     *("similarity", "probability", "forward", "backward"),
-    *("link_probabilities", "confidence", "checked"),
+    *("link_probabilities", "confidence", "automatic", "checked"),
 )
 
 
@@ -50,8 +50,8 @@ def publishable(
         summary.notes.append("not checked against the discs; give --source and --target for that")
     if beyond := sum(map(_beyond_jados, kept)):
         summary.notes.append(
-            f"{beyond:,} pairs keep text that JADOS's own preprocessing deletes, such as brackets;"
-            " import-jados restores them, JADOS's script does not"
+            f"{beyond:,} of {len(kept):,} keep text that JADOS's own preprocessing deletes, such as"
+            " brackets; import-jados restores them, JADOS's script does not"
         )
     if others := {key for pair in kept for key in _unpublished_keys(pair)}:
         summary.notes.append(

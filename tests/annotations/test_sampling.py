@@ -1,0 +1,62 @@
+from dataclasses import replace
+
+import pytest
+
+from corpus_builder.annotations.reading import read_annotations
+from corpus_builder.annotations.sampling import least_confident, sample_bands, sample_random
+from corpus_builder.files.pairs import write_pairs
+from corpus_builder.records import Alignment
+from tests.annotations.pairs import numbered
+
+PAIRS = numbered(41, similarity=[n / 100 for n in range(60, 101)])
+
+
+def test_bands_include_their_start_and_the_last_includes_one():
+    bands = sample_bands(PAIRS, per_band=10)
+    similarities = [sorted(pair.similarity for pair in band) for band in bands.values()]
+    assert [(band[0], band[-1]) for band in similarities] == [
+        *[(0.70, 0.74), (0.75, 0.79), (0.80, 0.84), (0.85, 0.89), (0.90, 0.94), (0.95, 1.0)]
+    ]
+
+
+def test_a_random_sample_depends_on_the_seed_alone():
+    chosen = sample_random(PAIRS, 5, seed=1)
+    assert chosen == sample_random(PAIRS[::-1], 9, seed=1)[:5] != sample_random(PAIRS, 5, seed=2)
+
+
+def test_least_confident_takes_the_lower_of_pairing_and_linking():
+    alignments = [Alignment(confidence=value) for value in (0.9, 0.55, 0.99)]
+    pairs = numbered(3, probability=[0.7, 0.99, 0.6], alignment=alignments, similarity=[0, 1, 1])
+    assert [pair.id for pair in least_confident(pairs, 2)] == ["p1", "p2"]
+    assert least_confident(PAIRS[::-1], 2) == PAIRS[:2]
+
+
+def test_the_default_sample_is_the_papers_18_pairs(cli, tmp_path):
+    write_pairs(tmp_path / "corpus.jsonl", PAIRS)
+    result = cli("sample", tmp_path / "corpus.jsonl", "-o", tmp_path / "s.xlsx")
+    assert len(read_annotations(tmp_path / "s.xlsx")) == 18
+    assert "3 from 0.70, 3 from 0.75" in result.output
+    again = cli("sample", tmp_path / "corpus.jsonl", "-o", tmp_path / "s.xlsx", status=2)
+    assert "already exists" in again.output
+
+
+def test_checked_and_excluded_pairs_are_not_sampled_again(cli, tmp_path):
+    write_pairs(tmp_path / "corpus.jsonl", [replace(PAIRS[0], checked=True), *PAIRS[1:]])
+    write_pairs(tmp_path / "done.jsonl", PAIRS[1:2])
+    options = "--strategy", "least-confident", "--size", 2, "--exclude", tmp_path / "done.jsonl"
+    cli("sample", tmp_path / "corpus.jsonl", *options, "-o", tmp_path / "s.tsv")
+    assert [pair.id for pair in read_annotations(tmp_path / "s.tsv")] == ["p2", "p3"]
+
+
+@pytest.mark.parametrize(
+    ("pairs", "strategy", "message"),
+    [
+        (numbered(1), "bands", "p0 has no similarity"),
+        (numbered(1), "least-confident", "p0 has no probability"),
+        (PAIRS[:3], "bands", "no pair to sample"),
+    ],
+)
+def test_a_sample_that_cannot_be_drawn_says_why(cli, tmp_path, pairs, strategy, message):
+    write_pairs(tmp_path / "corpus.jsonl", pairs)
+    options = "--strategy", strategy, "-o", tmp_path / "s.xlsx"
+    assert message in cli("sample", tmp_path / "corpus.jsonl", *options, status=2).output
