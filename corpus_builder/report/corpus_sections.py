@@ -20,7 +20,7 @@ from corpus_builder.report.statistics import SIDES, CorpusStatistics, ratio, tot
 
 def delays(results: Results) -> Html:
     dated = [method for method in results.methods if method.corpus.delays]
-    bins = Bins.covering((method.corpus.delays for method in dated), include=[-2, 7])
+    bins = Bins.covering((method.corpus.delays for method in dated), include=[-7, 7])
     axis = "Days from the source to the target"
     panels = [
         figure(method_name(it), histogram({it.name: it.corpus.delays}, bins, axis)) for it in dated
@@ -30,6 +30,7 @@ def delays(results: Results) -> Html:
         "Delay in days",
         note(
             "A rewrite usually follows its source closely, so look twice at pairs below zero."
+            " The end bars include any longer delays."
             if dated
             else "No pair has a date on both sides."
         ),
@@ -129,6 +130,6 @@ def _length_figure(results: Results, number: int, unit: str) -> list[Html]:
         ),
         note(
             "Dashed lines are the paper's means, on the discs."
-            " The last bar includes any longer articles."
+            " The end bars include any articles beyond them."
         ),
     ]

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import orjson
+
 from corpus_builder.errors import UserError
-from corpus_builder.files.jsonl import read_json, read_jsonl
+from corpus_builder.files.jsonl import read_json
 from corpus_builder.progress import progress
 from corpus_builder.report.statistics import SIDES, CorpusStatistics
 from corpus_builder.summary import Summary
@@ -46,9 +48,10 @@ def _method(folder: Path, name: str, annotated: bool) -> MethodResults:
     with workflow_output(path := folder / name / "agreement.json"):
         agreement = read_json(path) if annotated else None
     corpus = CorpusStatistics()
-    with workflow_output(path := folder / name / "corpus.jsonl"):
-        for _, record in progress(read_jsonl(path), f"Counting {name}"):
-            corpus.add(record)
+    # The workflow writes UTF-8, and parsing the bytes takes half as long as decoding them first.
+    with workflow_output(path := folder / name / "corpus.jsonl"), path.open("rb", 1 << 20) as file:
+        for line in progress(filter(bytes.strip, file), f"Counting {name}"):
+            corpus.add(orjson.loads(line))
     summaries = {stage: _summary(folder, f"{name}-{stage}") for stage in stages}
     return MethodResults(name, corpus, summaries, agreement)
 
@@ -67,4 +70,4 @@ def workflow_output(path: Path) -> Iterator[None]:
     except FileNotFoundError:
         raise UserError("not found", path, remedy) from None
     except (AttributeError, LookupError, TypeError, ValueError) as error:
-        raise UserError(f"not as the workflow writes it ({error!r})", path, remedy) from None
+        raise UserError(f"not as the workflow writes it ({error})", path, remedy) from None

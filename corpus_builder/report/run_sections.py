@@ -86,7 +86,10 @@ def stages(results: Results) -> Html:
         rows += [_stage(_STAGES[name], method.name, it) for name, it in method.stages.items()]
     headings = "Read", "Kept", "Share kept", "Dropped, by reason"
     head = tag("tr", tag("td"), *(tag("th", heading) for heading in headings))
-    return section("stages", "What each stage kept and dropped", table([head], rows, "stages"))
+    content = [table([head], rows, "stages")]
+    if results.run["inputs"]["annotations"]:
+        content.append(note("Corrections also read the annotated pairs that a method missed."))
+    return section("stages", "What each stage kept and dropped", *content)
 
 
 def _stage(name: str, method: str, summary: Summary) -> Html:

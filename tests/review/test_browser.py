@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import subprocess
 import sys
 from itertools import product
@@ -54,6 +55,7 @@ def listed(tab):
 def save(tab, path):
     with tab.expect_download() as download:
         tab.get_by_role("button", name="Save").click()
+    assert re.search(r"-[0-9a-f]{4}-\d{8}-\d{6}\.jsonl$", download.value.suggested_filename)
     download.value.save_as(path)
     return [json.loads(line) for line in path.read_text("utf-8").split("\n") if line]
 
@@ -130,6 +132,28 @@ def test_keyboard_alone_decides_and_only_decided_pairs_are_saved(
     expect(tab.locator("#unsaved")).to_be_empty()
     annotations = read_annotations(tmp_path / "saved.jsonl")
     assert [(pair.checked, pair.rejected) for pair in annotations] == [(True, False), (True, True)]
+
+
+def test_shift_links_several_and_dragging_selects_text(build, open_tab, records):
+    tab = open_tab(build(records))
+    click(tab, "source", 3)
+    click(tab, "target", 1, modifiers=["Shift"])
+    click(tab, "target", 2)
+    assert labels(tab, "source") == ["Edit", "Edit", "Split"]
+    text = tab.locator("#source li p").first
+    text.drag_to(text, source_position={"x": 1, "y": 12}, target_position={"x": 90, "y": 12})
+    assert tab.evaluate("String(getSelection())").startswith("青波市")
+    expect(tab.locator(".selected")).to_have_count(0)
+
+
+def test_long_list_scrolls_and_a_reload_returns_to_the_open_pair(build, open_tab, records):
+    tab = open_tab(build([records[1] | {"id": f"p{number}"} for number in range(1, 301)]))
+    assert len(listed(tab)) < 20
+    tab.locator("#list").evaluate("list => list.scrollTo(0, list.scrollHeight)")
+    tab.locator(".row[title=p300]").click()
+    tab.reload()
+    expect(tab.locator("#position")).to_have_text("300 / 300")
+    expect(tab.locator(".row[title=p300]")).to_be_in_viewport()
 
 
 def test_filters(build, open_tab, records, write):

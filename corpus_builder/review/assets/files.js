@@ -7,13 +7,19 @@ function annotationRecord(pair) {
   return { id, source, target, ...judgement };
 }
 
+/** Never the name of an earlier file, which may hold another round's work. */
+function fileName() {
+  const localTime = new Date().toLocaleString("sv").replace(/[-:]/g, "").replace(" ", "-");
+  return `${PAGE.name}-${PAGE.key.slice(0, 4)}-${localTime}.jsonl`;
+}
+
 function saveFile() {
   const lines = PAIRS.filter((pair) => decisions.isDecided(pair)).map(
     (pair) => `${JSON.stringify(annotationRecord(pair))}\n`,
   );
   if (lines.length) {
     const href = URL.createObjectURL(new Blob(lines, { type: "application/x-ndjson" }));
-    element("a", { href, download: `${PAGE.name}-decisions.jsonl` }).click();
+    element("a", { href, download: fileName() }).click();
     setTimeout(() => URL.revokeObjectURL(href), 600_000); // A "save as" dialog may stay open.
   } else {
     notify(["Nothing to save: correct, accept or reject a pair first.", "保存する判断がまだありません。"]);
