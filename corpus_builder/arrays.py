@@ -1,5 +1,6 @@
 """Text and ragged data as numpy arrays, so that loops over characters and words run in C."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -43,10 +44,13 @@ def mix(values: NDArray[Any]) -> Hashes:
 
 
 def hash_spans(codes: NDArray[np.uint32], starts: Ints, lengths: Ints) -> Hashes:
-    """A 64-bit hash of each non-empty span of code points, the same in every process."""
-    if not len(starts):
-        return np.empty(0, np.uint64)
+    """A 64-bit hash of each span of code points, the same in every process."""
     positions = ranges(np.zeros_like(starts), lengths)
     characters = codes[np.repeat(starts, lengths) + positions]
-    hashes: Hashes = np.add.reduceat(mix(positions << 21 | characters), offsets(lengths)[:-1])
-    return hashes
+    sums = np.concatenate([np.zeros(1, np.uint64), np.cumsum(mix(positions << 21 | characters))])
+    return np.diff(sums[offsets(lengths)])
+
+
+def hash_strings(strings: Sequence[str]) -> Hashes:
+    lengths = np.array([len(string) for string in strings], np.int64)
+    return hash_spans(code_points("".join(strings)), offsets(lengths)[:-1], lengths)

@@ -6,7 +6,8 @@ CORRECTIONS = [WORK + "/annotations.jsonl"] if workflow_config.annotations else 
 rule gather_annotations:
     """A faulty sheet stops the run here, before the corpus is touched."""
     output:
-        WORK + "/{kind,annotations|measured_on}.jsonl",
+        pairs=WORK + "/{kind,annotations|measured_on}.jsonl",
+        summary="summaries/{kind,annotations|measured_on}.json",
     log:
         "logs/gather-{kind}.log",
     threads: 1
@@ -18,7 +19,8 @@ rule gather_annotations:
         options=plan.options("brackets"),
         version=lambda wildcards: plan.annotations_version(getattr(workflow_config, wildcards.kind)),
     shell:
-        "{CLI:q} job gather {params.paths:q} {params.options:q} -o {output:q} 2> {log:q}"
+        "{CLI:q} job gather {params.paths:q} {params.options:q} --summary {output.summary:q}"
+        " -o {output.pairs:q} 2> {log:q}"
 
 
 rule align_sentences:

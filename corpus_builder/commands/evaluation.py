@@ -7,7 +7,15 @@ import click
 
 from corpus_builder.commands import options as shared
 from corpus_builder.errors import UserError
-from corpus_builder.settings import LABEL_SETTINGS, METHODS, Method, Settings, parse_methods
+from corpus_builder.settings import (
+    LABEL_SETTINGS,
+    METHODS,
+    PAIR_SETTINGS,
+    TOKENISE_SETTINGS,
+    Method,
+    Settings,
+    parse_methods,
+)
 
 _annotations_argument = click.argument("annotations", nargs=-1, required=True, type=shared.INPUT)
 
@@ -58,7 +66,6 @@ def evaluate(
       corpus-builder evaluate sheet.xlsx --predicted results/paper/corpus.jsonl --disagreements
       corpus-builder evaluate sato.xlsx --against suzuki.xlsx --mistakes
     """
-    from corpus_builder.annotations.reading import read_annotations
     from corpus_builder.evaluation import comparison as comparing
     from corpus_builder.evaluation import formatting
     from corpus_builder.evaluation.disagreements import list_disagreements
@@ -69,7 +76,7 @@ def evaluate(
 
     if output:
         shared.refuse_input_as_output(output, [*annotations, *predicted, *filter(None, [against])])
-    annotated = comparing.linked(read_annotations(annotations, settings))
+    annotated = comparing.linked(shared.read_annotations(annotations, settings))
     if not annotated and not fill_with:
         raise UserError("no annotated links", annotations[0], "Give a filled sheet or review file.")
 
@@ -87,7 +94,7 @@ def evaluate(
         )
     if against:
         with shared.placed_at(against):
-            second = read_annotations([against], settings)
+            second = shared.read_annotations([against], settings)
             systems[str(against)] = comparing.match_predictions(annotated, second, automatic=False)
     comparison = comparing.compare(annotated, systems)
 
@@ -112,4 +119,66 @@ def evaluate(
         click.echo(text, nl=False)
 
 
-COMMANDS = [evaluate]
+@click.command()
+@_annotations_argument
+@click.option("-o", "--output", type=shared.PATH, default="model.json", show_default=True)
+@shared.collection_options(required=False)
+@click.option(
+    "--paraphrases",
+    type=shared.INPUT_FILE,
+    multiple=True,
+    help="Learn the word paraphrases anew from these hard<TAB>simple sentences.",
+)
+@click.option(
+    "--from-scratch", is_flag=True, help="Fit new networks instead of adapting a model's."
+)
+@click.option(
+    "--folds",
+    type=click.IntRange(min=0),
+    default=5,
+    show_default=True,
+    help="Folds of the cross-validation; 0 skips it.",
+)
+@click.option("--about", default="", help="A description or credit to store in the model.")
+@shared.json_option
+@shared.setting_options("model", *PAIR_SETTINGS, *TOKENISE_SETTINGS)
+def train(
+    annotations: tuple[Path, ...],
+    output: Path,
+    sources: tuple[Path, ...],
+    targets: tuple[Path, ...],
+    paraphrases: tuple[Path, ...],
+    from_scratch: bool,
+    folds: int,
+    about: str,
+    as_json: bool,
+    settings: Settings,
+) -> None:
+    """Refit the refined method on annotations.
+
+    It adapts the shipped model, or --model, and prints cross-validated figures beside that
+    model's. With --source and --target it also refits the choice of source article.
+
+    \b
+    Examples:
+      corpus-builder train checked.xlsx -o model.json
+      corpus-builder train annotations/ --source mainichi/ --target maisho/ -o model.json
+    """
+    from corpus_builder.files.jsonl import json_text
+    from corpus_builder.model.file import save_model
+    from corpus_builder.training.lexicon import read_rewrites
+    from corpus_builder.training.trainer import Trainer
+    from corpus_builder.training.validation import cross_validate
+
+    shared.refuse_input_as_output(output, annotations + paraphrases + sources + targets)
+    rewrites = [rewrite for path in paraphrases for rewrite in read_rewrites(path)]
+    annotated = shared.read_annotations(annotations, settings)
+    trainer = Trainer.prepare(annotated, settings, sources, targets, rewrites, from_scratch)
+    validation = cross_validate(trainer, folds) if folds else None
+    save_model(output, trainer.fit(about))
+    if validation:
+        click.echo(json_text(validation.to_record()) if as_json else validation)
+    click.echo(f"Wrote {output}. Use it with --model.", err=True)
+
+
+COMMANDS = [evaluate, train]

@@ -98,12 +98,14 @@ def find_candidates(
 @click.argument("annotations", nargs=-1, type=shared.INPUT)
 @shared.output_option
 @shared.setting_options("brackets")
-def gather(annotations: tuple[Path, ...], output: Path, settings: Settings) -> None:
+@shared.summary_option
+def gather(
+    annotations: tuple[Path, ...], output: Path, settings: Settings, summary_path: Path | None
+) -> None:
     """Check annotations of any format, and join them as JSON Lines."""
-    from corpus_builder.annotations.reading import read_annotations
     from corpus_builder.files.pairs import write_pairs
 
-    write_pairs(output, read_annotations(annotations, settings))
+    write_pairs(output, shared.read_annotations(annotations, settings, summary_path))
 
 
 @job.command()

@@ -4,13 +4,16 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from corpus_builder.errors import UserError
 from corpus_builder.settings import FLAG, METHODS, SETTINGS, Settings, option_name
 from corpus_builder.summary import Summary
+
+if TYPE_CHECKING:
+    from corpus_builder.records import Pair
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
@@ -85,6 +88,18 @@ def placed_at(path: Path) -> Iterator[None]:
         yield
     except UserError as error:
         raise error.at(path) from None
+
+
+def read_annotations(
+    paths: Iterable[Path], settings: Settings, summary_path: Path | None = None
+) -> list["Pair"]:
+    """Read annotations, and say so if a file or a pair was passed over."""
+    from corpus_builder.annotations.reading import load_annotations
+
+    pairs, summary = load_annotations(paths, settings)
+    if summary.dropped or summary.notes or summary_path:
+        show_summary(summary, summary_path)
+    return pairs
 
 
 def show_summary(summary: Summary, path: Path | None = None) -> None:

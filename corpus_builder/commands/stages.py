@@ -196,9 +196,9 @@ def label_ops(
     corpus = stream_labels(unlabelled, summary, method, settings, cores)
     if annotations or corrections_summary:
         from corpus_builder.annotations.corrections import apply_corrections
-        from corpus_builder.annotations.reading import read_annotations
 
-        corpus = apply_corrections(corpus, read_annotations(annotations, settings), corrections)
+        annotated = shared.read_annotations(annotations, settings)
+        corpus = apply_corrections(corpus, annotated, corrections)
     write_pairs(output, corpus)
     shared.show_summary(summary, summary_path)
     if annotations or corrections_summary:

@@ -19,7 +19,7 @@ def format_comparison(
         heading += f"; {comparison.left_out:,} more annotated pairs have no labels to compare with"
     if comparison.model_labelled:
         heading += "\nThe annotations include model-labelled pairs."
-    sections = [heading, _scores(comparison)]
+    sections = [heading, format_scores(comparison)]
     for name, record in records.items():
         sections += [_table6(name, record), _confusion(name, record)]
     if disagreements is not None:
@@ -63,7 +63,7 @@ def format_score(value: float | None, interval: Interval = None, sign: str = "")
     return f"{text} [{interval[0]:{sign}.3f}, {interval[1]:{sign}.3f}]" if interval else text
 
 
-def _scores(comparison: Comparison) -> str:
+def format_scores(comparison: Comparison) -> str:
     columns: dict[str, dict[str, str]] = {}
     for name, agreement in comparison.agreements.items():
         intervals, links = agreement.intervals, agreement.to_record()["links"]

@@ -57,6 +57,9 @@ class Collection:
         """Each day on which an article appeared."""
         return np.unique(_join([np.unique(block.read("days")) for block in self.blocks], np.int32))
 
+    def ids(self) -> set[str]:
+        return {id_ for block in self.blocks for id_ in _ids(block)}
+
     def between(self, first_day: int, last_day: int) -> "Collection":
         """The part that holds at least the articles of these days."""
         blocks = [

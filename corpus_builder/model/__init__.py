@@ -1,0 +1,1 @@
+"""The refined method's fitted parameters."""

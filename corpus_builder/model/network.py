@@ -1,0 +1,42 @@
+"""A small neural network over named features, which is a linear model if it has no hidden units."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from corpus_builder.arrays import Floats, Ints
+
+Features = Mapping[str, Floats]
+
+
+@dataclass(frozen=True)
+class Network:
+    """Column 0 of `weights` and `biases` adds straight to the logit; the rest are ReLU units."""
+
+    features: tuple[str, ...]
+    means: Floats
+    scales: Floats
+    weights: Floats
+    """Features by columns."""
+    biases: Floats
+    outputs: Floats
+    """One weight per hidden unit."""
+
+    def inputs(self, features: Features) -> Floats:
+        """Cases by standardised features."""
+        table = np.array([features[name] for name in self.features], float)
+        table -= self.means[:, None]
+        table /= self.scales[:, None]
+        return table.T
+
+    def probabilities(self, features: Features, groups: Ints | None = None) -> Floats:
+        units = self.inputs(features) @ self.weights + self.biases
+        return choose(units[:, 0] + np.maximum(units[:, 1:], 0) @ self.outputs, groups)
+
+
+def choose(logits: Floats, groups: Ints | None) -> Floats:
+    """Probabilities when at most one case of each group is true. Without groups, a sigmoid."""
+    odds = np.exp(np.clip(logits, -60, 60))
+    total = odds if groups is None else np.bincount(groups, odds)[groups]
+    return np.asarray(odds / (1 + total))

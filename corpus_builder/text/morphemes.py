@@ -1,0 +1,38 @@
+"""Every word of many sentences with its base form and reading, as arrays."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
+from corpus_builder.text.analysis import Analysis
+from corpus_builder.text.mecab import BUILT_IN_WORDS, Tagger
+
+_PART, _SUBCLASS, _BASE, _READING = range(4)
+
+
+@cache
+def _tagger() -> Tagger:
+    """Always IPADIC, which the refined model was fitted with. Unknown words stand for themselves."""
+    return Tagger(r"%f[0]\n%f[1]\n%f[6]\n%f[7]\n", r"%f[0]\n%f[1]\n%m\n%m\n", None, BUILT_IN_WORDS)
+
+
+class Morphemes:
+    """Each array has one entry per word, except that the sounds have one per character."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        self._words = words = Analysis(_tagger(), texts, fields=4)
+        self.texts = words.texts
+        self.hashes = words.hashes(_BASE, np.arange(len(words.texts)))
+        dependent = words.begins(_SUBCLASS, "非自立") | (
+            words.begins(_PART, "動詞") & words.begins(_SUBCLASS, "接尾")
+        )
+        self.is_content = words.begins(_PART, "名詞", "動詞", "形容詞", "副詞") & ~dependent
+        self.is_fact = words.begins(_SUBCLASS, "数", "固有名詞")
+        self.sounds, self.sound_words = words.characters(_READING)
+
+    def content_words(self) -> list[tuple[int, str]]:
+        """Each content word's text and base form."""
+        content = np.flatnonzero(self.is_content)
+        strings = self._words.strings(_BASE, content)
+        return list(zip(self.texts[content].tolist(), strings, strict=True))
