@@ -32,7 +32,7 @@ _level_option = click.option(
     "--level",
     metavar="X",
     help="On the scale that `difficulty` prints; A1 to C2 after training on CEFR levels."
-    "  [default: the level that scored best in validation]",
+    "  [default: the level chosen in validation]",
 )
 _beam_option = click.option(
     "--beam", type=click.IntRange(1, 32), default=4, show_default=True, help="Beam width."
@@ -129,7 +129,7 @@ def difficulty(folder: Path, path: str) -> None:
 @_file_argument
 @_level_option
 @click.option("--ratio", type=_POSITIVE, help="A multiple of each line's own level, such as 0.7.")
-@click.option("--rewrite-all", is_flag=True, help="Also rewrite lines that are easy enough.")
+@click.option("--rewrite-all", is_flag=True, help="Also rewrite easy lines, and print guesses.")
 @_beam_option
 def simplify(folder: Path, path: str, level: str | None, **options: Any) -> None:
     """Print each line of FILE (- for standard input) rewritten at a level.

@@ -1,6 +1,7 @@
 """Landmarks on a trained model's scale, from its validation examples."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,9 +13,16 @@ from corpus_builder.simplifier.examples import (
     distinct_sentences,
     labelled_sentences,
 )
+from corpus_builder.simplifier.loop import Log
+from corpus_builder.simplifier.measures import chrf
 from corpus_builder.simplifier.model import Levels, Simplifier
 
 _CANDIDATE_PERCENTILES = (2, 10, 25, 40, 55, 70)
+_CLOSE = 1.0
+_GUESS_PERCENTILE = 5
+_MIN_DRAFTS = 20
+_HIGHEST_FLOOR = -5.0
+"""A likelier draft is never taken for a guess, however sure the model was in validation."""
 
 
 def validation_sari(
@@ -26,16 +34,34 @@ def validation_sari(
     return corpus_sari(hard, outputs, [simple]).sari
 
 
-def calibrate(model: Simplifier, validation: Sequence[Example]) -> Levels:
-    texts = distinct_sentences(validation)
+def calibrated(model: Simplifier, validation: Sequence[Example], log: Log) -> Simplifier:
+    """The model with its levels and its floor."""
+    texts, labels = distinct_sentences(validation), labelled_sentences(validation)
     level = dict(zip(texts, model.difficulty(texts), strict=True))
-    easiest, default, hardest = _percentiles(list(level.values()), (1, 25, 95))
-    if pairs := differing_pairs(validation):
-        candidates = _percentiles([level[simple] for _, simple in pairs], _CANDIDATE_PERCENTILES)
-        default = max(candidates, key=lambda each: validation_sari(model, pairs, each))
-    labels = labelled_sentences(validation)
     named = _cefr_levels(list(labels.values()), [level[text] for text in labels])
-    return Levels(default, min(easiest, default), hardest, named)
+    easiest, default, hard = _percentiles(list(level.values()), (1, 25, 90))
+    floor = None
+    if pairs := differing_pairs(validation):
+        [hard] = _percentiles([level[source] for source, _ in pairs], [50])
+        candidates = _percentiles([level[simple] for _, simple in pairs], _CANDIDATE_PERCENTILES)
+        scores = {each: validation_sari(model, pairs, each) for each in candidates}
+        # Lower levels gain their last bit of SARI by deleting, so the gentlest good one wins.
+        default = max(each for each in scores if scores[each] >= max(scores.values()) - _CLOSE)
+        drafts = model.drafts([(source, default) for source, _ in pairs])
+        _report_meaning(pairs, {source: draft.text for (source, _), draft in drafts.items()}, log)
+        if len(drafts) >= _MIN_DRAFTS:
+            typical = [draft.log_probability for draft in drafts.values()]
+            floor = min(_percentiles(typical, [_GUESS_PERCENTILE])[0], _HIGHEST_FLOOR)
+    levels = Levels(default, min(easiest, default), max(hard, default), named)
+    return replace(model, levels=levels, floor=floor)
+
+
+def _report_meaning(pairs: Sequence[tuple[str, str]], outputs: Mapping[str, str], log: Log) -> None:
+    hard, simple = zip(*pairs, strict=True)
+    score, copying = chrf([outputs.get(text, text) for text in hard], simple), chrf(hard, simple)
+    log(f"validation chrF {score:.1f}, against {copying:.1f} for copying")
+    if not outputs or score < copying:
+        log("warning: this model is no better than copying. It needs more pairs or more time.")
 
 
 def _percentiles(levels: Sequence[float], percents: Sequence[int]) -> list[float]:

@@ -16,6 +16,7 @@ MEAN_LEVEL, LEVEL_SPREAD = 1.0, 0.2
 
 _BUCKETS = 1 << 17
 _PRIME = 1_000_003
+_BATCH = 50_000
 
 Floats = NDArray[np.float64]
 
@@ -53,7 +54,11 @@ class Estimator:
         return cls(weights, float(scores.mean()), float(scores.std()) or 1.0)
 
     def levels(self, sentences: Sequence[Tokens]) -> Floats:
-        return self.level_of(_features(sentences) @ self.weights)
+        scores = np.zeros(len(sentences))
+        for first in range(0, len(sentences), _BATCH):
+            batch = slice(first, first + _BATCH)
+            scores[batch] = _features(sentences[batch]) @ self.weights
+        return self.level_of(scores)
 
     def level_of(self, labels: Floats) -> Floats:
         """Labels on the scale of levels. Outliers are clipped so that levels stay positive."""

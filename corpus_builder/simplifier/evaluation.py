@@ -100,7 +100,7 @@ def evaluate(
     for name, each in models.items():
         systems[name] = judge.rewrite(each, levels[name])
         systems[f"{name}, at the reference's level"] = judge.rewrite(each, None)
-    steps = np.linspace(model.levels.hardest, model.levels.easiest, _SWEEP_STEPS).round(3).tolist()
+    steps = np.linspace(model.levels.hard, model.levels.easiest, _SWEEP_STEPS).round(3).tolist()
     sweep = [judge.rewrite(model, step) for step in steps]
     return Evaluation(
         len(pairs), len(labels), skipped, ranking, correlation, systems, sweep, judge.signature

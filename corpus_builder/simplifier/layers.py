@@ -94,8 +94,8 @@ class EncoderLayer(nn.Module):
 
     def forward(self, states: Tensor, bias: Tensor) -> Tensor:
         states = states + self.dropout(self.self_attention(states, bias)[0])
-        change: Tensor = self.dropout(self.feed_forward(states))
-        return states + change
+        output: Tensor = states + self.dropout(self.feed_forward(states))
+        return output
 
 
 class DecoderLayer(EncoderLayer):

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,7 @@ from corpus_builder.simplifier.vocabulary import MAX_TOKENS, Tokens, Vocabulary
 BEAM = 4
 _BATCH = 64
 
-_Job = tuple[str, float]
+Job = tuple[str, float]
 """A piece of text, and the level to rewrite it at."""
 
 
@@ -33,21 +34,28 @@ class Levels:
     """Landmarks on a model's scale of difficulty, measured on its validation sentences."""
 
     default: float = MEAN_LEVEL
-    """The fixed level with the best SARI."""
+    """The highest fixed level whose SARI is close to the best."""
     easiest: float = MEAN_LEVEL
-    hardest: float = MEAN_LEVEL
+    hard: float = MEAN_LEVEL
+    """The level of a typical source."""
     named: Mapping[str, float] = field(default_factory=dict)
     """The levels of A1 to C2, if the labels were CEFR levels."""
 
     def __str__(self) -> str:
         named = "".join(f", {name} {level:g}" for name, level in self.named.items())
-        return f"levels {self.easiest:g} to {self.hardest:g}, default {self.default:g}{named}"
+        return f"levels {self.easiest:g} to {self.hard:g}, default {self.default:g}{named}"
 
 
 @dataclass(frozen=True, slots=True)
 class Rewrite:
     level: float
     text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    text: str
+    log_probability: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +66,8 @@ class Simplifier:
     levels: Levels = field(default_factory=Levels)
     longest: int | None = None
     """Texts of more characters than this are rewritten in pieces."""
+    floor: float | None = None
+    """A draft of a lower log-probability is a guess, and the original is kept instead."""
     seen: frozenset[int] = field(default=frozenset(), repr=False)
     """Digests of the sentences that it was trained or validated on."""
     training: Mapping[str, Any] = field(default_factory=dict)
@@ -89,7 +99,8 @@ class Simplifier:
     ) -> list[str]:
         """Rewrite at one `level`, at one level each, or at a `ratio` of each one's own level.
 
-        A sentence that is no harder than asked stays as it is, unless `rewrite_all` is set.
+        Unless `rewrite_all` is set, a sentence stays as it is if it is no harder than asked, or
+        if the model could only guess.
         """
         if level is not None and ratio is not None:
             raise UserError("both a level and a ratio are given", remedy="Give one of them.")
@@ -106,11 +117,37 @@ class Simplifier:
             if text.strip() and (rewrite_all or goal < now)
         }
         jobs = [(piece, wanted[index]) for index, pieces in cuts.items() for piece in pieces]
-        rewritten = self._rewrite_pieces(jobs, beam, rewrite_all)
+        if not rewrite_all:
+            now = self.difficulty([piece for piece, _ in jobs])
+            jobs = list(
+                compress(jobs, (goal < each for (_, goal), each in zip(jobs, now, strict=True)))
+            )
+        rewritten = {
+            job: draft.text
+            for job, draft in self.drafts(jobs, beam).items()
+            if rewrite_all or self.floor is None or draft.log_probability >= self.floor
+        }
         outputs = list(sentences)
         for index, pieces in cuts.items():
             outputs[index] = "".join(rewritten.get((each, wanted[index]), each) for each in pieces)
         return outputs
+
+    @torch.inference_mode()
+    def drafts(self, jobs: Sequence[Job], beam: int = BEAM) -> dict[Job, Draft]:
+        """What the decoder writes for each job, if that ends and is whole text."""
+        network, jobs = self.network.eval(), list(dict.fromkeys(jobs))
+        tokens = self._encode([text for text, _ in jobs])
+        drafts = {}
+        for batch in progress(list(by_length(list(map(len, tokens)), _BATCH)), "Writing"):
+            source = padded([tokens[index] for index in batch], network.marks.pad, network.device)
+            levels = torch.tensor([jobs[index][1] for index in batch], device=network.device)
+            outputs = beam_search(network, source, levels, beam)
+            for index, (output, log_probability) in zip(batch, outputs, strict=True):
+                original = jobs[index][0]
+                text = " ".join(self.vocabulary.decode(output, original).splitlines()).strip()
+                if text and "\ufffd" not in text:
+                    drafts[jobs[index]] = Draft(refit(text, original), log_probability)
+        return drafts
 
     def sweep(self, sentence: str, steps: int = 5, beam: int = BEAM) -> list[Rewrite]:
         """One sentence at evenly spaced levels, from its own down to the easiest."""
@@ -151,26 +188,6 @@ class Simplifier:
             tokens = padded([sentences[i] for i in batch], network.marks.pad, network.device)
             norms[batch] = network.vectors(tokens).norm(dim=-1).tolist()
         return [float(norm) for norm in norms]
-
-    @torch.inference_mode()
-    def _rewrite_pieces(self, jobs: list[_Job], beam: int, rewrite_all: bool) -> dict[_Job, str]:
-        """The outputs, but for any that never ended or that break off inside a character."""
-        network, jobs = self.network.eval(), list(dict.fromkeys(jobs))
-        tokens = self._encode([piece for piece, _ in jobs])
-        own = [math.inf] * len(jobs) if rewrite_all else self._difficulty(tokens)
-        work = [
-            (job, each) for job, each, now in zip(jobs, tokens, own, strict=True) if job[1] < now
-        ]
-        rewritten = {}
-        for batch in progress(list(by_length([len(each) for _, each in work], _BATCH)), "Writing"):
-            chosen, sources = zip(*(work[index] for index in batch), strict=True)
-            source = padded(sources, network.marks.pad, network.device)
-            levels = torch.tensor([level for _, level in chosen], device=network.device)
-            for job, output in zip(chosen, beam_search(network, source, levels, beam), strict=True):
-                text = " ".join(self.vocabulary.decode(output or []).splitlines()).strip()
-                if text and "\ufffd" not in text:
-                    rewritten[job] = refit(text, job[0])
-        return rewritten
 
 
 def _positive(value: float, name: str) -> float:

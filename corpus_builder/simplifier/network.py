@@ -28,6 +28,8 @@ class Memory:
     """What the decoder knows of a batch of sources."""
 
     source: Tensor
+    occurrence: Tensor
+    """For each source token, how often it has occurred so far."""
     norms: Tensor
     """The sources' own norms, before rescaling."""
     states: Tensor
@@ -37,9 +39,10 @@ class Memory:
     by_layer: list[Tensor]
 
     def select(self, rows: Tensor) -> "Memory":
-        tensors = self.source, self.norms, self.states, self.steering
-        source, norms, states, steering = (tensor[rows] for tensor in tensors)
-        return Memory(source, norms, states, steering, [keys[rows] for keys in self.by_layer])
+        tensors = self.source, self.occurrence, self.norms, self.states, self.steering
+        source, occurrence, norms, states, steering = (tensor[rows] for tensor in tensors)
+        by_layer = [keys[rows] for keys in self.by_layer]
+        return Memory(source, occurrence, norms, states, steering, by_layer)
 
 
 @dataclass(frozen=True)
@@ -109,8 +112,11 @@ class Network(nn.Module):
             change = (levels / norms.detach()).log() / LEVEL_SPREAD
             signals = [(size - MEAN_LEVEL) / LEVEL_SPREAD, change, (2 * change).tanh()]
             steering = self.steering(torch.stack(signals, dim=-1))[:, None]
-        by_layer = [layer.memory_attention.keys_and_values(states) for layer in self._layers]
-        return Memory(source, norms, states, steering, by_layer)
+        by_layer = [
+            layer.memory_attention.keys_and_values(states).contiguous() for layer in self._layers
+        ]
+        occurrence = (source[:, :, None] == source[:, None]).tril().sum(-1)
+        return Memory(source, occurrence, norms, states, steering, by_layer)
 
     def predict(
         self, memory: Memory, written: Tensor, past: list[Tensor] | None = None
@@ -122,7 +128,7 @@ class Network(nn.Module):
         copies = self.shape.architecture != "vector"
         memory_bias = states.new_zeros(())
         if copies:
-            cues = _cues(memory.source, written, first)
+            cues = _cues(memory, written, first)
             padding = BLOCKED * (memory.source == self.marks.pad)[:, None]
             memory_bias = (cues @ self.cue_bias.T).permute(0, 3, 1, 2) + padding[:, None]
         present = []
@@ -147,18 +153,20 @@ class Network(nn.Module):
         return [layer for layer in self.layers if isinstance(layer, DecoderLayer)]
 
 
-def _cues(source: Tensor, written: Tensor, first: int) -> Tensor:
+def _cues(memory: Memory, written: Tensor, first: int) -> Tensor:
     """Where copying has got to, which spares the decoder from learning to keep its place.
 
     For each step and source token: it follows the last token written; it follows the last two;
     it has been written as often as it has occurred so far.
     """
-    same = written[:, :, None] == source[:, None]
+    source, context = memory.source, min(first, 1)
+    same = written[:, first - context :, None] == source[:, None]
     follows = functional.pad(same, (1, -1))
     follows_two = follows & functional.pad(follows, (1, -1, 1, -1))
-    occurrence = (source[:, :, None] == source[:, None]).tril().sum(-1)
-    used = same.cumsum(1) >= occurrence[:, None]
-    return torch.stack([cue[:, first:] for cue in (follows, follows_two, used)], dim=-1).float()
+    earlier = written[:, : first - context].sort().values
+    count = torch.searchsorted(earlier, source, right=True) - torch.searchsorted(earlier, source)
+    used = count[:, None] + same.cumsum(1) >= memory.occurrence[:, None]
+    return torch.stack([cue[:, context:] for cue in (follows, follows_two, used)], dim=-1).float()
 
 
 def _log(probabilities: Tensor) -> Tensor:

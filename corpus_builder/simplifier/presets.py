@@ -56,7 +56,7 @@ class Preset:
 
 PRESETS = {
     "small": Preset(
-        Shape("source", layers=2, width=192, heads=4, feed_forward=512, dropout=0.1),
+        Shape("source", layers=2, width=192, heads=4, feed_forward=512, dropout=0.05),
         autoencoding=Stage(64, 2e-3, warmup_steps=40, checks_per_epoch=1, patience=3),
         simplification=Stage(64, 2e-3, warmup_steps=100, checks_per_epoch=1, patience=6),
         vocabulary_size=6000,

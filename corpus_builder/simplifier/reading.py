@@ -1,5 +1,6 @@
 """Examples from a corpus, a table of pairs, or a table of labelled sentences."""
 
+import csv
 import math
 import re
 import unicodedata
@@ -35,7 +36,7 @@ _LAYOUTS = (
     "Give corpus.jsonl, or lines of hard<TAB>simple or sentence<TAB>level."
     " Other tables need a header, such as hard,simple."
 )
-_QUOTED = re.compile(r'"(?:[^"]|"")*+"')
+_SPREADSHEET_ROW = re.compile(r'(?:(?:"(?:[^"]|"")*+"|[^"\t]*+)\t)++')
 _BLANK = "\x1a \t\u3000\xa0"
 
 Rows = list[tuple[int, list[str]]]
@@ -103,11 +104,14 @@ def _from_corpus(path: Path, summary: Summary) -> Iterator[Example]:
 
 def _tab_separated(lines: list[tuple[int, str]]) -> Rows:
     """Quotation marks are text, unless a spreadsheet put them around every cell that has one."""
-    rows = [(number, [cell.strip(_BLANK) for cell in line.split("\t")]) for number, line in lines]
-    if all(_QUOTED.fullmatch(cell) for _, row in rows for cell in row if '"' in cell):
-        for _, row in rows:
-            row[:] = [cell[1:-1].replace('""', '"') if '"' in cell else cell for cell in row]
-    return rows
+    quoted = all(_SPREADSHEET_ROW.fullmatch(line + "\t") for _, line in lines if '"' in line)
+
+    def cells(line: str) -> list[str]:
+        return (
+            next(csv.reader([line], delimiter="\t")) if quoted and '"' in line else line.split("\t")
+        )
+
+    return _as_text((number, cells(line)) for number, line in lines)
 
 
 def _as_text(rows: Iterable[tuple[int, Iterable[object]]]) -> Rows:

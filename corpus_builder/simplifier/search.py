@@ -9,11 +9,16 @@ from corpus_builder.simplifier.network import Network
 from corpus_builder.simplifier.vocabulary import MAX_TOKENS, Tokens
 
 
-def beam_search(network: Network, source: Tensor, levels: Tensor, beam: int) -> list[Tokens | None]:
-    """For each source, the output with the best log-probability per token; None if none ends."""
+def beam_search(
+    network: Network, source: Tensor, levels: Tensor, beam: int
+) -> list[tuple[Tokens, float]]:
+    """For each source, the output that is likeliest per token, and its whole log-probability.
+
+    Where no output ends, it has no tokens.
+    """
     marks, device = network.marks, source.device
     limits = (2 * (source != marks.pad).sum(1) + 10).clamp(max=MAX_TOKENS)
-    best: list[Tokens | None] = [None] * len(source)
+    best: list[Tokens] = [[] for _ in source]
     best_scores = torch.full((len(source),), -math.inf, device=device)
 
     # Each source still being decoded has `beam` consecutive rows.
@@ -46,4 +51,7 @@ def beam_search(network: Network, source: Tensor, levels: Tensor, beam: int) -> 
         past = [keys[rows] for keys in past]
         if not going.all():
             memory, active, scores = memory.select(rows), active[going], scores[going]
-    return best
+    return [
+        (tokens, score * (len(tokens) + 1))
+        for tokens, score in zip(best, best_scores.tolist(), strict=True)
+    ]

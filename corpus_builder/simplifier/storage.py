@@ -39,6 +39,7 @@ def save_model(model: Simplifier, folder: str | Path, force: bool = False) -> No
         "format": FORMAT,
         "levels": asdict(model.levels),
         "longest": model.longest,
+        "floor": model.floor,
         "shape": asdict(network.shape),
         "marks": asdict(network.marks),
         "pretrained_encoder": network.encoder.config if pretrained else None,
@@ -84,10 +85,10 @@ def load_model(folder: str | Path) -> Simplifier:
         network = Network(shape, encoder, marks)
         network.load_state_dict(tensors)
         levels, longest = Levels(**description["levels"]), description["longest"]
-        training = description["training"]
+        floor, training = description["floor"], description["training"]
     except UserError:
         raise
     except Exception as error:  # tokenizers raises nothing narrower.
         raise UserError(f"a damaged model ({str(error)[:200]})", folder, remedy) from None
     network.to(default_device())
-    return Simplifier(network, vocabulary, estimator, levels, longest, seen, training)
+    return Simplifier(network, vocabulary, estimator, levels, longest, floor, seen, training)

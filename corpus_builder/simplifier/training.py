@@ -16,7 +16,7 @@ import torch
 from corpus_builder import __version__
 from corpus_builder.errors import UserError
 from corpus_builder.simplifier.batches import shuffled_batches
-from corpus_builder.simplifier.calibration import calibrate, validation_sari
+from corpus_builder.simplifier.calibration import calibrated, validation_sari
 from corpus_builder.simplifier.checkpoints import Run
 from corpus_builder.simplifier.encoders import Encoder, SmallEncoder, load_pretrained
 from corpus_builder.simplifier.estimator import Estimator
@@ -79,8 +79,7 @@ def train(
         ).train(run)
 
     model = replace(
-        model,
-        levels=calibrate(model, checks.examples),
+        calibrated(model, checks.examples, log),
         seen=frozenset(map(digest, [*lessons.sentences, *checks.sentences])),
         training={"version": __version__, **asdict(recipe), "stages": run.position.finished},
     )

@@ -19,6 +19,8 @@ _BYTES = [f"<0x{byte:02X}>" for byte in range(256)]
 _MIN_COUNT = 3
 _CHUNK = re.compile(r" ?[^\s\0]+|[\s\0]")
 _LATIN_WORD = re.compile(r" ?\w+| ?\W")
+_GAP = re.compile(r"(\w++|\S) (?=(\w+|\S))")
+_CONTRACTION = re.compile(r" ?' (s|t|d|m|re|ve|ll)\b")
 _BATCH = 10_000
 
 Tokens = list[int]
@@ -78,8 +80,29 @@ class Vocabulary:
             ]
         return encoded
 
-    def decode(self, tokens: Tokens) -> str:
-        return str(self.tokenizer.decode(tokens, skip_special_tokens=False))
+    def decode(self, tokens: Tokens, source: str = "") -> str:
+        """The text, with U+FFFD for what cannot be spelled. `source` guides a lossy tokenizer."""
+        text = str(self.tokenizer.decode(tokens, skip_special_tokens=False))
+        if not self.pretrained:
+            return text
+        if unknown := getattr(self.tokenizer.model, "unk_token", None):
+            text = text.replace(unknown, "\ufffd")
+        return spaced_like(source, text)
+
+
+def spaced_like(source: str, text: str) -> str:
+    """WordPiece puts spaces around punctuation and kanji. Remove those that were not there."""
+
+    def gap(match: re.Match[str]) -> str:
+        left, right = match.groups()
+        if left.isalnum() and right.isalnum() and not JAPANESE.search(left + right):
+            return match[0]
+        if f"{left} {right}" in source:
+            return match[0]
+        closed = left + right in source or JAPANESE.search(left + right)
+        return left if closed or left in "([$-/" or right in ")]%:;-/" else match[0]
+
+    return _GAP.sub(gap, _CONTRACTION.sub(r"'\1", text))
 
 
 def _words(text: str) -> list[str]:

@@ -1,9 +1,13 @@
 import json
 import shutil
+from dataclasses import replace
 
 import pytest
 
 pytest.importorskip("torch", reason="needs the simplifier extra")
+
+from corpus_builder.simplifier import Example, load_model
+from corpus_builder.simplifier.splits import split_examples
 
 
 @pytest.fixture(scope="module")
@@ -58,6 +62,14 @@ def test_a_line_longer_than_any_in_training_loses_no_sentence(run, unseen):
     ]
 
 
+def test_a_draft_below_the_floor_gives_way_to_the_original(trained, unseen):
+    model, (hard, _) = load_model(trained), unseen
+    assert model.simplify(hard) != hard
+    strict = replace(model, floor=0.0)
+    assert strict.simplify(hard) == hard
+    assert strict.simplify(hard, rewrite_all=True) == model.simplify(hard)
+
+
 def test_a_sweep_runs_from_the_sentence_to_its_simple_version(cli, trained, unseen):
     (hard, *_), (simple, *_) = unseen
     lines = cli("simplifier", "sweep", trained, hard, "--steps", 4).stdout.splitlines()
@@ -97,9 +109,6 @@ def test_baselines_join_the_tables(
 
 
 def test_evaluating_on_training_data_is_refused(cli, trained, toy_pairs, write_rows):
-    from corpus_builder.simplifier import Example
-    from corpus_builder.simplifier.splits import split_examples
-
     training = split_examples([Example(*pair) for pair in toy_pairs[:-20]]).training
     path = write_rows((each.text, each.simple) for each in training[:3])
     assert "3 seen in training" in cli("simplifier", "evaluate", trained, path, status=2).stderr

@@ -14,7 +14,7 @@ from corpus_builder.simplifier.encoders import SmallEncoder
 from corpus_builder.simplifier.losses import pearson_loss
 from corpus_builder.simplifier.network import Network, rescale
 from corpus_builder.simplifier.pieces import cut, refit
-from corpus_builder.simplifier.vocabulary import Marks, Vocabulary
+from corpus_builder.simplifier.vocabulary import Marks, Vocabulary, spaced_like
 
 VOCABULARY = Vocabulary.learn(["猫が庭で眠る。", "The cat [SEP] sleeps."] * 5, 400)
 
@@ -96,3 +96,15 @@ def test_measures_of_meaning_and_difficulty():
     assert measures.chrf(["ax"], ["ab"]) == pytest.approx(25)
     assert measures.content_kept([["猫", "が", "庭"]], [["猫"]], [["猫", "が", "庭"]]) == 50
     assert measures.hard_words([["a", "b"], ["a", "z"]], [["a", "b"], ["a"]]) == 50
+
+
+@pytest.mark.parametrize(
+    "source, decoded, expected",
+    [
+        ("It isn't (3.5%).", "It isn ' t ( 3. 5 % ).", "It isn't (3.5%)."),
+        ('A "far-off" land, 1 - 2.', 'A " far - off " place, 1 - 2.', 'A "far-off" place, 1 - 2.'),
+        ("猫がいる。", "猫 が いる 。", "猫がいる。"),
+    ],
+)
+def test_wordpiece_output_is_spaced_like_its_source(source, decoded, expected):
+    assert spaced_like(source, decoded) == expected

@@ -37,6 +37,10 @@ def test_pairs_as_people_save_them(read, text, encoding):
     assert read(text, encoding) == PAIRS
 
 
+def test_a_spreadsheets_quoting_is_undone(read):
+    assert read('"a\tb ""c"""\td') == [Example('a\tb "c"', "d")]
+
+
 def test_quotation_marks_in_plain_tsv_are_text(read):
     assert read('"Stop\t"Stop," I said.\n"No"\tNo') == [
         Example('"Stop', '"Stop," I said.'),
