@@ -12,7 +12,7 @@ demo: .venv/.installed
 test: .venv/.installed-test
 	$(BIN)/pytest
 
-lint: .venv/.installed-lint
+lint: .venv/.installed-lint .venv/.installed-simplifier
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy

@@ -43,6 +43,7 @@ rule all:
 include: "rules/pair_articles.smk"
 include: "rules/label_sentences.smk"
 include: "rules/report.smk"
+include: "rules/simplifier.smk"
 
 
 onstart:

@@ -1,6 +1,7 @@
 """The immutable records that flow through the pipeline."""
 
 import datetime
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -93,6 +94,10 @@ class Pair:
         """Every sentence on both sides ends in 。？！, so none is a heading or a list item."""
         sentences = self.source.sentences + self.target.sentences
         return all(sentence.endswith(("。", "？", "！", "?", "!")) for sentence in sentences)
+
+
+POSITIONAL_ID = re.compile(r"pair-\d+")
+"""The id that a pair gets from its position in a file when it has none."""
 
 
 def pair_id(source_id: str, target_id: str) -> str:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from corpus_builder.annotations.identity import same_sentences
-from corpus_builder.records import Pair
+from corpus_builder.records import POSITIONAL_ID, Pair
 
 
 def same_pair_text(a: Pair, b: Pair) -> bool:
@@ -20,12 +20,16 @@ class PairLookup:
             for key in _keys(pair):
                 self._pairs[key].append(pair)
 
-    def find(self, pair: Pair) -> Pair | None:
-        """The same pair, with the same sentences if there is such a one."""
+    def find(self, pair: Pair, by_position: bool = False) -> Pair | None:
+        """The same pair, with the same sentences if there is such a one.
+
+        An id that only gives a pair's position in its file counts only if `by_position`.
+        """
         named = [found for key in _keys(pair) for found in self._pairs.get(key, ())]
         named = [found for found in named if not _different_articles(found, pair)]
         same = (found for found in named if same_pair_text(found, pair))
-        return next(same, named[0] if named else None)
+        trust_id = by_position or not POSITIONAL_ID.fullmatch(pair.id)
+        return next(same, named[0] if named and trust_id else None)
 
 
 def _keys(pair: Pair) -> list[object]:

@@ -1,6 +1,5 @@
 """Files and folders of annotations to pairs."""
 
-import re
 from collections import defaultdict
 from dataclasses import replace
 from itertools import count
@@ -16,15 +15,13 @@ from corpus_builder.files.folders import InputFile, Paths, list_files
 from corpus_builder.files.jsonl import read_jsonl
 from corpus_builder.files.pairs import pair_from_record
 from corpus_builder.files.tables import WORKBOOK_SUFFIXES, is_workbook
-from corpus_builder.records import Pair
+from corpus_builder.records import POSITIONAL_ID, Pair
 from corpus_builder.settings import DEFAULTS, Settings
 from corpus_builder.summary import Summary
 
 _JSONL_SUFFIXES = (".jsonl", ".ndjson")
 # Excel saves "Unicode text" as .txt, and a browser may add .txt or .json to a download.
 _SUFFIXES = (*_JSONL_SUFFIXES, *WORKBOOK_SUFFIXES, ".csv", ".tsv", ".txt", ".json")
-_UNNAMED = re.compile(r"pair-\d+")
-"""The id that a pair gets from its position when it has none."""
 
 Placed = tuple[Pair, str]
 
@@ -115,15 +112,15 @@ def _each_once(annotated: list[Placed]) -> list[Pair]:
     kept: dict[str, Placed] = {}
     by_text: dict[bytes, list[str]] = defaultdict(list)
     taken = {pair.id for pair, _ in annotated}
-    any_unnamed = any(map(_UNNAMED.fullmatch, taken))
+    any_unnamed = any(map(POSITIONAL_ID.fullmatch, taken))
     spare_ids = (f"pair-{number}" for number in count(1) if f"pair-{number}" not in taken)
     errors = []
     for pair, place in annotated:
-        unnamed = _UNNAMED.fullmatch(pair.id)
+        unnamed = POSITIONAL_ID.fullmatch(pair.id)
         name = None if unnamed or pair.id not in kept else pair.id
         alike = by_text[_key(pair)] if any_unnamed else []
         for other in alike:
-            if (unnamed or _UNNAMED.fullmatch(other)) and same_pair_text(kept[other][0], pair):
+            if (unnamed or POSITIONAL_ID.fullmatch(other)) and same_pair_text(kept[other][0], pair):
                 name = name or other
         if name is None:
             name = next(spare_ids) if pair.id in kept else pair.id

@@ -17,7 +17,6 @@ from corpus_builder.articles.tables import (
 )
 from corpus_builder.errors import UserError
 from corpus_builder.files.decoding import encoding_of, open_text
-from corpus_builder.files.folders import InputFile
 from corpus_builder.files.tables import WORKBOOK_SUFFIXES, read_tables
 from corpus_builder.summary import Summary
 
@@ -59,7 +58,9 @@ def read_chunks(shard: Shard, summary: Summary) -> Iterator[Chunk]:
         try:
             kind = _kind(file.path)
         except UserError as error:
-            _skip(file, error, summary if shard.start == 0 else None)
+            if file.named or _is_named_like_a_table(file.path):
+                raise
+            summary.notes += [f"skipped {file.path}: {error.problem}"] * (shard.start == 0)
             continue
         if kind == "dump":
             yield from _dump_chunks(file.path, shard.start, shard.end)
@@ -68,16 +69,10 @@ def read_chunks(shard: Shard, summary: Summary) -> Iterator[Chunk]:
             yield from table_chunks(read_rows(file.path))
 
 
-def _skip(file: InputFile, error: UserError, summary: Summary | None) -> None:
-    lock_file = file.path.name.startswith((".", "~$"))
-    meant_as_data = file.path.suffix.lower() in (".jsonl", *WORKBOOK_SUFFIXES) and not lock_file
-    if file.named or (meant_as_data and error.problem != _NO_ARTICLES):
-        raise error
-    if summary:
-        summary.notes.append(f"skipped {file.path}: {error.problem}")
-
-
-_NO_ARTICLES = "neither a dump with ＼ＩＤ＼ records nor a table with id and text columns"
+def _is_named_like_a_table(path: Path) -> bool:
+    """Skipping such a file could lose articles. Hidden files and Excel's lock files aside."""
+    suffixes = ".jsonl", ".csv", ".tsv", *WORKBOOK_SUFFIXES
+    return path.suffix.lower() in suffixes and not path.name.startswith((".", "~$"))
 
 
 def _kind(path: Path) -> str:
@@ -92,16 +87,14 @@ def _kind(path: Path) -> str:
             )
         if discs.is_dump(head):
             return "dump"
-        if head.lstrip().startswith("{") and path.suffix.lower() != ".json":
-            return "jsonl"
-        if re.match(r"\s*\{.*\}\s*\n\s*\{", head):
+        if re.match(r'\s*\{[ \t]*"', head):
             return "jsonl"
     if any(read_tables(path, has_article_columns)):
         return "table"
     raise UserError(
-        _NO_ARTICLES,
+        "neither a dump with ＼ＩＤ＼ records nor a table with id and text columns",
         path,
-        "Give a disc's text file, or JSON Lines, CSV, TSV or xlsx with id, date, title and text.",
+        "Give only the discs' text files, or JSON Lines, CSV, TSV or xlsx with id and text.",
     )
 
 

@@ -10,8 +10,9 @@ from functools import lru_cache
 RECORD_START = "＼ＩＤ＼"
 OLD_TAGS = re.compile("^＼(ＴＩＮ|ＨＯＮ)＼", re.MULTILINE)
 
-_DELIMITER = "＼"
-_WITHHELD = re.compile("【[^【】]*?著作権交渉中[^【】]*+】")
+# A value runs on over lines that an editor has wrapped.
+_FIELD = re.compile("\n＼(Ｃ０|ＡＦ|Ｔ１|Ｔ２|ＺＺ)＼(.*+(?:\n[^＼\n].*+)*+)")
+_NOT_DIGITS = re.compile("^[A-Za-z]|[-/.]")
 _BYLINE = re.compile("【[^【】\n]*+】")
 _PICTURE = "(?:写真|地図|グラフ|イラスト|似顔絵|図|表)"
 _NOTE = "(?:＜[^＜＞\n]{1,9}＞|[左右上下中央手前奥①-⑳０-９])"
@@ -51,16 +52,9 @@ def parse_records(text: str) -> Iterator[DiscRecord]:
     before, *records = f"\n{text}".split(f"\n{RECORD_START}")
     line = before.count("\n") + 1
     for record in records:
-        lines = record.split("\n")
         fields: dict[str, list[str]] = {}
-        values: list[str] = []
-        for content in lines[1:]:
-            parts = content.split(_DELIMITER, 2)
-            if len(parts) == 3 and not parts[0].strip():
-                values = fields.setdefault(parts[1], [])
-                values.append(parts[2])
-            elif content.strip() and values:  # A line that an editor has wrapped.
-                values[-1] += content
+        for tag, value in _FIELD.findall(record):
+            fields.setdefault(tag, []).append(value.replace("\n", ""))
         number = _half_width(fields.get("Ｃ０", [""])[0])
         paragraphs = fields.get("Ｔ２", [])
         yield DiscRecord(
@@ -71,7 +65,7 @@ def parse_records(text: str) -> Iterator[DiscRecord]:
             paragraphs=paragraphs,
             withheld="ＺＺ" in fields or _has_withheld_notice(paragraphs),
         )
-        line += len(lines)
+        line += record.count("\n") + 1
 
 
 def remove_furniture(text: str) -> str:
@@ -87,7 +81,10 @@ def as_cp932(text: str) -> str:
 
 
 def _has_withheld_notice(paragraphs: list[str]) -> bool:
-    return any("著作権交渉中" in text and _WITHHELD.search(text) for text in paragraphs)
+    body = "".join(paragraphs)
+    return "著作権交渉中" in body and any(
+        "著作権交渉中" in notice for notice in _BYLINE.findall(body)
+    )
 
 
 def _half_width(value: str) -> str:
@@ -96,10 +93,10 @@ def _half_width(value: str) -> str:
 
 def _date(number: str) -> datetime.date | None:
     """The date that starts `YYMMDDNNN` or `YYYYMMDD…`, after Maishō's S if there is one."""
-    digits = re.sub("^[A-Za-z]|[-/.]", "", number[:24])
-    short, long = _day(digits[:6]), _day(digits[:8])
+    digits = _NOT_DIGITS.sub("", number[:24])
     # 201112003 could be read both ways. Nine digits are the discs' own form.
-    return (short or long) if len(digits) == 9 else (long or short)
+    first, second = (6, 8) if len(digits) == 9 else (8, 6)
+    return _day(digits[:first]) or _day(digits[:second])
 
 
 @lru_cache(maxsize=1 << 14)

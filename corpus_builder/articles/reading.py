@@ -81,7 +81,7 @@ def _read_table(chunk: TableChunk, brackets: Brackets) -> Batch:
             raise UserError(
                 f"article {given.id} has more than {LIMITS}",
                 f"{chunk.origin}:{row.line}",
-                "Divide it into sections, or close the double quote that swallows later rows.",
+                "Divide it into sections.",
             )
         batch.keep(Article(given.id, given.date, title, text), row.line)
     return batch

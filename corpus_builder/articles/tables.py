@@ -41,7 +41,7 @@ def read_json_rows(path: Path) -> Iterator[ArticleRow]:
 
 
 def read_table_rows(path: Path) -> Iterator[ArticleRow]:
-    for table in read_tables(path, has_article_columns):
+    for table in read_tables(path, has_article_columns, strict=True):
         origin = f"{path}[{table.name}]" if table.name else str(path)
         keys = [column_key(cell) for cell in table.header]
         for field, names in _NAMES.items():

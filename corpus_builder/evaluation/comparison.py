@@ -85,10 +85,10 @@ def match_predictions(
     Labels for other sentences than the annotation's are an error or, unless `strict`, absent.
     """
     wanted = PairLookup(annotated)
-    lookup = PairLookup(pair for pair in predicted if not pair.rejected and wanted.find(pair))
+    lookup = PairLookup(pair for pair in predicted if not pair.rejected and wanted.find(pair, True))
     matches: list[Pair | None] = []
     for annotation in annotated:
-        pair = lookup.find(annotation)
+        pair = lookup.find(annotation, by_position=True)
         if pair and not same_pair_text(pair, annotation):
             if strict:
                 raise _sentences_differ(annotation, pair)

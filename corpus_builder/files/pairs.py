@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from corpus_builder.errors import UserError
 from corpus_builder.files.dates import parse_date
@@ -12,6 +12,9 @@ from corpus_builder.records import Alignment, BestMatch, Candidate, Document, Pa
 from corpus_builder.settings import DEFAULTS, Settings
 from corpus_builder.text.cleaning import clean_text
 from corpus_builder.text.sentences import split_sentences
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 _DOCUMENT_KEYS = {"id", "date", "title", "sentences"}
 _PAIR_KEYS = {
@@ -38,6 +41,13 @@ def stream_pairs(path: Path, settings: Settings = DEFAULTS, links: bool = True) 
 
 def write_pairs(path: str | Path, pairs: Iterable[Pair]) -> None:
     write_jsonl(Path(path), map(pair_to_record, pairs))
+
+
+def to_dataframe(pairs: Iterable[Pair]) -> "DataFrame":
+    """One row per pair, with columns such as `source.id` and `operations`. Ids stay strings."""
+    import pandas
+
+    return pandas.json_normalize(list(map(pair_to_record, pairs)), max_level=1)
 
 
 def pair_to_record(pair: Pair) -> dict[str, Any]:
@@ -116,7 +126,7 @@ def _document(pair: Mapping[str, Any], side: str, settings: Settings) -> Documen
     record = pair.get(side)
     if isinstance(record, dict) and record.get("sentences") is not None:
         sentences, known = _list(record, "sentences"), _DOCUMENT_KEYS
-        if not all(isinstance(sentence, str) for sentence in sentences):
+        if not set(map(type, sentences)) <= {str}:
             raise _invalid("sentences", sentences, "a list of strings")
     elif isinstance(record, dict) and isinstance(record.get("text"), str):
         sentences = split_sentences(clean_text(record["text"], settings.brackets))

@@ -3,7 +3,7 @@
 import csv
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
@@ -27,11 +27,14 @@ class Table:
     """The non-empty rows below the header with their numbers, padded to the header's width."""
 
 
-def read_tables(path: Path, is_header: Callable[[list[str]], bool]) -> Iterator[Table]:
+def read_tables(
+    path: Path, is_header: Callable[[list[str]], bool], strict: bool = False
+) -> Iterator[Table]:
     """Each table in a file: the rows under the first row whose `column_key`s pass `is_header`.
 
     A workbook gives at most one table per worksheet. For delimited text, the separator is the
-    one under which a header appears.
+    one under which a header appears. `strict` refuses a stray double quote, which would swallow
+    the rows after it.
     """
     if is_workbook(path):
         for name, rows in _worksheets(path):
@@ -40,6 +43,10 @@ def read_tables(path: Path, is_header: Callable[[list[str]], bool]) -> Iterator[
         return
     for separator in "\t,;|":
         if table := _find_table("", _delimited(path, separator), is_header):
+            if strict:
+                rows = enumerate(_delimited(path, separator, strict_after=table.header_row), 1)
+                body = _body(islice(rows, table.header_row, None), len(table.header))
+                table = replace(table, rows=body)
             yield table
             return
 
@@ -86,10 +93,21 @@ def _body(rows: Iterator[tuple[int, Row]], width: int) -> Iterator[tuple[int, Ro
             yield number, [*row, *[""] * (width - len(row))]
 
 
-def _delimited(path: Path, separator: str) -> Iterator[Row]:
+def _delimited(path: Path, separator: str, strict_after: int | None = None) -> Iterator[Row]:
     csv.field_size_limit(1 << 30)
     with open_text(path, newline="") as file:
-        yield from csv.reader(file, delimiter=separator)
+        yield from islice(csv.reader(file, delimiter=separator), strict_after)
+        number = strict_after or 0
+        try:
+            for row in csv.reader(file, delimiter=separator, strict=True):
+                number += 1
+                yield row
+        except csv.Error:
+            raise UserError(
+                "a double quote opens a cell but does not close it",
+                f"{path}:{number + 1}",
+                'Put the whole cell in double quotes, and write each " inside it twice.',
+            ) from None
 
 
 def _worksheets(path: Path) -> Iterator[tuple[str, Iterable[Row]]]:

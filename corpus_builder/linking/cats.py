@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 from scipy.sparse import csr_array
 
-from corpus_builder.arrays import Floats, Ints, offsets, owners
+from corpus_builder.arrays import Floats, Hashes, offsets, owners
 from corpus_builder.linking.batches import batches, sentences_of
+from corpus_builder.overlap.terms import Characters
 from corpus_builder.progress import progress
 from corpus_builder.records import BestMatch, Pair
 from corpus_builder.text.matching import matching_copies
-from corpus_builder.text.ngrams import character_ngrams
 
 
 def align_sentences(pairs: Iterable[Pair]) -> list[Pair]:
@@ -37,12 +37,12 @@ def sentence_similarities(pairs: Sequence[Pair]) -> Iterator[Floats]:
         yield from _cosines(batch, counts, idf[start:])
 
 
-def _count(batch: list[Pair]) -> tuple[Ints, csr_array]:
+def _count(batch: list[Pair]) -> tuple[Hashes, csr_array]:
     """A batch's distinct 3-grams, and their counts in each sentence."""
     texts = matching_copies(sentences_of(batch))
-    sentence, packed = character_ngrams(texts, 3)
-    grams, column = np.unique(packed, return_inverse=True)
-    cells = sentence.astype(np.int32), column.astype(np.int32)
+    trigrams = Characters(texts).terms.ngrams(3)
+    grams, column = np.unique(trigrams.hashes, return_inverse=True)
+    cells = trigrams.texts.astype(np.int32), column.astype(np.int32)
     return grams, csr_array((np.ones(len(column), np.int32), cells), (len(texts), len(grams)))
 
 

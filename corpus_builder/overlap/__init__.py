@@ -1,1 +1,1 @@
-"""What texts share, term by term. Both refined stages build their features on it."""
+"""What texts share, term by term. The refined features are built on it."""

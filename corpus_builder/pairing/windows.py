@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from corpus_builder.arrays import Floats, Ints, offsets
+from corpus_builder.arrays import Floats, Ints, offsets, owners
 from corpus_builder.index.collection import Articles, stack
 from corpus_builder.pairing.periods import Period
 
-_MOST_CELLS = 1 << 22  # Targets by sources in one dense table of scores.
+_TARGETS_AT_ONCE = 32
 _DIGITS = 6
 
 
@@ -36,14 +37,20 @@ class Window:
         squared_idf = np.square(self.idf)
 
         def norms(counts: csr_array) -> Floats:
-            squares = with_values(counts, np.square(counts.data)) @ squared_idf
+            squares = _with_values(counts, np.square(counts.data)) @ squared_idf
             return np.asarray(np.sqrt(np.where(squares > 0, squares, 1)))
 
-        targets = self.target_counts
-        weighted = with_values(targets, targets.data * squared_idf[targets.indices])
-        products = (self.source_counts @ weighted.T).toarray().T
-        cosines: Floats = products / np.outer(norms(targets), norms(self.source_counts))
+        words, sources, targets = self._target_words
+        products = (sources @ (targets * squared_idf[words, None])).T
+        cosines: Floats = products / np.outer(norms(self.target_counts), norms(self.source_counts))
         return cosines.round(_DIGITS)
+
+    def coverages(self) -> Floats:
+        """Targets by sources: the share of the idf of the target's words that the source has."""
+        words, sources, targets = self._target_words
+        weights = (targets > 0) * self.idf[words, None]
+        covered: Floats = (_with_values(sources, np.ones(sources.nnz)) @ weights).T
+        return covered / np.maximum(weights.sum(axis=0), 1)[:, None]
 
     def best(self, scores: Floats, count: int) -> Ints:
         """Each target's top sources, as columns. Ties go to the nearer date, then the lower id."""
@@ -54,8 +61,26 @@ class Window:
         top = np.argpartition(keys, count - 1, axis=1)[:, :count]
         return np.take_along_axis(top, np.argsort(np.take_along_axis(keys, top, 1), axis=1), 1)
 
+    @cached_property
+    def _target_words(self) -> tuple[Ints, csr_array, Floats]:
+        """The targets' words, and their counts: sources by words, and words by targets.
 
-def with_values(matrix: csr_array, values: Floats) -> csr_array:
+        No other word adds to a product, and these are few enough for a dense table.
+        """
+        sources, targets = self.source_counts, self.target_counts
+        words, own = np.unique(targets.indices, return_inverse=True)
+        dense = np.zeros((len(words), targets.shape[0]))
+        dense[own, owners(np.diff(targets.indptr))] = targets.data
+        position = np.full(len(self.idf), -1, np.int32)
+        position[words] = np.arange(len(words))
+        columns = position.take(sources.indices)
+        kept = np.flatnonzero(columns >= 0)
+        starts = np.searchsorted(kept, sources.indptr).astype(np.int32)
+        shape = sources.shape[0], len(words)
+        return words, csr_array((sources.data[kept], columns[kept], starts), shape), dense
+
+
+def _with_values(matrix: csr_array, values: Floats) -> csr_array:
     return csr_array((values, matrix.indices, matrix.indptr), matrix.shape)
 
 
@@ -87,9 +112,9 @@ def windows(period: Period) -> Iterator[Window]:
         idf_by_frequency = np.log((1 + size) / (1 + np.arange(size + 1))) + 1
         day = frequencies(source_count + day_rows.start, source_count + day_rows.stop)
         idf = idf_by_frequency[source_frequencies + day]
-        source_counts, step = matrix(rows.start, rows.stop), max(1, _MOST_CELLS // len(rows))
-        for first in range(0, len(day_rows), step):
-            part = day_rows[first : first + step]
+        source_counts = matrix(rows.start, rows.stop)
+        for first in range(0, len(day_rows), _TARGETS_AT_ONCE):
+            part = day_rows[first : first + _TARGETS_AT_ONCE]
             target_counts = matrix(source_count + part.start, source_count + part.stop)
             dated = period.window_days is not None
             yield Window(sources, targets, rows, part, source_counts, target_counts, idf, dated)

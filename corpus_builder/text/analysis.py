@@ -47,9 +47,8 @@ class Analysis:
         matches: Flags = np.logical_or.reduce([self._initials[field] == ord(n[0]) for n in names])
         return matches
 
-    def hashes(self, field: int, words: Ints) -> Hashes:
-        starts, lengths = self.spans(field)
-        return hash_spans(self._codes, starts[words], lengths[words])
+    def hashes(self, field: int) -> Hashes:
+        return hash_spans(self._codes, *self.spans(field))
 
     def strings(self, field: int, words: Ints) -> list[str]:
         starts, lengths = (array[words].tolist() for array in self.spans(field))

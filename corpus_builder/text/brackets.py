@@ -1,7 +1,6 @@
 """Paired brackets, found in linear time at any depth."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable
 
 Span = tuple[int, int]
@@ -13,6 +12,7 @@ class Brackets:
     def __init__(self, *kinds: tuple[str, str]) -> None:
         self._opens = {mark: kind for kind, (marks, _) in enumerate(kinds) for mark in marks}
         self._closes = {mark: kind for kind, (_, marks) in enumerate(kinds) for mark in marks}
+        self._kinds = len(kinds)
         self.closers = "".join(self._closes)
         self._marks = re.compile(f"[{re.escape(''.join(self._opens) + self.closers)}\n]")
 
@@ -20,12 +20,12 @@ class Brackets:
         """The outermost bracketed stretches. A mark with no partner on its line is plain text."""
         spans: list[Span] = []
         stack: list[tuple[int, int]] = []
-        waiting: Counter[int] = Counter()
+        waiting = [0] * self._kinds
         for match in self._marks.finditer(text):
             mark = match[0]
             if mark == "\n":
-                stack.clear()
-                waiting.clear()
+                while stack:
+                    waiting[stack.pop()[0]] = 0
             elif mark in self._opens:
                 stack.append((self._opens[mark], match.start()))
                 waiting[self._opens[mark]] += 1

@@ -5,7 +5,7 @@ import shlex
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -22,12 +22,15 @@ _LINE = re.compile(f"(?m).{{1,{_LONGEST_LINE}}}(?:$|(?<=。))|.{{1,{_LONGEST_LIN
 _PROPER_NOUN = "{word},1288,1288,{cost},名詞,固有名詞,一般,*,*,*,{word},{word},{word}\n"
 # mecab-python3 has no dictionary compiler. fugashi's exits on errors, so it gets its own process.
 _COMPILE = (
-    "import fugashi; fugashi.build_dictionary('_ -f utf8 -t utf8 -d base -u words.dic words.csv')"
+    "import fugashi; fugashi.build_dictionary('_ -f utf8 -t utf8 -d .. -u words.dic words.csv')"
 )
 
 
 class Tagger:
-    """Prints each word of a text by a MeCab node format, and unknown words by another."""
+    """Prints each word of a text by a MeCab node format, and unknown words by another.
+
+    `rewrite` makes a changed copy of each compiled dictionary file, which is then used instead.
+    """
 
     def __init__(
         self,
@@ -35,20 +38,34 @@ class Tagger:
         unknown_format: str,
         dictionary: Path | None = None,
         words: Sequence[str] = (),
+        rewrite: Callable[[Path, Path], None] | None = None,
     ) -> None:
         dictionary = dictionary or Path(ipadic.DICDIR)
+        # MeCab maps its files into memory, so they need to exist only while it starts.
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-            arguments = ["-r", str(Path(ipadic.DICDIR, "mecabrc")), "-d", str(dictionary)]
+            folder = Path(scratch)
+            for file in dictionary.iterdir():
+                (folder / file.name).symlink_to(file)
+            arguments = ["-r", str(Path(ipadic.DICDIR, "mecabrc")), "-d", scratch]
             arguments += ["-O", "", "-F", word_format, "-U", unknown_format, "-E", ""]
-            if words:
-                arguments += ["-u", str(_compile(words, dictionary, Path(scratch)))]
             try:
+                files = [folder / "sys.dic"]
+                if words:
+                    files.append(_compile(words, folder))
+                    arguments += ["-u", str(files[-1])]
+                if rewrite:
+                    for file in files:
+                        rewrite(file, copy := Path(tempfile.mkdtemp(dir=folder), file.name))
+                        copy.replace(file)  # Replaces the link, never the user's dictionary.
                 self._tagger = MeCab.Tagger(shlex.join(arguments))
-            except RuntimeError:
-                raise _bad_dictionary(dictionary) from None
-        charset = self._tagger.dictionary_info().charset
-        if charset.lower().replace("-", "") != "utf8":
-            raise _bad_dictionary(dictionary)
+                if self._tagger.dictionary_info().charset.lower().replace("-", "") != "utf8":
+                    raise ValueError("not UTF-8")
+            except (RuntimeError, ValueError, FileNotFoundError, subprocess.CalledProcessError):
+                raise UserError(
+                    "MeCab cannot use this dictionary",
+                    dictionary,
+                    "Give a compiled UTF-8 dictionary in IPADIC's layout, such as NEologd.",
+                ) from None
 
     def parse(self, text: str) -> str:
         """Analyse `text` line by line, as the `mecab` command does."""
@@ -69,31 +86,20 @@ def split_words(text: str) -> list[str]:
 
 def read_user_words(path: Path) -> list[str]:
     """One word per line. Columns after a comma or tab, blank lines and # comments are ignored."""
-    words = (line.replace("\t", ",").split(",")[0].strip().strip('"') for line in read_lines(path))
+    words = (re.split("[,，\t]", line)[0].strip().strip('"') for line in read_lines(path))
     return [word for word in words if word and not word.startswith("#")]
 
 
-def _compile(words: Iterable[str], dictionary: Path, folder: Path) -> Path:
-    (folder / "base").symlink_to(dictionary)  # The compiler cannot take a path with spaces.
-    rows = (
-        _PROPER_NOUN.format(word='"' + word.replace('"', '""') + '"', cost=_cost(word))
-        for word in sorted(set(words))
-    )
+def _compile(words: Iterable[str], dictionary: Path) -> Path:
+    """Compile the words into a user dictionary, in a new folder inside `dictionary`."""
+    folder = Path(tempfile.mkdtemp(dir=dictionary))
+    usable = sorted({word for word in words if word and "," not in word and '"' not in word})
+    rows = (_PROPER_NOUN.format(word=word, cost=_cost(word)) for word in usable)
     (folder / "words.csv").write_text("".join(rows), "utf-8")
-    compiler = subprocess.run([sys.executable, "-c", _COMPILE], cwd=folder, capture_output=True)
-    if compiler.returncode:
-        raise _bad_dictionary(dictionary)
+    subprocess.run([sys.executable, "-c", _COMPILE], cwd=folder, capture_output=True, check=True)
     return folder / "words.dic"
 
 
 def _cost(word: str) -> int:
     """Low enough to beat the word's parts, yet a short word does not break up longer ones."""
     return max(-30_000, 7_000 - 2_000 * len(word))
-
-
-def _bad_dictionary(dictionary: Path) -> UserError:
-    return UserError(
-        "MeCab cannot use this dictionary",
-        dictionary,
-        "Give a compiled UTF-8 dictionary in IPADIC's layout, such as mecab-ipadic-neologd.",
-    )

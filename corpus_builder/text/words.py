@@ -9,12 +9,9 @@ import numpy as np
 from corpus_builder.arrays import Hashes, Ints
 from corpus_builder.settings import DEFAULTS, Settings
 from corpus_builder.text.analysis import Analysis
+from corpus_builder.text.content_dictionary import write_content_dictionary
 from corpus_builder.text.matching import matching_copies, normalize
 from corpus_builder.text.mecab import BUILT_IN_WORDS, Tagger, read_user_words
-
-# Three lines a word: part of speech, its subclass, and the base form (empty where it is *).
-_FORMAT = r"%f[0]\n%f[1]\n%f[6]\n"
-_PART, _SUBCLASS, _BASE = range(3)
 
 
 @dataclass(frozen=True)
@@ -36,29 +33,20 @@ class ContentWords:
     """
 
     def __init__(self, settings: Settings = DEFAULTS) -> None:
-        words = normalize(read_user_words(settings.user_words)) if settings.user_words else []
-        self._tagger = Tagger(_FORMAT, "", settings.dictionary, [*BUILT_IN_WORDS, *words])
+        own = normalize(read_user_words(settings.user_words)) if settings.user_words else []
+        words = [*BUILT_IN_WORDS, *own]
+        self._tagger = Tagger("%H", "", settings.dictionary, words, write_content_dictionary)
 
     def __call__(self, text: str) -> list[str]:
-        analysis, content = self._analyse([text])
-        return analysis.strings(_BASE, content)
+        return self._tagger.parse(matching_copies([text])[0]).split("\n")[:-1]
 
     def count(self, texts: Sequence[str]) -> WordCounts:
-        analysis, content = self._analyse(texts)
-        vocabulary, words = np.unique(analysis.hashes(_BASE, content), return_inverse=True)
-        cells = analysis.texts[content] << 32 | words
+        analysis = Analysis(self._tagger, matching_copies(texts), fields=1)
+        vocabulary, words = np.unique(analysis.hashes(0), return_inverse=True)
+        cells = analysis.texts << 32 | words
         cells, counts = np.unique(cells, return_counts=True)
         row_lengths = np.bincount(cells >> 32, minlength=len(texts))
         return WordCounts(vocabulary, row_lengths, cells.astype(np.int32), counts.astype(np.int32))
-
-    def _analyse(self, texts: Sequence[str]) -> tuple[Analysis, Ints]:
-        words = Analysis(self._tagger, matching_copies(texts), fields=3)
-        content = (
-            (words.begins(_PART, "名詞") & ~words.begins(_SUBCLASS, "数"))
-            | (words.begins(_PART, "動詞") & ~words.begins(_SUBCLASS, "非自立"))
-            | words.begins(_PART, "形容詞")
-        )
-        return words, np.flatnonzero(content & (words.spans(_BASE)[1] >= 2))
 
 
 @cache

@@ -4,8 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from sklearn.model_selection import GroupKFold
-
 from corpus_builder.arrays import Floats
 from corpus_builder.errors import UserError
 from corpus_builder.evaluation.comparison import Comparison
@@ -80,6 +78,8 @@ def cross_validate(trainer: Trainer, folds: int = 5) -> Validation:
 
 def fold_models(trainer: Trainer, folds: int) -> Iterator[tuple[Trainer, Model]]:
     """Each fold, and a model fitted on the others."""
+    from sklearn.model_selection import GroupKFold
+
     annotations = [*trainer.pairs, *(trial.annotation for trial in trainer.trials)]
     stories = sorted({_story(pair) for pair in annotations})
     folds = min(folds, len({_story(pair) for pair in trainer.pairs if pair.links}))

@@ -1,6 +1,6 @@
 """Variations of annotated pairs whose links follow from the annotation.
 
-They show the networks splits and insertions, which most annotated data has few of.
+They show the networks splits, insertions and kana spellings, which most annotated data has few of.
 """
 
 import random
@@ -9,11 +9,13 @@ from collections.abc import Iterable, Sequence
 
 from corpus_builder.operations import Link
 from corpus_builder.records import Alignment, Document, Pair
+from corpus_builder.text.cleaning import clean_text
+from corpus_builder.text.morphemes import with_readings
 
 
 def variations(pair: Pair) -> list[Pair]:
     chance = random.Random(zlib.crc32("".join(pair.target.sentences).encode()))
-    return [chance.choice([_reversed, _thinned])(pair, chance), _fused(pair, chance)]
+    return [chance.choice([_reversed, _thinned, _in_kana])(pair, chance), _fused(pair, chance)]
 
 
 def _reversed(pair: Pair, _: random.Random) -> Pair:
@@ -43,6 +45,16 @@ def _thinned(pair: Pair, chance: random.Random) -> Pair:
     sources, targets = ({old: new for new, old in enumerate(own, 1)} for own in kept)
     links = ((sources[s], targets[t]) for s, t in pair.links if s in sources and t in targets)
     return _pair((sides[0][n - 1] for n in sources), (sides[1][n - 1] for n in targets), links)
+
+
+def _in_kana(pair: Pair, chance: random.Random) -> Pair:
+    """Some of the target's words are spelt in hiragana, as for young readers."""
+    share = chance.uniform(0.3, 1)
+    targets = (
+        "".join(kana if chance.random() < share else word for word, kana in with_readings(sentence))
+        for sentence in map(clean_text, pair.target.sentences)
+    )
+    return _pair(pair.source.sentences, targets, pair.links)
 
 
 def _pair(sources: Iterable[str], targets: Iterable[str], links: Iterable[Link]) -> Pair:

@@ -5,6 +5,7 @@ Stored models refer to features by name, so a name must keep its meaning.
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -189,6 +190,7 @@ def _terms(texts: list[str], is_target: Flags, lexicon: Lexicon) -> dict[str, Te
         "name or number": tokens[morphemes.is_fact],
         "paraphrase": words + Terms(hard.texts[origins], simple, chances**0.35),
         "reading": sounds.ngrams(3),
+        "long reading": replace(sounds, weights=np.ones(len(voiced))).ngrams(5),
     }
 
 

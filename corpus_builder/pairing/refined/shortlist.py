@@ -3,10 +3,8 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-import numpy as np
-
 from corpus_builder.arrays import Floats, Ints
-from corpus_builder.pairing.windows import Window, with_values
+from corpus_builder.pairing.windows import Window
 from corpus_builder.records import Article
 
 _MOST = 6
@@ -28,7 +26,7 @@ class Shortlist:
 
 def shortlists(window: Window, hidden: Mapping[str, str] | None = None) -> Iterator[Shortlist]:
     """One per target. Training passes `hidden`: only these targets, each denied one source."""
-    cosines, coverages, delays = window.cosines(), _coverages(window), window.delays()
+    cosines, coverages, delays = window.cosines(), window.coverages(), window.delays()
     scores = (cosines + coverages) / 2
     for index, ranked in enumerate(window.best(scores, _MOST + 1)):
         row, rows = window.target_rows[index], window.source_rows
@@ -48,10 +46,3 @@ def shortlists(window: Window, hidden: Mapping[str, str] | None = None) -> Itera
             delays[columns],
             dated=window.dated,
         )
-
-
-def _coverages(window: Window) -> Floats:
-    targets = with_values(window.target_counts, window.idf[window.target_counts.indices])
-    present = with_values(window.source_counts, np.ones(window.source_counts.nnz))
-    covered: Floats = (present @ targets.T).toarray().T
-    return covered / np.maximum(targets.sum(axis=1), 1)[:, None]

@@ -1,0 +1,58 @@
+"""Every command and the Python API on some dumps: `python -m benchmarks.interfaces DUMPS`."""
+
+import contextlib
+import shlex
+import sys
+import tempfile
+from pathlib import Path
+
+import click
+
+from benchmarks.timing import CLI, measure
+
+SIDES = "--source source --target target"
+COMMANDS = {
+    "--help": "--help",
+    "run": f"run {SIDES} --out out",
+    "run, nothing to do": f"run {SIDES} --out out",
+    "load": "load source -o articles.jsonl",
+    "align-articles": f"align-articles {SIDES} -o paper.jsonl",
+    "align-articles, refined": f"align-articles {SIDES} -o pairs.jsonl --method refined",
+    "select-pairs": "select-pairs pairs.candidates.jsonl --threshold 0.9 -o fewer.jsonl",
+    "align-sentences": "align-sentences pairs.jsonl -o aligned.jsonl",
+    "label-ops": "label-ops aligned.jsonl -o labelled.jsonl",
+    "label-ops, refined": "label-ops pairs.jsonl -o corpus.jsonl --method refined",
+    "evaluate": "evaluate corpus.jsonl --predicted labelled.jsonl",
+    "sample": "sample corpus.jsonl --strategy random --size 200 -o sample.jsonl",
+    "train, 200 pairs at most": "train sample.jsonl -o model.json",
+    "export xlsx": "export corpus.jsonl -o sheet.xlsx",
+    "export from xlsx": "export sheet.xlsx -o back.jsonl",
+    "export parquet": "export corpus.jsonl -o corpus.parquet",
+    "export parallel": "export corpus.jsonl --format parallel -o parallel",
+    "export jados": "export corpus.jsonl --format jados -o jados.json",
+    "import-jados": f"import-jados jados.json {SIDES} -o restored.jsonl",
+    "review": "review corpus.jsonl -o review.html",
+    "report": "report out",
+}
+LIBRARY = (
+    "import corpus_builder as cb;"
+    "cb.label_pairs(cb.align_articles('source', 'target', 'refined', cores=None).pairs, 'refined', cores=None)"
+)
+
+
+@click.command()
+@click.argument("dumps", type=click.Path(exists=True, resolve_path=True, path_type=Path))
+def main(dumps: Path) -> None:
+    """DUMPS holds the folders source and target."""
+    commands = {name: [*CLI, *shlex.split(arguments)] for name, arguments in COMMANDS.items()}
+    commands["Python API, refined"] = [sys.executable, "-c", LIBRARY]
+    with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
+        for side in "source", "target":
+            Path(side).symlink_to(dumps / side)
+        for name, command in commands.items():
+            cost = measure(*command)
+            print(f"{name:28}{cost.seconds:8.2f} s{cost.megabytes:7} MB", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,91 @@
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from corpus_builder import Document, Pair, evaluate, label_pairs, read_pairs
+from tests.samples import ANNOTATIONS, BUS, WHALE
+
+
+def label(sources, targets, method="refined"):
+    return label_pairs([Pair("p", Document(tuple(sources)), Document(tuple(targets)))], method)[0]
+
+
+def test_crossing_links_a_distant_merge_and_an_insertion():
+    pair = label(
+        [
+            "港の工事現場でクジラの化石が見つかった。",
+            "博物館は来年４月に特別展を開催する。",
+            "市議会の承認は得ていない。",
+            "化石の全長は約８メートル。",
+        ],
+        [
+            "博物館は来年４月に特別展を開きます。",
+            "港の工事現場で、全長約８メートルのクジラの化石が見つかりました。",
+            "みなさんも夏休みの自由研究にしてみましょう。",
+        ],
+    )
+    assert (pair.links, pair.inserted) == (((1, 2), (2, 1), (4, 2)), (3,))
+    assert min(pair.alignment.probabilities) > 0.5
+
+
+def test_kana_spellings_match_by_sound():
+    sources = ["台風が接近して漁船が避難した。", "図書館で絵本の朗読会を開いた。"]
+    targets = [
+        "としょかんでえほんのろうどくかいをひらきました。",
+        "たいふうがせっきんしてぎょせんがひなんしました。",
+    ]
+    assert label(sources, targets).links == ((1, 2), (2, 1))
+
+
+@pytest.mark.parametrize("method", ["paper", "refined"])
+@pytest.mark.parametrize(
+    ("sources", "targets"),
+    [
+        ([], []),
+        ([WHALE], []),
+        ([], [WHALE]),
+        (["はい。"], [WHALE]),
+        ([WHALE, BUS], ["はい。"]),
+        ([""], [""]),
+        ([WHALE], [BUS]),
+        (["はい。"], ["いいえ。"]),
+    ],
+)
+def test_no_invented_link(method, sources, targets):
+    pair = label(sources, targets, method)
+    assert (pair.links, pair.inserted) == ((), tuple(range(1, len(targets) + 1)))
+
+
+def test_a_pair_is_labelled_the_same_in_any_company():
+    pairs = read_pairs(ANNOTATIONS)
+    together = label_pairs(pairs * 30, "refined", cores=2)
+    assert together == [label_pairs([pair], "refined")[0] for pair in pairs] * 30
+
+
+SENTENCES = st.lists(
+    st.sampled_from([WHALE, BUS, "化石だ。", "１２"]) | st.text(max_size=6), max_size=4
+)
+
+
+@settings(max_examples=40)
+@given(SENTENCES, SENTENCES)
+def test_alignments_are_well_formed(sources, targets):
+    pair = label(sources, targets)
+    assert all(1 <= s <= len(sources) and 1 <= t <= len(targets) for s, t in pair.links)
+    assert not set(pair.inserted) & {target for _, target in pair.links}
+    assert all(0.5 < probability <= 1 for probability in pair.alignment.probabilities)
+
+
+def test_it_beats_the_paper_on_the_example_which_it_never_saw():
+    pairs = [replace(pair, extra={}) for pair in read_pairs(ANNOTATIONS)]
+    gain = evaluate(pairs, "paper", "refined").differences["refined - paper"]["agreement"]
+    assert gain["interval"][0] > 0.05
+
+
+def test_it_transfers_to_matcha_which_it_never_saw(shared):
+    scores = (
+        evaluate(read_pairs(shared / "matcha/pairs.jsonl"), "refined").agreements["refined"].scores
+    )
+    assert scores["agreement"] >= 0.915 and scores["split_f1"] >= 0.80

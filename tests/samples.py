@@ -1,0 +1,39 @@
+"""Small model-written inputs for the tests of the pipeline."""
+
+import json
+from pathlib import Path
+
+from corpus_builder.workflow.config import EXAMPLE, EXAMPLE_ANNOTATIONS
+
+ROOT = Path(__file__).parents[1]
+SOURCE, TARGET, ANNOTATIONS = EXAMPLE / "source", EXAMPLE / "target", EXAMPLE_ANNOTATIONS
+EXAMPLE_OPTIONS = "--source", SOURCE, "--target", TARGET
+
+WHALE = "港の近くで大きなクジラの化石が見つかった。博物館が発掘を進め、来年の春に展示する。"
+BUS = "山あいの町で自動運転のバスが走り始めた。運賃は無料で、役場と病院を結ぶ。"
+
+_WIDE = str.maketrans("0123456789S", "０１２３４５６７８９Ｓ")
+
+
+def record(number, *paragraphs, title="見出し", extra=""):
+    """One record in the discs' format."""
+    head = f"＼ＩＤ＼０００１\n＼Ｃ０＼{number.translate(_WIDE)}\n＼ＡＤ＼４１\n{extra}＼Ｔ１＼{title}\n"
+    return head + "".join(f"＼Ｔ２＼　{paragraph}\n" for paragraph in paragraphs)
+
+
+def write(path, text, encoding="utf-8"):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(text.encode(encoding) if isinstance(text, str) else text)
+    return path
+
+
+def write_records(path, records):
+    return write(path, "".join(json.dumps(r, ensure_ascii=False) + "\n" for r in records))
+
+
+def read_records(path):
+    return [json.loads(line) for line in path.read_text("utf-8").split("\n") if line]
+
+
+def pair_record(sources, targets, **others):
+    return {"source": {"sentences": sources}, "target": {"sentences": targets}, **others}

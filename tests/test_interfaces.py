@@ -1,0 +1,78 @@
+"""What holds for every command and for the package as a whole."""
+
+import os
+import re
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+
+import corpus_builder
+from corpus_builder.commands import main
+from corpus_builder.parallel import available_cores, parallel_map
+from tests.samples import ANNOTATIONS, ROOT, SOURCE, TARGET
+
+
+@pytest.mark.parametrize("name", [name for name, own in main.commands.items() if not own.hidden])
+def test_help_has_an_example(cli, name):
+    assert f"corpus-builder {name}" in cli(name, "--help").stdout
+
+
+def test_version(cli):
+    assert corpus_builder.__version__ in cli("--version").stdout
+
+
+def imported_by(statement):
+    program = f"import sys; {statement}; print(*sys.modules)"
+    return set(subprocess.check_output([sys.executable, "-c", program], text=True).split())
+
+
+def test_the_command_line_starts_without_heavy_imports():
+    assert not imported_by("import corpus_builder.commands") & {"numpy", "snakemake", "torch"}
+
+
+def test_the_library_needs_neither_click_nor_snakemake_nor_torch():
+    assert not imported_by("import corpus_builder.api") & {"click", "snakemake", "torch"}
+
+
+def test_records_open_in_pandas(tmp_path):
+    pairs = corpus_builder.read_pairs(ANNOTATIONS)
+    corpus_builder.write_pairs(tmp_path / "c.jsonl", pairs)
+    assert list(pd.read_json(tmp_path / "c.jsonl", lines=True)["id"]) == [p.id for p in pairs]
+    assert list(corpus_builder.to_dataframe(pairs)["source.id"]) == [p.source.id for p in pairs]
+
+
+def test_the_python_guide_runs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name, path in {"mainichi": SOURCE, "maisho": TARGET, "checked.jsonl": ANNOTATIONS}.items():
+        (tmp_path / name).symlink_to(path)
+    guide = (ROOT / "docs/python.md").read_text("utf-8")
+    exec("\n".join(re.findall(r"```python\n(.*?)```", guide, re.DOTALL)), {})
+    assert len(corpus_builder.read_pairs("corpus.jsonl")) == 13
+
+
+def test_a_full_disk_gives_a_message_and_keeps_the_old_output(tmp_path):
+    (output := tmp_path / "articles.jsonl").write_text("old")
+    command = [
+        "sh",
+        "-c",
+        'ulimit -f 4; exec "$@"',
+        "sh",
+        sys.executable,
+        "-B",
+        "-m",
+        "corpus_builder",
+    ]
+    result = subprocess.run(
+        [*command, "load", SOURCE, "-o", output], capture_output=True, text=True
+    )
+    assert (result.returncode, output.read_text()) == (2, "old")
+    assert str(output) in result.stderr and "free disk space" in result.stderr
+    assert list(tmp_path.iterdir()) == [output]
+
+
+@pytest.mark.skipif(available_cores() < 2, reason="workers need two cores")
+def test_a_dead_worker_is_an_error():
+    with pytest.raises(corpus_builder.UserError, match="a worker process died"):
+        list(parallel_map(os._exit, [1, 1], cores=2))

@@ -1,0 +1,66 @@
+import shutil
+
+import ipadic
+import MeCab
+import neologdn
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from benchmarks.plain import content_words
+from corpus_builder import ContentWords, Settings, UserError, load_articles
+from corpus_builder.text.matching import normalize
+from tests.samples import SOURCE, write
+
+
+@pytest.fixture(scope="module")
+def words():
+    return ContentWords()
+
+
+def test_content_words_are_base_forms_without_numerals_or_dependent_verbs(words):
+    text = "令和元年に三百人の子供（こども）が走っていた。ＸＹＺの\0花は美しかった。"
+    assert words(text) == ["令和", "元年", "子供", "走る", "美しい"]
+
+
+def test_the_rewritten_dictionary_gives_the_words_of_a_node_loop(words):
+    tagger = MeCab.Tagger(ipadic.MECAB_ARGS)
+    lines = [line for a in load_articles(SOURCE)[0] for line in a.text.split("\n")]
+    lines = [line for line in lines if "令和" not in line]
+    assert [words(line) for line in lines] == [content_words(tagger, line) for line in lines]
+
+
+def test_a_very_long_line_keeps_its_words(words):
+    assert words("化石を掘る。" * 5_000 + "a" * 50_000) == ["化石", "掘る"] * 5_000
+
+
+def test_user_words_and_a_dictionary_in_an_awkward_folder(tmp_path, words):
+    folder = tmp_path / "毎日 新聞 (2019), 'a'"
+    shutil.copytree(ipadic.DICDIR, folder)
+    listed = write(
+        folder / "語.txt", "# 地名\r\n月見原海岸,ツキミハラ\r\n\r\nＡＩ研究所\r\n", "cp932"
+    )
+    text = "月見原海岸のAI研究所"
+    assert "月見原海岸" not in words(text)
+    own = ContentWords(Settings(dictionary=folder, user_words=listed))
+    assert own(text) == ["月見原海岸", "AI研究所"]
+    assert (folder / "sys.dic").stat().st_size > 49_000_000
+
+
+def test_a_broken_dictionary_is_refused(tmp_path):
+    shutil.copytree(ipadic.DICDIR, tmp_path, dirs_exist_ok=True)
+    write(tmp_path / "sys.dic", b"x" * 1000)
+    with pytest.raises(UserError, match="cannot use this dictionary"):
+        ContentWords(Settings(dictionary=tmp_path))
+
+
+TRICKY = "ハウｶﾊﾞﾟ゛゜ー－−‐―─-～〜~ 　\tAＡ1１あ山*。、「￥”’\n"
+
+
+@given(st.lists(st.text(TRICKY, max_size=12) | st.text(max_size=5), max_size=4))
+def test_normalising_equals_neologdn(texts):
+    def reference(text):
+        lines = text.replace("\0", "").split("\n")
+        return "\n".join(neologdn.normalize(line, tilde="normalize") for line in lines)
+
+    assert normalize(texts) == list(map(reference, texts))
