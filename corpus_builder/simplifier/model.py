@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -20,6 +19,7 @@ from corpus_builder.simplifier.vocabulary import MAX_TOKENS, Tokens, Vocabulary
 
 BEAM = 4
 _BATCH = 64
+_ATTEMPTS = 2
 
 Job = tuple[str, float]
 """A piece of text, and the level to rewrite it at."""
@@ -67,7 +67,7 @@ class Simplifier:
     longest: int | None = None
     """Texts of more characters than this are rewritten in pieces."""
     floor: float | None = None
-    """A draft of a lower log-probability is a guess, and the original is kept instead."""
+    """A draft of a lower log-probability is a guess, and is not used."""
     seen: frozenset[int] = field(default=frozenset(), repr=False)
     """Digests of the sentences that it was trained or validated on."""
     training: Mapping[str, Any] = field(default_factory=dict)
@@ -80,9 +80,17 @@ class Simplifier:
     def can_read(self, sentences: Sequence[str]) -> bool:
         return all(len(tokens) <= MAX_TOKENS for tokens in self.vocabulary.encode(sentences))
 
+    @torch.inference_mode()
     def difficulty(self, sentences: Sequence[str]) -> list[float]:
         """The norm of each sentence's vector. The level-token baseline asks its estimator."""
-        return self._difficulty(self._encode(sentences))
+        if not self.has_norm:
+            return self.estimate(sentences)
+        network, tokens = self.network.eval(), self._encode(sentences)
+        norms = np.zeros(len(tokens))
+        for batch in progress(list(by_length(list(map(len, tokens)), _BATCH)), "Reading"):
+            source = padded([tokens[index] for index in batch], network.marks.pad, network.device)
+            norms[batch] = network.vectors(source).norm(dim=-1).tolist()
+        return [float(norm) for norm in norms]
 
     def estimate(self, sentences: Sequence[str]) -> list[float]:
         """Each sentence's level by the linear estimator, a baseline for the norm."""
@@ -117,16 +125,10 @@ class Simplifier:
             if text.strip() and (rewrite_all or goal < now)
         }
         jobs = [(piece, wanted[index]) for index, pieces in cuts.items() for piece in pieces]
-        if not rewrite_all:
-            now = self.difficulty([piece for piece, _ in jobs])
-            jobs = list(
-                compress(jobs, (goal < each for (_, goal), each in zip(jobs, now, strict=True)))
-            )
-        rewritten = {
-            job: draft.text
-            for job, draft in self.drafts(jobs, beam).items()
-            if rewrite_all or self.floor is None or draft.log_probability >= self.floor
-        }
+        if rewrite_all:
+            rewritten = {job: draft.text for job, draft in self.drafts(jobs, beam).items()}
+        else:
+            rewritten = self._careful_rewrites(jobs, beam)
         outputs = list(sentences)
         for index, pieces in cuts.items():
             outputs[index] = "".join(rewritten.get((each, wanted[index]), each) for each in pieces)
@@ -166,6 +168,24 @@ class Simplifier:
             remedy = f"It has {self.levels}."
             raise UserError(f"this model has no level {given}", remedy=remedy) from None
 
+    def _careful_rewrites(self, jobs: Sequence[Job], beam: int) -> dict[Job, str]:
+        """Skips what is easy enough. After a guess it tries once more, going half as far."""
+        own = dict(zip(jobs, self.difficulty([text for text, _ in jobs]), strict=True))
+        floor = -math.inf if self.floor is None else self.floor
+        waiting = {job: job for job in jobs if job[1] < own[job]}
+        rewritten = {}
+        for _ in range(_ATTEMPTS):
+            drafts = self.drafts(list(waiting.values()), beam)
+            for job, attempt in waiting.items():
+                if attempt in drafts and drafts[attempt].log_probability >= floor:
+                    rewritten[job] = drafts[attempt].text
+            waiting = {
+                job: (text, (level + own[job]) / 2)
+                for job, (text, level) in waiting.items()
+                if job not in rewritten
+            }
+        return rewritten
+
     def _encode(self, sentences: Sequence[str]) -> list[Tokens]:
         if isinstance(sentences, str):
             raise TypeError("give a list of sentences, not one string")
@@ -177,17 +197,6 @@ class Simplifier:
                     remedy="Put one sentence on each line.",
                 )
         return encoded
-
-    @torch.inference_mode()
-    def _difficulty(self, sentences: list[Tokens]) -> list[float]:
-        network = self.network.eval()
-        if not self.has_norm:
-            return [float(level) for level in self.estimator.levels(sentences)]
-        norms = np.zeros(len(sentences))
-        for batch in progress(list(by_length(list(map(len, sentences)), _BATCH)), "Reading"):
-            tokens = padded([sentences[i] for i in batch], network.marks.pad, network.device)
-            norms[batch] = network.vectors(tokens).norm(dim=-1).tolist()
-        return [float(norm) for norm in norms]
 
 
 def _positive(value: float, name: str) -> float:
