@@ -6,6 +6,7 @@ The refined method is refitted from scratch for each fold, by the recipe of the 
 import os
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -113,7 +114,7 @@ def article_table(validation: Validation, source: Path, target: Path) -> str:
 
 def calibration_table(cases: dict[str, tuple[Floats, Floats]]) -> str:
     """Per band of probability: the share that is true, and how many there are."""
-    bands = [f"{low}-{min(high, 1)}" for low, high in zip(BANDS, BANDS[1:], strict=False)]
+    bands = [f"{low}-{min(high, 1)}" for low, high in pairwise(BANDS)]
     rows = [["true share (count)", *bands, "Brier"]]
     for name, (probabilities, truths) in cases.items():
         band = np.digitize(probabilities, BANDS) - 1

@@ -34,10 +34,11 @@ COMMANDS = {
     "review": "review corpus.jsonl -o review.html",
     "report": "report out",
 }
-LIBRARY = (
-    "import corpus_builder as cb;"
-    "cb.label_pairs(cb.align_articles('source', 'target', 'refined', cores=None).pairs, 'refined', cores=None)"
-)
+LIBRARY = """
+import corpus_builder as cb
+selection = cb.align_articles("source", "target", "refined", cores=None)
+cb.label_pairs(selection.pairs, "refined", cores=None)
+"""
 
 
 @click.command()

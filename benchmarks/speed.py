@@ -1,4 +1,4 @@
-"""The workflow against the plain implementation and bare MeCab: `python -m benchmarks.speed ARTICLES`."""
+"""The workflow against its baseline and its floor: `python -m benchmarks.speed ARTICLES`."""
 
 import sys
 import tempfile

@@ -33,6 +33,11 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
     return indices
 
 
+def sums(groups: Ints, values: NDArray[Any], count: int = 0) -> Floats:
+    """The sum of the values of each group, for at least `count` groups."""
+    return np.bincount(groups, values, count).astype(float, copy=False)
+
+
 def mix(values: NDArray[Any]) -> Hashes:
     """Spread integers evenly over 64 bits, one to one (the SplitMix64 finaliser)."""
     mixed = values.astype(np.uint64)

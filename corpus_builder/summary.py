@@ -30,8 +30,8 @@ class Summary:
 
     @classmethod
     def from_record(cls, record: dict[str, Any]) -> "Summary":
-        fields = {key: value for key, value in record.items() if key != "read"}
-        return cls(**fields | {"dropped": Counter(record["dropped"])})
+        fields = {key: value for key, value in record.items() if key not in ("read", "dropped")}
+        return cls(**fields, dropped=Counter(record["dropped"]))
 
     def __str__(self) -> str:
         lines = [f"{self.stage}: read {self.read:,} {self.unit}, kept {self.kept:,}"]

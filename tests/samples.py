@@ -17,7 +17,8 @@ _WIDE = str.maketrans("0123456789S", "０１２３４５６７８９Ｓ")
 
 def record(number, *paragraphs, title="見出し", extra=""):
     """One record in the discs' format."""
-    head = f"＼ＩＤ＼０００１\n＼Ｃ０＼{number.translate(_WIDE)}\n＼ＡＤ＼４１\n{extra}＼Ｔ１＼{title}\n"
+    head = f"＼ＩＤ＼０００１\n＼Ｃ０＼{number.translate(_WIDE)}\n＼ＡＤ＼４１\n"
+    head += f"{extra}＼Ｔ１＼{title}\n"
     return head + "".join(f"＼Ｔ２＼　{paragraph}\n" for paragraph in paragraphs)
 
 

@@ -49,7 +49,7 @@ def automatic_labels(pair: Pair) -> Pair | None:
     """The pair as the method labelled it, or None if it comes from an annotation alone."""
     if not pair.corrected:
         return pair
-    return pair.automatic and replace(pair, alignment=pair.automatic)
+    return replace(pair, alignment=pair.automatic) if pair.automatic else None
 
 
 def _correct(pair: Pair, annotation: Pair) -> Pair:

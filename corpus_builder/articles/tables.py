@@ -1,12 +1,12 @@
 """The user's own articles, as JSON Lines, delimited text or a workbook."""
 
 import datetime
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from corpus_builder.errors import UserError
-from corpus_builder.files.dates import parse_date
+from corpus_builder.files.dates import DateColumn
 from corpus_builder.files.jsonl import read_jsonl
 from corpus_builder.files.tables import cell_text, column_key, read_tables
 from corpus_builder.records import Article
@@ -18,6 +18,7 @@ _NAMES = {
     "title": ("title", "headline", "タイトル", "見出し", "題名"),
     "text": ("text", "body", "content", "本文", "テキスト"),
 }
+_PlacedFields = tuple[str, int, dict[str, object]]
 _REMEDY = "Each article needs an id and a text, and may have a date and a title."
 
 
@@ -36,11 +37,28 @@ def has_article_columns(keys: Iterable[str]) -> bool:
 
 
 def read_json_rows(path: Path) -> Iterator[ArticleRow]:
-    for line, record in read_jsonl(path):
-        yield _row(str(path), line, _fields(map(column_key, record), record.values()))
+    return _rows(_json_fields, path)
 
 
 def read_table_rows(path: Path) -> Iterator[ArticleRow]:
+    return _rows(_table_fields, path)
+
+
+def _rows(read: Callable[[Path], Iterator[_PlacedFields]], path: Path) -> Iterator[ArticleRow]:
+    dates = DateColumn(lambda: (fields.get("date") for _, _, fields in read(path)))
+    for origin, line, fields in read(path):
+        try:
+            yield ArticleRow(origin, line, _article(fields, dates))
+        except UserError as error:
+            raise error.at(f"{origin}:{line}") from None
+
+
+def _json_fields(path: Path) -> Iterator[_PlacedFields]:
+    for line, record in read_jsonl(path):
+        yield str(path), line, _fields(map(column_key, record), record.values())
+
+
+def _table_fields(path: Path) -> Iterator[_PlacedFields]:
     for table in read_tables(path, has_article_columns, strict=True):
         origin = f"{path}[{table.name}]" if table.name else str(path)
         keys = [column_key(cell) for cell in table.header]
@@ -56,7 +74,7 @@ def read_table_rows(path: Path) -> Iterator[ArticleRow]:
                     "Put double quotes around text that contains the separator.",
                 )
             if cells != table.header:  # Files joined end to end repeat their header.
-                yield _row(origin, line, _fields(keys, cells))
+                yield origin, line, _fields(keys, cells)
 
 
 def _fields(keys: Iterable[str], values: Iterable[object]) -> dict[str, object]:
@@ -69,20 +87,17 @@ def _fields(keys: Iterable[str], values: Iterable[object]) -> dict[str, object]:
     }
 
 
-def _row(origin: str, line: int, fields: dict[str, object]) -> ArticleRow:
-    try:
-        if "text" not in fields:
-            raise UserError("the article has no text", remedy=_REMEDY)
-        for name, value in fields.items():
-            if isinstance(value, list | dict):
-                raise UserError(f"the {name} is not a string", remedy="Join paragraphs with \\n.")
-        id_, title, text = (cell_text(fields.get(name)).strip() for name in ("id", "title", "text"))
-        if text and not id_:
-            raise UserError("the article has no id", remedy=_REMEDY)
-        date = parse_date(fields.get("date")) if text else None
-    except UserError as error:
-        raise error.at(f"{origin}:{line}") from None
-    return ArticleRow(origin, line, Article(_restore_zeros(id_, date), date, title, text))
+def _article(fields: dict[str, object], dates: DateColumn) -> Article:
+    if "text" not in fields:
+        raise UserError("the article has no text", remedy=_REMEDY)
+    for name, value in fields.items():
+        if isinstance(value, list | dict):
+            raise UserError(f"the {name} is not a string", remedy="Join paragraphs with \\n.")
+    id_, title, text = (cell_text(fields.get(name)).strip() for name in ("id", "title", "text"))
+    if text and not id_:
+        raise UserError("the article has no id", remedy=_REMEDY)
+    date = dates.parse(fields.get("date")) if text else None
+    return Article(_restore_zeros(id_, date), date, title, text)
 
 
 def _restore_zeros(id_: str, date: datetime.date | None) -> str:

@@ -11,7 +11,7 @@ from corpus_builder.errors import UserError
 from corpus_builder.evaluation.agreement import Agreement, measure_agreement
 from corpus_builder.linking.labelling import label_pairs
 from corpus_builder.records import Pair
-from corpus_builder.settings import DEFAULTS, Method, Settings
+from corpus_builder.settings import DEFAULTS, METHODS, Method, Settings
 
 Predictions = Sequence[Pair | None]
 """One per annotation; None where the system has no labels for it."""
@@ -52,7 +52,9 @@ def evaluate(
 ) -> Comparison:
     """Label the annotated pairs afresh by each method, and compare."""
     labelled = linked(annotations)
-    return compare(labelled, {m: label_pairs(labelled, m, settings) for m in methods or ["paper"]})
+    return compare(
+        labelled, {m: label_pairs(labelled, m, settings) for m in methods or METHODS[:1]}
+    )
 
 
 def linked(annotations: Iterable[Pair]) -> list[Pair]:
@@ -114,5 +116,5 @@ def _sentences_differ(annotation: Pair, pair: Pair) -> UserError:
     return UserError(
         f"the sentences of pair {pair.id} differ from the annotation's,"
         f" from {side} sentence {next(differing, min(len(ours), len(theirs))) + 1} on",
-        remedy="Use the corpus that was annotated, or --method to label the annotation's sentences.",
+        remedy="Use the corpus that was annotated, or --method to label these sentences.",
     )

@@ -5,9 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import orjson
+from numpy.typing import NDArray
 
 from corpus_builder.arrays import Ints, offsets, owners, ranges
 from corpus_builder.articles.duplicates import REPEATED, conflict
@@ -150,5 +152,5 @@ def _ids(block: Block) -> list[str]:
     return ids
 
 
-def _join(arrays: list[Ints], dtype: type) -> Ints:
+def _join(arrays: Iterable[NDArray[Any]], dtype: type) -> NDArray[Any]:
     return np.concatenate([np.empty(0, dtype), *arrays])

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from corpus_builder.arrays import Floats, Ints, offsets, owners, ranges
+from corpus_builder.arrays import Flags, Floats, Ints, offsets, owners, ranges, sums
 
 
 class Lines:
@@ -14,8 +14,8 @@ class Lines:
     def __init__(self, text: Ints, text_count: int) -> None:
         self.text, self._count = text, text_count
 
-    def total(self, values: Floats) -> Floats:
-        return np.bincount(self.text, values, self._count)[self.text]
+    def total(self, values: Floats | Flags) -> Floats:
+        return sums(self.text, values, self._count)[self.text]
 
     def best(self, values: Floats) -> Floats:
         """Values must not be negative."""
@@ -82,7 +82,7 @@ class Grid:
 
     @cached_property
     def _place_by_column(self) -> Ints:
-        return self.cell_starts[self.pair] + self.column * self.height + self.row
+        return np.asarray(self.cell_starts[self.pair] + self.column * self.height + self.row, int)
 
     def split(self, values: Floats) -> list[Floats]:
         """A matrix of sources by targets for each pair."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from corpus_builder.arrays import Floats, Ints, ranges
+from corpus_builder.arrays import Floats, Ints, ranges, sums
 from corpus_builder.overlap.grid import Grid
 from corpus_builder.overlap.terms import Terms
 
@@ -41,14 +41,14 @@ class Matches:
         in_sources = counts - in_targets
         diluted = np.maximum(np.arange(counts.max(initial=0) + 1), 1) ** -dilution
         weight *= (diluted[in_sources] * diluted[in_targets])[term]
-        total = np.bincount(text, weight, grid.text_count)
+        total = sums(text, weight, grid.text_count)
 
         cells = in_sources * in_targets
         is_shared = (cells > 0) & (cells <= _MOST_CELLS_PER_TERM)
         kept = np.flatnonzero(is_shared[term])
         text, weight, is_target = text[kept], weight[kept], is_target[kept]
         counts, in_sources, in_targets = (a[is_shared] for a in (counts, in_sources, in_targets))
-        shared = np.bincount(text, weight, grid.text_count)
+        shared = sums(text, weight, grid.text_count)
 
         # A term's entries are adjacent, sources first. Pair each of its targets with each source.
         partners = np.repeat(in_sources, in_targets)
@@ -75,7 +75,7 @@ class Matches:
         return self._per_cell(self._weights * np.exp(all_miss[side.entries] - miss))
 
     def _per_cell(self, weights: Floats) -> Floats:
-        return np.bincount(self._cells, weights, self._cell_count).astype(float, copy=False)
+        return sums(self._cells, weights, self._cell_count)
 
 
 def _distinct(grid: Grid, terms: Terms) -> tuple[Ints, Ints, Floats]:

@@ -1,4 +1,4 @@
-"""Each day's targets with the sources around them. A result depends on nothing outside its window."""
+"""Each day's targets with the sources around them, which alone decide their results."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -50,7 +50,7 @@ class Window:
         words, sources, targets = self._target_words
         weights = (targets > 0) * self.idf[words, None]
         covered: Floats = (_with_values(sources, np.ones(sources.nnz)) @ weights).T
-        return covered / np.maximum(weights.sum(axis=0), 1)[:, None]
+        return np.asarray(covered / np.maximum(weights.sum(axis=0), 1)[:, None])
 
     def best(self, scores: Floats, count: int) -> Ints:
         """Each target's top sources, as columns. Ties go to the nearer date, then the lower id."""

@@ -41,7 +41,7 @@ class Analysis:
         return starts, self._line_starts[field + 1 :: self._fields] - starts - 1
 
     def begins(self, field: int, *names: str) -> Flags:
-        """Whether a field has the initial of any of the names, which tells IPADIC's classes apart."""
+        """Whether a field has the initial of any of the names; IPADIC's classes differ in it."""
         if field not in self._initials:
             self._initials[field] = self._codes[self._line_starts[field : -1 : self._fields]]
         matches: Flags = np.logical_or.reduce([self._initials[field] == ord(n[0]) for n in names])

@@ -16,7 +16,7 @@ from corpus_builder.errors import UserError
 from corpus_builder.files.decoding import read_lines
 
 BUILT_IN_WORDS = ("令和",)
-# MeCab is quadratic in a run of like characters, so very long lines are cut, after a 。 if possible.
+# MeCab is quadratic in a run of like characters, so very long lines are cut, at a 。 if possible.
 _LONGEST_LINE = 4_000
 _LINE = re.compile(f"(?m).{{1,{_LONGEST_LINE}}}(?:$|(?<=。))|.{{1,{_LONGEST_LINE}}}")
 _PROPER_NOUN = "{word},1288,1288,{cost},名詞,固有名詞,一般,*,*,*,{word},{word},{word}\n"

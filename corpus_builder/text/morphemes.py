@@ -16,7 +16,7 @@ _HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 
 @cache
 def _tagger() -> Tagger:
-    """Always IPADIC, which the refined model was fitted with. Unknown words stand for themselves."""
+    """Always IPADIC, which the refined model was fitted on. Unknown words stand for themselves."""
     return Tagger(r"%f[0]\n%f[1]\n%f[6]\n%f[7]\n", r"%f[0]\n%f[1]\n%m\n%m\n", None, BUILT_IN_WORDS)
 
 

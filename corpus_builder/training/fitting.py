@@ -78,7 +78,7 @@ def _fit(cases: Cases, prior: Network, start: Floats, penalty: float) -> Network
         errors = (cases.weights * (probabilities - labels)).astype(np.float32)
         slopes = np.outer(errors, outputs)
         slopes[:, 1:] *= units[:, 1:] > 0
-        gradient = np.concatenate(
+        gradient: Floats = np.concatenate(
             [(inputs.T @ slopes).ravel(), slopes.sum(0), (errors @ units)[1:]]
         )
         offset = parameters - centre

@@ -61,9 +61,11 @@ class Trainer:
 
     def fit(self, about: str = "") -> Model:
         start = None if self.from_scratch else self.base
-        links = fit_links([*self.pairs, *self.assembled], self.lexicon, start and start.links)
+        links = fit_links(
+            [*self.pairs, *self.assembled], self.lexicon, start.links if start else None
+        )
         if self.trials:
-            articles = fit_articles(self.trials, start and start.articles)
+            articles = fit_articles(self.trials, start.articles if start else None)
         else:
             articles = self.base.articles
         fitted = f"Fitted on {len(self.pairs):,} annotated pairs."

@@ -13,9 +13,12 @@ def pair(source, target, sentences=(WHALE, BUS), **others):
     }
 
 
+PAIRS = pair("a", "x"), pair("b", "y")
+
+
 @pytest.fixture
 def correct(cli, tmp_path):
-    def run(annotations, pairs=(pair("a", "x"), pair("b", "y"))):
+    def run(annotations, pairs=PAIRS):
         given, notes = write_records(tmp_path / "pairs", pairs), tmp_path / "notes.jsonl"
         out = tmp_path / "corpus.jsonl"
         cli("label-ops", given, "--annotations", write_records(notes, annotations), "-o", out)

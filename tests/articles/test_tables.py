@@ -38,6 +38,12 @@ def test_tables_as_people_save_them(tmp_path, content, encoding):
     assert load_articles(write(tmp_path / "a.txt", content, encoding))[0] == ARTICLES
 
 
+@pytest.mark.parametrize("dates", [("01/04/2009", "25/04/2009"), ("4/1/2009", "4/25/2009")])
+def test_other_rows_settle_the_order_of_day_and_month(tmp_path, dates):
+    table = write(tmp_path / "a.csv", "id,date,text\na,{},雨。\nb,{},風。".format(*dates))
+    assert [article.date for article in load_articles(table)[0]] == [DAY, DAY.replace(day=25)]
+
+
 def test_workbook_with_typed_cells(tmp_path):
     book = openpyxl.Workbook()
     for row in ["一覧"], ["id", "date", "title", "text"], [90401001, DAY, "題", ARTICLES[0].text]:

@@ -39,7 +39,7 @@ def decide(probabilities: Floats) -> Alignment:
     """Link what is more likely than not. A target that probably has no source is inserted."""
     linked = probabilities > 0.5
     return Alignment(
-        links=tuple(map(tuple, (np.argwhere(linked) + 1).tolist())),
+        links=tuple((row + 1, column + 1) for row, column in np.argwhere(linked).tolist()),
         inserted=tuple((np.flatnonzero((1 - probabilities).prod(axis=0) > 0.5) + 1).tolist()),
         probabilities=tuple(probabilities[linked].tolist()),
         confidence=round(0.5 + float(abs(probabilities - 0.5).min(initial=0.5)), 4),

@@ -54,7 +54,7 @@ class Evidence:
             best = columns.best(matches.weight * is_best)
             lacking = best - (matches.weight - extra)
             same &= extra + lacking <= tolerance * best + 1e-9
-        return same & (is_best | (self._bigrams.weight > 0))
+        return np.asarray(same & (is_best | (self._bigrams.weight > 0)))
 
     def _match(self, kept: Flags | np.bool_) -> tuple[Matches, Matches]:
         """Kanji, and pairs of characters other than hiragana, which survive heavy rewriting."""
