@@ -1,11 +1,16 @@
-"""From hard and simple articles to a labelled corpus. docs/workflow.md lists the config keys."""
+# From hard and simple articles to a labelled corpus. docs/workflow.md lists the config keys.
 
 import sys
 from pathlib import Path
 
 from corpus_builder.errors import UserError
 from corpus_builder.parallel import available_cores
-from corpus_builder.settings import LABEL_SETTINGS, PAIR_SETTINGS, SEARCH_SETTINGS, TOKENISE_SETTINGS
+from corpus_builder.settings import (
+    LABEL_SETTINGS,
+    PAIR_SETTINGS,
+    SEARCH_SETTINGS,
+    TOKENISE_SETTINGS,
+)
 from corpus_builder.workflow import folder, outcome
 from corpus_builder.workflow.config import WorkflowConfig
 from corpus_builder.workflow.plan import WORK, Plan

@@ -67,7 +67,7 @@ class Writer:
             start = self._chance.choice(self._sentences)
 
     def _polite(self, sentence: Clauses) -> Clauses:
-        sentence = [*sentence[:-1], sentence[-1].removesuffix("。") + "そうです。"]
+        sentence = [*sentence[:-1], sentence[-1].removesuffix("。") + "のです。"]
         while not self._is_new(sentence):
             sentence = [self._chance.choice(self._sentences)[0], *sentence]
         return sentence

@@ -1,4 +1,4 @@
-"""Article pairs to a labelled corpus, with the annotators' corrections."""
+# Article pairs to a labelled corpus, with the annotators' corrections.
 
 CORRECTIONS = [WORK + "/annotations.jsonl"] if workflow_config.annotations else []
 
@@ -17,7 +17,9 @@ rule gather_annotations:
     params:
         paths=lambda wildcards: list(map(str, getattr(workflow_config, wildcards.kind))),
         options=plan.options("brackets"),
-        version=lambda wildcards: plan.annotations_version(getattr(workflow_config, wildcards.kind)),
+        version=lambda wildcards: plan.annotations_version(
+            getattr(workflow_config, wildcards.kind)
+        ),
     shell:
         "{CLI:q} job gather {params.paths:q} {params.options:q} --summary {output.summary:q}"
         " -o {output.pairs:q} 2> {log:q}"

@@ -1,4 +1,4 @@
-"""Dumps to article pairs. Both methods share the tokenised shards."""
+# Dumps to article pairs. Both methods share the tokenised shards.
 
 # One method may find nothing as long as the other does; record_settings checks that.
 ALLOW_EMPTY = "--allow-empty" if len(METHODS) > 1 else ""

@@ -1,4 +1,4 @@
-"""Agreement with the annotations, the record of the run, and the report."""
+# Agreement with the annotations, the record of the run, and the report.
 
 
 rule evaluate:
@@ -42,8 +42,15 @@ rule report:
         "settings.json",
         "summaries/source.json",
         expand("{method}/corpus.jsonl", method=METHODS),
-        expand("summaries/{method}-{stage}.json", method=METHODS, stage=["labels", "corrections"]),
-        expand("{method}/agreement.json", method=METHODS if workflow_config.measured_on else []),
+        expand(
+            "summaries/{method}-{stage}.json",
+            method=METHODS,
+            stage=["labels", "corrections"],
+        ),
+        expand(
+            "{method}/agreement.json",
+            method=METHODS if workflow_config.measured_on else [],
+        ),
     output:
         "report.html",
     log:

@@ -1,6 +1,6 @@
 """Variations of annotated pairs whose links follow from the annotation.
 
-They show the networks splits, insertions and kana spellings, which most annotated data has few of.
+They show the networks splits, insertions, repeats and kana spellings, which most data has few of.
 """
 
 import random
@@ -15,7 +15,8 @@ from corpus_builder.text.morphemes import with_readings
 
 def variations(pair: Pair) -> list[Pair]:
     chance = random.Random(zlib.crc32("".join(pair.target.sentences).encode()))
-    return [chance.choice([_reversed, _thinned, _in_kana])(pair, chance), _fused(pair, chance)]
+    kinds = [_reversed, _thinned, _in_kana], [_fused, _fused, _repeated]
+    return [chance.choice(own)(pair, chance) for own in kinds]
 
 
 def _reversed(pair: Pair, _: random.Random) -> Pair:
@@ -45,6 +46,22 @@ def _thinned(pair: Pair, chance: random.Random) -> Pair:
     sources, targets = ({old: new for new, old in enumerate(own, 1)} for own in kept)
     links = ((sources[s], targets[t]) for s, t in pair.links if s in sources and t in targets)
     return _pair((sides[0][n - 1] for n in sources), (sides[1][n - 1] for n in targets), links)
+
+
+def _repeated(pair: Pair, chance: random.Random) -> Pair:
+    """Some source sentences come again later, as a body repeats its lead. One link is enough."""
+    sources: list[tuple[float, int, str]] = []
+    for number, sentence in enumerate(pair.source.sentences, 1):
+        sources.append((number, number, sentence))
+        if number == 1 or chance.random() < 0.2:
+            other = chance.choice(pair.source.sentences)
+            opening = other[: chance.choice([0, 0, 10, 20])]
+            rest = sentence[chance.choice([0, 0, len(sentence) // 8]) :]
+            sources.append((number + chance.uniform(0.1, 3), 0, opening + rest))
+    sources.sort()
+    numbers = {old: new for new, (_, old, _) in enumerate(sources, 1)}
+    links = ((numbers[s], t) for s, t in pair.links)
+    return _pair((sentence for _, _, sentence in sources), pair.target.sentences, links)
 
 
 def _in_kana(pair: Pair, chance: random.Random) -> Pair:

@@ -30,6 +30,12 @@ def test_crossing_links_a_distant_merge_and_an_insertion():
     assert min(pair.alignment.probabilities) > 0.5
 
 
+def test_a_lead_that_the_body_repeats_is_linked_once():
+    lead = "山あいの町で１０日、自動運転のバスの運行が始まった。"
+    target = "山あいの町で１０日、自動運転のバスが走り始めました。"
+    assert label([lead, lead, "運賃は無料だ。"], [target]).links == ((1, 1),)
+
+
 def test_kana_spellings_match_by_sound():
     sources = ["台風が接近して漁船が避難した。", "図書館で絵本の朗読会を開いた。"]
     targets = [

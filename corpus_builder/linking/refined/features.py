@@ -47,6 +47,9 @@ class Evidence:
         of_target = np.mean([_share(m.weight, m.target.total) for m in scored], axis=0)
         of_source = np.mean([_share(m.weight, m.source.total) for m in scored], axis=0)
         self._score = of_target**0.7 * of_source**0.3
+        self._score *= 1 - 1e-9 * (
+            grid.row + grid.column
+        )  # Of two equal sentences, the first wins.
         self._in_column = self._score / (grid.columns.best(self._score) + 0.01)
         self._in_row = self._score / (grid.rows.best(self._score) + 0.01)
         self.plausible = np.flatnonzero((self._in_column > 0.35) | (self._in_row > 0.7))
