@@ -14,7 +14,7 @@ from corpus_builder.records import Pair
 from corpus_builder.training.fitting import Cases, fit_new, refit
 from corpus_builder.training.variations import variations
 
-_ROUNDS, _HIDDEN, _MEMBERS = 2, 16, 3
+_ROUNDS, _HIDDEN, _MEMBERS = 2, 16, 4
 _PENALTY, _REFIT_PENALTY = 25.0, 100.0
 _VARIATION_WEIGHT = 0.4
 

@@ -25,6 +25,7 @@ _Named = Iterator[tuple[str, Floats]]
 
 _DILUTION = 0.375
 _SCORED_KINDS = ("kanji", "bigram", "paraphrase", "reading")
+_PHRASE_KINDS = ("word", "word pair", "trigram", "6-gram", "bigram beyond title")
 _NEIGHBOURS = (-1, -1), (1, 1), (0, -1), (0, 1), (-1, 0), (1, 0)
 _CONTINUES = re.compile(
     "[こそ][のれこうん]|彼|また|さらに|そして|しかし|でも|だから|例えば|なお|一方|ただ"
@@ -128,6 +129,9 @@ class Evidence:
             for name, side in ("source", matches.source), ("target", matches.target):
                 left = matches.unexplained_by_others(side, links)
                 yield f"{kind}: left in {name}", _share(left, side.total)
+            if kind in _PHRASE_KINDS:  # A whole phrase marks a merge, however long the target is.
+                yield f"{kind}: weight left in target", np.log1p(left)
+                yield f"{kind}: left of what is shared", left / (matches.weight + 1)
 
     def _structure(self, links: Floats) -> _Named:
         """The other links of the pair: rivals, neighbours, crossings, and the rewriter's habits."""
