@@ -3,6 +3,8 @@
 import fcntl
 import os
 import shutil
+import time
+from contextlib import suppress
 from pathlib import Path
 
 from corpus_builder.errors import UserError
@@ -19,13 +21,14 @@ def lock(out: Path) -> None:
     if path in _held:
         return
     path.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        fcntl.flock(os.open(path, os.O_RDWR | os.O_CREAT, 0o666), fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        raise UserError(
-            "another run is using this folder", out, "Wait for it, or choose another folder."
-        ) from None
-    _held.add(path)
+    descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o666)
+    for _ in range(20):  # A run that was just killed takes a moment to let go.
+        with suppress(BlockingIOError):
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            _held.add(path)
+            return
+        time.sleep(0.1)
+    raise UserError("another run is using this folder", out, "Wait for it, or choose another.")
 
 
 def remove_failures(out: Path) -> None:

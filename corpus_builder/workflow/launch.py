@@ -13,6 +13,7 @@ from pathlib import Path
 from corpus_builder.errors import UserError
 from corpus_builder.parallel import available_cores
 from corpus_builder.progress import progress
+from corpus_builder.workflow import supervised
 from corpus_builder.workflow.config import WORKFLOW_FOLDER, WorkflowConfig
 from corpus_builder.workflow.outcome import refusals
 from corpus_builder.workflow.plan import WORK
@@ -33,7 +34,8 @@ def run_workflow(
     with tempfile.NamedTemporaryFile("w", dir=config.out / WORK, suffix=".json") as config_file:
         json.dump(config.to_mapping(), config_file)
         config_file.flush()
-        command = [sys.executable, "-P", "-m", "snakemake", "--configfile", config_file.name]
+        command = [sys.executable, "-P", "-m", supervised.__name__]
+        command += ["--configfile", config_file.name]
         command += ["--snakefile", str(WORKFLOW_FOLDER / "Snakefile")]
         if profile:
             shipped = WORKFLOW_FOLDER / "profiles" / profile
@@ -65,7 +67,8 @@ def _run(command: list[str], folder: Path, echo: bool) -> tuple[int, list[str]]:
         try:
             list(lines()) if echo else _show_steps(lines())
         except BaseException:
-            snakemake.send_signal(signal.SIGINT)  # It stops its jobs and removes their outputs.
+            snakemake.send_signal(signal.SIGINT)
+            supervised.signal_descendants(snakemake.pid, signal.SIGTERM)  # It would wait for them.
             snakemake.communicate()
             raise
     return snakemake.returncode, output

@@ -7,6 +7,7 @@ import sys
 import time
 from contextlib import suppress
 
+import psutil
 import pytest
 
 from corpus_builder import align_articles, label_pairs, read_pairs
@@ -113,6 +114,11 @@ def test_any_split_into_files_and_an_executor_give_the_same_bytes(tmp_path, demo
     assert_same_corpus(tmp_path / "results", demo)
 
 
+def is_alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE
+
+
 def start(folder, awaited):
     """A run in its own process group, once a log of the awaited job exists."""
     process = subprocess.Popen(
@@ -124,14 +130,19 @@ def start(folder, awaited):
     return process
 
 
-@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
-def test_a_stopped_run_leaves_no_process_and_resumes(tmp_path, demo, stop):
+@pytest.mark.parametrize(
+    ("send", "stop"),
+    [(os.killpg, signal.SIGKILL), (os.killpg, signal.SIGINT), (os.kill, signal.SIGKILL)],
+    ids=["all killed", "Ctrl-C", "only the command killed"],
+)
+def test_a_stopped_run_leaves_no_process_and_resumes(tmp_path, demo, send, stop):
     process = start(tmp_path, "find-candidates")
-    os.killpg(process.pid, stop)
+    descendants = psutil.Process(process.pid).children(recursive=True)
+    send(process.pid, stop)
     assert process.wait() != 0
-    if stop == signal.SIGINT:
-        with pytest.raises(ProcessLookupError):
-            os.killpg(process.pid, 0)
+    while any(map(is_alive, descendants)):
+        time.sleep(0.01)
+    assert not (tmp_path / "results/report.html").exists()
     tokenised = {job: when for job, when in times(tmp_path / "results").items() if "token" in job}
     call(*RUN, "--methods", "paper", cwd=tmp_path)
     assert tokenised.items() <= times(tmp_path / "results").items()
