@@ -75,7 +75,7 @@ def evaluate(
     from corpus_builder.linking.labelling import label_pairs
 
     if output:
-        shared.refuse_input_as_output(output, [*annotations, *predicted, *filter(None, [against])])
+        shared.check_output(output, [*annotations, *predicted, *filter(None, [against])])
     annotated = comparing.linked(shared.read_annotations(annotations, settings))
     if not annotated and not fill_with:
         raise UserError("no annotated links", annotations[0], "Give a filled sheet or review file.")
@@ -170,7 +170,7 @@ def train(
     from corpus_builder.training.trainer import Trainer
     from corpus_builder.training.validation import cross_validate
 
-    shared.refuse_input_as_output(output, annotations + paraphrases + sources + targets)
+    shared.check_output(output, annotations + paraphrases + sources + targets)
     rewrites = [rewrite for path in paraphrases for rewrite in read_rewrites(path)]
     annotated = shared.read_annotations(annotations, settings)
     trainer = Trainer.prepare(annotated, settings, sources, targets, rewrites, from_scratch)

@@ -102,6 +102,15 @@ def read_annotations(
     return pairs
 
 
+def check_output(output: Path, inputs: Iterable[Path]) -> None:
+    """For commands that replace their earlier output, but never an input or annotations."""
+    if output.is_file():
+        from corpus_builder.annotations.guard import refuse_annotation_file
+
+        refuse_input_as_output(output, inputs)
+        refuse_annotation_file(output)
+
+
 def show_summary(summary: Summary, path: Path | None = None) -> None:
     click.echo(summary, err=True)
     if path:

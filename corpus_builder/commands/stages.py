@@ -37,7 +37,7 @@ def load(inputs: tuple[Path, ...], output: Path, settings: Settings, cores: int 
     """
     from corpus_builder.articles.loading import stream_articles, write_articles
 
-    shared.refuse_input_as_output(output, inputs)
+    shared.check_output(output, inputs)
     summary = Summary("load", "articles")
     write_articles(output, stream_articles(inputs, summary, settings, cores))
     shared.show_summary(summary)
@@ -78,15 +78,18 @@ def align_articles(
     from corpus_builder.pairing import search
     from corpus_builder.pairing.selection import require_pairs, with_cut_off
 
-    shared.refuse_input_as_output(output, sources + targets)
+    if not candidates and (output.is_file() or not output.exists()):  # Not beside a pipe.
+        candidates = output.resolve().with_suffix(".candidates.jsonl")
+    for path in filter(None, [output, candidates]):
+        shared.check_output(path, sources + targets)
     settings = with_cut_off(settings, threshold)
     selection = search.align_articles(sources, targets, method, settings, cores)
     for loaded in selection.loaded:
         shared.show_summary(loaded)
     require_pairs(summary := selection.summary)
     write_pairs(output, selection.pairs)
-    if candidates or output.is_file():
-        write_pairs(candidates or output.with_suffix(".candidates.jsonl"), selection.candidates)
+    if candidates:
+        write_pairs(candidates, selection.candidates)
     shared.show_summary(summary)
 
 
@@ -120,7 +123,7 @@ def select_pairs(
     from corpus_builder.pairing import selection
     from corpus_builder.records import Pair
 
-    shared.refuse_input_as_output(output, candidates)
+    shared.check_output(output, candidates)
     settings, summary = selection.with_cut_off(settings, threshold), selection.new_summary()
     target_count = read_json(loaded)["kept"] if loaded else 0
 
@@ -148,7 +151,7 @@ def align_sentences(pairs: Path, output: Path, settings: Settings) -> None:
     from corpus_builder.files.pairs import read_pairs, write_pairs
     from corpus_builder.linking import cats
 
-    shared.refuse_input_as_output(output, [pairs])
+    shared.check_output(output, [pairs])
     aligned = cats.align_sentences(read_pairs(pairs, settings))
     write_pairs(output, aligned)
     shared.show_summary(Summary("sentence similarities", "pairs", kept=len(aligned)))
@@ -190,7 +193,7 @@ def label_ops(
     from corpus_builder.files.pairs import stream_pairs, write_pairs
     from corpus_builder.linking.labelling import stream_labels
 
-    shared.refuse_input_as_output(output, [pairs, *annotations])
+    shared.check_output(output, [pairs, *annotations])
     summary, corrections = Summary("labels", "pairs"), Summary("corrections", "pairs")
     unlabelled = stream_pairs(pairs, settings, links=False)
     corpus = stream_labels(unlabelled, summary, method, settings, cores)

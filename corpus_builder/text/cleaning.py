@@ -11,19 +11,20 @@ KANJI = (
 _READING = "[ぁ-ゖ][ぁ-ゖゝゞー・　 \u3099\u309a]*+"
 
 
-def _furigana(opener: str, closers: str) -> re.Pattern[str]:
+def _furigana(opener: str, closers: str) -> str:
     # Starting with a literal lets the regex engine skip ahead to it.
     bracketed = f"[（(]{_READING}[）)]"
-    return re.compile(f"{opener}(?<=[{KANJI}]{opener}){_READING}[{closers}](?:{bracketed})*+")
+    return f"{opener}(?<=[{KANJI}]{opener}){_READING}[{closers}](?:{bracketed})*+"
 
 
 _HTML_RUBY = r"(?i)<(r[tp])(?:\s[^<>]*+)?>[^<>]*+(?:</\1>)?|</?r(?:uby|b)(?:\s[^<>]*+)?>"
 _AOZORA_RUBY = r"[｜|]([^｜|《》\n]++)《[^《》\n]++》"
 
-# A mark without which the pattern cannot match, the pattern, and its replacement.
+# A mark without which the pattern cannot match, the pattern, and its replacement. The patterns
+# are slow to compile, so that is left until they are used.
 _READINGS = [
-    ("<", re.compile(_HTML_RUBY), ""),
-    ("《", re.compile(_AOZORA_RUBY), r"\1"),
+    ("<", _HTML_RUBY, ""),
+    ("《", _AOZORA_RUBY, r"\1"),
     ("《", _furigana("《", "》"), ""),
     ("（", _furigana("（", "）)"), ""),
     ("(", _furigana(r"\(", "）)"), ""),
@@ -39,7 +40,7 @@ def clean_text(text: str, brackets: Brackets = "furigana") -> str:
     text = _CONTROLS.sub("", "\n".join(text.splitlines()))
     for mark, pattern, replacement in _READINGS:
         if mark in text:
-            text = pattern.sub(replacement, text)
+            text = re.sub(pattern, replacement, text)
     if brackets == "all":
         text = remove_round_brackets(text)
     return "\n".join(filter(None, map(str.strip, text.split("\n"))))
