@@ -2,24 +2,20 @@
 
 import json
 import os
-import re
 import signal
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from corpus_builder.errors import UserError
 from corpus_builder.parallel import available_cores
-from corpus_builder.progress import progress
 from corpus_builder.workflow import supervised
 from corpus_builder.workflow.config import WORKFLOW_FOLDER, WorkflowConfig
 from corpus_builder.workflow.outcome import refusals
 from corpus_builder.workflow.plan import WORK
-
-_STEP_DONE = re.compile(r"\d+ of \d+ steps")
-_JOB_COUNT = re.compile(r"total\s+(\d+)")
+from corpus_builder.workflow.steps import show_steps
 
 
 def run_workflow(
@@ -65,18 +61,14 @@ def _run(command: list[str], folder: Path, echo: bool) -> tuple[int, list[str]]:
                 yield line
 
         try:
-            list(lines()) if echo else _show_steps(lines())
+            consume = show_steps if sys.stderr.isatty() and not echo else list
+            consume(lines())
         except BaseException:
             snakemake.send_signal(signal.SIGINT)
             supervised.signal_descendants(snakemake.pid, signal.SIGTERM)  # It would wait for them.
             snakemake.communicate()
             raise
     return snakemake.returncode, output
-
-
-def _show_steps(lines: Iterable[str]) -> None:
-    total = next((int(match[1]) for line in lines if (match := _JOB_COUNT.match(line))), None)
-    list(progress(filter(_STEP_DONE.match, lines), "Steps", total))
 
 
 def _failure(out: Path, output: list[str]) -> UserError:
