@@ -3,6 +3,7 @@
 Each imports what it needs when it runs, so that `--help` and short jobs start at once.
 """
 
+import atexit
 import gc
 import os
 import signal
@@ -63,8 +64,9 @@ def start() -> None:
     """Run `main` as a process of its own."""
     # The work is spread over processes; a BLAS thread pool in each would only compete with them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(50_000)  # Records hold no cycles, so frequent collection only costs time.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # Tidy up, then stop.
+    gc.set_threshold(50_000)  # Records hold no cycles, so frequent collection only costs time.
+    atexit.register(gc.freeze)  # Nor is a last collection of use.
     main(prog_name="corpus-builder")
 
 

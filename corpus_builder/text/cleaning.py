@@ -37,10 +37,16 @@ def clean_text(text: str, brackets: Brackets = "furigana") -> str:
 
     Other round brackets hold ages and glosses, and stay unless `brackets` is "all".
     """
-    text = _CONTROLS.sub("", "\n".join(text.splitlines()))
+    tidy = text = _tidy(text)
     for mark, pattern, replacement in _READINGS:
         if mark in text:
             text = re.sub(pattern, replacement, text)
     if brackets == "all":
         text = remove_round_brackets(text)
-    return "\n".join(filter(None, map(str.strip, text.split("\n"))))
+    return text if len(text) == len(tidy) else _tidy(text)
+
+
+def _tidy(text: str) -> str:
+    lines = map(str.strip, text.splitlines())
+    visible = [line if line.isprintable() else _CONTROLS.sub("", line).strip() for line in lines]
+    return "\n".join(filter(None, visible))

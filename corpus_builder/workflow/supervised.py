@@ -25,7 +25,18 @@ def _follow(parent: int) -> None:
     os._exit(1)
 
 
+def _exit_promptly() -> None:
+    """Do not wait out the scheduler's one-second timers, or for a last collection of garbage."""
+    for thread in threading.enumerate():
+        if isinstance(thread, threading.Timer):
+            thread.cancel()
+    gc.freeze()
+
+
 if __name__ == "__main__":
     gc.set_threshold(1_000_000)  # Collecting while Snakemake imports takes a fifth of its start-up.
     threading.Thread(target=_follow, args=[os.getppid()], daemon=True).start()
-    runpy.run_module("snakemake", run_name="__main__")
+    try:
+        runpy.run_module("snakemake", run_name="__main__")
+    finally:
+        _exit_promptly()
