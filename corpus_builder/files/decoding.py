@@ -22,8 +22,9 @@ def encoding_of(path: Path) -> str:
     if len(head) == _SAMPLE_BYTES:
         head = head[: max(map(head.rfind, b"\n\r "), default=0)]
     lines = [line for line in head.splitlines() if not line.isascii()]
-    # One damaged byte spoils the sample it is in, so parts of the start stand in for the whole.
-    for sample in [head, *(b"\n".join(lines[part::4]) for part in range(min(4, len(lines))))]:
+    # A damaged byte spoils the sample it is in, so parts of the start stand in for the whole.
+    parts = min(len(lines), 4 + len(lines) // 16)
+    for sample in [head, *(b"\n".join(lines[part::parts]) for part in range(parts))]:
         # The default threshold takes the discs' full-width tags for noise.
         matches = from_bytes(
             sample, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False

@@ -1,7 +1,6 @@
 """Start the workflow from anywhere."""
 
 import json
-import os
 import signal
 import subprocess
 import sys
@@ -34,11 +33,7 @@ def run_workflow(
         command += ["--configfile", config_file.name]
         command += ["--snakefile", str(WORKFLOW_FOLDER / "Snakefile")]
         if profile:
-            shipped = WORKFLOW_FOLDER / "profiles" / profile
-            command += [
-                "--profile",
-                str((Path(profile) if os.sep in profile else shipped).absolute()),
-            ]
+            command += ["--profile", str(_profile_folder(profile))]
         if cores or not profile:
             command += ["--cores", str(cores or available_cores())]
         command += ["--workflow-profile", str(WORKFLOW_FOLDER / "profiles" / "default")]
@@ -46,6 +41,13 @@ def run_workflow(
         status, output = _run(command, config.out, echo=bool(snakemake_arguments))
     if status:
         raise _failure(config.out, output)
+
+
+def _profile_folder(profile: str) -> Path:
+    for folder in Path(profile).absolute(), WORKFLOW_FOLDER / "profiles" / profile:
+        if any(folder.glob("*.yaml")):
+            return folder
+    raise UserError("no such profile", profile, 'Give "slurm", or a Snakemake profile\'s folder.')
 
 
 def _run(command: list[str], folder: Path, echo: bool) -> tuple[int, list[str]]:

@@ -104,6 +104,13 @@ def test_a_bad_byte_costs_no_article(tmp_path, encoding, count):
     assert f"dump:{5 * (count - 1)}: a byte that is not text" in str(summary)
 
 
+def test_many_bad_bytes_do_not_hide_a_dump(tmp_path):
+    records = [record(f"190402{n:03}", WHALE).encode("cp932") for n in range(300)]
+    records[::20] = [own[:-1] + b"\x85\x40\n" for own in records[::20]]
+    write(tmp_path / "dump", b"".join(records))
+    assert len(load_articles(tmp_path)[0]) == 300
+
+
 def test_copies_count_once_and_stray_files_are_skipped(tmp_path):
     for name in "cp932", "euc-jp", "bom":
         write(tmp_path / name, SAVED[name])
