@@ -34,7 +34,8 @@ class PairLookup:
 
 def _keys(pair: Pair) -> list[object]:
     ids = pair.source.id, pair.target.id
-    return [*[ids] * all(ids), pair.id, (pair.source.sentences, pair.target.sentences)]
+    keys: list[object] = [pair.id, (pair.source.sentences, pair.target.sentences)]
+    return [ids, *keys] if all(ids) else keys
 
 
 def _different_articles(a: Pair, b: Pair) -> bool:

@@ -60,7 +60,8 @@ def read_chunks(shard: Shard, summary: Summary) -> Iterator[Chunk]:
         except UserError as error:
             if file.named or _is_named_like_a_table(file.path):
                 raise
-            summary.notes += [f"skipped {file.path}: {error.problem}"] * (shard.start == 0)
+            if shard.start == 0:
+                summary.notes.append(f"skipped {file.path}: {error.problem}")
             continue
         if kind == "dump":
             yield from _dump_chunks(file.path, shard.start, shard.end)

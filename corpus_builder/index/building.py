@@ -1,7 +1,7 @@
 """Tokenise each article once and store it with its word counts."""
 
 from collections.abc import Iterable
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,7 @@ from corpus_builder.parallel import parallel_map
 from corpus_builder.progress import progress
 from corpus_builder.settings import Settings
 from corpus_builder.summary import Summary
-from corpus_builder.text.words import ContentWords, content_words_for
+from corpus_builder.text.words import ContentWords
 
 UNDATED = 0
 """The day number of an article with no date."""
@@ -49,7 +49,16 @@ def index_chunks(
 
 
 def _content_words(settings: Settings) -> ContentWords:
-    return content_words_for(settings, settings.user_words and fingerprint(settings.user_words))
+    """One tagger per process, since a tagger cannot be sent to another."""
+    version = settings.user_words and fingerprint(settings.user_words)
+    return _cached_content_words(settings.dictionary, settings.user_words, version)
+
+
+@lru_cache(maxsize=1)
+def _cached_content_words(
+    dictionary: Path | None, user_words: Path | None, _words_version: object
+) -> ContentWords:
+    return ContentWords(Settings(dictionary=dictionary, user_words=user_words))
 
 
 def _index_chunk(settings: Settings, chunk: Chunk) -> tuple[dict[str, NDArray[Any]], str, Summary]:

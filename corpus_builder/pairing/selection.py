@@ -72,9 +72,9 @@ def select_pairs(
     scores.sort()
     counts = [(step, len(scores) - bisect_left(scores, step)) for step in _THRESHOLDS]
     summary.details = {"score": name, "threshold": threshold, "yield": counts}
-    if scores and scores[0] < threshold:
-        lower = [f"{count:,} at {step:g}" for step, count in counts[::-2] if 0 < step < threshold]
-        summary.notes += [f"a lower threshold would give {', '.join(lower[:5])}"] * bool(lower)
+    lower = [f"{count:,} at {step:g}" for step, count in counts[::-2] if 0 < step < threshold]
+    if lower and scores and scores[0] < threshold:
+        summary.notes.append(f"a lower threshold would give {', '.join(lower[:5])}")
     if scores and not summary.kept:
         best = ", ".join(f"{score:.3f}" for score in scores[:-4:-1])
         summary.notes.append(f"warning: no pair is left; the best {name} scores are {best}")

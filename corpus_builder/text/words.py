@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 
@@ -47,9 +46,3 @@ class ContentWords:
         cells, counts = np.unique(cells, return_counts=True)
         row_lengths = np.bincount(cells >> 32, minlength=len(texts))
         return WordCounts(vocabulary, row_lengths, cells.astype(np.int32), counts.astype(np.int32))
-
-
-@cache
-def content_words_for(settings: Settings, files_version: object = None) -> ContentWords:
-    """One tagger per process, since a tagger cannot be sent to another."""
-    return ContentWords(settings)

@@ -99,7 +99,8 @@ def _assemble(rewrites: list[tuple[str, str]], chance: random.Random) -> Pair:
         if fate != "delete":
             for sentence in simple if fate == "split" else [_joined(simple)]:
                 targets.append(sentence)
-                links += [(len(sources), len(targets))] * (fate != "insert")
+                if fate != "insert":
+                    links.append((len(sources), len(targets)))
     return _pair(sources, targets, links)
 
 

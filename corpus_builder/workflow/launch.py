@@ -59,7 +59,8 @@ def _run(command: list[str], folder: Path, echo: bool) -> tuple[int, list[str]]:
         def lines() -> Iterator[str]:
             for line in snakemake.stderr or ():
                 output.append(line)
-                sys.stderr.write(line * echo)
+                if echo:
+                    sys.stderr.write(line)
                 yield line
 
         try:

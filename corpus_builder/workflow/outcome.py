@@ -12,7 +12,8 @@ def describe_results(config: WorkflowConfig) -> str:
         paths = (config.out / "summaries" / f"{name}.json" for name in names)
         return [str(Summary.from_record(read_json(path))) for path in paths if path.exists()]
 
-    lines = summaries("source", "target", *["measured_on"] * bool(config.measured_on))
+    lines = summaries("source", "target")
+    lines += summaries("measured_on") if config.measured_on else []
     for method in config.methods:
         lines += ["", f"[{method}] {config.out / method / 'corpus.jsonl'}"]
         lines += summaries(f"{method}-pairs", f"{method}-labels")

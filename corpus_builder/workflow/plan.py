@@ -46,9 +46,12 @@ class Plan:
 
     def shard_arguments(self, name: str) -> list[str]:
         shard = self.shards[name]
-        arguments = [str(file.path) for file in shard.files]
-        arguments += ["--named"] * shard.files[0].named + [f"--start={shard.start}"]
-        return arguments + [f"--end={shard.end}"] * (shard.end is not None)
+        arguments = [*(str(file.path) for file in shard.files), f"--start={shard.start}"]
+        if shard.end is not None:
+            arguments.append(f"--end={shard.end}")
+        if shard.files[0].named:
+            arguments.append("--named")
+        return arguments
 
     def index_arguments(self) -> list[str]:
         return [f"--{side}={path}" for side in SIDES for path in self.indexes[side]]
