@@ -28,7 +28,6 @@ CLI = [sys.executable, "-P", "-m", "corpus_builder"]
 METHODS = workflow_config.methods
 MAIN_METHOD = "refined" if "refined" in METHODS else "paper"
 THREADS = min(16, available_cores())
-OUT = Path()
 
 
 # Jobs run in the output folder, so the record of what made each file stays with the files.

@@ -90,6 +90,11 @@ class Pair:
         return derive_operations(self.links, len(self.source.sentences))
 
     @property
+    def model_labelled(self) -> bool:
+        """Its record says that a model, not a person, made the annotation."""
+        return self.extra.get("labelled_by") == "model"
+
+    @property
     def complete(self) -> bool:
         """Every sentence on both sides ends in 。？！, so none is a heading or a list item."""
         sentences = self.source.sentences + self.target.sentences

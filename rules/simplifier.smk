@@ -1,11 +1,11 @@
 rule simplifier:
     """Optional. The checkpoint lies beside the output, so a failed job resumes."""
     input:
-        OUT / MAIN_METHOD / "corpus.jsonl",
+        MAIN_METHOD + "/corpus.jsonl",
     output:
-        directory(OUT / "simplifier"),
+        directory("simplifier"),
     log:
-        OUT / "logs" / "simplifier.log",
+        "logs/simplifier.log",
     threads: THREADS
     resources:
         mem_mb=8000,

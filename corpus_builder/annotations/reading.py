@@ -51,8 +51,7 @@ def load_annotations(paths: Paths, settings: Settings = DEFAULTS) -> tuple[list[
             summary.notes.append(f"skipped {file.path}: not an annotation file")
         for pair, place in found or ():
             if pair.alignment or pair.rejected:
-                checked = pair.extra.get("labelled_by") != "model"
-                annotated.append((replace(pair, checked=checked), place))
+                annotated.append((replace(pair, checked=not pair.model_labelled), place))
             else:
                 summary.dropped["blank or not yet done"] += 1
     _raise_all(errors)

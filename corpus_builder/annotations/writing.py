@@ -81,16 +81,15 @@ def _labels(pair: Pair) -> list[Cells]:
 
 
 def _status(pair: Pair, fill: Fill) -> str:
-    by_model = pair.extra.get("labelled_by") == "model"
     if fill == "blank":
         return ""
     if pair.rejected:
         return STATUS_NAMES["rejected"]
-    if pair.checked and not by_model:
+    if pair.checked and not pair.model_labelled:
         return STATUS_NAMES["done"]
     if fill == "pending":
         return STATUS_NAMES["pending"]
-    return STATUS_NAMES["model"] if by_model else ""
+    return STATUS_NAMES["model"] if pair.model_labelled else ""
 
 
 def _about(pair: Pair) -> str:
@@ -111,7 +110,7 @@ def _details(pair: Pair, fill: Fill) -> dict[str, Any]:
     record: dict[str, Any] = {"id": pair.id, "similarity": pair.similarity}
     record |= {"probability": pair.probability, **pair.extra}
     record |= {"source": side(pair.source), "target": side(pair.target)}
-    if pair.extra.get("labelled_by") == "model" and (fill == "blank" or not pair.rejected):
+    if pair.model_labelled and (fill == "blank" or not pair.rejected):
         del record["labelled_by"]  # The status cell says it, where an annotator can change it.
     sizes = [len(pair.source.sentences), len(pair.target.sentences)]
     return {"sheet": SHEET_VERSION, "sentences": sizes, "pair": record}

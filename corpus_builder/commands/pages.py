@@ -10,10 +10,10 @@ from corpus_builder.commands.options import (
     PATH,
     force_option,
     output_option,
+    placed_at,
     refuse_input_as_output,
     setting_options,
 )
-from corpus_builder.errors import UserError
 from corpus_builder.settings import Settings
 
 
@@ -55,10 +55,8 @@ def review(
     refuse_input_as_output(output, [corpus, compare or corpus, *annotation_files(annotations)])
     annotated = read_annotations(annotations, settings) if annotations else None
     other = stream_pairs(compare, settings) if compare else None
-    try:
+    with placed_at(corpus):
         count = write_review_page(output, stream_pairs(corpus, settings), annotated, other, force)
-    except UserError as error:
-        raise error.at(corpus) from None
     click.echo(f"review: wrote {count:,} pairs to {output}; open it in a browser", err=True)
 
 

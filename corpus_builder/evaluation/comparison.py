@@ -37,7 +37,7 @@ class Comparison:
 
     @property
     def model_labelled(self) -> bool:
-        return any(pair.extra.get("labelled_by") == "model" for pair in self.annotated)
+        return any(pair.model_labelled for pair in self.annotated)
 
     def to_record(self) -> dict[str, Any]:
         about = {"left_out": self.left_out, "model_labelled": self.model_labelled}

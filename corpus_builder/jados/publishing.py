@@ -109,7 +109,7 @@ def _details(pair: Pair) -> dict[str, Any]:
         details["id"] = pair.id
     if pair.runners_up and all(_PLAIN_ID.fullmatch(other.id) for other in pair.runners_up):
         details["runners_up"] = record["runners_up"]
-    if record.get("labelled_by") == "model":
+    if pair.model_labelled:
         details["labelled_by"] = "model"
     return details
 
