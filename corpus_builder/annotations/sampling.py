@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Sequence
 
+from corpus_builder.annotations.lookup import PairLookup
 from corpus_builder.errors import UserError
 from corpus_builder.records import Pair
 from corpus_builder.summary import Summary
@@ -21,8 +22,8 @@ def sample_pairs(
 ) -> tuple[list[Pair], Summary]:
     """Choose by `bands`, `random` or `least-confident` among the pairs that still need a look."""
     summary = Summary("sample", "pairs")
-    done = {pair.id for pair in annotated}
-    fresh = [pair for pair in pairs if not (pair.checked or pair.rejected or pair.id in done)]
+    done = PairLookup(annotated)
+    fresh = [pair for pair in pairs if not (pair.checked or pair.rejected or done.find(pair))]
     if strategy == "bands":
         bands = sample_bands(fresh, size or PER_BAND, seed)
         chosen = [pair for band in bands.values() for pair in band]

@@ -6,7 +6,7 @@ from corpus_builder.annotations.reading import read_annotations
 from corpus_builder.annotations.sampling import least_confident, sample_bands, sample_random
 from corpus_builder.files.pairs import write_pairs
 from corpus_builder.records import Alignment
-from tests.annotations.pairs import numbered
+from tests.annotations.pairs import numbered, write_rows
 
 PAIRS = numbered(41, similarity=[n / 100 for n in range(60, 101)])
 
@@ -46,6 +46,15 @@ def test_checked_and_excluded_pairs_are_not_sampled_again(cli, tmp_path):
     options = "--strategy", "least-confident", "--size", 2, "--exclude", tmp_path / "done.jsonl"
     cli("sample", tmp_path / "corpus.jsonl", *options, "-o", tmp_path / "s.tsv")
     assert [pair.id for pair in read_annotations(tmp_path / "s.tsv")] == ["p2", "p3"]
+
+
+def test_a_typed_sheet_without_ids_excludes_its_pair(cli, tmp_path):
+    write_pairs(tmp_path / "corpus.jsonl", PAIRS)
+    source = [["ラベル", "対応ID", "文ID", "文"], ["編集", "1", "1", "難しい文0。"]]
+    typed = write_rows(tmp_path / "done.tsv", [*source, ["文ID", "文"], ["1", "易しい文0。"]])
+    options = "--strategy", "least-confident", "--size", 1, "--exclude", typed
+    cli("sample", tmp_path / "corpus.jsonl", *options, "-o", tmp_path / "s.tsv")
+    assert [pair.id for pair in read_annotations(tmp_path / "s.tsv")] == ["p1"]
 
 
 @pytest.mark.parametrize(
