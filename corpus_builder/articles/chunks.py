@@ -12,7 +12,8 @@ from corpus_builder.articles.shards import Shard
 from corpus_builder.articles.tables import (
     ArticleRow,
     has_article_columns,
-    read_json_rows,
+    read_array_rows,
+    read_jsonl_rows,
     read_table_rows,
 )
 from corpus_builder.errors import UserError
@@ -22,6 +23,7 @@ from corpus_builder.summary import Summary
 
 CHUNK_BYTES = 1 << 19
 _HEAD_CHARACTERS = 1 << 14
+_ROW_READERS = {"jsonl": read_jsonl_rows, "array": read_array_rows, "table": read_table_rows}
 
 
 @dataclass(frozen=True)
@@ -66,8 +68,7 @@ def read_chunks(shard: Shard, summary: Summary) -> Iterator[Chunk]:
         if kind == "dump":
             yield from _dump_chunks(file.path, shard.start, shard.end)
         elif shard.start == 0:  # A table cannot be cut by bytes, so its first shard takes it all.
-            read_rows = read_json_rows if kind == "jsonl" else read_table_rows
-            yield from table_chunks(read_rows(file.path))
+            yield from table_chunks(_ROW_READERS[kind](file.path))
 
 
 def _is_named_like_a_table(path: Path) -> bool:
@@ -90,12 +91,14 @@ def _kind(path: Path) -> str:
             return "dump"
         if re.match(r'\s*\{[ \t]*"', head):
             return "jsonl"
+        if re.match(r'\s*\[\s*\{\s*"', head):
+            return "array"
     if any(read_tables(path, has_article_columns)):
         return "table"
     raise UserError(
         "neither a dump with ＼ＩＤ＼ records nor a table with id and text columns",
         path,
-        "Give only the discs' text files, or JSON Lines, CSV, TSV or xlsx with id and text.",
+        "Give only the discs' text files, or JSON, CSV, TSV or xlsx with id and text.",
     )
 
 

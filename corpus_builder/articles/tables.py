@@ -1,4 +1,4 @@
-"""The user's own articles, as JSON Lines, delimited text or a workbook."""
+"""The user's own articles, as JSON, JSON Lines, delimited text or a workbook."""
 
 import datetime
 from collections.abc import Callable, Iterable, Iterator
@@ -7,7 +7,7 @@ from pathlib import Path
 
 from corpus_builder.errors import UserError
 from corpus_builder.files.dates import DateColumn
-from corpus_builder.files.jsonl import read_jsonl
+from corpus_builder.files.jsonl import read_json, read_jsonl
 from corpus_builder.files.tables import cell_text, column_key, read_tables
 from corpus_builder.records import Article
 
@@ -36,8 +36,12 @@ def has_article_columns(keys: Iterable[str]) -> bool:
     return not keys.isdisjoint(_NAMES["id"]) and not keys.isdisjoint(_NAMES["text"])
 
 
-def read_json_rows(path: Path) -> Iterator[ArticleRow]:
-    return _rows(_json_fields, path)
+def read_jsonl_rows(path: Path) -> Iterator[ArticleRow]:
+    return _rows(_jsonl_fields, path)
+
+
+def read_array_rows(path: Path) -> Iterator[ArticleRow]:
+    return _rows(_array_fields, path)
 
 
 def read_table_rows(path: Path) -> Iterator[ArticleRow]:
@@ -53,9 +57,17 @@ def _rows(read: Callable[[Path], Iterator[_PlacedFields]], path: Path) -> Iterat
             raise error.at(f"{origin}:{line}") from None
 
 
-def _json_fields(path: Path) -> Iterator[_PlacedFields]:
+def _jsonl_fields(path: Path) -> Iterator[_PlacedFields]:
     for line, record in read_jsonl(path):
         yield str(path), line, _fields(map(column_key, record), record.values())
+
+
+def _array_fields(path: Path) -> Iterator[_PlacedFields]:
+    origin = f"{path}[item]"
+    for number, record in enumerate(read_json(path), 1):
+        if not isinstance(record, dict):
+            raise UserError("not a JSON object", f"{origin}:{number}", _REMEDY)
+        yield origin, number, _fields(map(column_key, record), record.values())
 
 
 def _table_fields(path: Path) -> Iterator[_PlacedFields]:

@@ -44,7 +44,8 @@ def read_json(path: Path) -> Any:
         return orjson.loads(read_text(path))
     except orjson.JSONDecodeError as error:
         place = f"{path}:{error.lineno}"
-        raise UserError(f"not valid JSON ({error.msg})", place, "Check the file's path.") from None
+        remedy = "Check that it is the right file, and whole."
+        raise UserError(f"not valid JSON ({error.msg})", place, remedy) from None
 
 
 def json_text(value: Any) -> str:

@@ -1,4 +1,5 @@
 import datetime
+import json
 
 import openpyxl
 import pytest
@@ -58,6 +59,13 @@ def test_json_lines_need_only_id_and_text(tmp_path, name):
     assert load_articles(path)[0] == [Article("7", None, "", "雨だ。")]
 
 
+@pytest.mark.parametrize("indent", [None, 2])
+def test_a_json_array_in_a_folder_is_read(tmp_path, indent):
+    record = {"ID": "090401001", "date": "2009/4/1", "title": "題", "本文": ARTICLES[0].text}
+    write(tmp_path / "a.json", json.dumps([record], ensure_ascii=False, indent=indent))
+    assert load_articles(tmp_path)[0] == ARTICLES
+
+
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
@@ -70,6 +78,8 @@ def test_json_lines_need_only_id_and_text(tmp_path, name):
         ("a.csv", "id,text\n1," + "雨" * 100_001, "a.csv:2: article 1 has more than"),
         ("a.jsonl", '{"id": 1, "text": "雨。"}\n{"id": 2', "a.jsonl:2: not valid JSON"),
         ("a.jsonl", '{"id": 1, "text": ["雨。"]}', "a.jsonl:1: the text is not a string"),
+        ("a.json", '[{"id": 1, "text": "雨。"}, 2]', "a.json[item]:2: not a JSON object"),
+        ("a.json", '[{"id": 1, "text": "雨。"},\n{"id": 2', "a.json:2: not valid JSON"),
         ("a.xlsx", "id,text", "not a readable workbook"),
     ],
     ids=lambda value: value[:20],
