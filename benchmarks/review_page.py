@@ -1,4 +1,4 @@
-"""Time the review page in headless Chromium: `python benchmarks/review_page.py [PAIRS]`.
+"""Time the review page in headless Chromium: `python -m benchmarks.review_page [PAIRS]`.
 
 The pairs are drawn from the example's sentences, at the paper's mean article lengths. A reaction
 runs from the input event to the end of the next frame.
@@ -16,17 +16,11 @@ from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
 
+from benchmarks.browser import CHROMIUM_FLAGS
 from corpus_builder.files.pairs import read_pairs
 from corpus_builder.records import Alignment, Document, Pair
 from corpus_builder.review.page import write_review_page
 
-CHROMIUM_FLAGS = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--disable-quic",
-    "--no-first-run",
-]
 REPEATS = 10
 STOPWATCH = """
 const afterFrame = () => new Promise(done => requestAnimationFrame(() => setTimeout(done)));

@@ -3,13 +3,7 @@ import shutil
 
 import pytest
 
-CHROMIUM_FLAGS = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--disable-quic",
-    "--no-first-run",
-]
+from benchmarks.browser import CHROMIUM_FLAGS
 
 
 @pytest.fixture
