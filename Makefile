@@ -16,13 +16,14 @@ lint: .venv/.installed-lint .venv/.installed-simplifier
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 	$(BIN)/snakefmt --check Snakefile rules
 
 model: .venv/.installed
 	$(BIN)/corpus-builder train "$(DATA)/wikipedia/pairs.jsonl" "$(DATA)/news/pairs.jsonl" \
 	    --source "$(DATA)/news/source" --target "$(DATA)/news/target" \
 	    --paraphrases "$(DATA)/snow/T15.tsv" --paraphrases "$(DATA)/snow/T23.tsv" \
-	    --from-scratch --folds 0 -o corpus_builder/model/shipped.json \
+	    --from-scratch --folds 0 -o corpus_builder/refined/model/shipped.json \
 	    --about "Model-labelled links on JADOS Wikipedia (Nagai, Oka and Komachi 2024, CC BY-SA 4.0) and on model-written rewrites of Japanese Wikinews (CC BY 2.5). Paraphrases from SNOW T15 (Maruyama and Yamamoto 2018) and T23 (Katsuta and Yamamoto 2018), CC BY 4.0."
 
 accuracy: .venv/.installed

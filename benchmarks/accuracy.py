@@ -17,16 +17,15 @@ from sklearn.metrics import brier_score_loss
 
 from corpus_builder.arrays import Floats
 from corpus_builder.evaluation.agreement import measure_agreement
+from corpus_builder.evaluation.cross_validation import Validation, cross_validate
 from corpus_builder.evaluation.formatting import format_score, format_table
 from corpus_builder.files.pairs import read_pairs
-from corpus_builder.linking.labelling import label_pairs
-from corpus_builder.linking.refined import decide, link_matrix, link_probabilities
-from corpus_builder.pairing.search import align_articles
+from corpus_builder.methods import align_articles, label_pairs
 from corpus_builder.records import Pair
-from corpus_builder.training.articles import AS_GIVEN
-from corpus_builder.training.lexicon import read_rewrites
-from corpus_builder.training.trainer import Trainer
-from corpus_builder.training.validation import Validation, cross_validate
+from corpus_builder.refined.linking.linker import decide, link_matrix, link_probabilities
+from corpus_builder.refined.training.articles import AS_GIVEN
+from corpus_builder.refined.training.lexicon import read_rewrites
+from corpus_builder.refined.training.trainer import Trainer
 
 MEASURES = {
     "wikipedia": ("agreement", "merge_f1", "link_f1"),

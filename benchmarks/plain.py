@@ -19,7 +19,7 @@ import neologdn
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from corpus_builder.files.pairs import write_pairs
-from corpus_builder.linking.labelling import label_pairs
+from corpus_builder.methods import label_pairs
 from corpus_builder.pairing.candidates import candidate_pair
 from corpus_builder.records import Article, Candidate, Pair
 

@@ -7,29 +7,28 @@ from corpus_builder.articles.loading import load_articles, write_articles
 from corpus_builder.errors import UserError
 from corpus_builder.evaluation.agreement import Agreement, measure_agreement
 from corpus_builder.evaluation.comparison import Comparison, evaluate
+from corpus_builder.evaluation.cross_validation import cross_validate
 from corpus_builder.evaluation.disagreements import list_disagreements
 from corpus_builder.evaluation.mistakes import likely_mistakes
 from corpus_builder.evaluation.sari import corpus_sari
+from corpus_builder.exports.jados.restoring import import_jados
 from corpus_builder.exports.splits import split_pairs
 from corpus_builder.exports.writing import export_pairs
 from corpus_builder.files.pairs import read_pairs, to_dataframe, write_pairs
-from corpus_builder.jados.restoring import import_jados
 from corpus_builder.linking.cats import align_sentences, sentence_similarities
-from corpus_builder.linking.labelling import label_pairs
-from corpus_builder.model.file import load_model, save_model
+from corpus_builder.methods import align_articles, label_pairs
 from corpus_builder.operations import derive_operations
-from corpus_builder.pairing.search import align_articles
+from corpus_builder.pairing.index.words import ContentWords
 from corpus_builder.pairing.selection import Selection
 from corpus_builder.records import Alignment, Article, Document, Pair
+from corpus_builder.refined.model.file import load_model, save_model
+from corpus_builder.refined.training.trainer import Trainer
 from corpus_builder.report.page import write_report
 from corpus_builder.review.page import write_review_page
 from corpus_builder.settings import Settings
 from corpus_builder.summary import Summary
 from corpus_builder.text.cleaning import clean_text
 from corpus_builder.text.sentences import split_sentences
-from corpus_builder.text.words import ContentWords
-from corpus_builder.training.trainer import Trainer
-from corpus_builder.training.validation import cross_validate
 
 __all__ = [
     "Agreement",

@@ -1,33 +1,53 @@
-"""The two interfaces that a method implements, and its implementations, imported on demand."""
+"""Both methods by name. Each is imported only when it is used."""
 
-from collections.abc import Iterable, Iterator
-from importlib import import_module
-from typing import TYPE_CHECKING, Protocol, cast
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
+from corpus_builder.linking.labelling import SentenceLinker, stream_labels
+from corpus_builder.pairing.selection import Selection
 from corpus_builder.records import Pair
-from corpus_builder.settings import Method, Settings, parse_method
+from corpus_builder.settings import DEFAULTS, Method, Settings, parse_method
+from corpus_builder.summary import Summary
 
 if TYPE_CHECKING:
-    from corpus_builder.pairing.windows import Window
+    from corpus_builder.pairing.search import ArticleInput, ArticlePairer
 
 
-class ArticlePairer(Protocol):
-    def __call__(self, windows: Iterable["Window"], settings: Settings) -> Iterator[Pair]:
-        """The best pair for each target of each window, in order."""
-
-
-class SentenceLinker(Protocol):
-    def __call__(
-        self, pairs: Iterable[Pair], settings: Settings, cores: int | None
-    ) -> Iterator[Pair]:
-        """The same pairs, each with its alignment."""
-
-
-def article_pairer(method: Method) -> ArticlePairer:
-    module = import_module(f"corpus_builder.pairing.{parse_method(method)}")
-    return cast(ArticlePairer, module.pair_articles)
+def article_pairer(method: Method) -> "ArticlePairer":
+    if parse_method(method) == "paper":
+        from corpus_builder.pairing.paper import pair_articles
+    else:
+        from corpus_builder.refined.pairing.choice import pair_articles
+    return pair_articles
 
 
 def sentence_linker(method: Method) -> SentenceLinker:
-    module = import_module(f"corpus_builder.linking.{parse_method(method)}")
-    return cast(SentenceLinker, module.link_sentences)
+    if parse_method(method) == "paper":
+        from corpus_builder.linking.paper import link_sentences
+    else:
+        from corpus_builder.refined.linking.linker import link_sentences
+    return link_sentences
+
+
+def align_articles(
+    sources: "ArticleInput",
+    targets: "ArticleInput",
+    method: Method = "paper",
+    settings: Settings = DEFAULTS,
+    cores: int | None = 1,
+) -> Selection:
+    """Pair each simple article with its source. Each side is paths, or articles in memory."""
+    from corpus_builder.pairing.search import search_sources
+
+    return search_sources(sources, targets, article_pairer(method), settings, cores)
+
+
+def label_pairs(
+    pairs: Iterable[Pair],
+    method: Method = "paper",
+    settings: Settings = DEFAULTS,
+    cores: int | None = 1,
+) -> list[Pair]:
+    """Give each pair links, and so operations. Any links that it already has are ignored."""
+    summary = Summary("labels", "pairs")
+    return list(stream_labels(pairs, summary, sentence_linker(method), settings, cores))

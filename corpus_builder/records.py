@@ -8,6 +8,11 @@ from typing import Any
 
 from corpus_builder.operations import Link, Operation, derive_operations
 
+MAX_ARTICLE_CHARACTERS = 100_000
+MAX_SENTENCES = 1_000
+LIMITS = f"{MAX_ARTICLE_CHARACTERS:,} characters or {MAX_SENTENCES:,} sentences"
+"""Sizes past which an article is refused. Each is far above anything a newspaper prints."""
+
 BestMatch = tuple[int, float]
 """The number of the most similar sentence on the other side (0 if it is empty), and the cosine."""
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from corpus_builder.annotations.identity import text_key
 from corpus_builder.annotations.lookup import same_pair_text
-from corpus_builder.annotations.rows import LAYOUT_REMEDY
-from corpus_builder.annotations.sheets import read_sheet
+from corpus_builder.annotations.sheets.pairs import read_sheet
+from corpus_builder.annotations.sheets.rows import LAYOUT_REMEDY
 from corpus_builder.errors import UserError
 from corpus_builder.files.decoding import open_text
 from corpus_builder.files.folders import InputFile, Paths, list_files

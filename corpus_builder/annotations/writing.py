@@ -9,10 +9,15 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any, Literal
 
-from corpus_builder.annotations.cells import needs_copy, shown
 from corpus_builder.annotations.identity import survives_saving
-from corpus_builder.annotations.layout import LABEL_NAMES, SHEET_VERSION, STATUS_NAMES, Column
-from corpus_builder.annotations.workbook import write_workbook
+from corpus_builder.annotations.sheets.cells import needs_copy, shown
+from corpus_builder.annotations.sheets.layout import (
+    LABEL_NAMES,
+    SHEET_VERSION,
+    STATUS_NAMES,
+    Column,
+)
+from corpus_builder.annotations.sheets.workbook import write_workbook
 from corpus_builder.errors import UserError
 from corpus_builder.files.atomic import atomic_path
 from corpus_builder.operations import targets_by_source

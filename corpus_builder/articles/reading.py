@@ -7,8 +7,7 @@ from corpus_builder.articles.chunks import Chunk, DumpChunk, TableChunk
 from corpus_builder.articles.discs import DiscRecord, parse_records, remove_furniture
 from corpus_builder.errors import UserError
 from corpus_builder.files.decoding import undecodable_at
-from corpus_builder.limits import LIMITS, MAX_ARTICLE_CHARACTERS, MAX_SENTENCES
-from corpus_builder.records import Article
+from corpus_builder.records import LIMITS, MAX_ARTICLE_CHARACTERS, MAX_SENTENCES, Article
 from corpus_builder.settings import Brackets
 from corpus_builder.summary import Summary
 from corpus_builder.text.cleaning import clean_text

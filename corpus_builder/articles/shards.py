@@ -4,9 +4,8 @@ import os
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
-from corpus_builder.files.folders import InputFile, Paths, list_files
+from corpus_builder.files.folders import InputFile, Paths, fingerprint, list_files
 
 SHARD_BYTES = 128 << 20
 _SMALL_FILE_BYTES = 16 << 20
@@ -33,11 +32,6 @@ class Shard:
     def identity(self) -> object:
         """A value that changes when the files do."""
         return [(fingerprint(file.path), file.named) for file in self.files], self.start, self.end
-
-
-def fingerprint(path: Path) -> str:
-    status = path.stat()
-    return f"{path.resolve()}:{status.st_size}:{status.st_mtime_ns}"
 
 
 def plan_shards(paths: Paths) -> Iterator[Shard]:

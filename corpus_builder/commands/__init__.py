@@ -16,10 +16,13 @@ from corpus_builder import __version__
 from corpus_builder.commands import (
     annotation,
     evaluation,
+    exports,
     jobs,
-    pages,
+    report,
+    review,
     simplifier,
     stages,
+    training,
     workflow,
 )
 from corpus_builder.errors import UserError
@@ -70,6 +73,7 @@ def start() -> None:
     main(prog_name="corpus-builder")
 
 
-for _module in workflow, stages, evaluation, annotation, pages, simplifier, jobs:
+_IN_ORDER_OF_USE = workflow, stages, annotation, review, evaluation, training, report, exports
+for _module in *_IN_ORDER_OF_USE, simplifier, jobs:
     for _command in _module.COMMANDS:
         main.add_command(_command)

@@ -1,4 +1,4 @@
-"""Commands that learn from annotations: measuring, and training."""
+"""Measuring against annotations."""
 
 from pathlib import Path
 from typing import Any
@@ -10,18 +10,14 @@ from corpus_builder.errors import UserError
 from corpus_builder.settings import (
     LABEL_SETTINGS,
     METHODS,
-    PAIR_SETTINGS,
-    TOKENISE_SETTINGS,
     Method,
     Settings,
     parse_methods,
 )
 
-_annotations_argument = click.argument("annotations", nargs=-1, required=True, type=shared.INPUT)
-
 
 @click.command()
-@_annotations_argument
+@click.argument("annotations", nargs=-1, required=True, type=shared.INPUT)
 @click.option(
     "--method",
     "method_names",
@@ -72,7 +68,7 @@ def evaluate(
     from corpus_builder.files.atomic import write_text
     from corpus_builder.files.jsonl import json_text
     from corpus_builder.files.pairs import stream_pairs
-    from corpus_builder.linking.labelling import label_pairs
+    from corpus_builder.methods import label_pairs
 
     if output:
         shared.check_output(output, [*annotations, *predicted, *filter(None, [against])])
@@ -119,66 +115,4 @@ def evaluate(
         click.echo(text, nl=False)
 
 
-@click.command()
-@_annotations_argument
-@click.option("-o", "--output", type=shared.PATH, default="model.json", show_default=True)
-@shared.collection_options(required=False)
-@click.option(
-    "--paraphrases",
-    type=shared.INPUT_FILE,
-    multiple=True,
-    help="Learn the word paraphrases anew from these hard<TAB>simple sentences.",
-)
-@click.option(
-    "--from-scratch", is_flag=True, help="Fit new networks instead of adapting a model's."
-)
-@click.option(
-    "--folds",
-    type=click.IntRange(min=0),
-    default=5,
-    show_default=True,
-    help="Folds of the cross-validation; 0 skips it.",
-)
-@click.option("--about", default="", help="A description or credit to store in the model.")
-@shared.json_option
-@shared.setting_options("model", *PAIR_SETTINGS, *TOKENISE_SETTINGS)
-def train(
-    annotations: tuple[Path, ...],
-    output: Path,
-    sources: tuple[Path, ...],
-    targets: tuple[Path, ...],
-    paraphrases: tuple[Path, ...],
-    from_scratch: bool,
-    folds: int,
-    about: str,
-    as_json: bool,
-    settings: Settings,
-) -> None:
-    """Refit the refined method on annotations.
-
-    It adapts the shipped model, or --model, and prints cross-validated figures beside that
-    model's. With --source and --target it also refits the choice of source article.
-
-    \b
-    Examples:
-      corpus-builder train checked.xlsx -o model.json
-      corpus-builder train annotations/ --source mainichi/ --target maisho/ -o model.json
-    """
-    from corpus_builder.files.jsonl import json_text
-    from corpus_builder.model.file import save_model
-    from corpus_builder.training.lexicon import read_rewrites
-    from corpus_builder.training.trainer import Trainer
-    from corpus_builder.training.validation import cross_validate
-
-    shared.check_output(output, annotations + paraphrases + sources + targets)
-    rewrites = [rewrite for path in paraphrases for rewrite in read_rewrites(path)]
-    annotated = shared.read_annotations(annotations, settings)
-    trainer = Trainer.prepare(annotated, settings, sources, targets, rewrites, from_scratch)
-    validation = cross_validate(trainer, folds) if folds else None
-    save_model(output, trainer.fit(about))
-    if validation:
-        click.echo(json_text(validation.to_record()) if as_json else validation)
-    click.echo(f"Wrote {output}. Use it with --model.", err=True)
-
-
-COMMANDS = [evaluate, train]
+COMMANDS = [evaluate]

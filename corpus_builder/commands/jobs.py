@@ -40,7 +40,7 @@ def tokenise(
     """Store one shard's articles with their word counts."""
     from corpus_builder.articles.shards import Shard
     from corpus_builder.files.folders import InputFile
-    from corpus_builder.index.building import index_shard
+    from corpus_builder.pairing.index.building import index_shard
 
     shard = Shard(tuple(InputFile(path, named) for path in files), start, end)
     index_shard(shard, output, settings, cores)
@@ -57,7 +57,7 @@ def check(
     settings: Settings,
 ) -> None:
     """Check the shards against each other and summarise each side."""
-    from corpus_builder.index.collection import Collection
+    from corpus_builder.pairing.index.collection import Collection
     from corpus_builder.pairing.periods import check_collections
 
     loaded = check_collections(Collection.open(sources), Collection.open(targets), settings)
@@ -85,13 +85,16 @@ def find_candidates(
 ) -> None:
     """Find the best source of each target in one part of the calendar."""
     from corpus_builder.files.pairs import write_pairs
-    from corpus_builder.index.collection import Collection
+    from corpus_builder.methods import article_pairer
     from corpus_builder.pairing import search
+    from corpus_builder.pairing.index.collection import Collection
     from corpus_builder.pairing.periods import plan_periods
 
     periods = plan_periods(Collection.open(sources), Collection.open(targets), settings)
-    own = periods[len(periods) * (part - 1) // parts : len(periods) * part // parts]
-    write_pairs(output, search.find_candidates(own, method, settings, cores))
+    part_periods = periods[len(periods) * (part - 1) // parts : len(periods) * part // parts]
+    write_pairs(
+        output, search.find_candidates(part_periods, article_pairer(method), settings, cores)
+    )
 
 
 @job.command()

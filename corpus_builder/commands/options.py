@@ -105,7 +105,7 @@ def read_annotations(
 def check_output(output: Path, inputs: Iterable[Path]) -> None:
     """For commands that replace their earlier output, but never an input or annotations."""
     if output.is_file():
-        from corpus_builder.annotations.guard import refuse_annotation_file
+        from corpus_builder.files.guard import refuse_annotation_file
 
         refuse_input_as_output(output, inputs)
         refuse_annotation_file(output)

@@ -191,7 +191,7 @@ def evaluate(
 
     from corpus_builder import simplifier as library
     from corpus_builder.files.jsonl import json_text
-    from corpus_builder.simplifier.tables import evaluation_text
+    from corpus_builder.simplifier.evaluation.tables import evaluation_text
 
     model, examples = library.load_model(folder), library.read_examples(*paths)
     others = {f"{path}/": library.load_model(path) for path in baselines}

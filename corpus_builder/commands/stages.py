@@ -74,8 +74,8 @@ def align_articles(
       corpus-builder align-articles --source hard.csv --target easy.csv -o pairs.jsonl \\
           --method refined
     """
+    from corpus_builder import methods
     from corpus_builder.files.pairs import write_pairs
-    from corpus_builder.pairing import search
     from corpus_builder.pairing.selection import require_pairs, with_cut_off
 
     if not candidates and (output.is_file() or not output.exists()):  # Not beside a pipe.
@@ -83,7 +83,7 @@ def align_articles(
     for path in filter(None, [output, candidates]):
         shared.check_output(path, sources + targets)
     settings = with_cut_off(settings, threshold)
-    selection = search.align_articles(sources, targets, method, settings, cores)
+    selection = methods.align_articles(sources, targets, method, settings, cores)
     for loaded in selection.loaded:
         shared.show_summary(loaded)
     require_pairs(summary := selection.summary)
@@ -192,11 +192,12 @@ def label_ops(
     """
     from corpus_builder.files.pairs import stream_pairs, write_pairs
     from corpus_builder.linking.labelling import stream_labels
+    from corpus_builder.methods import sentence_linker
 
     shared.check_output(output, [pairs, *annotations])
     summary, corrections = Summary("labels", "pairs"), Summary("corrections", "pairs")
     unlabelled = stream_pairs(pairs, settings, links=False)
-    corpus = stream_labels(unlabelled, summary, method, settings, cores)
+    corpus = stream_labels(unlabelled, summary, sentence_linker(method), settings, cores)
     if annotations or corrections_summary:
         from corpus_builder.annotations.corrections import apply_corrections
 

@@ -9,7 +9,7 @@ from corpus_builder.annotations.corrections import automatic_labels
 from corpus_builder.annotations.lookup import PairLookup, same_pair_text
 from corpus_builder.errors import UserError
 from corpus_builder.evaluation.agreement import Agreement, measure_agreement
-from corpus_builder.linking.labelling import label_pairs
+from corpus_builder.methods import label_pairs
 from corpus_builder.records import Pair
 from corpus_builder.settings import DEFAULTS, METHODS, Method, Settings
 

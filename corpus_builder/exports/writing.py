@@ -8,13 +8,13 @@ from typing import get_args
 from corpus_builder.annotations.writing import Fill, SheetFormat, write_sheet
 from corpus_builder.errors import UserError
 from corpus_builder.exports.formats import SUFFIXES, Format
+from corpus_builder.exports.jados.publishing import publishable, to_entry
 from corpus_builder.exports.parallel import PARALLEL_FILES, write_parallel
 from corpus_builder.exports.splits import SPLITS, Shares, split_pairs
 from corpus_builder.files.atomic import refuse_existing
 from corpus_builder.files.folders import Paths
 from corpus_builder.files.jsonl import write_json
 from corpus_builder.files.pairs import write_pairs
-from corpus_builder.jados.publishing import publishable, to_entry
 from corpus_builder.records import Pair
 from corpus_builder.summary import Summary
 

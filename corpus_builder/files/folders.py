@@ -32,6 +32,11 @@ def list_files(paths: Paths) -> list[InputFile]:
     return list(files.values())
 
 
+def fingerprint(path: Path) -> str:
+    status = path.stat()
+    return f"{path.resolve()}:{status.st_size}:{status.st_mtime_ns}"
+
+
 def _walk(folder: Path) -> Iterable[Path]:
     seen = set()
     for parent, folders, names in os.walk(folder, onerror=_raise, followlinks=True):

@@ -7,8 +7,17 @@ from typing import TYPE_CHECKING, Any
 from corpus_builder.errors import UserError
 from corpus_builder.files.dates import parse_date
 from corpus_builder.files.jsonl import read_jsonl, write_jsonl
-from corpus_builder.limits import LIMITS, MAX_ARTICLE_CHARACTERS, MAX_SENTENCES
-from corpus_builder.records import Alignment, BestMatch, Candidate, Document, Pair, pair_id
+from corpus_builder.records import (
+    LIMITS,
+    MAX_ARTICLE_CHARACTERS,
+    MAX_SENTENCES,
+    Alignment,
+    BestMatch,
+    Candidate,
+    Document,
+    Pair,
+    pair_id,
+)
 from corpus_builder.settings import DEFAULTS, Settings
 from corpus_builder.text.cleaning import clean_text
 from corpus_builder.text.sentences import split_sentences

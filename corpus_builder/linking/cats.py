@@ -8,10 +8,10 @@ from scipy.sparse import csr_array
 
 from corpus_builder.arrays import Floats, Hashes, offsets, owners
 from corpus_builder.linking.batches import batches, sentences_of
-from corpus_builder.overlap.terms import Characters
 from corpus_builder.progress import progress
 from corpus_builder.records import BestMatch, Pair
 from corpus_builder.text.matching import matching_copies
+from corpus_builder.text.terms import Characters
 
 
 def align_sentences(pairs: Iterable[Pair]) -> list[Pair]:

@@ -7,8 +7,8 @@ import numpy as np
 
 from corpus_builder.arrays import Ints
 from corpus_builder.errors import UserError
-from corpus_builder.index.building import UNDATED
-from corpus_builder.index.collection import Collection, to_date
+from corpus_builder.pairing.index.building import UNDATED
+from corpus_builder.pairing.index.collection import Collection, to_date
 from corpus_builder.settings import Settings
 from corpus_builder.summary import Summary
 

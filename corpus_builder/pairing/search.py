@@ -1,42 +1,46 @@
 """Find each target's best source, before any cut-off."""
 
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from typing import Protocol
 
 from corpus_builder.articles.chunks import table_chunks
 from corpus_builder.articles.shards import Shard
 from corpus_builder.articles.tables import ArticleRow
 from corpus_builder.files.folders import Paths
-from corpus_builder.index.building import index_chunks, index_shard
-from corpus_builder.index.collection import Collection
-from corpus_builder.methods import article_pairer
+from corpus_builder.pairing.index.building import index_chunks, index_shard
+from corpus_builder.pairing.index.collection import Collection
 from corpus_builder.pairing.periods import Period, check_collections, plan_periods
 from corpus_builder.pairing.selection import Selection
-from corpus_builder.pairing.windows import windows
+from corpus_builder.pairing.windows import Window, windows
 from corpus_builder.parallel import parallel_map
 from corpus_builder.progress import progress
 from corpus_builder.records import Article, Pair
-from corpus_builder.settings import DEFAULTS, Method, Settings
+from corpus_builder.settings import Settings
 from corpus_builder.summary import Summary
 
 ArticleInput = Paths | Sequence[Article]
 
 
-def align_articles(
+class ArticlePairer(Protocol):
+    def __call__(self, windows: Iterable[Window], settings: Settings) -> Iterator[Pair]:
+        """The best pair for each target of each window, in order."""
+
+
+def search_sources(
     sources: ArticleInput,
     targets: ArticleInput,
-    method: Method = "paper",
-    settings: Settings = DEFAULTS,
-    cores: int | None = 1,
+    pairer: ArticlePairer,
+    settings: Settings,
+    cores: int | None,
 ) -> Selection:
-    """Pair each simple article with its source. Each side is paths, or articles in memory."""
     with indexed(sources, targets, settings, cores) as collections:
         loaded = check_collections(*collections, settings)
         periods = plan_periods(*collections, settings)
-        return Selection(tuple(find_candidates(periods, method, settings, cores)), loaded, settings)
+        return Selection(tuple(find_candidates(periods, pairer, settings, cores)), loaded, settings)
 
 
 @contextmanager
@@ -52,17 +56,16 @@ def indexed(
 
 
 def find_candidates(
-    periods: Sequence[Period], method: Method, settings: Settings, cores: int | None
+    periods: Sequence[Period], pairer: ArticlePairer, settings: Settings, cores: int | None
 ) -> Iterator[Pair]:
     """The best pair of each target that has a source in its window, by date and id."""
-    article_pairer(method)  # Imported once, before the workers fork.
-    results = parallel_map(partial(_pair_period, method, settings), periods, cores)
+    results = parallel_map(partial(_pair_period, pairer, settings), periods, cores)
     for pairs in progress(results, "Pairing", len(periods)):
         yield from pairs
 
 
-def _pair_period(method: Method, settings: Settings, period: Period) -> list[Pair]:
-    return list(article_pairer(method)(windows(period), settings))
+def _pair_period(pairer: ArticlePairer, settings: Settings, period: Period) -> list[Pair]:
+    return list(pairer(windows(period), settings))
 
 
 def _index(side: ArticleInput, path: Path, settings: Settings, cores: int | None) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from corpus_builder.arrays import Floats, Ints, offsets, owners
-from corpus_builder.index.collection import Articles, stack
+from corpus_builder.pairing.index.collection import Articles, stack
 from corpus_builder.pairing.periods import Period
 
 _TARGETS_AT_ONCE = 32

@@ -14,13 +14,13 @@ if _missing := [name for name in ("torch", "tokenizers", "safetensors") if not f
         remedy='In a clone of corpus-builder, run: pip install ".[simplifier]"',
     )
 
-from corpus_builder.simplifier.evaluation import Evaluation, evaluate
-from corpus_builder.simplifier.examples import Example
+from corpus_builder.simplifier.data.examples import Example
+from corpus_builder.simplifier.data.reading import read_examples, read_sentences
+from corpus_builder.simplifier.evaluation.scores import Evaluation, evaluate
 from corpus_builder.simplifier.model import Simplifier
 from corpus_builder.simplifier.presets import PRESETS, Recipe
-from corpus_builder.simplifier.reading import read_examples, read_sentences
 from corpus_builder.simplifier.storage import load_model, save_model
-from corpus_builder.simplifier.training import train
+from corpus_builder.simplifier.training.trainer import train
 
 __all__ = [
     "PRESETS",

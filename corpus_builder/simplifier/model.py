@@ -10,12 +10,12 @@ import torch
 
 from corpus_builder.errors import UserError
 from corpus_builder.progress import progress
-from corpus_builder.simplifier.batches import by_length, padded
-from corpus_builder.simplifier.estimator import MEAN_LEVEL, Estimator
-from corpus_builder.simplifier.network import Network
-from corpus_builder.simplifier.pieces import cut, refit
-from corpus_builder.simplifier.search import beam_search
-from corpus_builder.simplifier.vocabulary import MAX_TOKENS, Tokens, Vocabulary
+from corpus_builder.simplifier.data.batches import by_length, padded
+from corpus_builder.simplifier.data.estimator import MEAN_LEVEL, Estimator
+from corpus_builder.simplifier.data.pieces import cut, refit
+from corpus_builder.simplifier.data.vocabulary import MAX_TOKENS, Tokens, Vocabulary
+from corpus_builder.simplifier.network.network import Network
+from corpus_builder.simplifier.network.search import beam_search
 
 BEAM = 4
 _BATCH = 64

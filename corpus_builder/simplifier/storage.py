@@ -11,12 +11,12 @@ from tokenizers import Tokenizer
 from corpus_builder.errors import UserError
 from corpus_builder.files.atomic import atomic_path, refuse_existing
 from corpus_builder.files.jsonl import read_json, write_json
-from corpus_builder.simplifier.encoders import PretrainedEncoder, SmallEncoder
-from corpus_builder.simplifier.estimator import Estimator
+from corpus_builder.simplifier.data.estimator import Estimator
+from corpus_builder.simplifier.data.vocabulary import Marks, Vocabulary
 from corpus_builder.simplifier.model import Levels, Simplifier, default_device
-from corpus_builder.simplifier.network import Network
+from corpus_builder.simplifier.network.encoders import PretrainedEncoder, SmallEncoder
+from corpus_builder.simplifier.network.network import Network
 from corpus_builder.simplifier.presets import Shape
-from corpus_builder.simplifier.vocabulary import Marks, Vocabulary
 
 FORMAT = 1
 _DESCRIPTION, _TOKENIZER, _TENSORS = "simplifier.json", "tokenizer.json", "model.safetensors"

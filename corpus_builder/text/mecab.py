@@ -13,7 +13,6 @@ import ipadic
 import MeCab
 
 from corpus_builder.errors import UserError
-from corpus_builder.files.decoding import read_lines
 
 BUILT_IN_WORDS = ("令和",)
 # MeCab is quadratic in a run of like characters, so very long lines are cut, at a 。 if possible.
@@ -82,12 +81,6 @@ def _surface_tagger() -> Tagger:
 def split_words(text: str) -> list[str]:
     """The words of `text` as written, by plain IPADIC."""
     return _surface_tagger().parse(text).split()
-
-
-def read_user_words(path: Path) -> list[str]:
-    """One word per line. Columns after a comma or tab, blank lines and # comments are ignored."""
-    words = (re.split("[,，\t]", line)[0].strip().strip('"') for line in read_lines(path))
-    return [word for word in words if word and not word.startswith("#")]
 
 
 def _compile(words: Iterable[str], dictionary: Path) -> Path:

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from corpus_builder import __version__
 from corpus_builder.annotations.reading import annotation_files
-from corpus_builder.articles.shards import SHARD_BYTES, Shard, fingerprint, plan_shards
+from corpus_builder.articles.shards import SHARD_BYTES, Shard, plan_shards
+from corpus_builder.files.folders import fingerprint
 from corpus_builder.settings import TOKENISE_SETTINGS
 from corpus_builder.workflow.config import EXAMPLE, WorkflowConfig
 

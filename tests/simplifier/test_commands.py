@@ -7,7 +7,7 @@ import pytest
 pytest.importorskip("torch", reason="needs the simplifier extra")
 
 from corpus_builder.simplifier import Example, load_model
-from corpus_builder.simplifier.splits import split_examples
+from corpus_builder.simplifier.data.splits import split_examples
 
 
 @pytest.fixture(scope="module")

@@ -9,12 +9,13 @@ pytest.importorskip("torch", reason="needs the simplifier extra")
 
 import torch
 
-from corpus_builder.simplifier import PRESETS, measures
-from corpus_builder.simplifier.encoders import SmallEncoder
-from corpus_builder.simplifier.losses import pearson_loss
-from corpus_builder.simplifier.network import Network, rescale
-from corpus_builder.simplifier.pieces import cut, refit
-from corpus_builder.simplifier.vocabulary import Marks, Vocabulary, spaced_like
+from corpus_builder.simplifier import PRESETS
+from corpus_builder.simplifier.data.pieces import cut, refit
+from corpus_builder.simplifier.data.vocabulary import Marks, Vocabulary, spaced_like
+from corpus_builder.simplifier.evaluation import measures
+from corpus_builder.simplifier.network.encoders import SmallEncoder
+from corpus_builder.simplifier.network.network import Network, rescale
+from corpus_builder.simplifier.training.losses import pearson_loss
 
 VOCABULARY = Vocabulary.learn(["猫が庭で眠る。", "The cat [SEP] sleeps."] * 5, 400)
 

@@ -7,8 +7,9 @@ pytest.importorskip("torch", reason="needs the simplifier extra")
 
 import torch
 
-from corpus_builder.simplifier import PRESETS, Example, Recipe, load_model, loop, train
-from corpus_builder.simplifier.splits import split_examples
+from corpus_builder.simplifier import PRESETS, Example, Recipe, load_model, train
+from corpus_builder.simplifier.data.splits import split_examples
+from corpus_builder.simplifier.training import loop
 
 SMALL = PRESETS["small"]
 TINY = replace(SMALL, shape=replace(SMALL.shape, layers=1, width=32, feed_forward=32))

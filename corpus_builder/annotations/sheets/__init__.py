@@ -1,0 +1,1 @@
+"""The layout of an annotation sheet, and its cells read back as pairs."""

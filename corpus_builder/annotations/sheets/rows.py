@@ -1,0 +1,181 @@
+"""The rows of a sheet, wherever its tables lie, gathered by pair."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain, pairwise
+from pathlib import Path
+
+from corpus_builder.annotations.sheets.cells import restored, sentence_number
+from corpus_builder.annotations.sheets.layout import COLUMNS, LABELS, Column
+from corpus_builder.errors import UserError
+from corpus_builder.files.tables import Row, Table, cell_name, cell_text, column_key, read_tables
+
+Layout = dict[Column, int]
+
+_SOURCE_COLUMNS = (Column.LABEL, Column.TARGETS, Column.SOURCE_NUMBER, Column.SOURCE)
+_TARGET_COLUMNS = (Column.TARGET_NUMBER, Column.TARGET)
+_NUMBERS = (Column.SOURCE_NUMBER, Column.TARGET_NUMBER)
+_AS_TARGET = {Column.SOURCE_NUMBER: Column.TARGET_NUMBER, Column.SOURCE: Column.TARGET}
+LAYOUT_REMEDY = (
+    "A sheet has the columns ラベル, 対応ID, 文ID and 文, and 文ID and 文 again for the target."
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """A row, with the layout of the header above it."""
+
+    worksheet: str
+    row: int
+    cells: Row
+    layout: Layout
+
+    def cell(self, column: Column) -> object:
+        index = self.layout.get(column)
+        return "" if index is None else self.cells[index]
+
+    def text(self, column: Column) -> str:
+        return cell_text(self.cell(column)).strip()
+
+    def place(self, column: Column) -> str:
+        return cell_name(self.worksheet, self.row, self.layout.get(column, 0))
+
+
+class Faults:
+    """Faulty cells, collected so that one message lists them all."""
+
+    def __init__(self) -> None:
+        self._found: dict[tuple[str, int, int], str] = {}
+
+    def __len__(self) -> int:
+        return len(self._found)
+
+    def add(self, line: Line, column: Column, problem: str) -> None:
+        value = line.text(column)
+        subject = f"{column} {value[:30]!r}" if value else column
+        position = line.worksheet, line.row, line.layout.get(column, 0)
+        self._found.setdefault(position, f"  {line.place(column)}: {subject} {problem}")
+
+    def report(self, path: Path) -> None:
+        if self._found:
+            heading = f"{len(self):,} faulty cell{'s' * (len(self) > 1)}"
+            listing = [message for _, message in sorted(self._found.items())]
+            raise UserError("\n".join([heading, *listing]), path, "Correct the sheet and save it.")
+
+
+Numbered = list[tuple[int | None, Line]]
+"""The rows of one side with their sentence numbers; None where a number is faulty."""
+
+
+@dataclass(frozen=True, slots=True)
+class PairRows:
+    name: str
+    """Empty if the sheet has no pair ids."""
+    sources: Numbered
+    targets: Numbered
+
+
+def gather_rows(path: Path, faults: Faults) -> list[PairRows] | None:
+    """Each pair's rows, or None if the file holds nothing like an annotation table."""
+    sources: dict[str, Numbered] = defaultdict(list)
+    targets: dict[str, Numbered] = defaultdict(list)
+    sides = (
+        (sources, Column.SOURCE_NUMBER, _SOURCE_COLUMNS),
+        (targets, Column.TARGET_NUMBER, _TARGET_COLUMNS),
+    )
+    tables = list(read_tables(path, _is_header))
+    for table in tables:
+        name = ""
+        for line in _lines(table, path):
+            name = line.text(Column.PAIR) or name  # People write it once, or merge its cells.
+            for rows, number_column, columns in sides:
+                number = sentence_number(line.cell(number_column))
+                if number is not None or any(map(line.text, columns)):
+                    rows[name].append((number, line))
+                    if number is None:
+                        faults.add(line, number_column, "should be this sentence's number")
+    if not tables:
+        if any(read_tables(path, _has_label)):
+            raise UserError("labels without a header row", path, LAYOUT_REMEDY)
+        return None
+    unnamed = _blocks(sources.pop("", [])), _blocks(targets.pop("", []))
+    if len(unnamed[0]) != len(unnamed[1]):
+        faults.report(path)
+        raise UserError(
+            f"{len(unnamed[0])} source and {len(unnamed[1])} target articles have no ペアID",
+            path,
+            f"{LAYOUT_REMEDY} With several pairs, keep their order or add a column ペアID.",
+        )
+    names = dict.fromkeys([*sources, *targets])
+    return [PairRows(restored(name), sources[name], targets[name]) for name in names] + [
+        PairRows("", *sides) for sides in zip(*unnamed, strict=True)
+    ]
+
+
+def _is_header(keys: list[str]) -> bool:
+    found = {COLUMNS.get(key) for key in keys}
+    return len(found.intersection(_SOURCE_COLUMNS + _TARGET_COLUMNS)) >= 2
+
+
+def _has_label(keys: list[str]) -> bool:
+    return any(key in LABELS and not key.isascii() and len(keys) > 3 for key in keys)
+
+
+def _lines(table: Table, path: Path) -> Iterator[Line]:
+    """The rows that hold sentences. A second header starts a second table."""
+    layout: Layout = {}
+    for number, cells in chain([(table.header_row, table.header)], table.rows):
+        cells = [*cells, *[""] * (max(layout.values(), default=0) + 1 - len(cells))]
+        line = Line(table.name, number, cells, layout)
+        numbers = {sentence_number(line.cell(column)) for column in _NUMBERS} - {None}
+        if not numbers and _is_header(keys := [column_key(cell) for cell in cells]):
+            try:
+                layout = _layout(keys)
+            except UserError as error:
+                raise error.at(f"{path}, {cell_name(table.name, number, 0)}") from None
+        elif not _is_remark(line, numbers):
+            yield line
+
+
+def _layout(keys: list[str]) -> Layout:
+    """Where each column is. 文ID and 文 are the target's when they stand alone or a second time."""
+    found = [(COLUMNS[key], index) for index, key in enumerate(keys) if key in COLUMNS]
+    labels = [index for column, index in found if column in (Column.LABEL, Column.TARGETS)]
+    layout: Layout = {}
+    # The source's columns are those that follow its labels.
+    for column, index in sorted(found, key=lambda item: item[1] < min(labels, default=0)):
+        if column in layout or not labels:
+            column = _AS_TARGET.get(column, column)
+        if column in layout and column in _SOURCE_COLUMNS + _TARGET_COLUMNS:
+            raise UserError(f"the column {column} appears twice", remedy="Rename one.")
+        layout.setdefault(column, index)
+    for columns in _SOURCE_COLUMNS, _TARGET_COLUMNS:
+        missing = [column for column in columns if column not in layout]
+        if 0 < len(missing) < len(columns):
+            raise UserError(f"the header lacks {', '.join(missing)}", remedy=LAYOUT_REMEDY)
+    return layout
+
+
+def _is_remark(line: Line, numbers: set[int | None]) -> bool:
+    """A caption, total or note: no sentence, no label and no links."""
+    return not (
+        line.text(Column.SOURCE)
+        or line.text(Column.TARGET)
+        or column_key(line.cell(Column.LABEL)) in LABELS
+        or 0 in numbers
+        or (numbers and (line.text(Column.TARGETS) or line.text(Column.DATA)))
+    )
+
+
+def _blocks(rows: Numbered) -> list[Numbered]:
+    """Rows without a pair id, as articles: one in any order, or several that each count up."""
+    numbers = [number for number, _ in rows]
+    if max(numbers.count(0), numbers.count(1)) < 2:
+        return [rows] if rows else []
+    blocks = [rows[:1]]
+    for (before, _), (number, line) in pairwise(rows):
+        if number is not None and before is not None and number <= before:
+            blocks.append([])
+        blocks[-1].append((number, line))
+    return blocks

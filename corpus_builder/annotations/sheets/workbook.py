@@ -1,0 +1,103 @@
+"""How an annotation sheet looks as xlsx."""
+
+import datetime
+import io
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from corpus_builder.annotations.sheets.layout import LABEL_NAMES, STATUS_NAMES, Column
+from corpus_builder.errors import UserError
+
+_WIDTHS = {
+    Column.PAIR: 12,
+    Column.LABEL: 12,
+    Column.TARGETS: 10,
+    Column.SOURCE_NUMBER: 8,
+    Column.SOURCE: 62,
+    Column.TARGET_NUMBER: 11,
+    Column.TARGET: 54,
+    Column.STATUS: 9,
+    Column.DATA: 9,
+    Column.ABOUT: 32,
+    Column.NOTE: 30,
+}
+_TEXT = {"num_format": "@", "font_name": "Yu Gothic", "font_size": 10, "valign": "top"}
+_RULED = {"bottom": 1, "bottom_color": "#DDE1E6"}
+_TO_FILL = {"align": "center", "bg_color": "#FFFBEA"}
+_STYLES: dict[Column, dict[str, Any]] = {
+    Column.PAIR: {"font_color": "#8A9199", "font_size": 8, "shrink": True},
+    Column.LABEL: _TO_FILL,
+    Column.TARGETS: _TO_FILL,
+    Column.SOURCE_NUMBER: {"align": "center", "font_color": "#5B636B"},
+    Column.SOURCE: {"text_wrap": True},
+    Column.TARGET_NUMBER: {"align": "center", "bold": True, "font_color": "#1F5FA8"},
+    Column.TARGET: {"text_wrap": True},
+    Column.STATUS: {"align": "center"},
+    Column.ABOUT: {"font_color": "#5B636B", "font_size": 9, "bold": False},
+}
+_HEADLINE = {"bold": True, "bg_color": "#E4EDF7", "top": 1, "top_color": "#34495E"}
+_HEADER = {"bold": True, "font_color": "#FFFFFF", "bg_color": "#34495E"}
+_SENTENCES = (Column.SOURCE, Column.TARGET)
+_ALWAYS_WRITTEN = list(Column)[: list(Column).index(Column.STATUS)]
+
+
+def write_workbook(path: Path, rows: Iterable[Mapping[Column, str]]) -> None:
+    """Every cell is text, also those still empty, so that `1-2` typed into one stays `1-2`."""
+    from xlsxwriter import Workbook
+
+    content = io.BytesIO()
+    with Workbook(content, {"constant_memory": True}) as book:
+        book.set_properties({"created": datetime.datetime(2000, 1, 1)})  # Same input, same bytes.
+        sheet = book.add_worksheet("アノテーション")
+        plain, headline = [], []
+        for index, column in enumerate(Column):
+            style = _STYLES.get(column, {})
+            plain.append(book.add_format(_TEXT | _RULED | style))
+            headline.append(book.add_format(_TEXT | _HEADLINE | style))
+            options = {"hidden": column is Column.DATA}
+            sheet.set_column(index, index, _WIDTHS[column], book.add_format(_TEXT | style), options)
+            sheet.write_string(0, index, column, book.add_format(_TEXT | _HEADER))
+        columns, number = list(Column), 0
+        for number, row in enumerate(rows, 1):
+            opens_pair = Column.STATUS in row
+            sheet.set_row(number, _height(row))
+            styles = headline if opens_pair else plain
+            for index, column in enumerate(columns):
+                if text := row.get(column):
+                    if sheet.write_string(number, index, text, styles[index]):
+                        raise _too_large(row)
+                elif opens_pair or column in _ALWAYS_WRITTEN:
+                    sheet.write_blank(number, index, None, styles[index])
+        _add_controls(sheet, number)
+    path.write_bytes(content.getbuffer())
+
+
+def _height(row: Mapping[Column, str]) -> int:
+    """Points for the wrapped sentences, since LibreOffice does not fit the rows on opening."""
+    # A full-width character takes two units of a column's width.
+    lines = max(len(row.get(column, "")) * 2 // _WIDTHS[column] + 1 for column in _SENTENCES)
+    return min(lines * 17 + 3, 409)
+
+
+def _add_controls(sheet: Any, last_row: int) -> None:
+    for column, names in (Column.LABEL, LABEL_NAMES), (Column.STATUS, STATUS_NAMES):
+        index = list(Column).index(column)
+        # Without the error box, short labels such as E can be typed too.
+        choices = {"validate": "list", "source": list(names.values()), "show_error": False}
+        sheet.data_validation(1, index, max(last_row, 1), index, choices)
+    sheet.autofilter(0, 0, last_row, len(Column) - 1)
+    sheet.freeze_panes(1, 0)
+    sheet.hide_gridlines(2)
+    sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
+    sheet.set_landscape()
+    sheet.fit_to_pages(1, 0)
+    sheet.repeat_rows(0)
+
+
+def _too_large(row: Mapping[Column, str]) -> UserError:
+    return UserError(
+        f"pair {row[Column.PAIR][:60]} is past a workbook's limit of 32,767 characters in a cell"
+        " or 1,048,576 rows",
+        remedy="Write TSV, or take a sample.",
+    )

@@ -1,0 +1,118 @@
+"""Handing a corpus to other users, and taking JADOS in."""
+
+from pathlib import Path
+
+import click
+
+from corpus_builder.commands.annotation import blank_option, pending_option, seed_option, sheet_fill
+from corpus_builder.commands.options import (
+    INPUT_FILE,
+    collection_options,
+    force_option,
+    output_option,
+    refuse_input_as_output,
+    setting_options,
+    show_summary,
+)
+from corpus_builder.errors import UserError
+from corpus_builder.exports.formats import SUFFIXES, Format, format_of
+from corpus_builder.settings import Settings
+
+
+@click.command()
+@click.argument("corpus", type=INPUT_FILE)
+@click.option(
+    "--format",
+    type=click.Choice(list(SUFFIXES), case_sensitive=False),
+    help="[default: by the output's name]",
+)
+@output_option
+@blank_option
+@pending_option
+@click.option(
+    "--split", metavar="80/10/10", help="Write a folder of train, validation and test splits."
+)
+@seed_option
+@collection_options(required=False)
+@force_option
+@setting_options("brackets")
+def export(
+    corpus: Path,
+    format: Format | None,
+    output: Path,
+    blank: bool,
+    pending: bool,
+    split: str | None,
+    seed: int,
+    sources: tuple[Path, ...],
+    targets: tuple[Path, ...],
+    force: bool,
+    settings: Settings,
+) -> None:
+    """Write a corpus, or an annotation sheet, in another format.
+
+    xlsx, tsv and csv are annotation sheets. parallel is a folder of text files. jados holds ids
+    and offsets but no text; with --source and --target it is checked against the discs.
+
+    \b
+    Examples:
+      corpus-builder export corpus.jsonl -o sheet.xlsx
+      corpus-builder export sheet.xlsx -o annotated.jsonl
+      corpus-builder export corpus.jsonl --format parquet --split 80/10/10 -o dataset
+      corpus-builder export corpus.jsonl --format jados -o public.json
+    """
+    from corpus_builder.annotations.reading import is_jsonl, load_annotations
+    from corpus_builder.exports.splits import parse_shares
+    from corpus_builder.exports.writing import export_pairs
+    from corpus_builder.files.pairs import read_pairs
+
+    refuse_input_as_output(output, [corpus, *sources, *targets])
+    if bool(sources) != bool(targets):
+        raise UserError("only one of --source and --target", remedy="Give both, or neither.")
+    if is_jsonl(corpus):
+        pairs = read_pairs(corpus, settings)
+    else:
+        pairs, summary = load_annotations(corpus, settings)
+        show_summary(summary)
+    summary = export_pairs(
+        pairs,
+        output,
+        format or format_of(output),
+        fill=sheet_fill(blank, pending),
+        shares=None if split is None else parse_shares(split),
+        seed=seed,
+        discs=(sources, targets) if sources else None,
+        force=force,
+    )
+    show_summary(summary)
+
+
+@click.command("import-jados")
+@click.argument("entries", type=INPUT_FILE)
+@collection_options()
+@output_option
+@force_option
+def import_jados(
+    entries: Path, sources: tuple[Path, ...], targets: tuple[Path, ...], output: Path, force: bool
+) -> None:
+    """Restore JADOS's labelled pairs, or a published corpus, from your own discs.
+
+    Pairs that the discs lack or that do not fit are named and left out.
+
+    \b
+    Example:
+      corpus-builder import-jados mainichi_v0.0.0.json \\
+          --source mainichi/ --target maisho/ -o jados.jsonl
+    """
+    from corpus_builder.exports.jados import restoring
+    from corpus_builder.exports.writing import check_output
+    from corpus_builder.files.pairs import write_pairs
+
+    refuse_input_as_output(output, [entries, *sources, *targets])
+    check_output(output, "jsonl", force=force)
+    pairs, summary = restoring.import_jados(entries, sources, targets)
+    write_pairs(output, pairs)
+    show_summary(summary)
+
+
+COMMANDS: list[click.Command] = [export, import_jados]

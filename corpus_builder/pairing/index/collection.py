@@ -1,0 +1,156 @@
+"""One side's indexed articles, across any number of shards."""
+
+import datetime
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import orjson
+from numpy.typing import NDArray
+
+from corpus_builder.arrays import Ints, offsets, owners, ranges
+from corpus_builder.articles.duplicates import REPEATED, conflict
+from corpus_builder.articles.loading import require_articles
+from corpus_builder.pairing.index.building import UNDATED
+from corpus_builder.pairing.index.storage import Block, read_blocks
+from corpus_builder.pairing.index.words import WordCounts
+from corpus_builder.records import Article
+from corpus_builder.summary import Summary
+
+
+@dataclass(frozen=True)
+class Articles:
+    """Articles in order of day and id, whatever the files' order. Their text stays on disk."""
+
+    ids: list[str]
+    days: Ints
+    counts: WordCounts
+    texts: list[tuple[Block, int, int]]
+
+    @cached_property
+    def id_ranks(self) -> Ints:
+        return np.argsort(sorted(range(len(self.ids)), key=self.ids.__getitem__))
+
+    def __getitem__(self, row: int) -> Article:
+        block, start, stop = self.texts[row]
+        title, text = block.read("texts", start, stop).tobytes().decode("utf-16-le").split("\0")
+        return Article(self.ids[row], to_date(self.days[row]), title, text)
+
+
+def to_date(day: int) -> datetime.date | None:
+    return None if day == UNDATED else datetime.date.fromordinal(day)
+
+
+@dataclass(frozen=True)
+class Collection:
+    blocks: list[Block]
+    summaries: list[Summary]
+
+    @classmethod
+    def open(cls, shards: Iterable[Path]) -> "Collection":
+        contents = [read_blocks(path) for path in shards]
+        blocks = [block for shard_blocks, _ in contents for block in shard_blocks]
+        return cls(blocks, [Summary.from_record(about) for _, about in contents])
+
+    def days(self) -> Ints:
+        """Each day on which an article appeared."""
+        return np.unique(_join([np.unique(block.read("days")) for block in self.blocks], np.int32))
+
+    def ids(self) -> set[str]:
+        return {id_ for block in self.blocks for id_ in _ids(block)}
+
+    def between(self, first_day: int, last_day: int) -> "Collection":
+        """The part that holds at least the articles of these days."""
+        blocks = [
+            block
+            for block in self.blocks
+            if block.about["days"][0] <= last_day and block.about["days"][1] >= first_day
+        ]
+        return Collection(blocks, [])
+
+    def read(self, first_day: int, last_day: int) -> Articles:
+        """The articles of these days, each once."""
+        found: dict[tuple[int, str], tuple[int, tuple[Block, int, int]]] = {}
+        parts, rows_before = [], 0
+        for block in self.between(first_day, last_day).blocks:
+            days = block.read("days")
+            rows = np.flatnonzero((days >= first_day) & (days <= last_day))
+            ids, bounds = _ids(block), offsets(block.read("text_lengths")).tolist()
+            for index, (row, day) in enumerate(
+                zip(rows.tolist(), days[rows].tolist(), strict=True)
+            ):
+                text = block, bounds[row], bounds[row + 1]
+                found.setdefault((day, ids[row]), (rows_before + index, text))
+            counts = WordCounts(*map(block.read, ("vocabulary", "row_lengths", "words", "counts")))
+            parts.append(take_rows(counts, rows))
+            rows_before += len(rows)
+        keys = sorted(found)
+        return Articles(
+            ids=[id_ for _, id_ in keys],
+            days=np.array([day for day, _ in keys], np.int64),
+            counts=take_rows(stack(parts), np.array([found[key][0] for key in keys], np.int64)),
+            texts=[found[key][1] for key in keys],
+        )
+
+    def check(self, stage: str) -> Summary:
+        """Refuse an empty collection or an id with two bodies, and say what was read."""
+        summary = Summary(stage, "articles")
+        for part in self.summaries:
+            summary.add(part)
+        ids = _join([block.read("id_digests") for block in self.blocks], np.uint64)
+        contents = _join([block.read("content_digests") for block in self.blocks], np.uint64)
+        _, first, inverse = np.unique(ids, return_index=True, return_inverse=True)
+        for index in np.flatnonzero(contents != contents[first[inverse]])[:1]:
+            article_id, place = self._locate(index)
+            raise conflict(article_id, self._locate(first[inverse[index]])[1], place)
+        summary.kept = len(first)
+        summary.dropped.update({REPEATED: len(ids) - len(first)} if len(ids) > len(first) else {})
+        require_articles(summary)
+        return summary
+
+    def first_undated(self) -> str:
+        """The place of an article that has no date."""
+        days = _join([block.read("days") for block in self.blocks], np.int32)
+        return self._locate(int(np.argmax(days == UNDATED)))[1]
+
+    def _locate(self, index: int) -> tuple[str, str]:
+        lengths = [block.places["days"][2] for block in self.blocks]
+        number = owners(lengths)[index]
+        block, row = self.blocks[number], index - offsets(lengths)[number]
+        return _ids(block)[row], f"{block.about['origin']}:{block.read('lines')[row]}"
+
+
+def take_rows(matrix: WordCounts, rows: Ints) -> WordCounts:
+    if np.array_equal(rows, np.arange(len(matrix.row_lengths))):
+        return matrix
+    lengths = matrix.row_lengths[rows]
+    entries = ranges(offsets(matrix.row_lengths)[rows], lengths)
+    return WordCounts(matrix.vocabulary, lengths, matrix.words[entries], matrix.counts[entries])
+
+
+def stack(parts: list[WordCounts]) -> WordCounts:
+    """The rows of all parts, over their joint vocabulary."""
+    vocabulary, positions = np.unique(
+        _join([part.vocabulary for part in parts], np.uint64), return_inverse=True
+    )
+    starts = offsets([len(part.vocabulary) for part in parts])
+    positions = positions.astype(np.int32)
+    words = [positions[start:].take(part.words) for start, part in zip(starts, parts, strict=False)]
+    return WordCounts(
+        vocabulary,
+        _join([part.row_lengths for part in parts], np.int64),
+        _join(words, np.int32),
+        _join([part.counts for part in parts], np.int32),
+    )
+
+
+def _ids(block: Block) -> list[str]:
+    ids: list[str] = orjson.loads(block.read("ids").data)
+    return ids
+
+
+def _join(arrays: Iterable[NDArray[Any]], dtype: type) -> NDArray[Any]:
+    return np.concatenate([np.empty(0, dtype), *arrays])

@@ -1,0 +1,1 @@
+"""The second method: small networks that choose sources and link sentences."""

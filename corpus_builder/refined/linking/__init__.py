@@ -1,0 +1,1 @@
+"""Judge every (source, target) cell of a pair."""

@@ -1,0 +1,1 @@
+"""Retrieve a few sources for each target, then choose among them."""

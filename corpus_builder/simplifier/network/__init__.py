@@ -1,0 +1,1 @@
+"""The encoder, the decoder and the search through it."""

@@ -1,0 +1,173 @@
+"""The encoder and decoder, joined by a sentence vector whose norm is the difficulty."""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from corpus_builder.simplifier.data.estimator import LEVEL_SPREAD, MEAN_LEVEL
+from corpus_builder.simplifier.data.vocabulary import Marks
+from corpus_builder.simplifier.network.encoders import Encoder, Inputs
+from corpus_builder.simplifier.network.layers import BLOCKED, DecoderLayer
+from corpus_builder.simplifier.presets import Shape
+
+LEVEL_TOKENS = 11
+"""The baseline's levels, half a standard deviation apart; Newsela has 11 grades too."""
+
+_CUES = 3
+
+
+def rescale(vectors: Tensor, norms: Tensor) -> Tensor:
+    """Equation 4: the same directions with other norms."""
+    return vectors * (norms / torch.sqrt(vectors.square().sum(-1)))[:, None]
+
+
+@dataclass(frozen=True)
+class Memory:
+    """What the decoder knows of a batch of sources."""
+
+    source: Tensor
+    occurrence: Tensor
+    """For each source token, how often it has occurred so far."""
+    norms: Tensor
+    """The sources' own norms, before rescaling."""
+    states: Tensor
+    """The rescaled vector, followed by the source tokens if the architecture shows them."""
+    steering: Tensor
+    """Added to each input of the decoder."""
+    by_layer: list[Tensor]
+
+    def select(self, rows: Tensor) -> "Memory":
+        tensors = self.source, self.occurrence, self.norms, self.states, self.steering
+        source, occurrence, norms, states, steering = (tensor[rows] for tensor in tensors)
+        by_layer = [keys[rows] for keys in self.by_layer]
+        return Memory(source, occurrence, norms, states, steering, by_layer)
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """The next token: a mixture of writing from the vocabulary and copying from the source."""
+
+    logits: Tensor
+    source: Tensor
+    write_share: Tensor
+    copy_shares: Tensor
+
+    def log_probability_of(self, tokens: Tensor) -> Tensor:
+        written = self.logits.log_softmax(-1).gather(-1, tokens[..., None])
+        copied = (self.copy_shares * (self.source[:, None] == tokens[..., None])).sum(-1)
+        return torch.logaddexp((written + _log(self.write_share))[..., 0], _log(copied))
+
+    def log_probabilities(self) -> Tensor:
+        """Over the vocabulary, at the last position."""
+        written = self.logits[:, -1].float().softmax(-1) * self.write_share[:, -1]
+        return _log(written.scatter_add_(1, self.source, self.copy_shares[:, -1]))
+
+
+class Network(nn.Module):
+    """The encoder's embeddings are also the decoder's, and its output layer."""
+
+    def __init__(self, shape: Shape, encoder: Encoder, marks: Marks) -> None:
+        super().__init__()
+        self.shape, self.encoder, self.marks = shape, encoder, marks
+        self.inputs = Inputs(shape)
+        self.layers = nn.ModuleList(DecoderLayer(shape) for _ in range(shape.layers))
+        self.norm = nn.LayerNorm(shape.width)
+        if shape.architecture == "source":
+            self.steering = nn.Linear(3, shape.width)
+        if shape.architecture == "level-token":
+            self.level_tokens = nn.Embedding(LEVEL_TOKENS, shape.width)
+        if shape.architecture != "vector":
+            self.cue_bias = nn.Parameter(torch.tensor([2.0, 2.0, -2.0]).repeat(shape.heads, 1))
+            self.pointer = nn.Linear(shape.width, shape.width + _CUES + 1)
+
+    @property
+    def device(self) -> torch.device:
+        return self.norm.weight.device
+
+    def vectors(self, tokens: Tensor) -> Tensor:
+        vectors: Tensor = self.encoder(self.encoder.embedding(tokens), tokens != self.marks.pad)[1]
+        return vectors
+
+    def remember(self, source: Tensor, levels: Tensor | None = None) -> Memory:
+        """Encode `source` for decoding at `levels`, or else at its own norms."""
+        embedded = self.encoder.embedding(source)
+        if self.shape.architecture == "level-token":
+            assert levels is not None
+            steps = (2 * (levels - MEAN_LEVEL) / LEVEL_SPREAD).round().long() + LEVEL_TOKENS // 2
+            token = self.level_tokens(steps.clamp(0, LEVEL_TOKENS - 1))
+            embedded = torch.cat([token[:, None], embedded[:, 1:]], dim=1)
+        states, vectors = self.encoder(embedded, source != self.marks.pad)
+        norms = vectors.norm(dim=-1)
+        levels = norms.detach() if levels is None else levels
+        vector = rescale(vectors, levels)[:, None] * self.encoder.vector_scale
+        steering = torch.zeros_like(vector)
+        if self.shape.architecture == "vector":
+            states = vector
+        elif self.shape.architecture == "source":
+            states = torch.cat([vector, states[:, 1:]], dim=1)
+            # One vector among many tokens is easy to ignore, so every step is told its norm.
+            size = levels * self.encoder.vector_scale / self.shape.width**0.5
+            change = (levels / norms.detach()).log() / LEVEL_SPREAD
+            signals = [(size - MEAN_LEVEL) / LEVEL_SPREAD, change, (2 * change).tanh()]
+            steering = self.steering(torch.stack(signals, dim=-1))[:, None]
+        by_layer = [
+            layer.memory_attention.keys_and_values(states).contiguous() for layer in self._layers
+        ]
+        occurrence = (source[:, :, None] == source[:, None]).tril().sum(-1)
+        return Memory(source, occurrence, norms, states, steering, by_layer)
+
+    def predict(
+        self, memory: Memory, written: Tensor, past: list[Tensor] | None = None
+    ) -> tuple[Prediction, list[Tensor]]:
+        """What follows each written token; given the `past` of the last call, only the last."""
+        first = written.shape[1] - 1 if past else 0
+        states = self.inputs(self.encoder.embedding(written[:, first:]), first) + memory.steering
+        causal = states.new_full((states.shape[1], written.shape[1]), BLOCKED).triu(first + 1)
+        copies = self.shape.architecture != "vector"
+        memory_bias = states.new_zeros(())
+        if copies:
+            cues = _cues(memory, written, first)
+            padding = BLOCKED * (memory.source == self.marks.pad)[:, None]
+            memory_bias = (cues @ self.cue_bias.T).permute(0, 3, 1, 2) + padding[:, None]
+        present = []
+        for index, layer in enumerate(self._layers):
+            states, seen = layer.decode(
+                states, causal, past[index] if past else None, memory.by_layer[index], memory_bias
+            )
+            present.append(seen)
+        states = self.norm(states)
+        logits = functional.linear(states, self.encoder.embedding.weight)
+        if not copies:
+            always = logits.new_ones((*states.shape[:2], 1), dtype=torch.float)
+            return Prediction(logits, memory.source[:, :1], always, 0 * always), present
+        query, trust, gate = self.pointer(states).split([self.shape.width, _CUES, 1], dim=-1)
+        scores = query @ memory.states.mT * self.shape.width**-0.5 + padding
+        scores = scores + (cues * (trust + self.cue_bias[0])[:, :, None]).sum(-1)
+        write = gate.float().sigmoid()
+        return Prediction(logits, memory.source, write, (1 - write) * scores.softmax(-1)), present
+
+    @property
+    def _layers(self) -> list[DecoderLayer]:
+        return [layer for layer in self.layers if isinstance(layer, DecoderLayer)]
+
+
+def _cues(memory: Memory, written: Tensor, first: int) -> Tensor:
+    """Where copying has got to, which spares the decoder from learning to keep its place.
+
+    For each step and source token: it follows the last token written; it follows the last two;
+    it has been written as often as it has occurred so far.
+    """
+    source, context = memory.source, min(first, 1)
+    same = written[:, first - context :, None] == source[:, None]
+    follows = functional.pad(same, (1, -1))
+    follows_two = follows & functional.pad(follows, (1, -1, 1, -1))
+    earlier = written[:, : first - context].sort().values
+    count = torch.searchsorted(earlier, source, right=True) - torch.searchsorted(earlier, source)
+    used = count[:, None] + same.cumsum(1) >= memory.occurrence[:, None]
+    return torch.stack([cue[:, context:] for cue in (follows, follows_two, used)], dim=-1).float()
+
+
+def _log(probabilities: Tensor) -> Tensor:
+    return (probabilities + 1e-20).log()

@@ -1,0 +1,91 @@
+import json
+
+import pytest
+
+from corpus_builder import Settings, evaluate, load_model, read_pairs, save_model
+from corpus_builder.refined.model.file import SHIPPED
+from corpus_builder.refined.training.lexicon import learn_lexicon
+from tests.samples import ANNOTATIONS, EXAMPLE_OPTIONS, read_records, write, write_records
+
+
+def test_training_reports_both_models_and_its_result_is_usable(cli, tmp_path):
+    model = tmp_path / "model.json"
+    result = cli("train", ANNOTATIONS, *EXAMPLE_OPTIONS, "-o", model, "--folds", 3, "--json")
+    report = json.loads(result.stdout)
+    shipped, refitted = (report["systems"][name]["agreement"] for name in ("shipped", "refitted"))
+    assert refitted > shipped - 0.03  # A few pairs must not undo what the shipped model knows.
+    assert report["article_pairs"]["refitted"]["f1"] == 1
+    cli(
+        "align-articles",
+        *EXAMPLE_OPTIONS,
+        "--method",
+        "refined",
+        "--model",
+        model,
+        "-o",
+        tmp_path / "p",
+    )
+    assert len(read_records(tmp_path / "p")) == 13
+
+
+def test_it_learns_the_annotators_convention(cli, tmp_path):
+    """These annotators link each target to its first source only."""
+    records = read_records(ANNOTATIONS)
+    for record in records:
+        record["links"] = sorted({t: [s, t] for s, t in reversed(record["links"])}.values())
+    cli(
+        "train",
+        write_records(tmp_path / "a.jsonl", records[:9]),
+        "--folds",
+        0,
+        "-o",
+        tmp_path / "m",
+    )
+    held_out = read_pairs(write_records(tmp_path / "b.jsonl", records[9:]))
+    shipped, own = (
+        evaluate(held_out, "refined", settings=Settings(model=path)).agreements["refined"].scores
+        for path in (None, tmp_path / "m")
+    )
+    assert own["agreement"] > shipped["agreement"]
+
+
+def test_training_from_scratch_is_repeatable(cli, tmp_path):
+    for name in "ab":
+        cli("train", ANNOTATIONS, "--from-scratch", "--folds", 0, "-o", tmp_path / name)
+    assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
+    scores = evaluate(read_pairs(ANNOTATIONS), "refined", settings=Settings(model=tmp_path / "a"))
+    assert scores.agreements["refined"].scores["link_f1"] > 0.8  # It fits what it was shown.
+
+
+def test_paraphrases_come_from_what_rewrites_change():
+    rewrites = [(f"{who}が死亡した。", f"{who}が亡くなった。") for who in ("犬", "作家", "王様")]
+    assert learn_lexicon(rewrites).paraphrases["死亡"] == {"亡くなる": 0.3}
+
+
+def test_the_shipped_model_survives_saving(tmp_path):
+    save_model(tmp_path / "copy", load_model())
+    assert (tmp_path / "copy").read_bytes() == SHIPPED.read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"version":1', '"version":2', "Upgrade corpus-builder"),
+        ('"format"', '"other"', "not a model"),
+        ('"biases"', '"other"', "damaged"),
+        ('"days late"', '"unheard of"', "damaged"),
+        ("{", "\x80", "not valid JSON"),
+    ],
+)
+def test_a_bad_model_is_refused(cli, tmp_path, old, new, message):
+    model = write(tmp_path / "m", SHIPPED.read_text("utf-8").replace(old, new, 1))
+    assert (
+        message
+        in cli("evaluate", ANNOTATIONS, "--method", "refined", "--model", model, status=2).stderr
+    )
+
+
+def test_one_pair_cannot_be_cross_validated(cli, tmp_path):
+    one = write_records(tmp_path / "a.jsonl", read_records(ANNOTATIONS)[:1])
+    assert "--folds 0" in cli("train", one, "-o", tmp_path / "m", status=2).stderr
+    assert not (tmp_path / "m").exists()
