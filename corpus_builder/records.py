@@ -24,6 +24,8 @@ class Article:
     title: str
     text: str
     """Paragraphs, separated by newlines."""
+    extra: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    """Other columns of the input, such as `url`, which pass through to the corpus."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +73,8 @@ class Pair:
     forward: tuple[BestMatch, ...] | None = None
     backward: tuple[BestMatch, ...] | None = None
     alignment: Alignment | None = None
+    borrowed: tuple[tuple[int, str], ...] | None = None
+    """Inserted targets that another article explains, each with its id. None if not looked for."""
     checked: bool = False
     """A person has confirmed or corrected this pair."""
     rejected: bool = False

@@ -9,7 +9,7 @@ from corpus_builder.errors import UserError
 
 Method = Literal["paper", "refined"]
 METHODS: tuple[Method, ...] = ("paper", "refined")
-Brackets = Literal["furigana", "all"]
+Brackets = Literal["furigana", "all", "none"]
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,7 @@ class Settings:
 
     brackets: Brackets = _setting(
         "furigana",
-        one_of("furigana", "all"),
+        one_of("furigana", "all", "none"),
         "Round brackets to remove from the kept text; the paper removes all.",
     )
     dictionary: Path | None = _setting(

@@ -29,7 +29,7 @@ _DOCUMENT_KEYS = {"id", "date", "title", "sentences"}
 _PAIR_KEYS = {
     *("id", "similarity", "probability", "complete", "source", "target", "runners_up"),
     *("forward", "backward", "links", "link_probabilities", "confidence", "inserted"),
-    *("operations", "checked", "rejected", "automatic"),
+    *("operations", "borrowed", "checked", "rejected", "automatic"),
 }
 
 
@@ -73,6 +73,7 @@ def pair_to_record(pair: Pair) -> dict[str, Any]:
     }
     if pair.alignment:
         record |= _alignment_to_record(pair.alignment) | {"operations": pair.operations}
+    record["borrowed"] = pair.borrowed
     if pair.alignment or pair.checked:
         record["checked"] = pair.checked
     record = _present(record | {"rejected": pair.rejected or None})
@@ -123,6 +124,7 @@ def pair_from_record(
         forward=_best_matches(record, "forward", sources, targets),
         backward=_best_matches(record, "backward", targets, sources),
         alignment=_alignment(record, sources, targets),
+        borrowed=_borrowed(record, targets),
         checked=_flag(record, "checked"),
         rejected=_flag(record, "rejected"),
         corrected="automatic" in record,
@@ -182,6 +184,16 @@ def _alignment(record: object, sources: int, targets: int) -> Alignment | None:
         tuple(probability[link] for link in links) if scored else None,
         _number(record, "confidence"),
     )
+
+
+def _borrowed(record: Mapping[str, Any], targets: int) -> tuple[tuple[int, str], ...] | None:
+    if record.get("borrowed") is None:
+        return None
+    borrowed = _list(record, "borrowed")
+    for entry in borrowed:
+        if not (_is_couple(entry) and _within(entry[0], targets) and isinstance(entry[1], str)):
+            raise _invalid("borrowed", entry, f'[target 1 to {targets}, "article id"]')
+    return tuple((target, article) for target, article in borrowed)
 
 
 def _best_matches(

@@ -12,13 +12,14 @@ def candidate_pair(source: Article, target: Article, ranking: Sequence[Candidate
     """`ranking` starts with `source`."""
     return Pair(
         pair_id(source.id, target.id),
-        _document(source),
-        _document(target),
+        to_document(source),
+        to_document(target),
         similarity=ranking[0].similarity,
         probability=ranking[0].probability,
         runners_up=tuple(ranking[1 : 1 + RUNNERS_UP]),
     )
 
 
-def _document(article: Article) -> Document:
-    return Document(tuple(split_sentences(article.text)), article.id, article.date, article.title)
+def to_document(article: Article) -> Document:
+    sentences = tuple(split_sentences(article.text))
+    return Document(sentences, article.id, article.date, article.title, article.extra)

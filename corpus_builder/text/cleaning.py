@@ -39,7 +39,7 @@ def clean_text(text: str, brackets: Brackets = "furigana") -> str:
     """
     tidy = text = _tidy(text)
     for mark, pattern, replacement in _READINGS:
-        if mark in text:
+        if mark in text and brackets != "none":
             text = re.sub(pattern, replacement, text)
     if brackets == "all":
         text = remove_round_brackets(text)
