@@ -1,11 +1,8 @@
 import json
 
-import pytest
-
-from corpus_builder import Settings, evaluate, load_model, read_pairs, save_model
-from corpus_builder.refined.model.file import SHIPPED
+from corpus_builder import Settings, evaluate, read_pairs
 from corpus_builder.refined.training.lexicon import learn_lexicon
-from tests.samples import ANNOTATIONS, EXAMPLE_OPTIONS, read_records, write, write_records
+from tests.samples import ANNOTATIONS, EXAMPLE_OPTIONS, read_records, write_records
 
 
 def test_training_reports_both_models_and_its_result_is_usable(cli, tmp_path):
@@ -60,29 +57,6 @@ def test_training_from_scratch_is_repeatable(cli, tmp_path):
 def test_paraphrases_come_from_what_rewrites_change():
     rewrites = [(f"{who}が死亡した。", f"{who}が亡くなった。") for who in ("犬", "作家", "王様")]
     assert learn_lexicon(rewrites).paraphrases["死亡"] == {"亡くなる": 0.3}
-
-
-def test_the_shipped_model_survives_saving(tmp_path):
-    save_model(tmp_path / "copy", load_model())
-    assert (tmp_path / "copy").read_bytes() == SHIPPED.read_bytes()
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "message"),
-    [
-        ('"version":1', '"version":2', "Upgrade corpus-builder"),
-        ('"format"', '"other"', "not a model"),
-        ('"biases"', '"other"', "damaged"),
-        ('"days late"', '"unheard of"', "damaged"),
-        ("{", "\x80", "not valid JSON"),
-    ],
-)
-def test_a_bad_model_is_refused(cli, tmp_path, old, new, message):
-    model = write(tmp_path / "m", SHIPPED.read_text("utf-8").replace(old, new, 1))
-    assert (
-        message
-        in cli("evaluate", ANNOTATIONS, "--method", "refined", "--model", model, status=2).stderr
-    )
 
 
 def test_one_pair_cannot_be_cross_validated(cli, tmp_path):

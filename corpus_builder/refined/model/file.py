@@ -1,7 +1,7 @@
 """A model as a JSON file that people can read, and that runs no code when it is opened."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -13,11 +13,13 @@ from corpus_builder.errors import UserError
 from corpus_builder.files.atomic import write_text
 from corpus_builder.files.folders import fingerprint
 from corpus_builder.files.jsonl import read_json
+from corpus_builder.records import Pair
+from corpus_builder.refined.model.digests import pair_digest
 from corpus_builder.refined.model.lexicon import Lexicon
 from corpus_builder.refined.model.network import Network
 
 SHIPPED = Path(__file__).with_name("shipped.json")
-_FORMAT, _VERSION = "corpus-builder refined model", 1
+_FORMAT, _VERSION = "corpus-builder refined model", 2
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,13 @@ class Model:
     lexicon: Lexicon
     about: str = ""
     """What it was fitted on."""
+    judges: Mapping[str, Network] = field(default_factory=dict)
+    """Further networks of the article pairing, by name. Models of format 1 have none."""
+    trained_on: frozenset[str] = frozenset()
+    """The digests of the pairs that it was fitted on. Models of format 1 do not record them."""
+
+    def was_trained_on(self, pair: Pair) -> bool:
+        return pair_digest(pair) in self.trained_on
 
 
 def load_model(path: str | Path | None = None) -> Model:
@@ -43,8 +52,10 @@ def save_model(path: str | Path, model: Model) -> None:
         "version": _VERSION,
         "about": model.about,
         "articles": _network_to_record(model.articles),
+        "judges": {name: _network_to_record(net) for name, net in model.judges.items()},
         "links": {f"round {n}": _network_to_record(net) for n, net in enumerate(model.links, 1)},
         "paraphrases": model.lexicon.paraphrases,
+        "trained on": sorted(model.trained_on),
     }
     write_text(Path(path), _format(record) + "\n")
 
@@ -54,8 +65,8 @@ def _load(path: Path, _file_version: str) -> Model:
     record = read_json(path)
     if not isinstance(record, dict) or record.get("format") != _FORMAT:
         raise UserError("not a model", path, "Give a file made by `corpus-builder train`.")
-    if record.get("version") != _VERSION:
-        problem = f"the model has format version {record.get('version')}, not {_VERSION}"
+    if record.get("version") not in range(1, _VERSION + 1):
+        problem = f"the model has format version {record.get('version')}, not 1 to {_VERSION}"
         raise UserError(problem, path, "Upgrade corpus-builder.")
     try:
         paraphrases = {
@@ -63,21 +74,17 @@ def _load(path: Path, _file_version: str) -> Model:
             for hard, row in record["paraphrases"].items()
             if hard
         }
-        links = tuple(map(_network, record["links"].values()))
-        model = Model(_network(record["articles"]), links, Lexicon(paraphrases), record["about"])
-        if path != SHIPPED:
-            _check_features(model, load_model())
+        first_round, *later_rounds = map(_network, record["links"].values())
+        return Model(
+            _network(record["articles"]),
+            (first_round, *later_rounds),
+            Lexicon(paraphrases),
+            record["about"],
+            {name: _network(network) for name, network in record.get("judges", {}).items()},
+            frozenset(record.get("trained on", ())),
+        )
     except (KeyError, TypeError, ValueError, AttributeError, IndexError):
         raise UserError("the model is damaged", path, "Restore it, or train it again.") from None
-    return model
-
-
-def _check_features(model: Model, shipped: Model) -> None:
-    """The shipped model uses every feature that there is."""
-    known = shipped.articles, shipped.links[0], *[shipped.links[-1]] * (len(model.links) - 1)
-    for network, reference in zip((model.articles, *model.links), known, strict=True):
-        if unknown := set(network.features) - set(reference.features):
-            raise KeyError(unknown)
 
 
 def _network_to_record(network: Network) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from corpus_builder.arrays import Floats, Ints
+from corpus_builder.errors import UserError
 
 Features = Mapping[str, Floats]
 
@@ -25,6 +26,11 @@ class Network:
 
     def inputs(self, features: Features) -> Floats:
         """Cases by standardised features."""
+        if unknown := [name for name in self.features if name not in features]:
+            raise UserError(
+                f"the model is damaged, or from a later version: it asks for {unknown[0]!r}",
+                remedy="Upgrade corpus-builder, restore the model, or train it again.",
+            )
         table = np.array([features[name] for name in self.features], float)
         table -= self.means[:, None]
         table /= self.scales[:, None]

@@ -1,0 +1,19 @@
+"""Recognise a pair by its wording, without keeping any of it."""
+
+import hashlib
+import unicodedata
+
+from corpus_builder.records import Document, Pair
+from corpus_builder.text.brackets import remove_round_brackets
+from corpus_builder.text.cleaning import clean_text
+
+
+def pair_digest(pair: Pair) -> str:
+    """The same whatever the ids, furigana, character widths, spaces and sentence boundaries."""
+    wording = f"{_letters(pair.source)}\n{_letters(pair.target)}"
+    return hashlib.blake2b(wording.encode(), digest_size=6).hexdigest()
+
+
+def _letters(document: Document) -> str:
+    text = remove_round_brackets("".join(map(clean_text, document.sentences)))
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text)))

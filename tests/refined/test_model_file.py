@@ -1,0 +1,47 @@
+from dataclasses import replace
+
+import pytest
+
+from corpus_builder import Document, Pair, load_model, save_model
+from corpus_builder.refined.model.digests import pair_digest
+from corpus_builder.refined.model.file import SHIPPED
+from tests.samples import ANNOTATIONS, write
+
+
+def pair(sources, targets, id_="p"):
+    return Pair(id_, Document(tuple(sources)), Document(tuple(targets)))
+
+
+def test_a_model_survives_saving(tmp_path):
+    shipped = load_model()
+    save_model(tmp_path / "a", replace(shipped, judges={"other": shipped.articles}))
+    save_model(tmp_path / "b", load_model(tmp_path / "a"))
+    assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
+    assert (load_model(tmp_path / "b").judges["other"].weights == shipped.articles.weights).all()
+
+
+def test_a_model_knows_its_training_pairs_by_their_wording_alone(tmp_path):
+    seen = pair(["首相が３日に来た。", "雨だった。"], ["首相が来ました。"])
+    save_model(tmp_path / "m", replace(load_model(), trained_on=frozenset([pair_digest(seen)])))
+    model = load_model(tmp_path / "m")
+    assert model.was_trained_on(
+        pair(["首相が 3日に来た。雨だった。"], ["首相（しゅしょう）が来ました。"], "other")
+    )
+    assert not model.was_trained_on(pair(seen.source.sentences, ["首相が帰りました。"]))
+    assert "首相が" not in (tmp_path / "m").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"version":', '"version":9', "Upgrade corpus-builder"),
+        ('"format"', '"other"', "not a model"),
+        ('"biases"', '"other"', "damaged"),
+        ('"first source"', '"unheard of"', "asks for 'unheard of'"),
+        ("{", "\x80", "not valid JSON"),
+    ],
+)
+def test_a_bad_model_is_refused(cli, tmp_path, old, new, message):
+    model = write(tmp_path / "m", SHIPPED.read_text("utf-8").replace(old, new, 1))
+    result = cli("evaluate", ANNOTATIONS, "--method", "refined", "--model", model, status=2)
+    assert message in result.stderr
