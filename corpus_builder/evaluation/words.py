@@ -1,7 +1,8 @@
 """The words that SARI counts."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cache
 from typing import Literal
 
 from corpus_builder.text.cleaning import KANJI
@@ -10,14 +11,6 @@ from corpus_builder.text.mecab import split_words
 Language = Literal["ja", "en"]
 
 JAPANESE = re.compile(f"[ぁ-ゖァ-ヺｦ-ﾝ{KANJI}]")
-_ENTITIES = {"<skipped>": "", "&quot;": '"', "&amp;": "&", "&lt;": "<", "&gt;": ">"}
-# The rules of mteval-v13a, in order. Apostrophes stay, and so do . and , between digits.
-_SEPARATORS = [
-    (re.compile(r"""([!"#$%&()*+/:;<=>?@\[\\\]^_`{|}~])"""), r" \1 "),
-    (re.compile(r"([^0-9])([.,])"), r"\1 \2 "),
-    (re.compile(r"([.,])([^0-9])"), r" \1 \2"),
-    (re.compile(r"([0-9])-"), r"\1 - "),
-]
 
 
 def language_of(sentences: Iterable[str]) -> Language:
@@ -30,9 +23,11 @@ def words(sentence: str, language: Language) -> list[str]:
     """MeCab's words for Japanese; lower-cased 13a tokens for English."""
     if language == "ja":
         return split_words(sentence)
-    text = f" {sentence.lower()} "
-    for entity, character in _ENTITIES.items():
-        text = text.replace(entity, character)
-    for pattern, replacement in _SEPARATORS:
-        text = pattern.sub(replacement, text)
-    return text.split()
+    return _tokenizer_13a()(sentence.lower()).split()
+
+
+@cache
+def _tokenizer_13a() -> Callable[[str], str]:
+    from sacrebleu.tokenizers.tokenizer_13a import Tokenizer13a  # Japanese needs none of it.
+
+    return Tokenizer13a()
