@@ -1,0 +1,144 @@
+"""Numbers, dates, eras and units by value, so that 平成30年, 2018年 and 去年 can be equal."""
+
+import datetime
+import math
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from corpus_builder.arrays import hash_strings, owners
+from corpus_builder.text.terms import Terms
+
+
+class Quantity(NamedTuple):
+    value: float
+    unit: str
+    """One spelling for each unit that is known here, else empty."""
+
+
+_DIGITS = str.maketrans("〇一二三四五六七八九", "0123456789", ",")
+_PLACES, _MYRIADS = {"十": 10, "百": 100, "千": 1000}, {"万": 1e4, "億": 1e8, "兆": 1e12}
+_YEAR_BEFORE_ERA = {"明治": 1867, "大正": 1911, "昭和": 1925, "平成": 1988, "令和": 2018}
+_SPELLINGS = {
+    Quantity(1, "m"): "メートル m",
+    Quantity(1e3, "m"): "キロメートル km",
+    Quantity(1e-2, "m"): "センチメートル センチ cm",
+    Quantity(1e-3, "m"): "ミリメートル ミリ mm",
+    Quantity(1, "g"): "グラム g",
+    Quantity(1e3, "g"): "キログラム kg",
+    Quantity(1e6, "g"): "トン t",
+    Quantity(1e3, ""): "キロ",
+    Quantity(1, "m2"): "平方メートル m2",
+    Quantity(1e4, "m2"): "ヘクタール ha",
+    Quantity(1e6, "m2"): "平方キロメートル 平方キロ km2",
+    Quantity(1, "l"): "リットル l",
+    Quantity(1, "%"): "パーセント %",
+    Quantity(10, "%"): "割",
+    Quantity(1, "度"): "度 °c",
+    Quantity(1, "人"): "人 名",
+    Quantity(1, "歳"): "歳 才",
+    Quantity(1, "位"): "位 番",
+    Quantity(1, "軒"): "軒 棟 戸 世帯",
+    Quantity(1, "年"): "年 年度",
+    Quantity(1, "か月"): "か月 カ月 ヶ月 ケ月 ヵ月",
+    Quantity(1, "か所"): "か所 カ所 ヶ所 ケ所 ヵ所 箇所",
+    Quantity(1, "か国"): "か国 カ国 ヶ国 ケ国 ヵ国",
+}
+_UNITS = {word: unit for unit, words in _SPELLINGS.items() for word in words.split()} | {
+    word: Quantity(1, word)
+    for word in ("月", "日", "週間", "時間", "時", "分", "秒", "円", "ドル", "倍", "回", "件", "つ")
+}
+_FROM_TODAY = {
+    word: Quantity(offset, unit)
+    for unit, days in {
+        "年": ["おととし 一昨年", "去年 昨年", "ことし 今年", "来年", "再来年"],
+        "月": ["先々月", "先月", "今月", "来月", "再来月"],
+        "日": ["おととい 一昨日", "きのう 昨日", "今日", "あした 明日", "あさって 明後日"],
+    }.items()
+    for offset, words in enumerate(days, -2)
+    for word in words.split()
+}
+_UNIT = f"(?:{'|'.join(sorted(_UNITS, key=len, reverse=True))})(?![a-z])"
+_NUMBER = r"\d{1,20}(?:,\d{3}){0,6}(?:\.\d{1,20})?"
+_INITIALS = "".join({word[0] for word in [*_YEAR_BEFORE_ERA, *_FROM_TODAY]})
+_KANJI_NUMERAL = "〇一二三四五六七八九十百千"
+_MENTION = re.compile(
+    # The look-ahead lets the engine pass quickly over the rest of the text.
+    rf"(?=[\d{_KANJI_NUMERAL}{_INITIALS}半])(?:{'|'.join(_FROM_TODAY)}|半分|半数"
+    rf"|(?:(?P<era>{'|'.join(_YEAR_BEFORE_ERA)})|(?P<whole>\d{{1,9}})分の)?"
+    rf"(?P<number>(?:{_NUMBER}[百千万億兆]{{0,2}}){{1,4}}|(?<=[治正和成])元(?=年)"
+    # Without a unit, kanji numerals are mostly parts of words: 一部, 九州, and also 十分.
+    rf"|(?<![\d数何])(?!十分[^間])[{_KANJI_NUMERAL}][{_KANJI_NUMERAL}万億兆]{{0,15}}(?={_UNIT}))"
+    rf"(?P<unit>{_UNIT})?)"
+)
+
+
+def quantities(text: str, today: datetime.date | None = None) -> list[Quantity]:
+    """Every quantity in a text. Words such as 去年 count only if the text's date is given."""
+    found = _MENTION.finditer(unicodedata.normalize("NFKC", text).lower())
+    return list(filter(None, (_read(mention[0], today) for mention in found)))
+
+
+def quantity_terms(texts: Sequence[str], dates: Sequence[datetime.date | None]) -> Terms:
+    """Terms of normalised, lower-case texts: equal quantities share all, and rounded ones some."""
+    keys = [
+        [key for mention in _MENTION.finditer(text) for key in _keys(mention[0], today)]
+        for text, today in zip(texts, dates, strict=True)
+    ]
+    hashes = hash_strings([key for of_text in keys for key in of_text])
+    return Terms(owners(np.fromiter(map(len, keys), int)), hashes, np.ones(len(hashes)))
+
+
+@lru_cache(maxsize=1 << 14)
+def _keys(mention: str, today: datetime.date | None) -> tuple[str, ...]:
+    if not (quantity := _read(mention, today)):
+        return ("{:+}{}".format(*_FROM_TODAY[mention]),)
+    value, unit = quantity
+    if unit == "年" and value > 1000:  # Newspapers shorten 2018年 to 18年.
+        return f"{value:.12g}", f"{value % 100:g}年"
+    if unit in ("年", "月", "日", "時") or value <= 0:
+        return f"{value:g}{unit}", f"{value:g}{unit}!"
+    step = 10 ** (math.floor(math.log10(value)) - 1)
+    rounded = {f"~{math.floor(value / step + half + 1e-9) * step:g}" for half in (0, 0.5)}
+    return f"{value:.12g}{unit}!", f"~{value:.0e}{unit}", *sorted(rounded)
+
+
+def _read(mention: str, today: datetime.date | None) -> Quantity | None:
+    if mention in _FROM_TODAY:
+        return _from_today(_FROM_TODAY[mention], today) if today else None
+    parts = _MENTION.match(mention)
+    if not parts or not parts["number"]:
+        return Quantity(50, "%")
+    value = _value(parts["number"])
+    if parts["era"] and parts["unit"] in ("年", "年度"):
+        return Quantity(_YEAR_BEFORE_ERA[parts["era"]] + value, "年")
+    if parts["whole"] and int(parts["whole"]):
+        return Quantity(100 * value / int(parts["whole"]), "%")
+    scale, unit = _UNITS.get(parts["unit"], Quantity(1, ""))
+    return Quantity(round(value * scale, 9), unit)
+
+
+def _from_today(offset: Quantity, today: datetime.date) -> Quantity:
+    steps, unit = int(offset.value), offset.unit
+    if unit == "日":
+        return Quantity((today + datetime.timedelta(steps)).day, unit)
+    return Quantity(
+        today.year + steps if unit == "年" else (today.month + steps - 1) % 12 + 1, unit
+    )
+
+
+def _value(number: str) -> float:
+    """The value of digits and kanji numerals in any mix, such as 1億2千万 or 二〇一九."""
+    total = group = digits = 0.0
+    for part in re.findall(r"[\d.]+|\D", number.replace("元", "1").translate(_DIGITS)):
+        if part in _MYRIADS:
+            total, group, digits = total + (group + digits) * _MYRIADS[part], 0, 0
+        elif part in _PLACES:
+            group, digits = group + (digits or 1) * _PLACES[part], 0
+        else:
+            digits = float(".".join(part.split(".")[:2]))
+    return total + group + digits
