@@ -25,6 +25,7 @@ from corpus_builder.commands import (
     training,
     workflow,
 )
+from corpus_builder.commands.paths import guard_paths
 from corpus_builder.errors import UserError
 
 
@@ -77,3 +78,4 @@ _IN_ORDER_OF_USE = workflow, stages, annotation, review, evaluation, training, r
 for _module in *_IN_ORDER_OF_USE, simplifier, jobs:
     for _command in _module.COMMANDS:
         main.add_command(_command)
+guard_paths(main)

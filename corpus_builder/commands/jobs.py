@@ -48,7 +48,7 @@ def tokenise(
 
 @job.command()
 @_indexes_options
-@click.argument("summaries", nargs=2, type=shared.PATH)
+@click.argument("summaries", nargs=2, type=shared.OUTPUT_FILE)
 @shared.setting_options(*PAIR_SETTINGS)
 def check(
     sources: tuple[Path, ...],

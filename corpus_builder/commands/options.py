@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from corpus_builder.commands.paths import Input, Output, RunInput
 from corpus_builder.errors import UserError
+from corpus_builder.files import guard
 from corpus_builder.settings import FLAG, METHODS, SETTINGS, Settings, option_name
 from corpus_builder.summary import Summary
 
@@ -19,16 +21,21 @@ Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
 
 PATH = click.Path(path_type=Path)
-INPUT = click.Path(exists=True, path_type=Path)
-INPUT_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+INPUT = Input(exists=True, path_type=Path)
+INPUT_FILE = Input(exists=True, dir_okay=False, path_type=Path)
+INPUT_FOLDER = Input(exists=True, file_okay=False, path_type=Path)
+RUN_INPUT = RunInput(exists=True, path_type=Path)
+OUTPUT_FILE = Output("results")
+OUTPUT_MODEL = Output("model")
+OUTPUT = Output("results", folder_okay=True)
 METHOD = click.Choice(METHODS, case_sensitive=False)
 
-output_option = click.option("-o", "--output", type=PATH, required=True, help="Where to write.")
+output_option = click.option("-o", "--output", type=OUTPUT, required=True, help="Where to write.")
 force_option = click.option("--force", is_flag=True, help="Replace the output if it exists.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 method_option = click.option("--method", type=METHOD, default="paper", show_default=True)
 summary_option = click.option(
-    "--summary", "summary_path", type=PATH, help="Also write the summary there, as JSON."
+    "--summary", "summary_path", type=OUTPUT_FILE, help="Also write the summary there, as JSON."
 )
 cores_option = click.option(
     "--cores", type=click.IntRange(min=1), help="Processes to use.  [default: all cores]"
@@ -66,6 +73,7 @@ def setting_options(*names: str) -> Decorator:
                 help += f"  [default: {setting.default}]"
             decorated = click.option(
                 option_name(name),
+                type=Input() if kind.metavar in ("FILE", "DIR", "PATH") else None,
                 is_flag=kind is FLAG,
                 default=None,
                 metavar=kind.metavar,
@@ -104,11 +112,8 @@ def read_annotations(
 
 def check_output(output: Path, inputs: Iterable[Path]) -> None:
     """For commands that replace their earlier output, but never an input or annotations."""
-    if output.is_file():
-        from corpus_builder.files.guard import refuse_annotation_file
-
-        refuse_input_as_output(output, inputs)
-        refuse_annotation_file(output)
+    with guard.protecting(inputs):
+        guard.check_output(output, "model")
 
 
 def show_summary(summary: Summary, path: Path | None = None) -> None:

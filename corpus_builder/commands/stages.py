@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from corpus_builder.commands import options as shared
+from corpus_builder.files.guard import is_stream
 from corpus_builder.settings import (
     LABEL_SETTINGS,
     PAIR_SETTINGS,
@@ -22,6 +23,13 @@ _threshold_option = click.option(
 )
 
 
+def _beside_the_output(context: click.Context, _: object, given: Path | None) -> Path | None:
+    output: Path | None = context.params.get("output")
+    if given or not isinstance(output, Path) or is_stream(output):
+        return given
+    return output.resolve().with_suffix(".candidates.jsonl")
+
+
 @click.command()
 @click.argument("inputs", nargs=-1, required=True, type=shared.INPUT)
 @shared.output_option
@@ -37,7 +45,6 @@ def load(inputs: tuple[Path, ...], output: Path, settings: Settings, cores: int 
     """
     from corpus_builder.articles.loading import stream_articles, write_articles
 
-    shared.check_output(output, inputs)
     summary = Summary("load", "articles")
     write_articles(output, stream_articles(inputs, summary, settings, cores))
     shared.show_summary(summary)
@@ -50,7 +57,8 @@ def load(inputs: tuple[Path, ...], output: Path, settings: Settings, cores: int 
 @_threshold_option
 @click.option(
     "--candidates",
-    type=shared.PATH,
+    type=shared.OUTPUT_FILE,
+    callback=_beside_the_output,
     help="Where to keep every target's best candidate, for select-pairs."
     "  [default: beside the output, as NAME.candidates.jsonl]",
 )
@@ -78,10 +86,6 @@ def align_articles(
     from corpus_builder.files.pairs import write_pairs
     from corpus_builder.pairing.selection import require_pairs, with_cut_off
 
-    if not candidates and (output.is_file() or not output.exists()):  # Not beside a pipe.
-        candidates = output.resolve().with_suffix(".candidates.jsonl")
-    for path in filter(None, [output, candidates]):
-        shared.check_output(path, sources + targets)
     settings = with_cut_off(settings, threshold)
     selection = methods.align_articles(sources, targets, method, settings, cores)
     for loaded in selection.loaded:
@@ -123,7 +127,6 @@ def select_pairs(
     from corpus_builder.pairing import selection
     from corpus_builder.records import Pair
 
-    shared.check_output(output, candidates)
     settings, summary = selection.with_cut_off(settings, threshold), selection.new_summary()
     target_count = read_json(loaded)["kept"] if loaded else 0
 
@@ -151,7 +154,6 @@ def align_sentences(pairs: Path, output: Path, settings: Settings) -> None:
     from corpus_builder.files.pairs import read_pairs, write_pairs
     from corpus_builder.linking import cats
 
-    shared.check_output(output, [pairs])
     aligned = cats.align_sentences(read_pairs(pairs, settings))
     write_pairs(output, aligned)
     shared.show_summary(Summary("sentence similarities", "pairs", kept=len(aligned)))
@@ -170,7 +172,7 @@ def align_sentences(pairs: Path, output: Path, settings: Settings) -> None:
 @shared.setting_options(*LABEL_SETTINGS["paper"], *LABEL_SETTINGS["refined"], "brackets")
 @shared.cores_option
 @shared.summary_option
-@click.option("--corrections-summary", type=shared.PATH, hidden=True)
+@click.option("--corrections-summary", type=shared.OUTPUT_FILE, hidden=True)
 def label_ops(
     pairs: Path,
     output: Path,
@@ -194,7 +196,6 @@ def label_ops(
     from corpus_builder.linking.labelling import stream_labels
     from corpus_builder.methods import sentence_linker
 
-    shared.check_output(output, [pairs, *annotations])
     summary, corrections = Summary("labels", "pairs"), Summary("corrections", "pairs")
     unlabelled = stream_pairs(pairs, settings, links=False)
     corpus = stream_labels(unlabelled, summary, sentence_linker(method), settings, cores)

@@ -11,7 +11,7 @@ from corpus_builder.settings import METHODS, SETTINGS, Settings
 @click.command()
 @shared.collection_options(required=False)
 @click.option(
-    "--out", type=shared.PATH, default="results", show_default=True, help="Output folder."
+    "--out", type=shared.OUTPUT, default="results", show_default=True, help="Output folder."
 )
 @click.option(
     "--methods",
