@@ -1,5 +1,7 @@
 """Every setting, with its one default and validator. Options and config keys derive from these."""
 
+import codecs
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path
@@ -14,11 +16,13 @@ Brackets = Literal["furigana", "all", "none"]
 
 @dataclass(frozen=True)
 class Kind:
-    """The values that a setting accepts. `parse` raises ValueError or KeyError for any other."""
+    """The values that a setting accepts. `parse` raises ValueError or LookupError for others."""
 
     metavar: str
     expected: str
     parse: Callable[[str], Any]
+    repeats: bool = False
+    """The option may be given several times. `parse` then takes each value, and gives a tuple."""
 
 
 def _require(value: Any, holds: bool) -> Any:
@@ -49,10 +53,42 @@ DICTIONARY = Kind(
 )
 
 
+def _codec(name: str) -> str:
+    """Python's name for an encoding. Shift_JIS is in practice always Microsoft's superset."""
+    name = {"windows-31j": "cp932", "cp51932": "euc_jp"}.get(name.lower(), name)
+    "a".encode(name)  # Refuses codecs that are not for text.
+    name = codecs.lookup(name).name.replace("-", "_")
+    return {"shift_jis": "cp932", "utf_8_sig": "utf_8"}.get(name, name)
+
+
+ENCODING = Kind("NAME", "an encoding such as utf-8, cp932, euc-jp or utf-16-le", _codec)
+
+_SIDE_FIELDS = ("", "_id", "_date", "_title")
+_FIELDS = (
+    *("id", "date", "title", "text", "crawled"),
+    *(side + part for side in ("source", "target") for part in _SIDE_FIELDS),
+)
+
+
+def _columns(text: str) -> tuple[str, ...]:
+    """`id=news_id`, or several with commas between."""
+    choices = [choice.split("=", 1) for choice in re.split(r",(?=\s*\w+\s*=)", text)]
+    named = tuple(f"{field.strip().lower()}={name.strip()}" for field, name in choices)
+    _require(text, all(choice.split("=")[0] in _FIELDS for choice in named))
+    return named
+
+
+COLUMNS = Kind("FIELD=NAME", f"FIELD=NAME, with one of {', '.join(_FIELDS)}", _columns, True)
+
+
 def parse_value(name: str, value: object, kind: Kind) -> Any:
+    if kind.repeats and isinstance(value, Mapping):
+        value = [f"{key}={item}" for key, item in value.items()]
+    if kind.repeats and isinstance(value, list | tuple):
+        return tuple(part for item in value for part in parse_value(name, item, kind))
     try:
         return kind.parse(str(value).strip())
-    except (ValueError, KeyError):
+    except (ValueError, LookupError):
         raise UserError(f"{name} is {str(value)!r}", remedy=f"Give {kind.expected}.") from None
 
 
@@ -87,6 +123,13 @@ class Settings:
         one_of("furigana", "all", "none"),
         "Round brackets to remove from the kept text; the paper removes all.",
     )
+    encoding: str | None = _setting(
+        None, ENCODING, "Encoding of the input files, in place of detecting it."
+    )
+    column: tuple[str, ...] = _setting(
+        (), COLUMNS, "The column that holds a field, as in id=news_id. May be repeated."
+    )
+    keep_newest: bool = _setting(False, FLAG, "Of articles with one id, keep the newest copy.")
     dictionary: Path | None = _setting(
         None, DICTIONARY, "MeCab dictionary in IPADIC's layout, such as NEologd, to pair articles."
     )
@@ -95,6 +138,9 @@ class Settings:
     )
     window_days: int = _setting(7, DAYS, "Days before and after a target to look for its source.")
     ignore_dates: bool = _setting(False, FLAG, "Compare every target with every source.")
+    known_pairs: Path | None = _setting(
+        None, FILE, "Table of source_id and target_id: pairs that need no search."
+    )
     threshold: float = _setting(0.75, SHARE, "Least similarity of an article pair (paper).")
     min_probability: float = _setting(0.5, SHARE, "Least probability of an article pair (refined).")
     complete_only: bool = _setting(False, FLAG, "Keep only pairs whose sentences all end in 。？！")
@@ -121,17 +167,17 @@ class Settings:
         return self.threshold if method == "paper" else self.min_probability
 
     def to_record(self) -> dict[str, Any]:
-        return {
-            name: str(value) if isinstance(value, Path) else value
-            for name, value in vars(self).items()
-        }
+        paths = {name: str(value) for name, value in vars(self).items() if isinstance(value, Path)}
+        return vars(self) | paths | {"column": list(self.column)}
 
     def as_options(self, *names: str) -> list[str]:
         """The command-line arguments that give the named settings these values."""
         options = []
         for name in names:
             value = getattr(self, name)
-            if value is not None and value is not False:
+            if isinstance(value, tuple):
+                options += [f"{option_name(name)}={item}" for item in value]
+            elif value is not None and value is not False:
                 options.append(option_name(name) + ("" if value is True else f"={value}"))
         return options
 
@@ -144,7 +190,8 @@ SETTINGS = {setting.name: setting for setting in fields(Settings)}
 DEFAULTS = Settings()
 
 # The settings that each stage's result depends on.
-TOKENISE_SETTINGS = ("brackets", "dictionary", "user_words")
-PAIR_SETTINGS = ("window_days", "ignore_dates")
+READ_SETTINGS = ("brackets", "encoding", "column", "keep_newest")
+TOKENISE_SETTINGS = (*READ_SETTINGS, "dictionary", "user_words")
+PAIR_SETTINGS = ("window_days", "ignore_dates", "known_pairs")
 SEARCH_SETTINGS = {"paper": PAIR_SETTINGS, "refined": (*PAIR_SETTINGS, "model")}
 LABEL_SETTINGS = {"paper": ("link_threshold", "insert_threshold"), "refined": ("model",)}

@@ -24,6 +24,12 @@ class Summary:
         self.kept += other.kept
         self.dropped += other.dropped
         self.notes += other.notes
+        self.count_readings(other.details.get("readings_removed", 0))
+
+    def count_readings(self, removed: int) -> None:
+        """Count furigana that cleaning took out of the text."""
+        if removed:
+            self.details["readings_removed"] = self.details.get("readings_removed", 0) + removed
 
     def to_record(self) -> dict[str, Any]:
         return {**vars(self), "read": self.read, "dropped": dict(sorted(self.dropped.items()))}
@@ -36,4 +42,6 @@ class Summary:
     def __str__(self) -> str:
         lines = [f"{self.stage}: read {self.read:,} {self.unit}, kept {self.kept:,}"]
         lines += [f"  dropped {n:,}: {reason}" for reason, n in self.dropped.most_common() if n]
+        if removed := self.details.get("readings_removed"):
+            lines.append(f"  removed {removed:,} readings (furigana); --brackets none keeps them")
         return "\n".join(lines + [f"  {note}" for note in self.notes])

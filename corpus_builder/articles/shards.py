@@ -4,6 +4,8 @@ import os
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
 
 from corpus_builder.files.folders import InputFile, Paths, fingerprint, list_files
 
@@ -23,6 +25,16 @@ class Shard:
     @classmethod
     def of(cls, paths: Paths) -> "Shard":
         return cls(tuple(list_files(paths)))
+
+    @classmethod
+    def from_record(cls, record: dict[str, Any]) -> "Shard":
+        files = (InputFile(Path(path), named) for path, named in record["files"])
+        return cls(tuple(files), record["start"], record["end"])
+
+    def to_record(self) -> dict[str, Any]:
+        """For a manifest: a shard may have more files than fit on a command line."""
+        files = [(str(file.path), file.named) for file in self.files]
+        return {"files": files, "start": self.start, "end": self.end}
 
     @property
     def size(self) -> int:

@@ -71,7 +71,7 @@ def _array_fields(path: Path) -> Iterator[_PlacedFields]:
 
 
 def _table_fields(path: Path) -> Iterator[_PlacedFields]:
-    for table in read_tables(path, has_article_columns, strict=True):
+    for table in read_tables(path, has_article_columns, None):
         origin = f"{path}[{table.name}]" if table.name else str(path)
         keys = [column_key(cell) for cell in table.header]
         for field, names in _NAMES.items():

@@ -33,8 +33,14 @@ def list_files(paths: Paths) -> list[InputFile]:
 
 
 def fingerprint(path: Path) -> str:
-    status = path.stat()
-    return f"{path.resolve()}:{status.st_size}:{status.st_mtime_ns}"
+    """Changes with the file's place and content, whatever its size and time stamps say."""
+    from xxhash import xxh3_128
+
+    content = xxh3_128()
+    with path.open("rb", buffering=0) as file:
+        while block := file.read(1 << 18):
+            content.update(block)
+    return f"{path.absolute()}:{content.hexdigest()}"
 
 
 def _walk(folder: Path) -> Iterable[Path]:

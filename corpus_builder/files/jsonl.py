@@ -1,5 +1,6 @@
 """JSON and JSON Lines."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -8,22 +9,30 @@ import orjson
 
 from corpus_builder.errors import UserError
 from corpus_builder.files.atomic import atomic_path
-from corpus_builder.files.decoding import open_text, read_text
+from corpus_builder.files.decoding import UTF8, Warn, read_text, stream_lines
 
 
-def read_jsonl(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
+def read_jsonl(
+    path: Path, encoding: str | None = None, warn: Warn | None = None
+) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each object of a JSON Lines file with its line number. Blank lines are skipped."""
-    with open_text(path) as file:
-        for number, line in enumerate(file, 1):
-            if not (line := line.strip().removesuffix("\x1a")):
-                continue
-            try:
-                record = orjson.loads(line)
-            except orjson.JSONDecodeError as error:
-                raise _not_jsonl(f"not valid JSON ({error.msg})", path, number) from None
-            if not isinstance(record, dict):
-                raise _not_jsonl("not a JSON object", path, number)
-            yield number, record
+    for number, line in enumerate(stream_lines(path, encoding, warn), 1):
+        if not (line := line.strip().strip("\x1a\ufeff")):
+            continue
+        try:
+            record = _parse(line)
+        except orjson.JSONDecodeError as error:
+            raise _not_jsonl(f"not valid JSON ({error.msg})", path, number) from None
+        if not isinstance(record, dict):
+            raise _not_jsonl("not a JSON object", path, number)
+        yield number, record
+
+
+def _parse(text: str) -> Any:
+    """Python's json module writes a missing value of pandas as NaN, which JSON lacks."""
+    if "NaN" in text:
+        text = re.sub(r'("(?:[^"\\]++|\\.)*+"?)|NaN', lambda found: found[1] or "null", text)
+    return orjson.loads(text)
 
 
 def _not_jsonl(problem: str, path: Path, line: int) -> UserError:
@@ -39,9 +48,10 @@ def write_jsonl(path: Path, records: Iterable[Mapping[str, Any]]) -> None:
         file.writelines(map(json_line, records))
 
 
-def read_json(path: Path) -> Any:
+def read_json(path: Path, encoding: str | None = UTF8, warn: Warn | None = None) -> Any:
+    """One of this package's own files or, with the `encoding` setting, a user's."""
     try:
-        return orjson.loads(read_text(path))
+        return _parse(read_text(path, encoding, warn).removesuffix("\x1a"))
     except orjson.JSONDecodeError as error:
         place = f"{path}:{error.lineno}"
         remedy = "Check that it is the right file, and whole."

@@ -1,6 +1,7 @@
 """Spreadsheets and delimited text as rows of cells."""
 
 import csv
+import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -8,10 +9,13 @@ from itertools import islice
 from pathlib import Path
 
 from corpus_builder.errors import UserError
-from corpus_builder.files.decoding import open_text
+from corpus_builder.files.decoding import Warn, encoding_of, stream_lines
+from corpus_builder.files.formats import WORKBOOK_SUFFIXES as WORKBOOK_SUFFIXES
+from corpus_builder.files.formats import is_workbook as is_workbook
 
-WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
+_SPREADSHEET_ROW = re.compile(r'(?:(?:"(?:[^"]|"")*+"|(?!")[^\t]*+)\t)++')
 HEADER_SEARCH_ROWS = 50
+_HEAD_LINES = 4 * HEADER_SEARCH_ROWS
 
 Row = Sequence[object]
 """Text from delimited files; from workbooks also numbers and dates. An empty cell is ""."""
@@ -28,33 +32,39 @@ class Table:
 
 
 def read_tables(
-    path: Path, is_header: Callable[[list[str]], bool], strict: bool = False
+    path: Path,
+    is_header: Callable[[list[str]], bool],
+    encoding: str | None = "",
+    warn: Warn | None = None,
 ) -> Iterator[Table]:
     """Each table in a file: the rows under the first row whose `column_key`s pass `is_header`.
 
     A workbook gives at most one table per worksheet. For delimited text, the separator is the
-    one under which a header appears. `strict` refuses a stray double quote, which would swallow
-    the rows after it.
+    one under which a header appears.
     """
     if is_workbook(path):
-        for name, rows in _worksheets(path):
-            if table := _find_table(name, rows, is_header):
+        for name, rows in worksheets(path):
+            if table := find_table(name, rows, is_header):
                 yield table
         return
+    lenient, encoding = encoding == "", encoding_of(path, encoding)
+    csv.field_size_limit(1 << 30)
+    head = list(islice(stream_lines(path, encoding, warn and (lambda _: None)), _HEAD_LINES))
     for separator in "\t,;|":
-        if table := _find_table("", _delimited(path, separator), is_header):
-            if strict:
-                rows = enumerate(_delimited(path, separator, strict_after=table.header_row), 1)
-                body = _body(islice(rows, table.header_row, None), len(table.header))
-                table = replace(table, rows=body)
-            yield table
+        if table := find_table("", csv.reader(head, delimiter=separator), is_header):
+            rows = _delimited(path, separator, encoding, warn, skip=table.header_row)
+            if lenient:
+                lines = stream_lines(path, encoding)
+                rows = islice(csv.reader(lines, delimiter=separator), table.header_row, None)
+            numbered = enumerate(rows, table.header_row + 1)
+            yield replace(table, rows=_body(numbered, len(table.header)))
             return
 
 
-def is_workbook(path: Path) -> bool:
-    """By name or, since outputs can be given any name, by the signature of a zip file."""
-    with path.open("rb") as file:
-        return path.suffix.lower() in WORKBOOK_SUFFIXES or file.read(4) == b"PK\x03\x04"
+def tab_separated_rows(path: Path, encoding: str | None = None) -> Iterator[tuple[int, Row]]:
+    """The non-empty rows, with their numbers, of a file that may have no header."""
+    csv.field_size_limit(1 << 30)
+    return _body(enumerate(_delimited(path, "\t", encoding_of(path, encoding)), 1), 0)
 
 
 def cell_name(worksheet: str, row: int, column: int) -> str:
@@ -77,7 +87,7 @@ def cell_text(cell: object) -> str:
     return "" if cell is None else str(cell)
 
 
-def _find_table(
+def find_table(
     name: str, rows: Iterable[Row], is_header: Callable[[list[str]], bool]
 ) -> Table | None:
     numbered = enumerate(rows, 1)
@@ -93,24 +103,48 @@ def _body(rows: Iterator[tuple[int, Row]], width: int) -> Iterator[tuple[int, Ro
             yield number, [*row, *[""] * (width - len(row))]
 
 
-def _delimited(path: Path, separator: str, strict_after: int | None = None) -> Iterator[Row]:
-    csv.field_size_limit(1 << 30)
-    with open_text(path, newline="") as file:
-        yield from islice(csv.reader(file, delimiter=separator), strict_after)
-        number = strict_after or 0
-        try:
-            for row in csv.reader(file, delimiter=separator, strict=True):
-                number += 1
-                yield row
-        except csv.Error:
-            raise UserError(
-                "a double quote opens a cell but does not close it",
-                f"{path}:{number + 1}",
-                'Put the whole cell in double quotes, and write each " inside it twice.',
-            ) from None
+def _delimited(
+    path: Path, separator: str, encoding: str, warn: Warn | None = None, skip: int = 0
+) -> Iterator[Row]:
+    """The rows after the first `skip`. A stray quote, which would swallow rows, is an error."""
+    lines = stream_lines(path, encoding, warn)
+    number = sum(1 for _ in islice(csv.reader(lines, delimiter=separator), skip))
+    if separator == "\t" and _quotes_are_text(stream_lines(path, encoding, lambda _: None)):
+        yield from csv.reader(lines, delimiter=separator, quoting=csv.QUOTE_NONE)
+        return
+    try:
+        for row in csv.reader(lines, delimiter=separator, strict=True):
+            if any(_holds_rows(cell, separator, len(row)) for cell in row if "\n" in cell):
+                raise csv.Error
+            number += 1
+            yield row
+    except csv.Error:
+        raise UserError(
+            "a double quote opens a cell but does not close it",
+            f"{path}:{number + 1}",
+            'Put the whole cell in double quotes, and write each " inside it twice.',
+        ) from None
 
 
-def _worksheets(path: Path) -> Iterator[tuple[str, Iterable[Row]]]:
+def _quotes_are_text(lines: Iterable[str]) -> bool:
+    """Scripts join cells with tabs and quote nothing, so each line with a quote is a whole row."""
+    widths, widths_with_quotes, stray = set(), set(), False
+    for line in lines:
+        widths.add(width := line.count("\t"))
+        if '"' in line and (width or max(widths)):
+            widths_with_quotes.add(width)
+            stray = stray or not _SPREADSHEET_ROW.fullmatch(line.rstrip("\r\n") + "\t")
+    return stray and widths_with_quotes == {max(widths)}
+
+
+def _holds_rows(cell: str, separator: str, width: int) -> bool:
+    """Every further line of the cell starts like a row: with an id, and then the other cells."""
+    start = rf"(?a)[\w-]*\d[\w-]*{re.escape(separator)}(?!\d{{3}}\b)"
+    lines = cell.split("\n")[1:]
+    return all(line.count(separator) >= width - 1 and re.match(start, line) for line in lines)
+
+
+def worksheets(path: Path) -> Iterator[tuple[str, Iterable[Row]]]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:

@@ -32,7 +32,8 @@ class BlockWriter:
 @contextmanager
 def write_blocks(path: Path) -> Iterator[BlockWriter]:
     """The arrays come first, then a JSON table of contents, then the length of that table."""
-    with atomic_path(path) as scratch, scratch.open("wb") as file:
+    with atomic_path(path, "anything") as scratch, scratch.open("wb") as file:
+        scratch.chmod(0o600)  # It holds all of the input's text, which may be licensed.
         yield (writer := BlockWriter(file))
         contents = orjson.dumps({"blocks": writer.blocks, "about": writer.about})
         file.write(contents + len(contents).to_bytes(_LENGTH_BYTES))
