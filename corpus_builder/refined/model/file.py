@@ -57,7 +57,7 @@ def save_model(path: str | Path, model: Model) -> None:
         "paraphrases": model.lexicon.paraphrases,
         "trained on": sorted(model.trained_on),
     }
-    write_text(Path(path), _format(record) + "\n")
+    write_text(Path(path), _format(record) + "\n", replaces="model")
 
 
 @lru_cache(maxsize=4)

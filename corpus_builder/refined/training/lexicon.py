@@ -28,13 +28,22 @@ def read_rewrites(path: Path) -> list[tuple[str, str]]:
     return rewrites
 
 
-def learn_lexicon(rewrites: Sequence[tuple[str, str]]) -> Lexicon:
-    """IBM Model 1, from the words that a rewrite removes to those that it adds."""
+WordChange = tuple[list[str], list[str]]
+"""The words that a rewrite removes, and those that it adds."""
+
+
+def word_changes(rewrites: Sequence[tuple[str, str]]) -> list[WordChange]:
     changed = [pair for pair in rewrites if pair[0] != pair[1]]
     sides = (_word_sets([pair[side] for pair in changed]) for side in (0, 1))
-    changes = [
-        (sorted(a - b), sorted(b - a)) for a, b in zip(*sides, strict=True) if a - b and b - a
-    ]
+    return [(sorted(a - b), sorted(b - a)) for a, b in zip(*sides, strict=True) if a - b and b - a]
+
+
+def learn_lexicon(rewrites: Sequence[tuple[str, str]]) -> Lexicon:
+    return fit_lexicon(word_changes(rewrites))
+
+
+def fit_lexicon(changes: Sequence[WordChange]) -> Lexicon:
+    """IBM Model 1, from the words that a rewrite removes to those that it adds."""
     removals = Counter(word for removed, _ in changes for word in removed)
     chances: dict[tuple[str, str], float] = defaultdict(lambda: 1.0)
     for _ in progress(range(_EM_ROUNDS), "Learning paraphrases"):
