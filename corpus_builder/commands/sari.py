@@ -5,60 +5,88 @@ from typing import Literal
 
 import click
 
-from corpus_builder.commands.options import INPUT_FILE, json_option
+from corpus_builder.commands.options import INPUT_FILE, cores_option, json_option, placed_at
 from corpus_builder.errors import UserError
 
 
 @click.command()
-@click.option("--source", type=INPUT_FILE, required=True, help="The original sentences.")
+@click.option("--source", type=INPUT_FILE, help="The original texts.")
 @click.option("--output", type=INPUT_FILE, required=True, help="A system's simplifications.")
 @click.option(
     "--reference",
     "references",
     type=INPUT_FILE,
     multiple=True,
-    required=True,
     help="Reference simplifications. May be repeated.",
+)
+@click.option("--documents", is_flag=True, help="Each line is a document. Print D-SARI.")
+@click.option(
+    "--split",
+    type=INPUT_FILE,
+    help="With --documents: pairs in JSON Lines, in place of --source and --reference.",
 )
 @click.option(
     "--language",
     type=click.Choice(["ja", "en"], case_sensitive=False),
     help="ja: MeCab's words. en: lower-cased 13a.  [default: that of the source]",
 )
+@cores_option
 @json_option
 def sari(
-    source: Path,
+    source: Path | None,
     output: Path,
     references: tuple[Path, ...],
+    documents: bool,
+    split: Path | None,
     language: Literal["ja", "en"] | None,
+    cores: int | None,
     as_json: bool,
 ) -> None:
-    """Score simplifications with SARI. Each file has one sentence per line.
+    """Score simplifications: sentences with SARI, documents with D-SARI.
+
+    Each file has one text per line. D-SARI comes with the scores of copying and of the first
+    three sentences, and with paired bootstrap intervals.
 
     \b
-    Example:
+    Examples:
       corpus-builder sari --source hard.txt --output system.txt --reference simple.txt
+      corpus-builder sari --documents --split v1/test.jsonl --output system.txt
     """
-    from dataclasses import asdict
-
-    from corpus_builder.evaluation.sari import corpus_sari
+    from corpus_builder.evaluation.documents import DocumentSari, document_sari, split_sari
+    from corpus_builder.evaluation.sari import Sari, corpus_sari
     from corpus_builder.files.jsonl import json_text
+    from corpus_builder.files.pairs import read_pairs
 
-    sources, outputs, *reference_lines = _parallel_lines([source, output, *references])
-    score = corpus_sari(sources, outputs, reference_lines, language)
-    click.echo(json_text(asdict(score)).rstrip() if as_json else score)
+    score: Sari | DocumentSari
+    if source and references and not split:
+        sources, outputs, *versions = _parallel_lines([source, output, *references])
+        if documents:
+            score = document_sari(sources, outputs, versions, language, cores)
+        else:
+            score = corpus_sari(sources, outputs, versions, language)
+    elif documents and split and not (source or references):
+        pairs = read_pairs(split, links=False)
+        with placed_at(output if pairs else split):
+            score = split_sari(pairs, _lines(output), language, cores)
+    else:
+        raise click.UsageError("Give --source and --reference, or --documents and --split.")
+    click.echo(json_text(score.to_record()).rstrip() if as_json else score)
+
+
+def _lines(path: Path) -> list[str]:
+    from corpus_builder.files.decoding import read_lines
+
+    return [line.strip().removesuffix("\x1a") for line in read_lines(path)]
 
 
 def _parallel_lines(paths: list[Path]) -> list[list[str]]:
-    """The lines of each file. Blank lines after the first file's last sentence do not count."""
-    from corpus_builder.files.decoding import read_lines
-
-    files = [[line.strip().removesuffix("\x1a") for line in read_lines(path)] for path in paths]
+    """The lines of each file. Blank lines after the first file's last text do not count."""
+    files = list(map(_lines, paths))
     count = max((number for number, line in enumerate(files[0], 1) if line), default=0)
     if not count:
-        raise UserError("no sentences", paths[0], "Give a file with one sentence on each line.")
+        raise UserError("no sentences", paths[0], "Give a file with one text on each line.")
     for path, lines in zip(paths, files, strict=True):
         if len(lines) < count or any(lines[count:]):
             problem = f"{len(lines):,} lines, but {paths[0]} has {count:,}"
-            raise UserError(problem, path, "Give one line for each source sentence.")
+            raise UserError(problem, path, "Give one line for each source.")
     return [lines[:count] for lines in files]

@@ -2,15 +2,15 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from statistics import fmean
+from typing import Any
 
 from corpus_builder import __version__
 from corpus_builder.errors import UserError
-from corpus_builder.evaluation.words import Language, language_of, words
+from corpus_builder.evaluation.words import TOKENIZERS, Language, language_of, words
 
 ORDERS = (1, 2, 3, 4)
-_TOKENIZATION = {"ja": "case:mixed|tok:mecab-ipadic", "en": "case:lc|tok:13a"}
 
 Ngrams = Counter[tuple[str, ...]]
 
@@ -26,6 +26,9 @@ class Sari:
     sentences: int
     signature: str
     """Everything that changes the score. Compare scores only under one signature."""
+
+    def to_record(self) -> dict[str, Any]:
+        return asdict(self)
 
     def __str__(self) -> str:
         operations = f"add {self.add:.6f}, keep {self.keep:.6f}, delete {self.delete:.6f}"
@@ -57,13 +60,7 @@ def corpus_sari(
     language: Language | None = None,
 ) -> Sari:
     """Score `outputs`. Each item of `references` holds one reference for every source."""
-    if not sources or not references:
-        raise UserError("nothing to score", remedy="Give sentences and at least one reference.")
-    if any(len(texts) != len(sources) for texts in (outputs, *references)):
-        raise UserError(
-            "the sources, outputs and references differ in number",
-            remedy="Give one output, and one sentence in each set of references, per source.",
-        )
+    check_parallel(sources, outputs, references)
     language = language or language_of(sources)
     added, kept, deleted = ({n: Overlap() for n in ORDERS} for _ in range(3))
     for texts in zip(sources, outputs, *references, strict=True):
@@ -80,16 +77,28 @@ def corpus_sari(
         100 * fmean(overlap.f1 for overlap in operation.values())
         for operation in (added, kept, deleted)
     )
-    signature = f"nrefs:{len(references)}|{_TOKENIZATION[language]}|del:f1|version:{__version__}"
+    tokenization = f"case:{'mixed' if language == 'ja' else 'lc'}|tok:{TOKENIZERS[language]}"
+    signature = f"nrefs:{len(references)}|{tokenization}|del:f1|version:{__version__}"
     return Sari(fmean((add, keep, delete)), add, keep, delete, len(sources), signature)
 
 
-def ngrams(sentences: Sequence[Sequence[str]], n: int) -> Ngrams:
-    return Counter(
-        tuple(units[start : start + n])
-        for units in sentences
-        for start in range(len(units) - n + 1)
-    )
+def check_parallel(
+    sources: Sequence[str], outputs: Sequence[str], references: Sequence[Sequence[str]]
+) -> None:
+    if not sources or not references:
+        raise UserError("nothing to score", remedy="Give sources and at least one reference.")
+    if any(len(texts) != len(sources) for texts in (outputs, *references)):
+        raise UserError(
+            "the sources, outputs and references differ in number",
+            remedy="Give one output, and one text in each set of references, per source.",
+        )
+
+
+def ngrams(texts: Sequence[Sequence[str]], n: int) -> Ngrams:
+    counts = Ngrams()
+    for units in texts:
+        counts.update(zip(*(units[start:] for start in range(n)), strict=False))
+    return counts
 
 
 def _new(text: Ngrams, source: Ngrams) -> Ngrams:

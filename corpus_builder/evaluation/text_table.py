@@ -13,4 +13,4 @@ def text_table(rows: Iterable[Sequence[object]], markdown: bool = False) -> str:
     heading, *body = ([("" if cell is None else str(cell)) for cell in row] for row in rows)
     alignment = ["left", *["right"] * (len(heading) - 1)] if body else None
     layout = "pipe" if markdown else "plain"
-    return tabulate(body, heading, layout, disable_numparse=True, colalign=alignment)
+    return str(tabulate(body, heading, layout, disable_numparse=True, colalign=alignment))

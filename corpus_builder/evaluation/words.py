@@ -1,4 +1,4 @@
-"""The words that SARI counts."""
+"""The words and sentences that SARI and D-SARI count."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -7,15 +7,19 @@ from typing import Literal
 
 from corpus_builder.text.cleaning import KANJI
 from corpus_builder.text.mecab import split_words
+from corpus_builder.text.sentences import split_sentences
 
 Language = Literal["ja", "en"]
 
 JAPANESE = re.compile(f"[ぁ-ゖァ-ヺｦ-ﾝ{KANJI}]")
+TOKENIZERS = {"ja": "mecab-ipadic", "en": "13a"}
+# A full stop that follows a single letter belongs to an initial or to an abbreviation such as U.S.
+_ENGLISH_SENTENCE = re.compile(r"""\S.*?(?:(?:[?!]|(?<!\b[A-Za-z])\.)["'”’)]*+(?=\s)|$)""", re.M)
 
 
-def language_of(sentences: Iterable[str]) -> Language:
-    """Japanese if most of the sentences hold kana or kanji."""
-    votes = [bool(JAPANESE.search(sentence)) for sentence in sentences if sentence.strip()]
+def language_of(texts: Iterable[str]) -> Language:
+    """Japanese if most of the texts hold kana or kanji."""
+    votes = [bool(JAPANESE.search(text)) for text in texts if text.strip()]
     return "ja" if 2 * sum(votes) > len(votes) else "en"
 
 
@@ -24,6 +28,14 @@ def words(sentence: str, language: Language) -> list[str]:
     if language == "ja":
         return split_words(sentence)
     return _tokenizer_13a()(sentence.lower()).split()
+
+
+def sentences(text: str, language: Language) -> list[str]:
+    return split_sentences(text) if language == "ja" else _ENGLISH_SENTENCE.findall(text)
+
+
+def joined(parts: Iterable[str], language: Language) -> str:
+    return ("" if language == "ja" else " ").join(parts)
 
 
 @cache
