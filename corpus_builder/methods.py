@@ -1,6 +1,8 @@
 """Both methods by name. Each is imported only when it is used."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import tee
 from typing import TYPE_CHECKING
 
 from corpus_builder.linking.labelling import SentenceLinker, stream_labels
@@ -21,12 +23,13 @@ def article_pairer(method: Method) -> "ArticlePairer":
     return pair_articles
 
 
-def sentence_linker(method: Method) -> SentenceLinker:
+def sentence_linker(method: Method, keep_links: bool = False) -> SentenceLinker:
+    """With `keep_links`, it links only the pairs that pairing has not linked already."""
     if parse_method(method) == "paper":
         from corpus_builder.linking.paper import link_sentences
     else:
         from corpus_builder.refined.linking.linker import link_sentences
-    return link_sentences
+    return partial(_link_the_rest, link_sentences) if keep_links else link_sentences
 
 
 def align_articles(
@@ -51,3 +54,12 @@ def label_pairs(
     """Give each pair links, and so operations. Any links that it already has are ignored."""
     summary = Summary("labels", "pairs")
     return list(stream_labels(pairs, summary, sentence_linker(method), settings, cores))
+
+
+def _link_the_rest(
+    link: SentenceLinker, pairs: Iterable[Pair], settings: Settings, cores: int | None
+) -> Iterator[Pair]:
+    pairs, ahead = tee(pairs)
+    linked = link((pair for pair in ahead if pair.alignment is None), settings, cores)
+    for pair in pairs:
+        yield pair if pair.alignment else next(linked)

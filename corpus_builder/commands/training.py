@@ -14,7 +14,7 @@ from corpus_builder.settings import (
 
 @click.command()
 @click.argument("annotations", nargs=-1, required=True, type=shared.INPUT)
-@click.option("-o", "--output", type=shared.PATH, default="model.json", show_default=True)
+@click.option("-o", "--output", type=shared.OUTPUT_MODEL, default="model.json", show_default=True)
 @shared.collection_options(required=False)
 @click.option(
     "--paraphrases",
@@ -63,7 +63,6 @@ def train(
     from corpus_builder.refined.training.lexicon import read_rewrites
     from corpus_builder.refined.training.trainer import Trainer
 
-    shared.check_output(output, annotations + paraphrases + sources + targets)
     rewrites = [rewrite for path in paraphrases for rewrite in read_rewrites(path)]
     annotated = shared.read_annotations(annotations, settings)
     trainer = Trainer.prepare(annotated, settings, sources, targets, rewrites, from_scratch)
