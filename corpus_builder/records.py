@@ -4,8 +4,9 @@ import datetime
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
+from corpus_builder.errors import UserError
 from corpus_builder.operations import Link, Operation, derive_operations
 
 MAX_ARTICLE_CHARACTERS = 100_000
@@ -38,6 +39,12 @@ class Document:
     title: str | None = None
     extra: Mapping[str, Any] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        sentences = self.sentences
+        if len(sentences) > MAX_SENTENCES or sum(map(len, sentences)) > MAX_ARTICLE_CHARACTERS:
+            name = f"article {self.id}" if self.id else "an article"
+            raise UserError(f"{name} has more than {LIMITS}", remedy="Divide it into sections.")
+
 
 @dataclass(frozen=True, slots=True)
 class Alignment:
@@ -58,6 +65,30 @@ class Candidate:
     id: str
     similarity: float
     probability: float | None = None
+
+
+Verdict = Literal["accept", "reject", "withdraw"]
+Decider = Literal["person", "model"]
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    """What someone said about two articles, with the sentences that they saw."""
+
+    id: str
+    verdict: Verdict
+    by: Decider
+    source: Document
+    target: Document
+    alignment: Alignment | None = None
+    """The links of an acceptance."""
+    annotator: str | None = None
+    at: str | None = None
+    """When, in ISO 8601."""
+    started_from: str = "unknown"
+    """The method whose labels were pre-filled in the first round, `nothing` or `unknown`."""
+    replaces: tuple[str, ...] = ()
+    """The ids of all earlier decisions that this one was made on top of."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,6 +116,12 @@ class Pair:
     """The alignment that the annotation replaced, if the method had found these sentences."""
     extra: Mapping[str, Any] = field(default_factory=dict)
     """Keys of the input record that this package does not know, passed through unchanged."""
+    known: bool = False
+    """The user gave this article pair. Its links are still automatic."""
+    disputed: bool = False
+    """Independent decisions on this pair differ."""
+    decisions: tuple[Decision, ...] = field(default=(), compare=False)
+    """Those that no later one has replaced, withdrawals included."""
 
     @property
     def links(self) -> tuple[Link, ...]:

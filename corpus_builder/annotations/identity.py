@@ -1,9 +1,11 @@
-"""Whether two texts are the same but for what saving a spreadsheet does to them."""
+"""Whether two texts are the same but for what cleaning, or saving a spreadsheet, does to them."""
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from corpus_builder.records import Document
+from corpus_builder.text.brackets import remove_round_brackets
 
 # Characters that cp932 lacks but has a twin for, and line breaks, which programs respell.
 _TWINS = str.maketrans(
@@ -14,6 +16,12 @@ _RESPELLED = re.compile(f"[{re.escape(''.join(map(chr, _TWINS)))}～∥－￠￡
 _ACCENTED = re.compile("[À-ÿ]")
 _UNSTABLE = re.compile(r"[\W_ゔヴµμACEINOUYaceinouy]+")  # With the letters that take accents.
 _LOST = re.compile(r"\?+")
+_RUBY_OR_SPACE = re.compile(r"《[ぁ-ヿ]*+》|[｜\s]")
+
+
+def same_article(a: Document, b: Document) -> bool:
+    """The same id on a text that is much the same or, where an id is lacking, the same wording."""
+    return (a.id == b.id and alike(a, b)) if a.id and b.id else same_wording(a, b)
 
 
 def same_sentences(a: Document, b: Document) -> bool:
@@ -21,6 +29,40 @@ def same_sentences(a: Document, b: Document) -> bool:
     return a.sentences == b.sentences or (
         len(a.sentences) == len(b.sentences) and all(map(same_text, a.sentences, b.sentences))
     )
+
+
+def same_division(a: Document, b: Document) -> bool:
+    """Sentence for sentence the same wording, so that a sentence's number means the same."""
+    return a.sentences == b.sentences or (
+        len(a.sentences) == len(b.sentences)
+        and all(map(same_text, map(wording, a.sentences), map(wording, b.sentences)))
+    )
+
+
+def same_wording(a: Document, b: Document) -> bool:
+    """The same text, wherever its sentences end."""
+    return a.sentences == b.sentences or same_text(_whole(a.sentences), _whole(b.sentences))
+
+
+def alike(a: Document, b: Document) -> bool:
+    """At least half of the shorter text's runs of three characters are in the other."""
+    if same_wording(a, b):
+        return True
+    first, second = (
+        {text[start : start + 3] for start in range(len(text) - 2)}
+        for text in (_whole(a.sentences), _whole(b.sentences))
+    )
+    return 2 * len(first & second) >= min(len(first), len(second))
+
+
+def wording(text: str) -> str:
+    """`text` without what depends on how it was cleaned: readings, glosses and spaces."""
+    return _RUBY_OR_SPACE.sub("", remove_round_brackets(text))
+
+
+def wording_key(document: Document) -> bytes:
+    """Equal for documents with the same wording, and for few others."""
+    return text_key(_whole(document.sentences))
 
 
 def same_text(a: str, b: str) -> bool:
@@ -37,6 +79,11 @@ def survives_saving(text: str) -> bool:
 def text_key(text: str) -> bytes:
     """What is left of a text however it is saved, to look up texts that may be the same."""
     return _UNSTABLE.sub("", text).encode("cp932", "ignore")
+
+
+@lru_cache(maxsize=1 << 8)
+def _whole(sentences: tuple[str, ...]) -> str:
+    return wording("".join(sentences))
 
 
 def _folded(text: str) -> str:

@@ -1,29 +1,32 @@
 """Files and folders of annotations to pairs."""
 
-from collections import defaultdict
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import count
 from pathlib import Path
 
-from corpus_builder.annotations.identity import text_key
-from corpus_builder.annotations.lookup import same_pair_text
+from corpus_builder.annotations.decisions import (
+    ballots_of,
+    implied_decision,
+    settle,
+    standing,
+    with_distinct_ids,
+)
 from corpus_builder.annotations.sheets.pairs import read_sheet
 from corpus_builder.annotations.sheets.rows import LAYOUT_REMEDY
 from corpus_builder.errors import UserError
-from corpus_builder.files.decoding import open_text
+from corpus_builder.files.decoding import encoding_of, read_start
 from corpus_builder.files.folders import InputFile, Paths, list_files
+from corpus_builder.files.formats import WORKBOOK_SUFFIXES, Format, format_of
 from corpus_builder.files.jsonl import read_jsonl
-from corpus_builder.files.pairs import pair_from_record
-from corpus_builder.files.tables import WORKBOOK_SUFFIXES, is_workbook
-from corpus_builder.records import POSITIONAL_ID, Pair
+from corpus_builder.files.pairs import pair_from_record, read_pairs
+from corpus_builder.records import Decision, Pair
 from corpus_builder.settings import DEFAULTS, Settings
 from corpus_builder.summary import Summary
 
 _JSONL_SUFFIXES = (".jsonl", ".ndjson")
 # Excel saves "Unicode text" as .txt, and a browser may add .txt or .json to a download.
 _SUFFIXES = (*_JSONL_SUFFIXES, *WORKBOOK_SUFFIXES, ".csv", ".tsv", ".txt", ".json")
-
-Placed = tuple[Pair, str]
 
 
 def annotation_files(paths: Paths) -> list[Path]:
@@ -32,15 +35,14 @@ def annotation_files(paths: Paths) -> list[Path]:
 
 
 def read_annotations(paths: Paths, settings: Settings = DEFAULTS) -> list[Pair]:
-    """Every annotated pair once. Each has an alignment or is rejected."""
+    """Every decided pair once: accepted, rejected or, without links, disputed or withdrawn."""
     return load_annotations(paths, settings)[0]
 
 
 def load_annotations(paths: Paths, settings: Settings = DEFAULTS) -> tuple[list[Pair], Summary]:
     """`read_annotations`, with a count of what it passed over. One error covers all files."""
-    summary = Summary("annotations", "pairs")
-    annotated: list[Placed] = []
-    errors = []
+    summary = Summary("annotations", "records")
+    records, errors = [], []
     for file in _candidates(paths):
         try:
             found = _read_file(file, settings)
@@ -49,28 +51,44 @@ def load_annotations(paths: Paths, settings: Settings = DEFAULTS) -> tuple[list[
             continue
         if found is None:
             summary.notes.append(f"skipped {file.path}: not an annotation file")
-        for pair, place in found or ():
-            if pair.alignment or pair.rejected:
-                annotated.append((replace(pair, checked=not pair.model_labelled), place))
-            else:
-                summary.dropped["blank or not yet done"] += 1
+        records += found or []
     _raise_all(errors)
-    pairs = _each_once(annotated)
+    ballots = [ballot for pair in records for ballot in ballots_of(pair, pair.decisions)]
+    latest = standing(ballots)
+    pairs = with_distinct_ids(settle(latest))
     summary.kept = len(pairs)
-    if len(annotated) > len(pairs):
-        summary.dropped["the same annotation twice"] = len(annotated) - len(pairs)
+    summary.dropped += Counter(
+        {
+            "not yet decided": sum(not pair.decisions for pair in records),
+            "replaced by a later decision": len(ballots) - len(latest),
+            "on the same pair as another": len(latest) - len(pairs),
+        }
+    )
+    if disputed := [pair.id for pair in pairs if pair.disputed]:
+        names = ", ".join(disputed[:5]) + ", …" * (len(disputed) > 5)
+        summary.notes.append(f"{len(disputed):,} disputed: {names}")
     return pairs, summary
 
 
-def is_jsonl(path: Path) -> bool:
-    """The file holds pairs as JSON Lines, not a sheet."""
-    if is_workbook(path):
+def read_any_pairs(path: Path, settings: Settings = DEFAULTS) -> tuple[list[Pair], Summary]:
+    """Every pair of a corpus or a sheet as it is there, decided or not."""
+    if is_jsonl(path, settings.encoding):
+        pairs = read_pairs(path, settings)
+        return pairs, Summary("corpus", "pairs", len(pairs))
+    found = _read_named_sheet(path, settings.encoding)
+    pairs = [pair for pair in found if pair.alignment or pair.rejected]
+    summary = Summary("sheet", "pairs", len(pairs))
+    summary.dropped += Counter({"blank or pending": len(found) - len(pairs)})
+    summary.notes.append(f"{sum(pair.checked for pair in pairs):,} checked")
+    return pairs, summary
+
+
+def is_jsonl(path: Path, encoding: str | None = None) -> bool:
+    """The file holds pairs as JSON Lines, not a sheet or some program's settings."""
+    if format_of(path, encoding) not in (Format.JSON_LINES, Format.JSON):
         return False
-    if path.suffix.lower() in _JSONL_SUFFIXES:
-        return True
-    with open_text(path) as file:
-        start = file.read(1 << 16).lstrip()
-    return start.startswith("{") and ('"source"' in start or '"target"' in start)
+    start = read_start(path, encoding_of(path, encoding), 1 << 16)
+    return path.suffix.lower() in _JSONL_SUFFIXES or '"source"' in start or '"target"' in start
 
 
 def _candidates(paths: Paths) -> list[InputFile]:
@@ -82,70 +100,41 @@ def _candidates(paths: Paths) -> list[InputFile]:
     ]
 
 
-def _read_file(file: InputFile, settings: Settings) -> list[Placed] | None:
-    if is_jsonl(file.path):
+def _read_file(file: InputFile, settings: Settings) -> list[Pair] | None:
+    if is_jsonl(file.path, settings.encoding):
         return _read_jsonl(file.path, settings)
-    pairs = read_sheet(file.path)
-    if pairs is None and file.named:
-        raise UserError(
-            "neither an annotation sheet nor JSON Lines pairs", file.path, LAYOUT_REMEDY
-        )
+    return (_read_named_sheet if file.named else read_sheet)(file.path, settings.encoding)
+
+
+def _read_named_sheet(path: Path, encoding: str | None) -> list[Pair]:
+    if (pairs := read_sheet(path, encoding)) is None:
+        raise UserError("neither an annotation sheet nor JSON Lines pairs", path, LAYOUT_REMEDY)
     return pairs
 
 
-def _read_jsonl(path: Path, settings: Settings) -> list[Placed]:
+def _read_jsonl(path: Path, settings: Settings) -> list[Pair]:
     pairs = []
-    for ordinal, (line, record) in enumerate(read_jsonl(path), 1):
+    for ordinal, (line, record) in enumerate(read_jsonl(path, settings.encoding), 1):
         try:
             pair = pair_from_record(record, f"pair-{ordinal}", settings)
-            if not (pair.alignment or pair.rejected):
+            if not (pair.alignment or pair.rejected or pair.decisions):
                 raise UserError('no "links"', remedy='An annotation has "links" or is "rejected".')
         except UserError as error:
             raise error.at(f"{path}:{line}") from None
-        pairs.append((pair, f"{path}:{line}"))
+        unchecked = record.get("checked") is not None and not pair.checked
+        pairs.append(replace(pair, decisions=tuple(_decisions(pair, unchecked))))
     return pairs
 
 
-def _each_once(annotated: list[Placed]) -> list[Pair]:
-    """A pair is known by its id or, if it has none of its own, by its sentences."""
-    kept: dict[str, Placed] = {}
-    by_text: dict[bytes, list[str]] = defaultdict(list)
-    taken = {pair.id for pair, _ in annotated}
-    any_unnamed = any(map(POSITIONAL_ID.fullmatch, taken))
-    spare_ids = (f"pair-{number}" for number in count(1) if f"pair-{number}" not in taken)
-    errors = []
-    for pair, place in annotated:
-        unnamed = POSITIONAL_ID.fullmatch(pair.id)
-        name = None if unnamed or pair.id not in kept else pair.id
-        alike = by_text[_key(pair)] if any_unnamed else []
-        for other in alike:
-            if (unnamed or POSITIONAL_ID.fullmatch(other)) and same_pair_text(kept[other][0], pair):
-                name = name or other
-        if name is None:
-            name = next(spare_ids) if pair.id in kept else pair.id
-            kept[name] = replace(pair, id=name), place
-            alike.append(name)
-        elif difference := _difference(kept[name][0], pair):
-            problem = f"pair {name} {difference} in {kept[name][1]}"
-            errors.append(UserError(problem, place, "Keep one of the two, or make them agree."))
-        elif pair.checked and not kept[name][0].checked:
-            kept[name] = replace(pair, id=name), place
-    _raise_all(errors)
-    return [pair for pair, _ in kept.values()]
-
-
-def _key(pair: Pair) -> bytes:
-    return text_key("".join(pair.source.sentences + pair.target.sentences))
-
-
-def _difference(a: Pair, b: Pair) -> str | None:
-    if a.rejected and b.rejected:
-        return None
-    if not same_pair_text(a, b):
-        return "has other sentences"
-    if (a.rejected, a.links, a.inserted) != (b.rejected, b.links, b.inserted):
-        return "is annotated differently"
-    return None
+def _decisions(pair: Pair, unchecked: bool) -> Iterator[Decision]:
+    """Nothing that says it is a model's, or `unchecked`, passes for a person's acceptance."""
+    for decision in pair.decisions or [implied_decision(pair)]:
+        if (pair.disputed and pair.decisions) or decision.verdict == "withdraw":
+            yield decision
+        elif pair.model_labelled:
+            yield replace(decision, by="model")
+        elif not (unchecked and decision.by == "person" and decision.verdict == "accept"):
+            yield decision
 
 
 def _raise_all(errors: list[UserError]) -> None:

@@ -24,6 +24,9 @@ blank_option = click.option("--blank", is_flag=True, help="Leave the sheet's lab
 pending_option = click.option(
     "--pending", is_flag=True, help="Mark the sheet's pairs 保留: each counts only once confirmed."
 )
+annotator_option = click.option(
+    "--annotator", metavar="NAME", help="Write into the sheet who is to annotate it."
+)
 seed_option = click.option("--seed", type=int, default=0, show_default=True, metavar="N")
 
 

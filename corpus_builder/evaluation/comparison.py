@@ -58,7 +58,7 @@ def evaluate(
 
 
 def linked(annotations: Iterable[Pair]) -> list[Pair]:
-    return [pair for pair in annotations if not pair.rejected]
+    return [pair for pair in annotations if pair.alignment and not pair.rejected]
 
 
 def compare(annotated: Sequence[Pair], systems: Mapping[str, Predictions]) -> Comparison:
@@ -86,11 +86,11 @@ def match_predictions(
 
     Labels for other sentences than the annotation's are an error or, unless `strict`, absent.
     """
-    wanted = PairLookup(annotated)
-    lookup = PairLookup(pair for pair in predicted if not pair.rejected and wanted.find(pair, True))
+    by_id = {pair.id: pair for pair in predicted if not pair.rejected}
+    lookup = PairLookup(by_id.values())
     matches: list[Pair | None] = []
     for annotation in annotated:
-        pair = lookup.find(annotation, by_position=True)
+        pair = lookup.find(annotation) or by_id.get(annotation.id)
         if pair and not same_pair_text(pair, annotation):
             if strict:
                 raise _sentences_differ(annotation, pair)

@@ -1,21 +1,22 @@
 """Pairs as the JSON Lines records that users see."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
 from corpus_builder.errors import UserError
 from corpus_builder.files.dates import parse_date
 from corpus_builder.files.jsonl import read_jsonl, write_jsonl
 from corpus_builder.records import (
-    LIMITS,
-    MAX_ARTICLE_CHARACTERS,
-    MAX_SENTENCES,
     Alignment,
     BestMatch,
     Candidate,
+    Decider,
+    Decision,
     Document,
     Pair,
+    Verdict,
     pair_id,
 )
 from corpus_builder.settings import DEFAULTS, Settings
@@ -25,11 +26,23 @@ from corpus_builder.text.sentences import split_sentences
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+DECISION_FORMAT = 1
+
+_LABEL_KEYS = {"links", "automatic", "disputed", "decisions"}
 _DOCUMENT_KEYS = {"id", "date", "title", "sentences"}
 _PAIR_KEYS = {
     *("id", "similarity", "probability", "complete", "source", "target", "runners_up"),
     *("forward", "backward", "links", "link_probabilities", "confidence", "inserted"),
-    *("operations", "borrowed", "checked", "rejected", "automatic"),
+    *(
+        "operations",
+        "borrowed",
+        "checked",
+        "rejected",
+        "automatic",
+        "known",
+        "disputed",
+        "decisions",
+    ),
 }
 
 
@@ -39,9 +52,9 @@ def read_pairs(path: str | Path, settings: Settings = DEFAULTS, links: bool = Tr
 
 
 def stream_pairs(path: Path, settings: Settings = DEFAULTS, links: bool = True) -> Iterator[Pair]:
-    for ordinal, (line, record) in enumerate(read_jsonl(path), 1):
+    for ordinal, (line, record) in enumerate(read_jsonl(path, settings.encoding), 1):
         if not links:
-            record = {key: record[key] for key in record if key not in ("links", "automatic")}
+            record = {key: record[key] for key in record if key not in _LABEL_KEYS}
         try:
             yield pair_from_record(record, f"pair-{ordinal}", settings)
         except UserError as error:
@@ -64,6 +77,7 @@ def pair_to_record(pair: Pair) -> dict[str, Any]:
         "id": pair.id,
         "similarity": pair.similarity,
         "probability": pair.probability,
+        "known": pair.known or None,
         "complete": pair.complete,
         "source": _document_to_record(pair.source),
         "target": _document_to_record(pair.target),
@@ -76,10 +90,35 @@ def pair_to_record(pair: Pair) -> dict[str, Any]:
     record["borrowed"] = pair.borrowed
     if pair.alignment or pair.checked:
         record["checked"] = pair.checked
-    record = _present(record | {"rejected": pair.rejected or None})
+    record = _present(
+        record | {"rejected": pair.rejected or None, "disputed": pair.disputed or None}
+    )
+    if pair.decisions:
+        record["decisions"] = [decision_to_record(decision, pair) for decision in pair.decisions]
     if pair.corrected:
         record["automatic"] = pair.automatic and _present(_alignment_to_record(pair.automatic))
     return {**record, **pair.extra}
+
+
+def decision_to_record(decision: Decision, pair: Pair) -> dict[str, Any]:
+    """The articles and links are left out where they are those of `pair`."""
+    record: dict[str, Any] = {
+        "format": DECISION_FORMAT,
+        "id": decision.id,
+        "verdict": decision.verdict,
+        "by": decision.by,
+        "annotator": decision.annotator,
+        "at": decision.at,
+        "started_from": decision.started_from,
+        "replaces": decision.replaces,
+    }
+    if decision.source != pair.source:
+        record["source"] = _document_to_record(decision.source)
+    if decision.target != pair.target:
+        record["target"] = _document_to_record(decision.target)
+    if decision.alignment and (decision.alignment != pair.alignment or pair.disputed):
+        record |= _present(_alignment_to_record(decision.alignment))
+    return record
 
 
 def _alignment_to_record(alignment: Alignment) -> dict[str, Any]:
@@ -114,7 +153,8 @@ def pair_from_record(
     if source.id and target.id:
         default_id = pair_id(source.id, target.id)
     sources, targets = len(source.sentences), len(target.sentences)
-    return Pair(
+    alignment = _alignment(record, sources, targets)
+    pair = Pair(
         id=_text(record, "id") or default_id,
         source=source,
         target=target,
@@ -123,13 +163,49 @@ def pair_from_record(
         runners_up=tuple(map(_candidate, _list(record, "runners_up"))),
         forward=_best_matches(record, "forward", sources, targets),
         backward=_best_matches(record, "backward", targets, sources),
-        alignment=_alignment(record, sources, targets),
-        borrowed=_borrowed(record, targets),
+        alignment=alignment,
+        borrowed=_borrowed(record, targets, alignment),
         checked=_flag(record, "checked"),
         rejected=_flag(record, "rejected"),
         corrected="automatic" in record,
         automatic=_alignment(record.get("automatic"), sources, targets),
         extra={key: value for key, value in record.items() if key not in _PAIR_KEYS},
+        known=_flag(record, "known"),
+        disputed=_flag(record, "disputed"),
+    )
+    decisions = tuple(_decision(entry, pair, settings) for entry in _list(record, "decisions"))
+    return replace(pair, decisions=decisions) if decisions else pair
+
+
+def _decision(record: Any, pair: Pair, settings: Settings) -> Decision:
+    if not isinstance(record, dict) or not record.get("id"):
+        raise _invalid("decisions", record, 'objects with "id", "verdict" and "by"')
+    if record.get("format", DECISION_FORMAT) != DECISION_FORMAT:
+        raise UserError("a decision is from a newer release", remedy="Upgrade corpus-builder.")
+    for key, choices in ("verdict", get_args(Verdict)), ("by", get_args(Decider)):
+        if record.get(key) not in choices:
+            raise _invalid(key, record.get(key), " or ".join(choices))
+    source, target = (
+        _document(record, side, settings) if side in record else getattr(pair, side)
+        for side in ("source", "target")
+    )
+    alignment = None
+    if record["verdict"] == "accept":
+        given = record if "links" in record else {"links": pair.links, "inserted": pair.inserted}
+        alignment = _alignment(given, len(source.sentences), len(target.sentences))
+        if not alignment or not ("links" in record or pair.alignment):
+            raise UserError('no "links"', remedy='An accepted pair has "links".')
+    return Decision(
+        str(record["id"]),
+        record["verdict"],
+        record["by"],
+        source,
+        target,
+        alignment,
+        annotator=_text(record, "annotator") or None,
+        at=_text(record, "at"),
+        started_from=_text(record, "started_from") or "unknown",
+        replaces=tuple(map(str, _list(record, "replaces"))),
     )
 
 
@@ -147,8 +223,6 @@ def _document(pair: Mapping[str, Any], side: str, settings: Settings) -> Documen
             f'no "{side}" with "sentences" or "text"',
             remedy='A pair looks like {"source": {"text": "…"}, "target": {"sentences": ["…"]}}.',
         )
-    if len(sentences) > MAX_SENTENCES or sum(map(len, sentences)) > MAX_ARTICLE_CHARACTERS:
-        raise UserError(f"the {side} has more than {LIMITS}", remedy="Divide it into sections.")
     return Document(
         tuple(sentences),
         id=_text(record, "id"),
@@ -186,14 +260,21 @@ def _alignment(record: object, sources: int, targets: int) -> Alignment | None:
     )
 
 
-def _borrowed(record: Mapping[str, Any], targets: int) -> tuple[tuple[int, str], ...] | None:
+def _borrowed(
+    record: Mapping[str, Any], targets: int, alignment: Alignment | None
+) -> tuple[tuple[int, str], ...] | None:
     if record.get("borrowed") is None:
         return None
     borrowed = _list(record, "borrowed")
     for entry in borrowed:
         if not (_is_couple(entry) and _within(entry[0], targets) and isinstance(entry[1], str)):
             raise _invalid("borrowed", entry, f'[target 1 to {targets}, "article id"]')
-    return tuple((target, article) for target, article in borrowed)
+    # A target that someone has since linked is no longer borrowed.
+    return tuple(
+        (target, article)
+        for target, article in borrowed
+        if not alignment or target in alignment.inserted
+    )
 
 
 def _best_matches(

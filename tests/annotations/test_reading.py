@@ -10,7 +10,6 @@ from corpus_builder.annotations.writing import write_sheet
 from corpus_builder.errors import UserError
 from corpus_builder.files.jsonl import write_jsonl
 from corpus_builder.files.pairs import write_pairs
-from corpus_builder.records import Alignment
 from tests.annotations.pairs import RAIN, SNOW
 
 EXAMPLE = Path(__file__).parents[2] / "annotations"
@@ -49,24 +48,13 @@ def test_a_persons_copy_of_a_models_annotation_counts_once_as_checked(tmp_path):
     assert read_annotations(tmp_path) == [RAIN]
 
 
-@pytest.mark.parametrize(
-    "change",
-    [{"alignment": Alignment()}, {"rejected": True}, {"source": replace(RAIN.target, id="a")}],
-)
-def test_two_annotations_that_differ_are_both_named(tmp_path, change):
-    write_pairs(tmp_path / "a.jsonl", [SNOW, replace(RAIN, **change)])
-    write_sheet(tmp_path / "b.xlsx", [RAIN])
-    with pytest.raises(UserError, match=r"b.xlsx, アノテーション!A2: pair 1904.*a.jsonl:2"):
-        read_annotations(tmp_path)
-
-
 def test_pairs_without_ids_are_told_apart_by_their_text(tmp_path):
     for name, texts in ("a", ["雨。"]), ("b", ["雪。", "雨。", "風。"]):
         sides = ({"source": {"text": text}, "target": {"text": text}} for text in texts)
         write_jsonl(tmp_path / f"{name}.jsonl", [{**pair, "links": [[1, 1]]} for pair in sides])
     assert {pair.id: pair.source.sentences for pair in read_annotations(tmp_path)} == {
         "pair-1": ("雨。",),
-        "pair-4": ("雪。",),
+        "pair-2": ("雪。",),
         "pair-3": ("風。",),
     }
 

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from corpus_builder.annotations.reading import read_annotations
+from corpus_builder.annotations.reading import read_any_pairs
 from corpus_builder.annotations.sampling import least_confident, sample_bands, sample_random
 from corpus_builder.files.pairs import write_pairs
 from corpus_builder.records import Alignment
@@ -34,7 +34,7 @@ def test_least_confident_takes_the_lower_of_pairing_and_linking():
 def test_the_default_sample_is_the_papers_18_pairs(cli, tmp_path):
     write_pairs(tmp_path / "corpus.jsonl", PAIRS)
     result = cli("sample", tmp_path / "corpus.jsonl", "-o", tmp_path / "s.xlsx")
-    assert len(read_annotations(tmp_path / "s.xlsx")) == 18
+    assert len(read_any_pairs(tmp_path / "s.xlsx")[0]) == 18
     assert "3 from 0.70, 3 from 0.75" in result.output
     again = cli("sample", tmp_path / "corpus.jsonl", "-o", tmp_path / "s.xlsx", status=2)
     assert "already exists" in again.output
@@ -42,10 +42,10 @@ def test_the_default_sample_is_the_papers_18_pairs(cli, tmp_path):
 
 def test_checked_and_excluded_pairs_are_not_sampled_again(cli, tmp_path):
     write_pairs(tmp_path / "corpus.jsonl", [replace(PAIRS[0], checked=True), *PAIRS[1:]])
-    write_pairs(tmp_path / "done.jsonl", PAIRS[1:2])
+    write_pairs(tmp_path / "done.jsonl", [replace(PAIRS[1], checked=True)])
     options = "--strategy", "least-confident", "--size", 2, "--exclude", tmp_path / "done.jsonl"
     cli("sample", tmp_path / "corpus.jsonl", *options, "-o", tmp_path / "s.tsv")
-    assert [pair.id for pair in read_annotations(tmp_path / "s.tsv")] == ["p2", "p3"]
+    assert [pair.id for pair in read_any_pairs(tmp_path / "s.tsv")[0]] == ["p2", "p3"]
 
 
 def test_a_typed_sheet_without_ids_excludes_its_pair(cli, tmp_path):
@@ -54,7 +54,7 @@ def test_a_typed_sheet_without_ids_excludes_its_pair(cli, tmp_path):
     typed = write_rows(tmp_path / "done.tsv", [*source, ["文ID", "文"], ["1", "易しい文0。"]])
     options = "--strategy", "least-confident", "--size", 1, "--exclude", typed
     cli("sample", tmp_path / "corpus.jsonl", *options, "-o", tmp_path / "s.tsv")
-    assert [pair.id for pair in read_annotations(tmp_path / "s.tsv")] == ["p1"]
+    assert [pair.id for pair in read_any_pairs(tmp_path / "s.tsv")[0]] == ["p1"]
 
 
 @pytest.mark.parametrize(

@@ -34,6 +34,8 @@ def edited(tmp_path):
         path = tmp_path / "s.xlsx"
         write_sheet(path, [replace(RAIN, checked=False), SNOW], fill=fill)
         book = openpyxl.load_workbook(path)
+        if fill == "labels":
+            book.active["H2"] = "確認済"
         for name, value in cells.items():
             book.active[name] = value
         book.save(path)
@@ -88,8 +90,6 @@ def test_every_faulty_cell_is_listed_with_its_sheet(edited):
         ({"B6": "編集"}, ["B6"]),
         ({"B6": "文の挿入"}, ["B6"]),
         ({"B4": "編集"}, ["B4"]),
-        ({"B4": "文の削除", "C4": None}, ["B5"]),
-        ({"B6": None}, ["B6"]),
         ({"C2": "4,5"}, ["C2"]),
         ({"C3": "2-1"}, ["C3"]),
         ({"C7": "①"}, ["C7"]),
@@ -100,7 +100,7 @@ def test_every_faulty_cell_is_listed_with_its_sheet(edited):
         ({"F8": None, "G8": None}, ["A2"]),
         ({"H2": "除外", "H3": "確認済"}, ["H3"]),
         ({"I2": "{"}, ["I2"]),
-        ({"I2": '{"sheet": 2}'}, ["I2"]),
+        ({"I2": '{"sheet": 3}'}, ["I2"]),
         ({"I2": '{"sentences": [5, "6"]}'}, ["I2"]),
         ({"I2": '{"pair": {"id": "another"}}'}, ["I2"]),
         ({"I2": '{"pair": {"similarity": "high"}}'}, ["I2"]),
@@ -114,7 +114,7 @@ def test_a_fault_is_reported_with_its_cell(edited, cells, faulty):
 
 def test_the_status_cell(edited):
     assert edited(H2="除外", C3="?")[0] == replace(RAIN, alignment=None, rejected=True)
-    assert edited(H5="保留", C3="?") == [SNOW]
+    assert edited(H2=None, H5="保留", C3="?") == [SNOW]
     assert edited("pending", H2="確認済") == [RAIN, SNOW]
     assert not edited(H2="モデル")[0].checked
 
@@ -203,8 +203,8 @@ def test_an_unclear_typed_sheet_is_refused(tmp_path, typed, message):
 def test_an_open_quote_cannot_swallow_rows(tmp_path):
     text = "\n".join(map("\t".join, [*TABLE_3, *TABLE_2])).replace("雨が降り", '"雨が降り')
     (tmp_path / "s.tsv").write_text(text, "utf-8")
-    with pytest.raises(UserError, match=r"D7: .* runs into the next rows"):
-        read_annotations(tmp_path)
+    [pair] = read_annotations(tmp_path)
+    assert (pair.source.sentences[0][:3], pair.alignment) == ('"雨が', TYPED)
 
 
 JUNK = [

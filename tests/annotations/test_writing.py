@@ -11,7 +11,7 @@ from corpus_builder.annotations.reading import read_annotations
 from corpus_builder.annotations.writing import write_sheet
 from corpus_builder.errors import UserError
 from corpus_builder.records import Alignment, Document, Pair
-from tests.annotations.pairs import RAIN, SNOW, read_rows
+from tests.annotations.pairs import RAIN, SNOW, numbered, read_rows
 
 FORMATS = ["xlsx", "tsv", "csv"]
 
@@ -52,8 +52,9 @@ def test_delimited_text_holds_nothing_that_a_spreadsheet_would_evaluate(tmp_path
 
 @pytest.mark.parametrize("format", FORMATS)
 def test_round_trip_whatever_the_name(tmp_path, format):
-    by_model = replace(RAIN, id="m", checked=False, extra={"labelled_by": "model"})
-    rejected = replace(RAIN, id="r", alignment=None, rejected=True)
+    by_model, rejected = numbered(2)
+    by_model = replace(by_model, extra={"labelled_by": "model"})
+    rejected = replace(rejected, alignment=None, rejected=True, checked=True)
     write_sheet(tmp_path / "sheet", [RAIN, SNOW, by_model, rejected], format)
     assert read_annotations(tmp_path / "sheet") == [RAIN, SNOW, by_model, rejected]
 
@@ -106,7 +107,7 @@ def test_the_same_pairs_give_the_same_workbook(tmp_path):
     ("pairs", "message"),
     [
         ([RAIN, RAIN], "2 pairs have the id"),
-        ([replace(SNOW, source=Document(("長" * 40_000,) * 3))], "32,767 characters"),
+        ([replace(SNOW, source=Document(("長" * 33_000,) * 3))], "32,767 characters"),
     ],
 )
 def test_what_a_sheet_cannot_hold_is_refused(tmp_path, pairs, message):

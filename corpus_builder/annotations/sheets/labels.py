@@ -1,6 +1,6 @@
 """The ラベル and 対応ID cells of a pair to its alignment.
 
-The numbers make the links. A label must be the one that follows from them.
+The numbers make the links. A label that the annotator set must be the one that follows from them.
 """
 
 from corpus_builder.annotations.sheets.cells import target_numbers
@@ -36,8 +36,14 @@ def is_blank(sources: dict[int, Line], status: Status | None) -> bool:
 
 
 def read_alignment(
-    rows: Numbered, sources: int, targets: int, status: Status | None, faults: Faults
+    rows: Numbered,
+    sizes: tuple[int, int],
+    status: Status | None,
+    prefilled: Alignment | None,
+    faults: Faults,
 ) -> Alignment:
+    """What is left as it was `prefilled` gives way to the numbers that were typed."""
+    sources, targets = sizes
     readable: dict[int, tuple[Line, list[int]]] = {}
     for number, line in rows:
         if line.text(Column.LABEL) and _label(line) is None:
@@ -52,8 +58,11 @@ def read_alignment(
 
     links = sorted((s, t) for s, (_, listed) in readable.items() if s for t in listed)
     expected: list[Label] = ["insert", *derive_operations(links, sources)]
+    given = ["insert", *derive_operations(prefilled.links, sources)] if prefilled else None
     for number, (line, listed) in readable.items():
         label, right = _label(line), expected[number]
+        if given and label in (given[number], None):
+            continue
         # A cell that could not be read may be the other half of a merge.
         undecided = len(readable) < len(rows) and (label, right) == ("merge", "edit")
         if label and label != right and not undecided:
@@ -64,8 +73,12 @@ def read_alignment(
             choice = f"{LABEL_NAMES['delete']}, or set the pair's 判定 to {STATUS_NAMES['pending']}"
             faults.add(line, Column.LABEL, f"is empty in a pair that was begun; choose {choice}")
 
-    inserted = readable[0][1] if 0 in readable else []
-    if both := sorted({target for _, target in links}.intersection(inserted)):
+    linked = {target for _, target in links}
+    outdated = linked.intersection(prefilled.inserted if prefilled else ())
+    inserted = (
+        [number for number in readable[0][1] if number not in outdated] if 0 in readable else []
+    )
+    if both := sorted(linked.intersection(inserted)):
         faults.add(readable[0][0], Column.TARGETS, f"inserts sentence {both[0]}, which is linked")
     return Alignment(tuple(links), tuple(inserted))
 

@@ -6,10 +6,11 @@ from typing import Literal, TypeVar
 from corpus_builder.files.tables import column_key
 from corpus_builder.operations import Operation
 
-SHEET_VERSION = 1
+SHEET_VERSION = 2
+"""In version 1, a pair with labels counts as checked even if its 判定 is empty."""
 
 Label = Operation | Literal["insert"]
-Status = Literal["done", "pending", "rejected", "model"]
+Status = Literal["done", "pending", "rejected", "model", "withdrawn"]
 T = TypeVar("T")
 
 
@@ -28,6 +29,7 @@ class Column(StrEnum):
     """JSON: what the visible cells do not hold, or may lose when the sheet is saved."""
     ABOUT = "記事情報"
     NOTE = "メモ"
+    ANNOTATOR = "判定者"
 
 
 LABEL_NAMES: dict[Label, str] = {
@@ -42,6 +44,7 @@ STATUS_NAMES: dict[Status, str] = {
     "pending": "保留",
     "rejected": "除外",
     "model": "モデル",
+    "withdrawn": "取消",
 }
 
 
@@ -75,5 +78,6 @@ STATUSES: dict[str, Status] = _spellings(
         "pending": "未 未確認 pending",
         "rejected": "却下 reject rejected",
         "model": "model",
+        "withdrawn": "取り消し 取消し withdraw withdrawn",
     },
 )

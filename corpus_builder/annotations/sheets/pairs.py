@@ -1,30 +1,24 @@
 """An annotation sheet to pairs."""
 
-import re
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import orjson
-
 from corpus_builder.annotations.sheets.cells import restored
+from corpus_builder.annotations.sheets.data import read_data
 from corpus_builder.annotations.sheets.labels import is_blank, read_alignment
 from corpus_builder.annotations.sheets.layout import (
-    SHEET_VERSION,
     STATUS_NAMES,
     STATUSES,
     Column,
     Status,
 )
 from corpus_builder.annotations.sheets.rows import Faults, Line, Numbered, PairRows, gather_rows
+from corpus_builder.annotations.sheets.verdicts import with_verdict
 from corpus_builder.errors import UserError
 from corpus_builder.files.pairs import pair_from_record
 from corpus_builder.files.tables import column_key
 from corpus_builder.records import MAX_SENTENCES, Pair
-
-_SWALLOWED_ROW = re.compile(r"\n(?:[^\n\t]*+\t|[0-9]++,)")
-_DAMAGED = "is damaged; copy it from the sheet as first written, or empty it"
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,27 +32,32 @@ _SOURCE = _Side("source", Column.SOURCE_NUMBER, Column.SOURCE)
 _TARGET = _Side("target", Column.TARGET_NUMBER, Column.TARGET)
 
 
-def read_sheet(path: Path) -> list[tuple[Pair, str]] | None:
-    """Each pair with its place, or None if the file is no annotation sheet.
+def read_sheet(path: Path, encoding: str | None = None) -> list[Pair] | None:
+    """Its pairs, or None if the file is no annotation sheet.
 
-    A pair that is blank or not yet done has no alignment. One error lists every faulty cell.
+    A pair that nobody has decided has no decisions. One error lists every faulty cell.
     """
     faults = Faults()
-    if (gathered := gather_rows(path, faults)) is None:
+    if (gathered := gather_rows(path, encoding, faults)) is None:
         return None
+    names = [_annotator(rows) for rows in gathered]
+    # A name that is the only one in the sheet need be typed only once.
+    everyone = set(names) - {None}
+    only_name = everyone.pop() if len(everyone) == 1 else None
     pairs = []
-    for ordinal, rows in enumerate(gathered, 1):
-        first = (rows.sources or rows.targets)[0][1]
-        if pair := _read_pair(rows, first, rows.name or f"pair-{ordinal}", faults):
-            pairs.append((pair, f"{path}, {first.place(Column.PAIR)}"))
+    for ordinal, (rows, annotator) in enumerate(zip(gathered, names, strict=True), 1):
+        if pair := _read_pair(rows, rows.name or f"pair-{ordinal}", annotator or only_name, faults):
+            pairs.append(pair)
     faults.report(path)
     return pairs
 
 
-def _read_pair(rows: PairRows, first: Line, name: str, faults: Faults) -> Pair | None:
+def _read_pair(rows: PairRows, name: str, annotator: str | None, faults: Faults) -> Pair | None:
+    known_faults = len(faults)
+    first = (rows.sources or rows.targets)[0][1]
     sources = _by_number(rows.sources, _SOURCE, faults)
     targets = _by_number(rows.targets, _TARGET, faults)
-    details = _data(sources[0], faults) if 0 in sources else {}
+    details = read_data(sources[0], faults) if 0 in sources else {}
     if rows.name and (owner := details.get("pair", {}).get("id")) and not _names(name, str(owner)):
         problem = f"is that of pair {str(owner)[:60]}; sort whole rows, and leave ペアID as it is"
         faults.add(sources[0], Column.DATA, problem)
@@ -76,17 +75,30 @@ def _read_pair(rows: PairRows, first: Line, name: str, faults: Faults) -> Pair |
             faults.add(first, Column.PAIR if rows.name else Column.SOURCE_NUMBER, problem)
         record[side.name] = record.get(side.name, {}) | _texts(lines, size, side, faults)
 
-    status, alignment = _status(rows, faults), None
-    if status not in ("pending", "rejected") and not is_blank(sources, status):
-        alignment = read_alignment(rows.sources, sizes[0], sizes[1], status, faults)
-    if status == "model":
-        record["labelled_by"] = "model"
+    written = None
     try:
-        pair = pair_from_record(record, name)
+        written = pair_from_record(record, name)
     except UserError as error:
-        faults.add(first, Column.DATA if details else Column.PAIR, f"is refused: {error.problem}")
-        return None
-    return replace(pair, alignment=alignment, rejected=status == "rejected")
+        if len(faults) == known_faults and all(
+            n is not None for n, _ in rows.sources + rows.targets
+        ):
+            column = Column.DATA if details else Column.PAIR
+            faults.add(first, column, f"is refused: {error.problem}")
+
+    status, alignment = _status(rows, faults), None
+    prefilled = written.alignment if written else None
+    if status in (None, "done", "model") and (prefilled or not is_blank(sources, status)):
+        alignment = read_alignment(rows.sources, (sizes[0], sizes[1]), status, prefilled, faults)
+        head = sources.get(0, first)
+        if not (status or head.text(Column.DATA)) and Column.ANNOTATOR in head.layout:
+            problem = "is empty, and without データ nothing shows whether the pair was read"
+            faults.add(head, Column.STATUS, f"{problem}; choose 確認済 or 保留")
+    return written and with_verdict(written, details, status, alignment, annotator)
+
+
+def _annotator(rows: PairRows) -> str | None:
+    cells = (line.text(Column.ANNOTATOR) for _, line in rows.sources)
+    return next(map(restored, filter(None, cells)), None)
 
 
 def _names(cell: str, pair_id: str) -> bool:
@@ -111,12 +123,10 @@ def _texts(lines: dict[int, Line], size: int, side: _Side, faults: Faults) -> di
     """The title and sentences of one side."""
     texts = {}
     for number, line in sorted(lines.items()):
-        copy = _data(line, faults).get(side.name)
+        copy = read_data(line, faults).get(side.name)
         text = restored(line.cell(side.text_column), copy)
         if number > size:
             faults.add(line, side.number_column, f"is past the article's {size} sentences")
-        elif copy is None and _SWALLOWED_ROW.search(text):
-            faults.add(line, side.text_column, "runs into the next rows; close or remove its quote")
         elif text or text == copy:
             texts[number] = text
         elif number:
@@ -136,31 +146,3 @@ def _status(rows: PairRows, faults: Faults) -> Status | None:
             elif verdict and status != verdict:
                 faults.add(line, Column.STATUS, f"contradicts the pair's {STATUS_NAMES[verdict]}")
     return verdict
-
-
-def _data(line: Line, faults: Faults) -> dict[str, Any]:
-    if not (text := line.text(Column.DATA)):
-        return {}
-    problem = _DAMAGED
-    with suppress(orjson.JSONDecodeError):
-        if isinstance(data := orjson.loads(text), dict):
-            if data.get("sheet", SHEET_VERSION) != SHEET_VERSION:
-                problem = "is from a newer release; upgrade corpus-builder"
-            elif _is_sound(data):
-                return data
-    faults.add(line, Column.DATA, problem)
-    return {}
-
-
-def _is_sound(data: dict[str, Any]) -> bool:
-    record, sizes = data.get("pair", {}), data.get("sentences", [0, 0])
-    return (
-        isinstance(record, dict)
-        and isinstance(sizes, list)
-        and len(sizes) == 2
-        and all(type(size) is int and 0 <= size <= MAX_SENTENCES for size in sizes)
-        and all(
-            isinstance(data.get(side, ""), str) and isinstance(record.get(side, {}), dict)
-            for side in ("source", "target")
-        )
-    )

@@ -76,7 +76,7 @@ class PairRows:
     targets: Numbered
 
 
-def gather_rows(path: Path, faults: Faults) -> list[PairRows] | None:
+def gather_rows(path: Path, encoding: str | None, faults: Faults) -> list[PairRows] | None:
     """Each pair's rows, or None if the file holds nothing like an annotation table."""
     sources: dict[str, Numbered] = defaultdict(list)
     targets: dict[str, Numbered] = defaultdict(list)
@@ -84,7 +84,7 @@ def gather_rows(path: Path, faults: Faults) -> list[PairRows] | None:
         (sources, Column.SOURCE_NUMBER, _SOURCE_COLUMNS),
         (targets, Column.TARGET_NUMBER, _TARGET_COLUMNS),
     )
-    tables = list(read_tables(path, _is_header))
+    tables = list(read_tables(path, _is_header, encoding))
     for table in tables:
         name = ""
         for line in _lines(table, path):
@@ -96,7 +96,7 @@ def gather_rows(path: Path, faults: Faults) -> list[PairRows] | None:
                     if number is None:
                         faults.add(line, number_column, "should be this sentence's number")
     if not tables:
-        if any(read_tables(path, _has_label)):
+        if any(read_tables(path, _has_label, encoding)):
             raise UserError("labels without a header row", path, LAYOUT_REMEDY)
         return None
     unnamed = _blocks(sources.pop("", [])), _blocks(targets.pop("", []))

@@ -21,6 +21,7 @@ _WIDTHS = {
     Column.DATA: 9,
     Column.ABOUT: 32,
     Column.NOTE: 30,
+    Column.ANNOTATOR: 14,
 }
 _TEXT = {"num_format": "@", "font_name": "Yu Gothic", "font_size": 10, "valign": "top"}
 _RULED = {"bottom": 1, "bottom_color": "#DDE1E6"}
