@@ -75,6 +75,7 @@ def setting_options(*names: str) -> Decorator:
                 option_name(name),
                 type=Input() if kind.metavar in ("FILE", "DIR", "PATH") else None,
                 is_flag=kind is FLAG,
+                multiple=kind.repeats,
                 default=None,
                 metavar=kind.metavar,
                 help=help,

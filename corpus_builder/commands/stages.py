@@ -9,6 +9,7 @@ from corpus_builder.files.guard import is_stream
 from corpus_builder.settings import (
     LABEL_SETTINGS,
     PAIR_SETTINGS,
+    READ_SETTINGS,
     TOKENISE_SETTINGS,
     Method,
     Settings,
@@ -33,7 +34,7 @@ def _beside_the_output(context: click.Context, _: object, given: Path | None) ->
 @click.command()
 @click.argument("inputs", nargs=-1, required=True, type=shared.INPUT)
 @shared.output_option
-@shared.setting_options("brackets")
+@shared.setting_options(*READ_SETTINGS)
 @shared.cores_option
 def load(inputs: tuple[Path, ...], output: Path, settings: Settings, cores: int | None) -> None:
     """Read dumps or article tables into cleaned JSON Lines.
@@ -143,7 +144,7 @@ def select_pairs(
 @click.command()
 @click.argument("pairs", type=shared.INPUT_FILE)
 @shared.output_option
-@shared.setting_options("brackets")
+@shared.setting_options("brackets", "encoding")
 def align_sentences(pairs: Path, output: Path, settings: Settings) -> None:
     """Find each sentence's best match, both ways, with CATS.
 
@@ -169,7 +170,7 @@ def align_sentences(pairs: Path, output: Path, settings: Settings) -> None:
     multiple=True,
     help="Corrections that override the result. May be repeated.",
 )
-@shared.setting_options(*LABEL_SETTINGS["paper"], *LABEL_SETTINGS["refined"], "brackets")
+@shared.setting_options(*LABEL_SETTINGS["paper"], *LABEL_SETTINGS["refined"], *READ_SETTINGS)
 @shared.cores_option
 @shared.summary_option
 @click.option("--corrections-summary", type=shared.OUTPUT_FILE, hidden=True)
@@ -202,7 +203,7 @@ def label_ops(
     if annotations or corrections_summary:
         from corpus_builder.annotations.corrections import apply_corrections
 
-        annotated = shared.read_annotations(annotations, settings)
+        annotated = shared.read_annotations(annotations, Settings(brackets=settings.brackets))
         corpus = apply_corrections(corpus, annotated, corrections)
     write_pairs(output, corpus)
     shared.show_summary(summary, summary_path)

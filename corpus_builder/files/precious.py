@@ -3,15 +3,15 @@
 import re
 from pathlib import Path
 
-_SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
+from corpus_builder.files.formats import TABLE_SUFFIXES
+
 _SIMPLIFIER_FILES = ("simplifier.json", "tokenizer.json", "model.safetensors")
 _REFINED_MODEL = re.compile(r'"format"\s*:\s*"corpus-builder refined model"')
 # Results are plain UTF-8. Spreadsheet programs write archives, other encodings or byte order marks.
 _SAVED_BY_A_SPREADSHEET = re.compile("^(?:PK\x03\x04|\ufeff|[^{\n]*(?:\ufffd|判定))")
 
 # Records are searched, not parsed, so that one in another encoding or cut short counts too.
-_DECISION = re.compile(rb'"decision"\s*:\s*\{')
-_LABELS = re.compile(rb'"(?:links|rejected)"\s*:')
+_LABELS = re.compile(rb'"(?:links|rejected|decisions)"\s*:')
 _UNCHECKED = re.compile(rb'"checked"\s*:\s*false')
 
 
@@ -23,7 +23,7 @@ def is_model(path: Path) -> bool:
 
 def may_hold_annotations(path: Path) -> bool:
     """The file may be a sheet under any name, or some record in it is an annotation."""
-    if path.suffix.lower() in _SHEET_SUFFIXES or _SAVED_BY_A_SPREADSHEET.search(_opening(path)):
+    if path.suffix.lower() in TABLE_SUFFIXES or _SAVED_BY_A_SPREADSHEET.search(_opening(path)):
         return True
     with path.open("rb") as file:
         return any(map(_is_annotation, file))
@@ -31,10 +31,10 @@ def may_hold_annotations(path: Path) -> bool:
 
 def _is_annotation(line: bytes) -> bool:
     """In a corpus, every pair says either that it is unchecked or what its annotation replaced."""
-    if not line.lstrip().startswith(b"{") or b'"automatic"' in line:
+    is_pair = line.lstrip().startswith(b"{") and b'"target"' in line
+    if not is_pair or _UNCHECKED.search(line) or b'"automatic"' in line:
         return False
-    labelled = b'"target"' in line and _LABELS.search(line)
-    return bool(_DECISION.search(line) or (labelled and not _UNCHECKED.search(line)))
+    return bool(_LABELS.search(line))
 
 
 def _opening(path: Path) -> str:
