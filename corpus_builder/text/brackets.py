@@ -7,13 +7,13 @@ Span = tuple[int, int]
 
 
 class Brackets:
-    """Kinds of bracket, each given as its openers and its closers."""
+    """Kinds of bracket, each given as its openers and its closers. A mark may be both."""
 
     def __init__(self, *kinds: tuple[str, str]) -> None:
         self._opens = {mark: kind for kind, (marks, _) in enumerate(kinds) for mark in marks}
         self._closes = {mark: kind for kind, (_, marks) in enumerate(kinds) for mark in marks}
         self._kinds = len(kinds)
-        self.closers = "".join(self._closes)
+        self.closers = "".join(mark for mark in self._closes if mark not in self._opens)
         self._marks = re.compile(f"[{re.escape(''.join(self._opens) + self.closers)}\n]")
 
     def spans(self, text: str) -> list[Span]:
@@ -26,10 +26,7 @@ class Brackets:
             if mark == "\n":
                 while stack:
                     waiting[stack.pop()[0]] = 0
-            elif mark in self._opens:
-                stack.append((self._opens[mark], match.start()))
-                waiting[self._opens[mark]] += 1
-            elif waiting[self._closes[mark]]:
+            elif mark in self._closes and waiting[self._closes[mark]]:
                 kind = None
                 while kind != self._closes[mark]:
                     kind, start = stack.pop()
@@ -37,6 +34,9 @@ class Brackets:
                 while spans and spans[-1][0] > start:
                     spans.pop()
                 spans.append((start, match.end()))
+            elif mark in self._opens:
+                stack.append((self._opens[mark], match.start()))
+                waiting[self._opens[mark]] += 1
         return spans
 
     def remove(self, text: str) -> str:

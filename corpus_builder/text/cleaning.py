@@ -1,52 +1,38 @@
 """The text that the corpus keeps."""
 
-import re
+from typing import NamedTuple
 
 from corpus_builder.settings import Brackets
 from corpus_builder.text.brackets import remove_round_brackets
-
-KANJI = (
-    "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003ffff\U000e0100-\U000e01ef々〆〇ヶ〓"
-)
-_READING = "[ぁ-ゖ][ぁ-ゖゝゞー・　 \u3099\u309a]*+"
-
-
-def _furigana(opener: str, closers: str) -> str:
-    # Starting with a literal lets the regex engine skip ahead to it.
-    bracketed = f"[（(]{_READING}[）)]"
-    return f"{opener}(?<=[{KANJI}]{opener}){_READING}[{closers}](?:{bracketed})*+"
+from corpus_builder.text.furigana import remove_furigana
+from corpus_builder.text.lines import join_wrapped_lines, tidy_lines, unescape_breaks
+from corpus_builder.text.markup import strip_markup
+from corpus_builder.text.scripts import KANJI as KANJI
 
 
-_HTML_RUBY = r"(?i)<(r[tp])(?:\s[^<>]*+)?>[^<>]*+(?:</\1>)?|</?r(?:uby|b)(?:\s[^<>]*+)?>"
-_AOZORA_RUBY = r"[｜|]([^｜|《》\n]++)《[^《》\n]++》"
-
-# A mark without which the pattern cannot match, the pattern, and its replacement. The patterns
-# are slow to compile, so that is left until they are used.
-_READINGS = [
-    ("<", _HTML_RUBY, ""),
-    ("《", _AOZORA_RUBY, r"\1"),
-    ("《", _furigana("《", "》"), ""),
-    ("（", _furigana("（", "）)"), ""),
-    ("(", _furigana(r"\(", "）)"), ""),
-]
-_CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\u200b\ufeff]")
+class Cleaned(NamedTuple):
+    text: str
+    readings_removed: int
 
 
 def clean_text(text: str, brackets: Brackets = "furigana") -> str:
-    """Remove furigana, control characters, indents and blank lines.
+    """Remove markup, furigana, control characters, indents, blank lines and wrapping.
 
-    Other round brackets hold ages and glosses, and stay unless `brackets` is "all".
+    Other round brackets hold ages and glosses, and stay unless `brackets` is "all". With "none",
+    the readings stay too.
     """
-    tidy = text = _tidy(text)
-    for mark, pattern, replacement in _READINGS:
-        if mark in text and brackets != "none":
-            text = re.sub(pattern, replacement, text)
+    return clean(text, brackets).text
+
+
+def clean(text: str, brackets: Brackets = "furigana", *, from_discs: bool = False) -> Cleaned:
+    """`clean_text` with its count. The discs have no markup, and a paragraph to each line."""
+    rubies = readings = 0
+    if not from_discs:
+        text, rubies = strip_markup(unescape_breaks(text), keep_readings=brackets == "none")
+        text = join_wrapped_lines(text)
+    tidy = text = tidy_lines(text)
+    if brackets != "none" and ("（" in text or "(" in text or "《" in text):
+        text, readings = remove_furigana(text, from_discs)
     if brackets == "all":
         text = remove_round_brackets(text)
-    return text if len(text) == len(tidy) else _tidy(text)
-
-
-def _tidy(text: str) -> str:
-    lines = map(str.strip, text.splitlines())
-    visible = [line if line.isprintable() else _CONTROLS.sub("", line).strip() for line in lines]
-    return "\n".join(filter(None, visible))
+    return Cleaned(text if len(text) == len(tidy) else tidy_lines(text), rubies + readings)

@@ -38,6 +38,7 @@ class Tagger:
         dictionary: Path | None = None,
         words: Sequence[str] = (),
         rewrite: Callable[[Path, Path], None] | None = None,
+        options: Sequence[str] = (),
     ) -> None:
         dictionary = dictionary or Path(ipadic.DICDIR)
         # MeCab maps its files into memory, so they need to exist only while it starts.
@@ -46,7 +47,7 @@ class Tagger:
             for file in dictionary.iterdir():
                 (folder / file.name).symlink_to(file)
             arguments = ["-r", str(Path(ipadic.DICDIR, "mecabrc")), "-d", scratch]
-            arguments += ["-O", "", "-F", word_format, "-U", unknown_format, "-E", ""]
+            arguments += ["-O", "", "-F", word_format, "-U", unknown_format, "-E", "", *options]
             try:
                 files = [folder / "sys.dic"]
                 if words:

@@ -3,24 +3,50 @@
 import re
 
 from corpus_builder.text.brackets import Brackets
+from corpus_builder.text.mecab import split_words
+from corpus_builder.text.scripts import DIGITS, LATIN
 
 _PAIRED = Brackets(
-    ("「｢", "」｣"), ("（(", "）)"), *zip("『【〈《〔［｛＜“", "』】〉》〕］｝＞”", strict=True)
+    *[("「｢", "」｣"), ("（(", "）)"), ("〝", "〟〞"), ('"＂', '"＂'), ("“", "”")],
+    *zip("『【〈《〔［｛＜‘", "』】〉》〕］｝＞’", strict=True),
 )
+_TRAILING = f"[。？！｡?!{re.escape(_PAIRED.closers)}]*+"
 # Half-width ? and ! end a sentence only after Japanese text, which spares URLs and `Yahoo!`.
-_END = re.compile(
-    f"[。？！｡?!\n](?<![!-~][?!])(?:(?<=\n)|[。？！｡?!{re.escape(_PAIRED.closers)}]*+)"
+_STOP = f"[。？！｡?!\n](?<![!-~][?!])(?:(?<=\n)|{_TRAILING})"
+# A full stop does too, unless it belongs to a number, an abbreviation or a list item's mark.
+_NUMERALS = "〇一二三四五六七八九十"
+_FULL_STOP = (
+    rf"(?:(?<![\s!-~{LATIN}{DIGITS}{_NUMERALS}])|(?<=[%)])|(?<=[A-ZＡ-Ｚ]{{2}})(?![.．][{LATIN}]))"
+    rf"(?:．|\.(?![.0-9A-Za-z]))(?![.．]){_TRAILING}"
 )
+_END, _END_WITH_FULL_STOPS = re.compile(_STOP), re.compile(f"{_STOP}|{_FULL_STOP}")
+
+_PARTICLES = {"と", "という", "といった", "とか", "って", "っていう", "など", "なんて", "を", "の"}
+_OPENING_PHRASE = re.compile("と(?:いう(?:わけ|訳|こと[では]|事で|のも|か)|はいえ|は言え|ころ)")
 
 
 def split_sentences(text: str) -> list[str]:
-    """Split after 。？！ outside paired brackets, and at the end of each paragraph."""
+    """Split after 。？！ outside paired brackets, and at the end of each paragraph.
+
+    In a text that is written with ．, that mark stands for 。.
+    """
     sentences, start = [], 0
     spans = _PAIRED.spans(text)[::-1]
-    for end in _END.finditer(text):
+    with_full_stops = "。" not in text or text.count("．") > 2 * text.count("。") or "，" in text
+    for end in (_END_WITH_FULL_STOPS if with_full_stops else _END).finditer(text):
         while spans and spans[-1][1] <= end.start():
             spans.pop()
-        if not (spans and spans[-1][0] < end.start()):
+        if not (spans and spans[-1][0] < end.start()) and not _is_quoted(text, end):
             sentences.append(text[start : end.end()])
             start = end.end()
     return list(filter(None, map(str.strip, [*sentences, text[start:]])))
+
+
+def _is_quoted(text: str, end: re.Match[str]) -> bool:
+    """A question or cry that a particle takes up without quotation marks, as in なぜ？と聞く."""
+    if end[0][0] not in "？！?!":
+        return False
+    rest = text[end.end() : end.end() + 10].lstrip(" \u3000")
+    if not rest.startswith(tuple(_PARTICLES)) or _OPENING_PHRASE.match(rest):
+        return False
+    return split_words(f"何？{rest}")[2] in _PARTICLES

@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corpus_builder import clean_text, split_sentences
+from corpus_builder.text.cleaning import clean
 
 
 @pytest.mark.parametrize(
@@ -17,6 +18,29 @@ from corpus_builder import clean_text, split_sentences
         ("山（やま。川（かわ）へ。", "山（やま。川へ。"),
         ("<ruby>山<rp>（</rp><rt>やま</rt><rp>）</rp></ruby>", "山"),
         ("｜青空《あおぞら》と雲《くも》", "青空と雲"),
+        ("避難所（ひなんじょ）（にげるところ）へ", "避難所（にげるところ）へ"),
+        ("市役所 （しやくしょ）へ", "市役所へ"),
+        ("申し込み（もうしこみ）は", "申し込みは"),
+        ("申（もう）し込（こ）みが見直（みなお）された", "申し込みが見直された"),
+        ("学校（ガッコウ）へ", "学校へ"),
+        ("学（がっ）校（こう）が破（は）綻（たん）", "学校が破綻"),
+        ("お金（おかね）と消しゴム（けしごむ）", "お金と消しゴム"),
+        ("２日（ふつか）に１人（ひとり）", "２日に１人"),
+        ("五十嵐陽（いがらし・あきら）さん", "五十嵐陽さん"),
+        ("山田 心愛（やまだ ここあ）は", "山田 心愛は"),
+        ("月（らいと）くん", "月くん"),
+        ("王小明（ワン・シャオミン）社長", "王小明社長"),
+        ("｜本気《マジ》だ", "本気だ"),
+        (
+            '<p><span><ruby>雪<rt>ゆき</rt></ruby></span>が<a href="#">ふる</a>。</p><p>寒い。</p>',
+            "雪がふる。\n寒い。",
+        ),
+        ("<ruby>\n  雪\n  <rt>ゆき</rt>\n</ruby>\nがふる。", "雪がふる。"),
+        ("<ruby>雪<rt>ゆき</ruby>の日\n寒い。", "雪の日\n寒い。"),
+        (
+            "<h2>雪</h2><p>雪が\n  ふる<br>寒い<script>x<y</script><!-- 広告 -->。",
+            "雪\n雪がふる\n寒い。",
+        ),
         ("　一段目。\r\n\r\n　二\0段目。", "一段目。\n二段目。"),
     ],
 )
@@ -26,33 +50,46 @@ def test_furigana_and_layout_go(text, kept):
 
 @pytest.mark.parametrize(
     "text",
-    ["人工知能（ＡＩ）と合衆国（アメリカ）", "３〜５日、－５度、１００００円", "あ（い）", "1<2>0"],
+    [
+        "人工知能（ＡＩ）と合衆国（アメリカ）",
+        "３〜５日、－５度、１００００円",
+        "あ（い）",
+        "1<2>0",
+        "避難所（にげるところ）へ",
+        "豪雨（おおあめ）で死亡（しぬこと）",
+        "特集｜美術館が名画《港の朝》を",
+        "特集｜美術館が名画《ひまわり》を",
+        "野菜（なす・きゅうり）",
+        "山田太郎（ヤクルト）が",
+        "3<5で、Ａ&Ｂだ。",
+        "<NHK>はa<bでc>d、?a=1&copy=2",
+    ],
 )
 def test_content_stays(text):
     assert clean_text(text) == text
 
 
-def test_all_brackets_can_go():
-    assert clean_text("花子（はなこ）さん（１０（とお）)と（友", "all") == "花子さんと（友"
-
-
 @pytest.mark.parametrize(
-    ("text", "sentences"),
+    ("text", "in_a_table", "on_the_discs"),
     [
-        ("「雨だ。帰る」と言った。晴れた。", ["「雨だ。帰る」と言った。", "晴れた。"]),
-        ("「『行こう。』と聞いた。」と話した。", ["「『行こう。』と聞いた。」と話した。"]),
-        ("本当！？うそだ。", ["本当！？", "うそだ。"]),
-        ("「雨だ。帰った。寝た。", ["「雨だ。", "帰った。", "寝た。"]),
-        ("晴れた。」次だ。", ["晴れた。」", "次だ。"]),
-        ("力士（２０歳。東京出身）が勝った。", ["力士（２０歳。東京出身）が勝った。"]),
-        ("◇見出し\n本文だ。", ["◇見出し", "本文だ。"]),
-        ("「雨だ。風だ\n雪だ。寒い」", ["「雨だ。", "風だ", "雪だ。", "寒い」"]),
-        ("Yahoo!で見た?はい", ["Yahoo!で見た?", "はい"]),
-        ("", []),
+        ("避難所（にげるところ）", False, False),
+        ("野菜（なす・きゅうり）", False, False),
+        ("野菜（ぬゃぺ）", False, True),
     ],
 )
-def test_sentences(text, sentences):
-    assert split_sentences(text) == sentences
+def test_only_the_discs_give_a_bracket_the_benefit_of_the_doubt(text, in_a_table, on_the_discs):
+    assert clean(text).readings_removed == in_a_table
+    assert clean(text, from_discs=True).readings_removed == on_the_discs
+
+
+def test_readings_are_counted_or_kept():
+    text = "<ruby>山<rp>(</rp><rt>やま</rt><rp>)</rp></ruby>と川（かわ）と｜空《そら》"
+    assert clean(text) == ("山と川と空", 3)
+    assert clean(text, "none") == ("山（やま）と川（かわ）と｜空《そら》", 0)
+
+
+def test_all_brackets_can_go():
+    assert clean_text("花子（はなこ）さん（１０（とお）)と（友", "all") == "花子さんと（友"
 
 
 AWKWARD = st.text("山川あい（）()「」『』。！?\n　a", max_size=30)

@@ -1,0 +1,42 @@
+"""Furigana removed by its shape alone: any hiragana in brackets after a kanji.
+
+Stored models' features and stored offsets count on exactly this text, so it never changes.
+"""
+
+import re
+
+from corpus_builder.text.brackets import remove_round_brackets
+from corpus_builder.text.lines import tidy_lines
+from corpus_builder.text.scripts import KANJI
+
+_READING = "[ぁ-ゖ][ぁ-ゖゝゞー・　 \u3099\u309a]*+"
+
+
+def _furigana(opener: str, closers: str) -> str:
+    # Starting with a literal lets the regex engine skip ahead to it.
+    bracketed = f"[（(]{_READING}[）)]"
+    return f"{opener}(?<=[{KANJI}]{opener}){_READING}[{closers}](?:{bracketed})*+"
+
+
+_HTML_RUBY = r"(?i)<(r[tp])(?:\s[^<>]*+)?>[^<>]*+(?:</\1>)?|</?r(?:uby|b)(?:\s[^<>]*+)?>"
+_AOZORA_RUBY = r"[｜|]([^｜|《》\n]++)《[^《》\n]++》"
+
+# A mark without which the pattern cannot match, the pattern, and its replacement. The patterns
+# are slow to compile, so that is left until they are used.
+_READINGS = [
+    ("<", _HTML_RUBY, ""),
+    ("《", _AOZORA_RUBY, r"\1"),
+    ("《", _furigana("《", "》"), ""),
+    ("（", _furigana("（", "）)"), ""),
+    ("(", _furigana(r"\(", "）)"), ""),
+]
+
+
+def clean_by_shape(text: str, all_brackets: bool = False) -> str:
+    tidy = text = tidy_lines(text)
+    for mark, pattern, replacement in _READINGS:
+        if mark in text:
+            text = re.sub(pattern, replacement, text)
+    if all_brackets:
+        text = remove_round_brackets(text)
+    return text if len(text) == len(tidy) else tidy_lines(text)
