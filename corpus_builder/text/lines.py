@@ -10,8 +10,9 @@ _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\u200b\ufeff]")
 _ESCAPED_BREAK = r"(?:\\r)?\\n"
 _STOPS = tuple("。．！？!?")
 _FINISHED = (*_STOPS, *(stop + closer for stop in _STOPS for closer in "」』）)"))
-_NEW_PARAGRAPH = re.compile(rf"[\s・●○◆◇■□▼▽▲△★☆※①-⑳]|[{DIGITS}]{{1,2}}[.．)）](?![{DIGITS}])|$")
-_CONTINUATION = re.compile(f"[{HIRAGANA}、，。．」）ー]")
+_ITEM = re.compile(f"[・●○◆◇■□▼▽▲△★☆※①-⑳]|[(（]?[{DIGITS}]{{1,2}}[.．)）](?![{DIGITS}])")
+_NEW_PARAGRAPH = re.compile(rf"\s|$|{_ITEM.pattern}")
+_CONTINUATION = re.compile(f"(?=[{HIRAGANA}、，。．」）ー]).*[。．]")
 _NARROWEST = 15
 _SLACK = 2
 """Characters by which a wrapped line may miss the width, to keep punctuation off a line's start."""
@@ -41,7 +42,10 @@ def join_wrapped_lines(text: str) -> str:
     for number, line in enumerate(lines):
         if not line:
             continue
-        if pieces and (number - 1 in wrapped or pieces[-1].endswith(("、", "，"))):
+        after_comma = (
+            pieces and pieces[-1].endswith(("、", "，")) and not _ITEM.match(line.lstrip())
+        )
+        if after_comma or number - 1 in wrapped:
             pieces += [word_gap(pieces[-1], line), line.lstrip()]
         else:
             pieces += ["\n", line]
@@ -56,7 +60,7 @@ def word_gap(before: str, after: str) -> str:
 def _wrapped(lines: list[str], measure: Callable[[str], int]) -> set[int]:
     """The numbers of the lines that run on because they have reached a common width."""
     lengths = [0 if line.isascii() else measure(line) for line in lines]
-    followed = [n for n in range(len(lines) - 1) if not _NEW_PARAGRAPH.match(lines[n + 1])]
+    followed = [n for n, line in enumerate(lines[1:]) if not _NEW_PARAGRAPH.match(line)]
     unfinished = [n for n in followed if not lines[n].endswith(_FINISHED)]
     counts = Counter(lengths[n] for n in unfinished if lengths[n] >= _NARROWEST)
     if not counts or not any(stop in line for line in lines for stop in "。．"):

@@ -10,7 +10,7 @@ from corpus_builder.text.scripts import DIGITS, HIRAGANA, KANJI
 
 _MOST_KANA_PER_KANJI = 4
 _KANJI = re.compile(f"[{KANJI}{DIGITS}]")
-_HAS_HIRAGANA = re.compile(f"[{HIRAGANA}]")
+_HIRAGANA = re.compile(f"[{HIRAGANA}ー・＝ \u3000\u3099\u309a]+")
 _HONORIFIC = re.compile("さん|くん|ちゃん|さま|[君氏様]")
 # Compounding voices a sound, and typesetters enlarge small kana, so neither counts.
 _PLAIN_SOUNDS: dict[int, int | None] = {
@@ -35,29 +35,30 @@ def dictionary_reads(before: str, kana: str, after: str = "") -> bool:
     """The dictionary gives this reading to the end of `before`, or to a word that runs on."""
     sound, end = _plain(kana), len(before)
     words = _words(before + after, every=True)
-    inside_a_word = any(w.start < end <= w.end and sound in w.sound for w in words)
-    return (inside_a_word and bool(_KANJI.match(before, end - 1))) or _fits(before, sound, words)
+    holds_it = (word.start < end <= word.end and sound in word.sound for word in words)
+    if not _HIRAGANA.fullmatch(kana):  # Katakana reads whole words: 地帯（タイ） is in Thailand.
+        starts = {word.start for word in _words(before + after)}
+        words = [word for word in words if word.start in starts]
+    elif _KANJI.match(before, end - 1) and any(holds_it):
+        return True  # It reads part of a word, as in 破綻（たん）.
+    return _fits(before, sound, words)
 
 
 @lru_cache(maxsize=1 << 15)
 def can_be_irregular(before: str, kana: str, after: str) -> bool:
     """It can be a reading that the dictionary lacks: of a name, a number or a rare word."""
-    words = [word for word in _words(before + after[:1]) if word.start < len(before)]
-    if not words:
-        return False
-    last = words[-1].part
-    honoured = bool(_HONORIFIC.match(after))
+    words = _words(before)
+    # Between a name and its title, katakana is a reading. After them, it is a team or a country.
+    named = any("人名" in word.part or not word.part for word in words[-3:])
+    is_name = bool(_HONORIFIC.match(after) or (named and _KANJI.match(after)))
     free = {
         position
         for word in words
-        if honoured or word.end - word.start == 1 or _is_irregular(word.part)
+        if is_name or word.end - word.start == 1 or _is_irregular(word.part)
         for position in range(word.start, word.end)
     }
-    if _HAS_HIRAGANA.search(kana):
-        guessable = honoured or _is_irregular(last)
-    else:  # After a name, katakana is a team or a country, unless a title is still to come.
-        named = any("人名" in word.part or not word.part for word in words[-2:])
-        guessable = honoured or (named and bool(_KANJI.match(after)))
+    rare = _is_irregular(words[-1].part) or (named and words[-1].start == len(before) - 1)
+    guessable = is_name or (rare and bool(_HIRAGANA.fullmatch(kana)))
     return _fits(before, _plain(kana), _words(before, every=True), free, guessable)
 
 

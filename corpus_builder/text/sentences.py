@@ -16,8 +16,8 @@ _STOP = f"[。？！｡?!\n](?<![!-~][?!])(?:(?<=\n)|{_TRAILING})"
 # A full stop does too, unless it belongs to a number, an abbreviation or a list item's mark.
 _NUMERALS = "〇一二三四五六七八九十"
 _FULL_STOP = (
-    rf"(?:(?<![\s!-~{LATIN}{DIGITS}{_NUMERALS}])|(?<=[%)])|(?<=[A-ZＡ-Ｚ]{{2}})(?![.．][{LATIN}]))"
-    rf"(?:．|\.(?![.0-9A-Za-z]))(?![.．]){_TRAILING}"
+    rf"(?:(?<![\s!-~．{LATIN}{DIGITS}{_NUMERALS}])|(?<=[%)])|(?<=[A-ZＡ-Ｚ]{{2}})(?![.．][{LATIN}]))"
+    rf"(?:．(?![ａ-ｚ])|\.(?![0-9A-Za-z]))(?![.．]){_TRAILING}"
 )
 _END, _END_WITH_FULL_STOPS = re.compile(_STOP), re.compile(f"{_STOP}|{_FULL_STOP}")
 
@@ -32,7 +32,7 @@ def split_sentences(text: str) -> list[str]:
     """
     sentences, start = [], 0
     spans = _PAIRED.spans(text)[::-1]
-    with_full_stops = "。" not in text or text.count("．") > 2 * text.count("。") or "，" in text
+    with_full_stops = text.count("．") + text.count(".") > 2 * text.count("。")
     for end in (_END_WITH_FULL_STOPS if with_full_stops else _END).finditer(text):
         while spans and spans[-1][1] <= end.start():
             spans.pop()

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import corpus_builder as cb
-from tests.samples import EXAMPLE_OPTIONS, SOURCE, TARGET, read_records
+from tests.samples import SOURCE, TARGET, read_records, write
 
 STORED = Path(__file__).with_name("0.1.0")
 
@@ -55,7 +55,10 @@ def test_a_jados_export_restores_the_corpus(corpus):
 
 def test_a_model_gives_the_results_that_it_gave(cli, tmp_path):
     method = "--method", "refined", "--model", STORED / "model.json"
-    cli("align-articles", *EXAMPLE_OPTIONS, *method, "-o", tmp_path / "pairs.jsonl")
+    # The model gets the text that it got: the cleaning of 0.1.0 took this gloss for a reading.
+    dump = (TARGET / "maisho.txt").read_text("utf-8").replace("（とりすぎること）", "")
+    sides = "--source", SOURCE, "--target", write(tmp_path / "maisho.txt", dump)
+    cli("align-articles", *sides, *method, "-o", tmp_path / "pairs.jsonl")
     cli("label-ops", tmp_path / "pairs.jsonl", *method, "-o", tmp_path / "corpus.jsonl")
     assert read_records(tmp_path / "corpus.jsonl") == read_records(STORED / "corpus-by-model.jsonl")
 

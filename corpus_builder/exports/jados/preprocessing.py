@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from corpus_builder.articles.discs import DiscRecord, remove_furniture
 from corpus_builder.articles.reading import disc_text
 from corpus_builder.text.cleaning import clean_text
+from corpus_builder.text.shape_cleaning import clean_by_shape
 
 _INNERMOST_BRACKETS = re.compile("（[^（][^（）]*+）")
 # What JADOS deletes next, in this order. Its offsets hold only if every quirk is kept.
@@ -47,6 +48,8 @@ def known_bodies(record: DiscRecord) -> Iterator[str]:
     """Each text that a corpus may have been cut from: our two cleanings, JADOS's, and none."""
     yield disc_text(record, "furigana")
     yield disc_text(record, "all")
+    yield clean_by_shape(remove_furniture("\n".join(record.paragraphs)))
+    yield clean_by_shape(remove_furniture("\n".join(record.paragraphs)), all_brackets=True)
     yield from jados_readings(record)
     yield remove_furniture("\n".join(record.paragraphs))
     yield "\n".join(record.paragraphs)
@@ -55,4 +58,10 @@ def known_bodies(record: DiscRecord) -> Iterator[str]:
 def known_titles(record: DiscRecord) -> list[str | None]:
     """Each title that a corpus may have given the record, the usual one first."""
     bare = remove_furniture(record.title)
-    return [clean_text(bare, "furigana"), clean_text(bare, "all"), record.title, None]
+    return [
+        clean_text(bare, "furigana"),
+        clean_text(bare, "all"),
+        clean_by_shape(bare),
+        record.title,
+        None,
+    ]
