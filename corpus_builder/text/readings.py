@@ -51,6 +51,8 @@ def can_be_irregular(before: str, kana: str, after: str) -> bool:
     # Between a name and its title, katakana is a reading. After them, it is a team or a country.
     named = any("人名" in word.part or not word.part for word in words[-3:])
     is_name = bool(_HONORIFIC.match(after) or (named and _KANJI.match(after)))
+    if not (is_name or _HIRAGANA.fullmatch(kana)):
+        return False
     free = {
         position
         for word in words
@@ -58,8 +60,7 @@ def can_be_irregular(before: str, kana: str, after: str) -> bool:
         for position in range(word.start, word.end)
     }
     rare = _is_irregular(words[-1].part) or (named and words[-1].start == len(before) - 1)
-    guessable = is_name or (rare and bool(_HIRAGANA.fullmatch(kana)))
-    return _fits(before, _plain(kana), _words(before, every=True), free, guessable)
+    return _fits(before, _plain(kana), _words(before, every=True), free, is_name or rare)
 
 
 def can_be_any_reading(kanji: str, kana: str) -> bool:
