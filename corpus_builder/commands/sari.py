@@ -5,8 +5,15 @@ from typing import Literal
 
 import click
 
-from corpus_builder.commands.options import INPUT_FILE, cores_option, json_option, placed_at
+from corpus_builder.commands.options import (
+    INPUT_FILE,
+    cores_option,
+    json_option,
+    placed_at,
+    setting_options,
+)
 from corpus_builder.errors import UserError
+from corpus_builder.settings import Settings
 
 
 @click.command()
@@ -30,6 +37,7 @@ from corpus_builder.errors import UserError
     type=click.Choice(["ja", "en"], case_sensitive=False),
     help="ja: MeCab's words. en: lower-cased 13a.  [default: that of the source]",
 )
+@setting_options("encoding")
 @cores_option
 @json_option
 def sari(
@@ -39,6 +47,7 @@ def sari(
     documents: bool,
     split: Path | None,
     language: Literal["ja", "en"] | None,
+    settings: Settings,
     cores: int | None,
     as_json: bool,
 ) -> None:
@@ -59,29 +68,29 @@ def sari(
 
     score: Sari | DocumentSari
     if source and references and not split:
-        sources, outputs, *versions = _parallel_lines([source, output, *references])
+        sources, outputs, *versions = _parallel_lines([source, output, *references], settings)
         if documents:
             score = document_sari(sources, outputs, versions, language, cores)
         else:
             score = corpus_sari(sources, outputs, versions, language)
     elif documents and split and not (source or references):
-        pairs = read_pairs(split, links=False)
+        pairs = read_pairs(split, settings, links=False)
         with placed_at(output if pairs else split):
-            score = split_sari(pairs, _lines(output), language, cores)
+            score = split_sari(pairs, _lines(output, settings), language, cores)
     else:
         raise click.UsageError("Give --source and --reference, or --documents and --split.")
     click.echo(json_text(score.to_record()).rstrip() if as_json else score)
 
 
-def _lines(path: Path) -> list[str]:
+def _lines(path: Path, settings: Settings) -> list[str]:
     from corpus_builder.files.decoding import read_lines
 
-    return [line.strip().removesuffix("\x1a") for line in read_lines(path)]
+    return [line.strip().removesuffix("\x1a") for line in read_lines(path, settings.encoding)]
 
 
-def _parallel_lines(paths: list[Path]) -> list[list[str]]:
+def _parallel_lines(paths: list[Path], settings: Settings) -> list[list[str]]:
     """The lines of each file. Blank lines after the first file's last text do not count."""
-    files = list(map(_lines, paths))
+    files = [_lines(path, settings) for path in paths]
     count = max((number for number, line in enumerate(files[0], 1) if line), default=0)
     if not count:
         raise UserError("no sentences", paths[0], "Give a file with one text on each line.")

@@ -26,3 +26,8 @@ def interval(values: Floats) -> Interval:
         return None
     low, high = np.percentile(values, [2.5, 97.5]).round(6).tolist()
     return low, high
+
+
+def defined(value: Floats) -> float | None:
+    """A score as records hold it: rounded, or None if there was nothing to count."""
+    return None if np.isnan(value) else round(float(value), 6)
