@@ -33,5 +33,7 @@ def stream_labels(
         counts["insert"] += len(pair.inserted)
         placed = len({target for _, target in pair.links}) + len(pair.inserted)
         counts["unaligned"] += len(pair.target.sentences) - placed
-        yield replace(pair, checked=False, corrected=False, automatic=None)
+        yield replace(
+            pair, checked=False, corrected=False, automatic=None, disputed=False, decisions=()
+        )
     summary.notes.append("sentences: " + ", ".join(f"{n:,} {name}" for name, n in counts.items()))

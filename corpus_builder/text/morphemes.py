@@ -7,8 +7,8 @@ from functools import cache
 import numpy as np
 
 from corpus_builder.text.analysis import Analysis
-from corpus_builder.text.cleaning import KANJI
 from corpus_builder.text.mecab import BUILT_IN_WORDS, Tagger
+from corpus_builder.text.scripts import KANJI
 
 _PART, _SUBCLASS, _BASE, _READING = range(4)
 _HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}

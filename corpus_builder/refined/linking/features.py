@@ -16,9 +16,9 @@ from corpus_builder.refined.model.lexicon import Lexicon
 from corpus_builder.refined.model.network import Features
 from corpus_builder.refined.overlap.grid import Grid
 from corpus_builder.refined.overlap.matches import Matches
-from corpus_builder.text.cleaning import clean_text
 from corpus_builder.text.matching import normalize
 from corpus_builder.text.morphemes import Morphemes
+from corpus_builder.text.shape_cleaning import clean_by_shape
 from corpus_builder.text.terms import Characters, Terms
 
 _Named = Iterator[tuple[str, Floats]]
@@ -162,7 +162,7 @@ class LinkEvidence:
 
 def _comparable(texts: list[str]) -> list[str]:
     """Unlike the paper's matching copy, this keeps glosses, which rewrites often draw on."""
-    return [text.lower() for text in normalize(list(map(clean_text, texts)))]
+    return [text.lower() for text in normalize(list(map(clean_by_shape, texts)))]
 
 
 def _beyond_titles(bigrams: Terms, titles: list[str], grid: Grid) -> Terms:

@@ -5,7 +5,7 @@ import unicodedata
 
 from corpus_builder.records import Document, Pair
 from corpus_builder.text.brackets import remove_round_brackets
-from corpus_builder.text.cleaning import clean_text
+from corpus_builder.text.shape_cleaning import clean_by_shape
 
 
 def pair_digest(pair: Pair) -> str:
@@ -15,5 +15,5 @@ def pair_digest(pair: Pair) -> str:
 
 
 def _letters(document: Document) -> str:
-    text = remove_round_brackets("".join(map(clean_text, document.sentences)))
+    text = remove_round_brackets("".join(map(clean_by_shape, document.sentences)))
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text)))

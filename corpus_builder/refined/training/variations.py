@@ -9,8 +9,8 @@ from collections.abc import Iterable, Sequence
 
 from corpus_builder.operations import Link
 from corpus_builder.records import Alignment, Document, Pair
-from corpus_builder.text.cleaning import clean_text
 from corpus_builder.text.morphemes import with_readings
+from corpus_builder.text.shape_cleaning import clean_by_shape
 
 
 def variations(pair: Pair) -> list[Pair]:
@@ -69,7 +69,7 @@ def _in_kana(pair: Pair, chance: random.Random) -> Pair:
     share = chance.uniform(0.3, 1)
     targets = (
         "".join(kana if chance.random() < share else word for word, kana in with_readings(sentence))
-        for sentence in map(clean_text, pair.target.sentences)
+        for sentence in map(clean_by_shape, pair.target.sentences)
     )
     return _pair(pair.source.sentences, targets, pair.links)
 
