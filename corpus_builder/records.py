@@ -142,9 +142,9 @@ class Pair:
 
     @property
     def complete(self) -> bool:
-        """Every sentence on both sides ends in 。？！, so none is a heading or a list item."""
+        """Every sentence on both sides ends in 。．？！, so none is a heading or a list item."""
         sentences = self.source.sentences + self.target.sentences
-        return all(sentence.endswith(("。", "？", "！", "?", "!")) for sentence in sentences)
+        return all(sentence.endswith(("。", "．", "？", "！", "?", "!")) for sentence in sentences)
 
 
 POSITIONAL_ID = re.compile(r"pair-\d+")

@@ -12,7 +12,7 @@ import orjson
 
 from corpus_builder.annotations.identity import text_key
 from corpus_builder.annotations.lookup import group_pairs, lined_up, same_pair, same_target
-from corpus_builder.records import POSITIONAL_ID, Alignment, Decision, Pair, pair_id
+from corpus_builder.records import POSITIONAL_ID, Alignment, Decision, Document, Pair, pair_id
 
 
 def accepted(annotations: Iterable[Pair]) -> list[Pair]:
@@ -30,15 +30,17 @@ def starting_point(pair: Pair) -> tuple[str, tuple[str, ...]]:
     """`started_from` and `replaces` for a decision that is made on `pair` as it is."""
     decisions = decisions_on(pair)
     earlier = {name for decision in decisions for name in (decision.id, *decision.replaces)}
-    if any(decision.alignment for decision in opinions(decisions)) and not pair.disputed:
-        origin = first_start(decisions)
-    elif not pair.alignment:
-        origin = "nothing"
-    elif pair.alignment.confidence is not None or pair.alignment.probabilities is not None:
-        origin = "refined"
-    else:
-        origin = "unknown" if pair.forward is None else "paper"
-    return origin, tuple(sorted(earlier))
+    annotated = any(decision.alignment for decision in opinions(decisions)) and not pair.disputed
+    return first_start(decisions) if annotated else labelling_method(pair), tuple(sorted(earlier))
+
+
+def labelling_method(pair: Pair) -> str:
+    """Whose automatic labels these are. Each method leaves scores of its own kind."""
+    if not pair.alignment:
+        return "nothing"
+    if pair.alignment.confidence is not None or pair.alignment.probabilities is not None:
+        return "refined"
+    return "unknown" if pair.forward is None else "paper"
 
 
 def first_start(decisions: Iterable[Decision]) -> str:
@@ -74,13 +76,19 @@ def with_derived_id(decision: Decision) -> Decision:
     Saved files name such ids, so what goes into them must never change.
     """
     links = decision.alignment and (decision.alignment.links, decision.alignment.inserted)
-    articles = [
-        (side.id, [text_key(sentence).hex() for sentence in side.sentences])
-        for side in (decision.source, decision.target)
-    ]
+    articles = articles_digest(decision.source, decision.target)
     origin = decision.by, decision.annotator, decision.at, decision.started_from
     content = orjson.dumps([decision.verdict, links, articles, origin, decision.replaces])
     return replace(decision, id=hashlib.sha256(content).hexdigest()[:16])
+
+
+def articles_digest(source: Document, target: Document) -> str:
+    """The same for all copies of articles with these ids and sentences, however saved."""
+    sides = [
+        (side.id, [text_key(sentence).hex() for sentence in side.sentences])
+        for side in (source, target)
+    ]
+    return hashlib.sha256(orjson.dumps(sides)).hexdigest()[:16]
 
 
 def ballots_of(pair: Pair, decisions: Iterable[Decision]) -> list[Pair]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from corpus_builder.annotations.decisions import (
     ballots_of,
     implied_decision,
+    opinions,
     settle,
     standing,
     with_distinct_ids,
@@ -39,21 +40,15 @@ def read_annotations(paths: Paths, settings: Settings = DEFAULTS) -> list[Pair]:
     return load_annotations(paths, settings)[0]
 
 
-def load_annotations(paths: Paths, settings: Settings = DEFAULTS) -> tuple[list[Pair], Summary]:
-    """`read_annotations`, with a count of what it passed over. One error covers all files."""
+def load_annotations(
+    paths: Paths, settings: Settings = DEFAULTS, annotator: str | None = None
+) -> tuple[list[Pair], Summary]:
+    """`read_annotations`, with a count of what it passed over, or only one `annotator`'s."""
     summary = Summary("annotations", "records")
-    records, errors = [], []
-    for file in _candidates(paths):
-        try:
-            found = _read_file(file, settings)
-        except UserError as error:
-            errors.append(error)
-            continue
-        if found is None:
-            summary.notes.append(f"skipped {file.path}: not an annotation file")
-        records += found or []
-    _raise_all(errors)
+    records = _read_files(paths, settings, summary)
     ballots = [ballot for pair in records for ballot in ballots_of(pair, pair.decisions)]
+    if annotator is not None:
+        ballots = _by_annotator(ballots, annotator)
     latest = standing(ballots)
     pairs = with_distinct_ids(settle(latest))
     summary.kept = len(pairs)
@@ -70,13 +65,26 @@ def load_annotations(paths: Paths, settings: Settings = DEFAULTS) -> tuple[list[
     return pairs, summary
 
 
-def read_any_pairs(path: Path, settings: Settings = DEFAULTS) -> tuple[list[Pair], Summary]:
-    """Every pair of a corpus or a sheet as it is there, decided or not."""
+def read_handed_out(paths: Paths, settings: Settings = DEFAULTS) -> list[Pair]:
+    """The pairs that someone has an opinion on, or has been given in a sheet and not yet done."""
+    records = _read_files(paths, settings, Summary("annotations", "records"))
+    ballots = [ballot for pair in records for ballot in ballots_of(pair, pair.decisions)]
+    decided = [ballot for ballot in standing(ballots) if opinions(ballot.decisions)]
+    return decided + [pair for pair in records if not pair.decisions]
+
+
+def read_any_pairs(
+    path: Path, settings: Settings = DEFAULTS, unlabelled: bool = False
+) -> tuple[list[Pair], Summary]:
+    """Every pair of a corpus or a sheet as it is there, decided or not.
+
+    A sheet's blank and pending pairs are passed over, unless `unlabelled`.
+    """
     if is_jsonl(path, settings.encoding):
         pairs = read_pairs(path, settings)
         return pairs, Summary("corpus", "pairs", len(pairs))
     found = _read_named_sheet(path, settings.encoding)
-    pairs = [pair for pair in found if pair.alignment or pair.rejected]
+    pairs = [pair for pair in found if unlabelled or pair.alignment or pair.rejected]
     summary = Summary("sheet", "pairs", len(pairs))
     summary.dropped += Counter({"blank or pending": len(found) - len(pairs)})
     summary.notes.append(f"{sum(pair.checked for pair in pairs):,} checked")
@@ -98,6 +106,30 @@ def _candidates(paths: Paths) -> list[InputFile]:
         if file.named
         or (file.path.suffix.lower() in _SUFFIXES and not file.path.name.startswith((".", "~$")))
     ]
+
+
+def _read_files(paths: Paths, settings: Settings, summary: Summary) -> list[Pair]:
+    """One error covers all files."""
+    records, errors = [], []
+    for file in _candidates(paths):
+        try:
+            found = _read_file(file, settings)
+        except UserError as error:
+            errors.append(error)
+            continue
+        if found is None:
+            summary.notes.append(f"skipped {file.path}: not an annotation file")
+        records += found or []
+    _raise_all(errors)
+    return records
+
+
+def _by_annotator(ballots: list[Pair], annotator: str) -> list[Pair]:
+    names = {ballot.decisions[0].annotator or "" for ballot in ballots} - {""}
+    if annotator not in names:
+        remedy = f"The annotators are {', '.join(sorted(names))}." if names else "None has a name."
+        raise UserError(f"no decision is by {annotator!r}", remedy=remedy)
+    return [ballot for ballot in ballots if ballot.decisions[0].annotator == annotator]
 
 
 def _read_file(file: InputFile, settings: Settings) -> list[Pair] | None:

@@ -15,15 +15,18 @@ BANDS = tuple(round(0.70 + 0.05 * step, 2) for step in range(6))
 
 def sample_pairs(
     pairs: Sequence[Pair],
-    strategy: str = "bands",
+    strategy: str | None = None,
     size: int | None = None,
     seed: int = 0,
     annotated: Iterable[Pair] = (),
 ) -> tuple[list[Pair], Summary]:
-    """Choose by `bands`, `random` or `least-confident` among the pairs that still need a look."""
+    """Choose by `bands`, `random` or `least-confident` among the pairs that still need a look.
+
+    The default is `bands` for a corpus that the paper's method paired, and otherwise `random`.
+    """
     summary = Summary("sample", "pairs")
-    done = PairLookup(annotated)
-    fresh = [pair for pair in pairs if not (pair.checked or pair.rejected or done.find(pair))]
+    fresh = _still_to_annotate(pairs, list(annotated))
+    strategy = strategy or ("bands" if _spans_the_bands(pairs) else "random")
     if strategy == "bands":
         bands = sample_bands(fresh, size or PER_BAND, seed)
         chosen = [pair for band in bands.values() for pair in band]
@@ -54,7 +57,8 @@ def seeded_rank(key: str, seed: int) -> bytes:
 
 def sample_random(pairs: Sequence[Pair], size: int, seed: int = 0) -> list[Pair]:
     """A larger sample with the same seed starts with the smaller one."""
-    return sorted(pairs, key=lambda pair: seeded_rank(pair.id, seed))[:size]
+    # The prefix keeps the draw independent of a split with the same seed.
+    return sorted(pairs, key=lambda pair: seeded_rank(f"sample:{pair.id}", seed))[:size]
 
 
 def sample_bands(
@@ -73,6 +77,24 @@ def sample_bands(
 def least_confident(pairs: Sequence[Pair], size: int) -> list[Pair]:
     """The pairs whose pairing or linking is least sure, the least sure first."""
     return sorted(pairs, key=lambda pair: (_confidence(pair), pair.id))[:size]
+
+
+def _still_to_annotate(pairs: Sequence[Pair], annotated: Sequence[Pair]) -> list[Pair]:
+    lookup = PairLookup(pairs if annotated else ())
+    done = set()
+    for annotation in annotated:
+        if found := lookup.find(annotation):
+            done.add(id(found))
+        elif annotation.checked and not annotation.rejected:  # Its target has another source.
+            done.update(map(id, lookup.same_target(annotation)))
+    return [p for p in pairs if not (p.checked or p.rejected or p.disputed or id(p) in done)]
+
+
+def _spans_the_bands(pairs: Sequence[Pair]) -> bool:
+    """The pairs were chosen by similarity, and most lie in the paper's range."""
+    similarities = [pair.similarity for pair in pairs if pair.probability is None]
+    in_range = sum(similarity is not None and similarity >= BANDS[0] for similarity in similarities)
+    return None not in similarities and 2 * in_range > len(pairs)
 
 
 def _confidence(pair: Pair) -> float:

@@ -10,7 +10,6 @@ from corpus_builder.commands.options import (
     INPUT_FILE,
     force_option,
     output_option,
-    refuse_input_as_output,
     setting_options,
     show_summary,
 )
@@ -40,9 +39,8 @@ def sheet_fill(blank: bool, pending: bool) -> "Fill":
 @click.option(
     "--strategy",
     type=click.Choice(["bands", "random", "least-confident"], case_sensitive=False),
-    default="bands",
-    show_default=True,
-    help="bands takes pairs from each 0.05 of similarity from 0.70 up, as the paper does.",
+    help="bands takes pairs from each 0.05 of similarity from 0.70 up, as the paper does."
+    "  [default: bands for the paper's method, otherwise random]",
 )
 @click.option(
     "--size",
@@ -52,21 +50,26 @@ def sheet_fill(blank: bool, pending: bool) -> "Fill":
 )
 @seed_option
 @click.option(
-    "--exclude", type=INPUT, multiple=True, help="Annotations whose pairs need no second look."
+    "--exclude",
+    type=INPUT,
+    multiple=True,
+    help="Annotations or sheets whose pairs are not to be drawn.",
 )
 @blank_option
 @pending_option
+@annotator_option
 @force_option
-@setting_options("brackets")
+@setting_options("brackets", "encoding")
 def sample(
     corpus: Path,
     output: Path,
-    strategy: str,
+    strategy: str | None,
     size: int | None,
     seed: int,
     exclude: tuple[Path, ...],
     blank: bool,
     pending: bool,
+    annotator: str | None,
     force: bool,
     settings: Settings,
 ) -> None:
@@ -76,15 +79,14 @@ def sample(
     Examples:
       corpus-builder sample corpus.jsonl -o bands.xlsx
       corpus-builder sample corpus.jsonl --strategy random --size 50 --blank -o test.xlsx
-      corpus-builder sample corpus.jsonl --strategy least-confident --pending -o next.xlsx
+      corpus-builder sample corpus.jsonl --strategy least-confident --annotator 佐藤 -o next.xlsx
     """
-    from corpus_builder.annotations.reading import read_annotations
+    from corpus_builder.annotations.reading import read_handed_out
     from corpus_builder.annotations.sampling import sample_pairs
     from corpus_builder.exports.writing import export_pairs
     from corpus_builder.files.pairs import read_pairs
 
-    refuse_input_as_output(output, [corpus, *exclude])
-    done = read_annotations(exclude, settings)
+    done = read_handed_out(exclude, settings)
     pairs, summary = sample_pairs(read_pairs(corpus, settings), strategy, size, seed, done)
     export_pairs(pairs, output, format_of(output), fill=sheet_fill(blank, pending), force=force)
     show_summary(summary)

@@ -9,16 +9,15 @@ from typing import Any
 import numpy as np
 
 from corpus_builder.arrays import Floats
+from corpus_builder.evaluation.bootstrap import Interval, defined, interval, resampled_sums
 from corpus_builder.evaluation.counts import Counts, count_agreement
 from corpus_builder.operations import OPERATIONS
 from corpus_builder.records import Pair
 
 LABELS = (*OPERATIONS, "insert")
-_RESAMPLES = 2_000
 
 Totals = Mapping[tuple[str, ...], Any]
 """Summed counts: numbers, or arrays with one number per resample."""
-Interval = tuple[float, float] | None
 
 
 @dataclass(frozen=True)
@@ -38,12 +37,12 @@ class Agreement:
     @property
     def scores(self) -> dict[str, float | None]:
         """`agreement`, `link_f1`, and `edit_f1` to `insert_f1`."""
-        return {name: _plain(value) for name, value in _scores(self.totals).items()}
+        return {name: defined(value) for name, value in _scores(self.totals).items()}
 
     @property
     def intervals(self) -> dict[str, Interval]:
         """95% intervals of the scores."""
-        return {name: _interval(values) for name, values in self._resampled.items()}
+        return {name: interval(values) for name, values in self._resampled.items()}
 
     @property
     def kappa(self) -> float | None:
@@ -51,15 +50,15 @@ class Agreement:
         totals, sentences = self.totals, _sum(self.totals, "annotated")
         chance = sum(totals[op, "annotated"] * totals[op, "predicted"] for op in OPERATIONS)
         same = sum(totals["confusion", op, op] for op in OPERATIONS)
-        return _plain(_ratio(same * sentences - chance, sentences**2 - chance))
+        return defined(_ratio(same * sentences - chance, sentences**2 - chance))
 
     def minus(self, other: "Agreement") -> dict[str, dict[str, Any]]:
         """Differences from another system on the same pairs, with paired 95% intervals."""
         mine, theirs = _scores(self.totals), _scores(other.totals)
         return {
             name: {
-                "difference": _plain(mine[name] - theirs[name]),
-                "interval": _interval(self._resampled[name] - other._resampled[name]),
+                "difference": defined(mine[name] - theirs[name]),
+                "interval": interval(self._resampled[name] - other._resampled[name]),
             }
             for name in mine
         }
@@ -84,8 +83,8 @@ class Agreement:
     def _precision_and_recall(self, what: str) -> dict[str, float | None]:
         matched = self.totals[what, "matched"]
         return {
-            "precision": _plain(_ratio(matched, self.totals[what, "predicted"])),
-            "recall": _plain(_ratio(matched, self.totals[what, "annotated"])),
+            "precision": defined(_ratio(matched, self.totals[what, "predicted"])),
+            "recall": defined(_ratio(matched, self.totals[what, "annotated"])),
             "f1": self.scores[f"{what}_f1"],
         }
 
@@ -95,21 +94,16 @@ class Agreement:
         rows["none"] = totals["insert", "annotated"] - totals["insert", "matched"], 0
         rows["total"] = sum(row[0] for row in rows.values()), sum(row[1] for row in rows.values())
         return {
-            name: {"given": given, "matched": matched, "rate": _plain(_ratio(matched, given))}
+            name: {"given": given, "matched": matched, "rate": defined(_ratio(matched, given))}
             for name, (given, matched) in rows.items()
         }
 
     @cached_property
     def _resampled(self) -> dict[str, Floats]:
-        """The seed is fixed, so systems scored on the same pairs get the same resamples."""
-        keys, size = list(self.totals), len(self.counts)
+        keys = list(self.totals)
         table = np.array([[counts[key] for key in keys] for counts in self.counts], float)
-        random = np.random.default_rng(0)
-        sums = [
-            np.bincount(random.integers(size, size=size), minlength=size) @ table
-            for _ in range(_RESAMPLES if size else 0)
-        ]
-        totals = defaultdict(lambda: np.zeros(1), zip(keys, np.transpose(sums), strict=True))
+        sums = resampled_sums(table).T
+        totals = defaultdict(lambda: np.zeros(1), zip(keys, sums, strict=True))
         return _scores(totals)
 
 
@@ -139,14 +133,3 @@ def _sum(totals: Totals, how: str) -> Any:
 def _ratio(part: Any, whole: Any) -> Floats:
     with np.errstate(invalid="ignore"):
         return np.asarray(np.divide(part, whole))
-
-
-def _plain(value: Floats) -> float | None:
-    return None if np.isnan(value) else round(float(value), 6)
-
-
-def _interval(values: Floats) -> Interval:
-    if not len(values := values[~np.isnan(values)]):
-        return None
-    low, high = np.percentile(values, [2.5, 97.5]).round(6).tolist()
-    return low, high

@@ -1,36 +1,85 @@
 """Evaluations as text for a terminal."""
 
-from collections.abc import Iterable, Sequence
 from typing import Any
 
-from corpus_builder.evaluation.agreement import Interval
-from corpus_builder.evaluation.comparison import Comparison
+from corpus_builder.evaluation.bootstrap import Interval
+from corpus_builder.evaluation.comparison import STARTS, Comparison
+from corpus_builder.evaluation.text_table import text_table
+
+_SCORED = {
+    "from_run": "the run's labels",
+    "labelled_afresh": "labelled afresh",
+    "cross_validated": "cross-validated",
+    "prefilled": "pre-filled by it",
+    "model_labelled": "model-labelled",
+}
+_NOT_SCORED = {
+    "rejected": "rejected",
+    "disputed": "disputed",
+    "in_training": "in the model's training",
+    "no_labels": "with no labels to compare with",
+}
 
 
-def format_comparison(
-    comparison: Comparison,
-    disagreements: list[dict[str, Any]] | None = None,
-    mistakes: list[dict[str, Any]] | None = None,
-) -> str:
+def format_comparison(comparison: Comparison) -> str:
     records = {name: agreement.to_record() for name, agreement in comparison.agreements.items()}
     first = next(iter(records.values()))
-    heading = f"{first['pairs']:,} pairs, {first['sentences']:,} source sentences"
-    if comparison.left_out:
-        heading += f"; {comparison.left_out:,} more annotated pairs have no labels to compare with"
-    if comparison.model_labelled:
-        heading += "\nThe annotations include model-labelled pairs."
-    sections = [heading, format_scores(comparison)]
-    for name, record in records.items():
-        sections += [_table6(name, record), _confusion(name, record)]
-    if disagreements is not None:
-        sections += [f"Disagreements: {len(disagreements):,}", *map(_disagreement, disagreements)]
-    if mistakes is not None:
-        sections += [f"Likely annotation mistakes: {len(mistakes):,}", *map(_mistake, mistakes)]
-    return "\n\n".join(sections)
+    lines = [f"{first['pairs']:,} pairs, {first['sentences']:,} source sentences"]
+    for name, basis in comparison.bases.items():
+        lines += [f"{name}: {counts}" for counts in _counts(basis.counts, _SCORED)]
+        lines += [f"  {note}" for note in basis.notes]
+    for basis in list(comparison.bases.values())[:1]:
+        lines += [f"Not scored: {counts}" for counts in _counts(basis.counts, _NOT_SCORED)]
+    sections = ["\n".join(lines)]
+    if comparison.annotated:
+        sections.append(format_scores(comparison))
+        sections += [_by_start(comparison, name) for name in comparison.bases]
+        for name, record in records.items():
+            sections += [_table6(name, record), _confusion(name, record)]
+    return "\n\n".join(filter(None, sections))
+
+
+def format_verdicts(record: dict[str, Any]) -> str:
+    rows = [
+        [key.replace("_", " "), format_score(value) if key in ("agreement", "kappa") else value]
+        for key, value in record.items()
+    ]
+    return text_table([["Accepting and rejecting", ""], *rows])
+
+
+def format_disagreements(records: list[dict[str, Any]]) -> str:
+    return "\n\n".join([f"Disagreements: {len(records):,}", *map(_disagreement, records)])
+
+
+def format_mistakes(records: list[dict[str, Any]]) -> str:
+    return "\n\n".join([f"Likely annotation mistakes: {len(records):,}", *map(_mistake, records)])
+
+
+def _counts(counts: dict[str, int], names: dict[str, str]) -> list[str]:
+    """One line, or none if all are zero."""
+    parts = [f"{counts[key]:,} {name}" for key, name in names.items() if counts[key]]
+    return [", ".join(parts)] if parts else []
+
+
+def _by_start(comparison: Comparison, name: str) -> str:
+    parts = comparison.by_start(name)
+    if list(parts) == ["unknown"]:
+        return ""
+    keys = "agreement", "link_f1"
+    rows = [
+        [
+            STARTS[start],
+            len(part.counts),
+            *(format_score(part.scores[k], part.intervals[k]) for k in keys),
+        ]
+        for start, part in parts.items()
+    ]
+    return text_table([[f"By start: {name}", "pairs", "agreement", "link F1"], *rows])
 
 
 def _disagreement(record: dict[str, Any]) -> str:
-    lines = [f"{record['pair']}, {record['side']} {record['number']}: {record['sentence']}"]
+    place = f", {record['side']} {record['number']}" if record["number"] else ""
+    lines = [f"{record['pair']}{place}: {record['sentence']}"]
     for who, decision in (
         ("annotated", record["annotated"]),
         (record["system"], record["predicted"]),
@@ -49,13 +98,7 @@ def _mistake(record: dict[str, Any]) -> str:
     )
 
 
-def format_table(rows: Iterable[Sequence[object]]) -> str:
-    """The first column is aligned left and the others right."""
-    cells = [[str(cell) for cell in row] for row in rows]
-    first, *widths = (max(map(len, column)) for column in zip(*cells, strict=True))
-    return "\n".join(
-        "  ".join([name.ljust(first), *map(str.rjust, values, widths)]) for name, *values in cells
-    )
+format_table = text_table
 
 
 def format_score(value: float | None, interval: Interval = None, sign: str = "") -> str:
@@ -83,7 +126,7 @@ def format_scores(comparison: Comparison) -> str:
         [key.replace("_f1", " F1"), *(column.get(key, "") for column in columns.values())]
         for key in next(iter(columns.values()))
     ]
-    return format_table([["[95% interval]", *columns], *rows])
+    return text_table([["[95% interval]", *columns], *rows])
 
 
 def _table6(name: str, record: dict[str, Any]) -> str:
@@ -91,9 +134,9 @@ def _table6(name: str, record: dict[str, Any]) -> str:
         [label, row["given"], row["matched"], "-" if row["rate"] is None else f"{row['rate']:.1%}"]
         for label, row in record["table6"].items()
     ]
-    return format_table([[f"Table 6: {name}", "given", "matched", "rate"], *rows])
+    return text_table([[f"Table 6: {name}", "given", "matched", "rate"], *rows])
 
 
 def _confusion(name: str, record: dict[str, Any]) -> str:
     rows = [[label, *row.values()] for label, row in record["confusion"].items()]
-    return format_table([[f"annotated \\ {name}", *record["confusion"]], *rows])
+    return text_table([[f"annotated \\ {name}", *record["confusion"]], *rows])

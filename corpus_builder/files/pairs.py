@@ -28,9 +28,9 @@ if TYPE_CHECKING:
 
 DECISION_FORMAT = 1
 
-_LABEL_KEYS = {"links", "automatic", "disputed", "decisions"}
-_DOCUMENT_KEYS = {"id", "date", "title", "sentences"}
-_PAIR_KEYS = {
+LABEL_KEYS = {"links", "automatic", "disputed", "decisions"}
+DOCUMENT_KEYS = {"id", "date", "title", "sentences"}
+PAIR_KEYS = {
     *("id", "similarity", "probability", "complete", "source", "target", "runners_up"),
     *("forward", "backward", "links", "link_probabilities", "confidence", "inserted"),
     *(
@@ -54,7 +54,7 @@ def read_pairs(path: str | Path, settings: Settings = DEFAULTS, links: bool = Tr
 def stream_pairs(path: Path, settings: Settings = DEFAULTS, links: bool = True) -> Iterator[Pair]:
     for ordinal, (line, record) in enumerate(read_jsonl(path, settings.encoding), 1):
         if not links:
-            record = {key: record[key] for key in record if key not in _LABEL_KEYS}
+            record = {key: record[key] for key in record if key not in LABEL_KEYS}
         try:
             yield pair_from_record(record, f"pair-{ordinal}", settings)
         except UserError as error:
@@ -169,7 +169,7 @@ def pair_from_record(
         rejected=_flag(record, "rejected"),
         corrected="automatic" in record,
         automatic=_alignment(record.get("automatic"), sources, targets),
-        extra={key: value for key, value in record.items() if key not in _PAIR_KEYS},
+        extra={key: value for key, value in record.items() if key not in PAIR_KEYS},
         known=_flag(record, "known"),
         disputed=_flag(record, "disputed"),
     )
@@ -212,12 +212,12 @@ def _decision(record: Any, pair: Pair, settings: Settings) -> Decision:
 def _document(pair: Mapping[str, Any], side: str, settings: Settings) -> Document:
     record = pair.get(side)
     if isinstance(record, dict) and record.get("sentences") is not None:
-        sentences, known = _list(record, "sentences"), _DOCUMENT_KEYS
+        sentences, known = _list(record, "sentences"), DOCUMENT_KEYS
         if not set(map(type, sentences)) <= {str}:
             raise _invalid("sentences", sentences, "a list of strings")
     elif isinstance(record, dict) and isinstance(record.get("text"), str):
         sentences = split_sentences(clean_text(record["text"], settings.brackets))
-        known = _DOCUMENT_KEYS | {"text"}
+        known = DOCUMENT_KEYS | {"text"}
     else:
         raise UserError(
             f'no "{side}" with "sentences" or "text"',
