@@ -4,6 +4,13 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
+_MOST_NOTES = 20
+
+
+def printable(text: str) -> str:
+    """File names may hold bytes that are not UTF-8, which JSON cannot."""
+    return text.encode(errors="backslashreplace").decode()
+
 
 @dataclass
 class Summary:
@@ -31,8 +38,20 @@ class Summary:
         if removed:
             self.details["readings_removed"] = self.details.get("readings_removed", 0) + removed
 
+    def shorten_notes(self) -> None:
+        """Of many notes that start with the same word, keep the first few and count the rest."""
+        kinds: Counter[str] = Counter()
+        kept = []
+        for note in self.notes:
+            kinds[kind := note.split()[0].rstrip(":")] += 1
+            if kinds[kind] <= _MOST_NOTES:
+                kept.append(note)
+        more = ((kind, count - _MOST_NOTES) for kind, count in kinds.items())
+        self.notes[:] = kept + [f"{kind}: {n:,} more like those" for kind, n in more if n > 0]
+
     def to_record(self) -> dict[str, Any]:
-        return {**vars(self), "read": self.read, "dropped": dict(sorted(self.dropped.items()))}
+        dropped, notes = dict(sorted(self.dropped.items())), list(map(printable, self.notes))
+        return {**vars(self), "read": self.read, "dropped": dropped, "notes": notes}
 
     @classmethod
     def from_record(cls, record: dict[str, Any]) -> "Summary":

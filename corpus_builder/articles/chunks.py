@@ -1,29 +1,22 @@
 """Files of any supported kind, cut into chunks that can be read independently."""
 
 import mmap
-import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import groupby
 from pathlib import Path
 
 from corpus_builder.articles import discs
+from corpus_builder.articles.contents import Contents, contents_of
 from corpus_builder.articles.shards import Shard
-from corpus_builder.articles.tables import (
-    ArticleRow,
-    has_article_columns,
-    read_array_rows,
-    read_jsonl_rows,
-    read_table_rows,
-)
-from corpus_builder.errors import UserError
-from corpus_builder.files.decoding import encoding_of, open_text
-from corpus_builder.files.tables import WORKBOOK_SUFFIXES, read_tables
-from corpus_builder.summary import Summary
+from corpus_builder.articles.tables import ArticleRow, Note, read_article_rows
+from corpus_builder.articles.text_files import read_text_file
+from corpus_builder.files.decoding import decode
+from corpus_builder.files.folders import InputFile
+from corpus_builder.files.formats import Format
+from corpus_builder.settings import Settings
 
 CHUNK_BYTES = 1 << 19
-_HEAD_CHARACTERS = 1 << 14
-_ROW_READERS = {"jsonl": read_jsonl_rows, "array": read_array_rows, "table": read_table_rows}
+_MOST_FILES = 250
 
 
 @dataclass(frozen=True)
@@ -36,74 +29,59 @@ class DumpChunk:
     end: int
     lines_before: int
 
-    def text(self) -> str:
+    def text(self, note: Note) -> str:
         with self.path.open("rb") as file:
             file.seek(self.start)
-            text = file.read(self.end - self.start).decode(self.encoding, "replace")
+            data = file.read(self.end - self.start)
+        text = decode(data, self.encoding, self.path, self.lines_before, note)
         text = text.replace("\ufeff", "").replace("\x1a", "").replace("\r\n", "\n")
         text = text.replace("\r", "\n")
         return discs.as_cp932(text) if self.encoding == "euc_jp" else text
 
 
-@dataclass(frozen=True)
-class TableChunk:
-    origin: str
-    rows: list[ArticleRow]
+Chunk = DumpChunk | list[ArticleRow] | Shard
+"""A shard here is a group of small files, which the process that reads them opens too."""
 
 
-Chunk = DumpChunk | TableChunk
-
-
-def read_chunks(shard: Shard, summary: Summary) -> Iterator[Chunk]:
-    """The shard's chunks in order. Files that hold no articles are noted in `summary`."""
+def read_chunks(shard: Shard, settings: Settings, note: Note) -> Iterator[Chunk]:
+    """The shard's chunks in order."""
+    group: list[InputFile] = []
+    group_bytes = 0
     for file in shard.files:
-        try:
-            kind = _kind(file.path)
-        except UserError as error:
-            if file.named or _is_named_like_a_table(file.path):
-                raise
-            if shard.start == 0:
-                summary.notes.append(f"skipped {file.path}: {error.problem}")
-            continue
-        if kind == "dump":
-            yield from _dump_chunks(file.path, shard.start, shard.end)
-        elif shard.start == 0:  # A table cannot be cut by bytes, so its first shard takes it all.
-            yield from table_chunks(_ROW_READERS[kind](file.path))
+        size = file.path.stat().st_size
+        large = size > CHUNK_BYTES or shard.start or shard.end
+        if group and (large or group_bytes >= CHUNK_BYTES or len(group) >= _MOST_FILES):
+            yield Shard(tuple(group))
+            group, group_bytes = [], 0
+        if large:
+            yield from file_chunks(file, settings, note, shard.start, shard.end)
+        else:
+            group.append(file)
+            group_bytes += size
+    if group:
+        yield Shard(tuple(group))
 
 
-def _is_named_like_a_table(path: Path) -> bool:
-    """Skipping such a file could lose articles. Hidden files and Excel's lock files aside."""
-    suffixes = ".jsonl", ".csv", ".tsv", *WORKBOOK_SUFFIXES
-    return path.suffix.lower() in suffixes and not path.name.startswith((".", "~$"))
+def file_chunks(
+    file: InputFile, settings: Settings, note: Note, start: int = 0, end: int | None = None
+) -> Iterator[DumpChunk | list[ArticleRow]]:
+    """Only a dump can be cut by bytes. Of any other file, the first range takes it all."""
+    path = file.path
+    contents = contents_of(file, settings)
+    if isinstance(contents, Contents) and contents.file_format is Format.DUMP:
+        yield from _dump_chunks(path, contents.encoding, start, end)
+    elif start:
+        return
+    elif isinstance(contents, str):
+        note(f"skipped {path}: {contents}")
+    elif contents.is_one_article:
+        yield [read_text_file(file, contents.file_format, contents.encoding, settings, note)]
+    else:
+        rows = read_article_rows(path, contents.file_format, contents.encoding, settings, note)
+        yield from row_chunks(rows)
 
 
-def _kind(path: Path) -> str:
-    if path.suffix.lower() not in WORKBOOK_SUFFIXES:
-        with open_text(path) as file:
-            head = file.read(_HEAD_CHARACTERS)
-        if discs.OLD_TAGS.search(head):
-            raise UserError(
-                "the 1991-93 discs (tags ＴＩＮ and ＨＯＮ) are not supported",
-                path,
-                "Convert them to a table with id, date, title and text.",
-            )
-        if discs.is_dump(head):
-            return "dump"
-        if re.match(r'\s*\{[ \t]*"', head):
-            return "jsonl"
-        if re.match(r'\s*\[\s*\{\s*"', head):
-            return "array"
-    if any(read_tables(path, has_article_columns)):
-        return "table"
-    raise UserError(
-        "neither a dump with ＼ＩＤ＼ records nor a table with id and text columns",
-        path,
-        "Give only the discs' text files, or JSON, CSV, TSV or xlsx with id and text.",
-    )
-
-
-def _dump_chunks(path: Path, start: int, end: int | None) -> Iterator[DumpChunk]:
-    encoding = encoding_of(path)
+def _dump_chunks(path: Path, encoding: str, start: int, end: int | None) -> Iterator[DumpChunk]:
     newline = "\n".encode(encoding)
     record_start = newline + discs.RECORD_START.encode(encoding)
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
@@ -127,14 +105,16 @@ def _dump_chunks(path: Path, start: int, end: int | None) -> Iterator[DumpChunk]
             position = following
 
 
-def table_chunks(rows: Iterator[ArticleRow]) -> Iterator[TableChunk]:
-    for origin, group in groupby(rows, lambda row: row.origin):
-        batch, size = [], 0
-        for row in group:
-            batch.append(row)
-            size += 2 * len(row.article.text) + 100
-            if size >= CHUNK_BYTES:
-                yield TableChunk(origin, batch)
-                batch, size = [], 0
-        if batch:
-            yield TableChunk(origin, batch)
+def row_chunks(rows: Iterable[ArticleRow]) -> Iterator[list[ArticleRow]]:
+    batch, size = [], 0
+    for row in rows:
+        batch.append(row)
+        size += 2 * len(row.article.text) + 100
+        if size >= CHUNK_BYTES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+table_chunks = row_chunks

@@ -43,10 +43,6 @@ class DiscRecord:
     withheld: bool
 
 
-def is_dump(text: str) -> bool:
-    return text.startswith(RECORD_START) or f"\n{RECORD_START}" in text
-
-
 def parse_records(text: str) -> Iterator[DiscRecord]:
     """The records in a dump, or in a part of one, whose line ends are newlines."""
     before, *records = f"\n{text}".split(f"\n{RECORD_START}")

@@ -7,6 +7,7 @@ from corpus_builder.errors import UserError
 from corpus_builder.records import Article
 
 REPEATED = "already read from another place"
+SUPERSEDED = "an older copy"
 
 
 def digest(text: str) -> int:
@@ -18,9 +19,15 @@ def content_digest(article: Article) -> int:
     return digest(f"{article.date}{as_cp932(article.text)}")
 
 
+def id_from_text(text: str) -> str:
+    """For a row without an id. It outlasts sorting the table and saving it in another format."""
+    return f"x{digest(as_cp932(''.join(text.split()))):016x}"[:13]
+
+
 def conflict(article_id: str, first_place: str, second_place: str) -> UserError:
     return UserError(
         f"article {article_id} has another body or date at {first_place}",
         second_place,
-        "Remove one of the two, or give them different ids.",
+        "If they are copies of one article, pass --keep-newest. Otherwise give them different ids:"
+        " --column id=NAME takes another column, and id=path adds the folder to a file's name.",
     )

@@ -1,89 +1,95 @@
-"""A chunk of a file to cleaned articles."""
+"""A chunk of the input to cleaned articles."""
 
 import zlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from corpus_builder.articles.chunks import Chunk, DumpChunk, TableChunk
+from corpus_builder.articles.chunks import Chunk, DumpChunk, file_chunks
 from corpus_builder.articles.discs import DiscRecord, parse_records, remove_furniture
+from corpus_builder.articles.shards import Shard
+from corpus_builder.articles.tables import ArticleRow
 from corpus_builder.errors import UserError
-from corpus_builder.files.decoding import undecodable_at
 from corpus_builder.records import LIMITS, MAX_ARTICLE_CHARACTERS, MAX_SENTENCES, Article
-from corpus_builder.settings import Brackets
+from corpus_builder.settings import Brackets, Settings
 from corpus_builder.summary import Summary
-from corpus_builder.text.cleaning import clean_text
+from corpus_builder.text.cleaning import Cleaned, clean
 from corpus_builder.text.sentences import split_sentences
 
-_DAMAGED = "a byte that is not text; the article is kept with a placeholder there"
+EMPTY = "empty body"
 
 
 @dataclass
 class Batch:
-    """The articles of one chunk, each with the line of `origin` on which it starts."""
+    """The cleaned articles of one chunk."""
 
-    origin: str
-    articles: list[Article] = field(default_factory=list)
-    lines: list[int] = field(default_factory=list)
+    rows: list[ArticleRow] = field(default_factory=list)
     summary: Summary = field(default_factory=lambda: Summary("load", "articles"))
 
-    def keep(self, article: Article, line: int) -> None:
-        if article.text:
-            self.articles.append(article)
-            self.lines.append(line)
-        else:
-            self.summary.dropped["empty body"] += 1
 
-    def warn(self, line: int, problem: str) -> None:
-        self.summary.notes.append(f"warning: {self.origin}:{line}: {problem}")
-
-
-def read_batch(chunk: Chunk, brackets: Brackets) -> Batch:
-    if isinstance(chunk, DumpChunk):
-        return _read_dump(chunk, brackets)
-    return _read_table(chunk, brackets)
+def read_batch(chunk: Chunk, settings: Settings) -> Batch:
+    batch = Batch()
+    _read_into(batch, chunk, settings)
+    return batch
 
 
 def disc_text(record: DiscRecord, brackets: Brackets = "furigana") -> str:
     """The body of a disc record as the corpus keeps it."""
-    return clean_text(remove_furniture("\n".join(record.paragraphs)), brackets)
+    return _clean_disc("\n".join(record.paragraphs), brackets).text
 
 
-def _read_dump(chunk: DumpChunk, brackets: Brackets) -> Batch:
-    batch = Batch(str(chunk.path))
-    text = chunk.text()
-    if (position := undecodable_at(text)) is not None:
-        batch.warn(chunk.lines_before + text.count("\n", 0, position) + 1, _DAMAGED)
-    for record in parse_records(text):
+def _clean_disc(text: str, brackets: Brackets) -> Cleaned:
+    return clean(remove_furniture(text), brackets, from_discs=True)
+
+
+def _read_into(batch: Batch, chunk: Chunk, settings: Settings) -> None:
+    if isinstance(chunk, Shard):
+        for file in chunk.files:
+            for part in file_chunks(file, settings, batch.summary.notes.append):
+                _read_into(batch, part, settings)
+    elif isinstance(chunk, DumpChunk):
+        _read_dump(batch, chunk, settings.brackets)
+    else:
+        for row in chunk:
+            _read_row(batch, row, settings.brackets)
+
+
+def _read_dump(batch: Batch, chunk: DumpChunk, brackets: Brackets) -> None:
+    summary, origin = batch.summary, str(chunk.path)
+    for record in parse_records(chunk.text(summary.notes.append)):
         line = chunk.lines_before + record.line
         if record.withheld:
-            batch.summary.dropped["body withheld"] += 1
-        elif record.date is None:
-            batch.summary.dropped["no date"] += 1
-            batch.warn(line, "neither Ｃ０ nor ＡＦ gives a date; the record is skipped")
-        elif _oversized(body := disc_text(record, brackets)):
-            batch.summary.dropped["oversized"] += 1
-            batch.warn(line, f"article {record.id} has more than {LIMITS} and is skipped")
+            summary.dropped["body withheld"] += 1
+            continue
+        body = _clean_disc("\n".join(record.paragraphs), brackets)
+        if record.date is None:
+            summary.dropped["no date"] += 1
+            problem = "neither Ｃ０ nor ＡＦ gives a date; the record is skipped"
+            summary.notes.append(f"warning: {origin}:{line}: {problem}")
+        elif _oversized(body.text):
+            summary.dropped["oversized"] += 1
+            problem = f"article {record.id} has more than {LIMITS} and is skipped"
+            summary.notes.append(f"warning: {origin}:{line}: {problem}")
+        elif not body.text:
+            summary.dropped[EMPTY] += 1
         else:
-            id_ = record.id or f"{record.date:%y%m%d}-{zlib.crc32(body.encode()):08x}"
-            title = clean_text(remove_furniture(record.title), brackets)
-            batch.keep(Article(id_, record.date, title, body), line)
-    return batch
+            id_ = record.id or f"{record.date:%y%m%d}-{zlib.crc32(body.text.encode()):08x}"
+            title = _clean_disc(record.title, brackets)
+            summary.count_readings(title.readings_removed + body.readings_removed)
+            article = Article(id_, record.date, title.text, body.text)
+            batch.rows.append(ArticleRow(origin, line, article))
 
 
-def _read_table(chunk: TableChunk, brackets: Brackets) -> Batch:
-    batch = Batch(chunk.origin)
-    for row in chunk.rows:
-        given = row.article
-        if undecodable_at(given.title + given.text) is not None:
-            batch.warn(row.line, _DAMAGED)
-        title, text = clean_text(given.title, brackets), clean_text(given.text, brackets)
-        if _oversized(text):
-            raise UserError(
-                f"article {given.id} has more than {LIMITS}",
-                f"{chunk.origin}:{row.line}",
-                "Divide it into sections.",
-            )
-        batch.keep(Article(given.id, given.date, title, text), row.line)
-    return batch
+def _read_row(batch: Batch, row: ArticleRow, brackets: Brackets) -> None:
+    given, place = row.article, row.place
+    title, body = clean(given.title, brackets), clean(given.text, brackets)
+    if _oversized(body.text):
+        problem = f"article {given.id} has more than {LIMITS}"
+        raise UserError(problem, place, "Divide it into sections.")
+    if body.text:
+        batch.summary.count_readings(title.readings_removed + body.readings_removed)
+        batch.rows.append(replace(row, article=replace(given, title=title.text, text=body.text)))
+    else:
+        batch.summary.dropped[EMPTY] += 1
+        batch.summary.notes.append(f"skipped {place}: no text")
 
 
 def _oversized(text: str) -> bool:

@@ -3,15 +3,20 @@
 import os
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from heapq import nlargest
 from pathlib import Path
 from typing import Any
 
+from corpus_builder.errors import UserError
 from corpus_builder.files.folders import InputFile, Paths, fingerprint, list_files
+from corpus_builder.files.formats import Format, format_of
 
 SHARD_BYTES = 128 << 20
-_SMALL_FILE_BYTES = 16 << 20
-_MOST_FILES = 200  # Their names must fit on one command line.
+_GROUP_BYTES = 48 << 20
+_BYTES_PER_FILE = 2 << 10  # Opening a file takes about as long as tokenising this much.
+_LARGEST_FILES = 5
 
 
 @dataclass(frozen=True)
@@ -24,16 +29,16 @@ class Shard:
 
     @classmethod
     def of(cls, paths: Paths) -> "Shard":
-        return cls(tuple(list_files(paths)))
+        return cls(tuple(_article_files(paths)))
 
     @classmethod
     def from_record(cls, record: dict[str, Any]) -> "Shard":
-        files = (InputFile(Path(path), named) for path, named in record["files"])
+        files = (InputFile(Path(path), *about) for path, *about in record["files"])
         return cls(tuple(files), record["start"], record["end"])
 
     def to_record(self) -> dict[str, Any]:
         """For a manifest: a shard may have more files than fit on a command line."""
-        files = [(str(file.path), file.named) for file in self.files]
+        files = [[str(file.path), *file[1:]] for file in self.files]
         return {"files": files, "start": self.start, "end": self.end}
 
     @property
@@ -42,30 +47,56 @@ class Shard:
 
     @property
     def identity(self) -> object:
-        """A value that changes when the files do."""
-        return [(fingerprint(file.path), file.named) for file in self.files], self.start, self.end
+        """A value that changes when the files do. It reads them, so keep it."""
+        return [(fingerprint(file.path), file[1:]) for file in self.files], self.start, self.end
 
 
 def plan_shards(paths: Paths) -> Iterator[Shard]:
     """Cut large files and group small ones, so that a new file leaves most shards as they were."""
     group: list[InputFile] = []
-    for file in list_files(paths):
+    group_bytes = 0
+    for file in _article_files(paths):
         size = file.path.stat().st_size
-        alone = file.named or size >= _SMALL_FILE_BYTES
-        if group and (alone or group[0].path.parent != file.path.parent):
-            yield Shard(tuple(group))
-            group = []
-        if alone:
+        if size >= SHARD_BYTES // 8:
+            if group:
+                yield Shard(tuple(group))
+                group, group_bytes = [], 0
             parts = -(-size // SHARD_BYTES)
             bounds = [size * part // parts for part in range(1, parts)]
             for start, end in zip([0, *bounds], [*bounds, None], strict=True):
                 yield Shard((file,), start, end)
             continue
         group.append(file)
-        # Whether a group ends here depends on this file alone, not on the files before it.
-        chance = max(size / _SMALL_FILE_BYTES, 2 / _MOST_FILES)
-        if len(group) == _MOST_FILES or zlib.crc32(os.fsencode(file.path.name)) < chance * 2**32:
+        group_bytes += (size := size + _BYTES_PER_FILE)
+        # Past a least size, whether a group ends here depends on this file alone.
+        luck = zlib.crc32(os.fsencode(file.path)[len(os.fsencode(file.folder)) :]) / 2**32
+        ends = luck < size / _GROUP_BYTES and group_bytes > SHARD_BYTES // 8
+        if ends or group_bytes >= SHARD_BYTES:
             yield Shard(tuple(group))
-            group = []
+            group, group_bytes = [], 0
     if group:
         yield Shard(tuple(group))
+
+
+def _article_files(paths: Paths) -> list[InputFile]:
+    """In a folder of dumps, which are its largest files, other text is about them."""
+    files = list_files(paths)
+    folders: dict[str, list[InputFile]] = {}
+    for file in files:
+        folders.setdefault(file.folder, []).append(file)
+    with_dumps = {
+        folder
+        for folder, found in folders.items()
+        if folder and len(found) > 1 and any(map(_is_dump, nlargest(_LARGEST_FILES, found, _size)))
+    }
+    return [file._replace(beside_dumps=file.folder in with_dumps) for file in files]
+
+
+def _size(file: InputFile) -> int:
+    return file.path.stat().st_size
+
+
+def _is_dump(file: InputFile) -> bool:
+    with suppress(UserError):
+        return format_of(file.path) is Format.DUMP
+    return False

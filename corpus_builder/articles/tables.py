@@ -1,25 +1,43 @@
-"""The user's own articles, as JSON, JSON Lines, delimited text or a workbook."""
+"""The user's articles, one to a row of JSON, JSON Lines, delimited text or a workbook."""
 
 import datetime
-from collections.abc import Callable, Iterable, Iterator
+import math
+import re
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache, partial
+from itertools import chain, groupby, islice
 from pathlib import Path
+from typing import Any
 
+from corpus_builder.articles.columns import (
+    ARTICLE_NAMES,
+    URL_NAMES,
+    Names,
+    chosen_columns,
+    id_of,
+    match_columns,
+    missing_column,
+    other_columns,
+    text_of,
+    with_choices,
+)
+from corpus_builder.articles.duplicates import id_from_text
 from corpus_builder.errors import UserError
-from corpus_builder.files.dates import DateColumn
-from corpus_builder.files.jsonl import read_json, read_jsonl
-from corpus_builder.files.tables import cell_text, column_key, read_tables
+from corpus_builder.files.dates import DateColumn, is_spelled_as_date, parse_instant
+from corpus_builder.files.decoding import ignore
+from corpus_builder.files.folders import name_of
+from corpus_builder.files.formats import Format, is_named_like_a_table
+from corpus_builder.files.rows import NamedRow, read_rows
+from corpus_builder.files.tables import IsHeader, column_key
 from corpus_builder.records import Article
+from corpus_builder.settings import Settings
 
-# The names that each column goes by, best first.
-_NAMES = {
-    "id": ("id", "articleid", "docid", "記事id", "記事番号", "番号"),
-    "date": ("date", "published", "publishedat", "pubdate", "日付", "掲載日", "発行日", "公開日"),
-    "title": ("title", "headline", "タイトル", "見出し", "題名"),
-    "text": ("text", "body", "content", "本文", "テキスト"),
-}
-_PlacedFields = tuple[str, int, dict[str, object]]
-_REMEDY = "Each article needs an id and a text, and may have a date and a title."
+Note = Callable[[str], None]
+
+_SAMPLE_ROWS = 200
+_RECORD_KEYS = ("id", "date", "title", "text", "sentences")
+_PUBLICATION = "date|time|publi|post|掲載|発行|公開|配信|投稿|日付|日時"
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,90 +47,130 @@ class ArticleRow:
     origin: str
     line: int
     article: Article
+    made: datetime.datetime | None = None
+    """When this copy was crawled or, if that is unknown, published."""
+
+    @property
+    def place(self) -> str:
+        return f"{self.origin}:{self.line}"
+
+    @property
+    def newness(self) -> float:
+        return self.made.timestamp() if self.made else -math.inf
 
 
-def has_article_columns(keys: Iterable[str]) -> bool:
-    keys = set(keys)
-    return not keys.isdisjoint(_NAMES["id"]) and not keys.isdisjoint(_NAMES["text"])
+def header_test(path: Path, file_format: Format, settings: Settings) -> IsHeader:
+    """A word such as 本文 alone on a line is a header only where the file must be a table."""
+    names = _names(settings.column)
+    is_table = file_format is not Format.TEXT or is_named_like_a_table(path)
+    others = {*names["id"], *names["date"], *names["title"]}
+
+    def is_header(keys: list[str]) -> bool:
+        has_text = any(key in names["text"] for key in keys)
+        return has_text and (is_table or not others.isdisjoint(keys))
+
+    return is_header
 
 
-def read_jsonl_rows(path: Path) -> Iterator[ArticleRow]:
-    return _rows(_jsonl_fields, path)
-
-
-def read_array_rows(path: Path) -> Iterator[ArticleRow]:
-    return _rows(_array_fields, path)
-
-
-def read_table_rows(path: Path) -> Iterator[ArticleRow]:
-    return _rows(_table_fields, path)
-
-
-def _rows(read: Callable[[Path], Iterator[_PlacedFields]], path: Path) -> Iterator[ArticleRow]:
-    dates = DateColumn(lambda: (fields.get("date") for _, _, fields in read(path)))
-    for origin, line, fields in read(path):
+def read_article_rows(
+    path: Path, file_format: Format, encoding: str | None, settings: Settings, note: Note
+) -> Iterator[ArticleRow]:
+    read = partial(read_rows, path, file_format, header_test(path, file_format, settings), encoding)
+    for origin, rows in groupby(read(note, note), lambda row: row.origin):
+        sample = list(islice(rows, _SAMPLE_ROWS))
         try:
-            yield ArticleRow(origin, line, _article(fields, dates))
+            column = _complete_choices(sample, settings.column, note)
         except UserError as error:
-            raise error.at(f"{origin}:{line}") from None
+            raise error.at(origin) from None
+        alone = len(sample) == 1 and path.suffix.lower() == ".json"
+        dates = DateColumn(partial(_dates, read, column))
+        for row in chain(sample, rows):
+            try:
+                yield _article_row(row, column, dates, name_of(path) if alone else "", settings)
+            except UserError as error:
+                raise error.at(row.place) from None
 
 
-def _jsonl_fields(path: Path) -> Iterator[_PlacedFields]:
-    for line, record in read_jsonl(path):
-        yield str(path), line, _fields(map(column_key, record), record.values())
+@lru_cache(maxsize=16)
+def _names(column: tuple[str, ...]) -> Names:
+    return with_choices(ARTICLE_NAMES, column)
 
 
-def _array_fields(path: Path) -> Iterator[_PlacedFields]:
-    origin = f"{path}[item]"
-    for number, record in enumerate(read_json(path), 1):
-        if not isinstance(record, dict):
-            raise UserError("not a JSON object", f"{origin}:{number}", _REMEDY)
-        yield origin, number, _fields(map(column_key, record), record.values())
+@lru_cache(maxsize=1 << 10)
+def _columns(column: tuple[str, ...], header: tuple[str, ...]) -> dict[str, str]:
+    columns = match_columns(_names(column), header)
+    if "text" not in columns:
+        raise missing_column("text", header)
+    return columns
 
 
-def _table_fields(path: Path) -> Iterator[_PlacedFields]:
-    for table in read_tables(path, has_article_columns, None):
-        origin = f"{path}[{table.name}]" if table.name else str(path)
-        keys = [column_key(cell) for cell in table.header]
-        for field, names in _NAMES.items():
-            if any(keys.count(name) > 1 for name in names):
-                place = f"{origin}:{table.header_row}"
-                raise UserError(f"two columns are called {field}", place, "Rename one of them.")
-        for line, cells in table.rows:
-            if not table.name and any(str(cell).strip() for cell in cells[len(keys) :]):
-                raise UserError(
-                    "the row has more cells than the header",
-                    f"{origin}:{line}",
-                    "Put double quotes around text that contains the separator.",
-                )
-            if cells != table.header:  # Files joined end to end repeat their header.
-                yield origin, line, _fields(keys, cells)
+def _dates(read: Callable[..., Iterator[NamedRow]], column: tuple[str, ...]) -> Iterator[object]:
+    for row in read(ignore, ignore):
+        yield row.cells.get(match_columns(_names(column), row.cells).get("date", "\0"))
 
 
-def _fields(keys: Iterable[str], values: Iterable[object]) -> dict[str, object]:
-    given = dict(zip(keys, values, strict=False))
-    return {
-        field: given[name]
-        for field, names in _NAMES.items()
-        for name in reversed(names)
-        if name in given
+def _complete_choices(
+    sample: Sequence[NamedRow], column: tuple[str, ...], note: Note
+) -> tuple[str, ...]:
+    """The `column` setting for one table, with its dates' column if that has an unusual name."""
+    origin, header = sample[0].origin, [*{name: None for row in sample for name in row.cells}]
+    _columns(column, tuple(sample[0].cells))
+    columns, keys = match_columns(_names(column), header), set(map(column_key, header))
+    for field in ARTICLE_NAMES:
+        chosen = chosen_columns(column, field)
+        if chosen and all(chosen) and keys.isdisjoint(map(column_key, chosen)):
+            error = missing_column(field, header, " or ".join(chosen))
+            if field not in columns:
+                raise error
+            note(f"took the {field} from {columns[field]} in {origin}: {error.problem}")
+    if "date" in columns or not _names(column)["date"]:
+        return column
+    dated = [name for name in header if name not in columns.values() and _holds_dates(sample, name)]
+    if len(dated) == 1 and re.search(_PUBLICATION, column_key(dated[0])):
+        note(f"took the dates from {dated[0]} in {origin}")
+        return (*column, f"date={dated[0]}")
+    if dated:
+        raise UserError(
+            f"no column is called date, but dates fill {' and '.join(dated)}",
+            remedy=f"Pass --column date={dated[0]}, or --column date= to read no dates.",
+        )
+    if "crawled" in columns:
+        note(f"took no dates from {origin}: {columns['crawled']} is not a date of publication")
+    return column
+
+
+def _holds_dates(sample: Sequence[NamedRow], name: str) -> bool:
+    values = [value for row in sample if (value := row.cells.get(name)) not in ("", None)]
+    timed = re.search(f"{_PUBLICATION}|_at$", name.lower())
+    dates = sum(
+        is_spelled_as_date(value) or bool(timed and re.fullmatch(r"1\d{9,12}(\.\d+)?", str(value)))
+        for value in values
+    )
+    return dates > 0.8 * len(values)
+
+
+def _article_row(
+    row: NamedRow, column: tuple[str, ...], dates: DateColumn, file_id: str, settings: Settings
+) -> ArticleRow:
+    columns = _columns(column, tuple(row.cells))
+    fields: dict[str, Any] = {field: row.cells[name] for field, name in columns.items()}
+    title, text = (text_of(fields.get(field), field) for field in ("title", "text"))
+    if not text.strip():
+        return ArticleRow(row.origin, row.line, Article("", None, title, ""))
+    made = dates.parse(fields.get("date"))
+    date = made and made.date()
+    if "id" not in fields:
+        id_ = file_id or id_from_text(f"{date}{title}{text}")
+    elif not (id_ := id_of(fields["id"], date)):
+        raise UserError("the article has no id", remedy="Give it one, or pass --column id=NAME.")
+    used = {
+        name
+        for field, name in columns.items()
+        if field != "crawled" and column_key(name) not in URL_NAMES.split()
     }
-
-
-def _article(fields: dict[str, object], dates: DateColumn) -> Article:
-    if "text" not in fields:
-        raise UserError("the article has no text", remedy=_REMEDY)
-    for name, value in fields.items():
-        if isinstance(value, list | dict):
-            raise UserError(f"the {name} is not a string", remedy="Join paragraphs with \\n.")
-    id_, title, text = (cell_text(fields.get(name)).strip() for name in ("id", "title", "text"))
-    if text and not id_:
-        raise UserError("the article has no id", remedy=_REMEDY)
-    date = dates.parse(fields.get("date")) if text else None
-    return Article(_restore_zeros(id_, date), date, title, text)
-
-
-def _restore_zeros(id_: str, date: datetime.date | None) -> str:
-    """Spreadsheets drop the zeros that start a disc number of 2000 to 2009; its date shows them."""
-    padded = id_.zfill(9)
-    return padded if date and id_.isdigit() and padded.startswith(f"{date:%y%m%d}") else id_
+    if settings.keep_newest:
+        made = parse_instant(fields.get("crawled")) or made
+    extra = other_columns(row.cells, used, _RECORD_KEYS)
+    for name in [name for name in extra if column_key(name) == "sourceid"]:
+        extra["source_id"] = id_of(extra.pop(name))
+    return ArticleRow(row.origin, row.line, Article(id_, date, title, text, extra), made)

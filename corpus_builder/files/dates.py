@@ -1,4 +1,4 @@
-"""Dates as people and spreadsheets write them."""
+"""Dates as people, spreadsheets and servers write them."""
 
 import datetime
 import re
@@ -8,22 +8,51 @@ from functools import cached_property, lru_cache
 
 from corpus_builder.errors import UserError
 
+JAPAN = datetime.timezone(datetime.timedelta(hours=9))
+
 _ERA_OFFSETS = {"昭和": 1925, "平成": 1988, "令和": 2018, "S": 1925, "H": 1988, "R": 2018}
-_YEAR_FIRST = re.compile(
-    r"(?:(昭和|平成|令和|[SHR]) ?(\d\d?|元)|(\d{4}))"
+_ZONE_HOURS = {"": 9, "JST": 9, "Z": 0, "UT": 0, "UTC": 0, "GMT": 0}
+_ZONE_HOURS |= {"EST": -5, "EDT": -4, "PST": -8, "PDT": -7}
+_IN_BRACKETS = r"\([^()]{1,20}\)"
+_YEAR_FIRST = (
+    r"(?:(昭和|平成|令和|[SHR])[ .]?(\d\d?|元)|(\d{4}))"
     r" ?[-/.年 ] ?(\d\d?) ?[-/.月 ] ?(\d\d?)(?!\d)"
 )
-_COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:\.0|T?\d{6}Z?)?")
-_SHORT_FIRST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{1,4})(?!\S)")
-_ORDERS = "%d %m %Y", "%m %d %Y", "%y %m %d", "%d %m %y", "%m %d %y"
-_EXCEL_EPOCH = datetime.date(1899, 12, 30)
-_REMEDY = "Write the year first, as in 2019-04-02."
+_COMPACT = r"((?:19|20)\d\d)(\d\d)(\d\d)(?:\.0|[T_ ]?(\d\d)(\d\d)?(\d\d)?(Z|[+-]\d{4})?)?"
+_UNIX = r"([6-9]\d{8}|1\d{9})(?:\d{3}){0,3}(?:\.\d+)?"  # Seconds to nanoseconds, from 1989 on.
+_CLOCK = (
+    r"(?<![\d:+])(\d\d?)[:時](\d\d?)(?:分|:(\d\d)(?:[.,]\d+)?)? ?([AaPp][Mm])? ?"
+    r"(Z|UTC?|GMT|[A-Z]{2,3}T)? ?(?:([+-])(\d\d?):?(\d\d)?)?"
+)
+_SHORT_FIRST = r"(\d\d?)[-/.](\d\d?)[-/.](\d{1,4})(?!\S)"
+_MONTH_NAME = r"(?i)\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b.*\d{4}"
+_SHORT_YEAR_FIRST = "%y %m %d"  # It may also be an era's year, so it is never the answer.
+_ORDERS = "%d %m %Y", "%m %d %Y", _SHORT_YEAR_FIRST, "%d %m %y", "%m %d %y"
+_EXCEL_EPOCH = datetime.datetime(1899, 12, 30, tzinfo=JAPAN)
+_MISSING = ("", "nan", "nat", "null", "none")
+_REMEDY = "Write the year first and in full, as in 2019-04-02."
 
 
 def parse_date(value: object) -> datetime.date | None:
     """The day that `value` names, or None if it is empty. An ambiguous spelling is an error."""
-    text = "" if value is None else str(value).strip()
-    return _parse(unicodedata.normalize("NFKC", text)) if text else None
+    instant = parse_instant(value)
+    return instant and instant.date()
+
+
+def parse_instant(value: object) -> datetime.datetime | None:
+    """The moment that `value` names, in Japan's time, which also holds where it names no zone."""
+    text = _plain(value)
+    return None if text.lower() in _MISSING else _parse(text)
+
+
+def is_spelled_as_date(value: object) -> bool:
+    """Unlike a bare number, which is a date only in a column that is known to hold dates."""
+    text = _plain(value)
+    return len(text) < 50 and bool(
+        re.fullmatch(rf"(?:{_YEAR_FIRST}|{_SHORT_FIRST})[ -~日時分秒午前後頃更新配信]*", text)
+        or re.fullmatch(r"(?:19|20)\d\d(?:0[1-9]|1[0-2])[0-3]\d(?:\.0|T?\d{4}|T?\d{6}Z?)?", text)
+        or (text.isascii() and re.search(_MONTH_NAME, text) and len(text.split()) < 8)
+    )
 
 
 class DateColumn:
@@ -32,12 +61,12 @@ class DateColumn:
     def __init__(self, read_column: Callable[[], Iterable[object]]) -> None:
         self._read_column = read_column
 
-    def parse(self, value: object) -> datetime.date | None:
-        if _three_numbers(value):
+    def parse(self, value: object) -> datetime.datetime | None:
+        if _three_numbers(value) and self._possible_orders != [_SHORT_YEAR_FIRST]:
             readings = {_in_order(value, order) for order in self._possible_orders}
-            if len(readings) == 1:
-                return readings.pop()
-        return parse_date(value)
+            if len(readings) == 1 and (day := readings.pop()):
+                value = re.sub(_SHORT_FIRST, day.isoformat(), _plain(value), count=1)
+        return parse_instant(value)
 
     @cached_property
     def _possible_orders(self) -> list[str]:
@@ -45,8 +74,14 @@ class DateColumn:
         return [order for order in _ORDERS if all(_in_order(value, order) for value in values)]
 
 
+def _plain(value: object) -> str:
+    """Half-width, and without a weekday or a second name for the year."""
+    text = "" if value is None else unicodedata.normalize("NFKC", str(value))
+    return (re.sub(_IN_BRACKETS, "", text) if "(" in text else text).strip()
+
+
 def _three_numbers(value: object) -> re.Match[str] | None:
-    return _SHORT_FIRST.match(unicodedata.normalize("NFKC", str(value).strip()))
+    return re.match(_SHORT_FIRST, _plain(value))
 
 
 @lru_cache(maxsize=1 << 16)
@@ -59,23 +94,41 @@ def _in_order(value: object, order: str) -> datetime.date | None:
 
 
 @lru_cache(maxsize=1 << 14)
-def _parse(text: str) -> datetime.date:
+def _parse(text: str) -> datetime.datetime:
     try:
-        if match := _YEAR_FIRST.match(text):
-            era, era_year, year, month, day = match.groups()
-            year = year or _ERA_OFFSETS[era] + int(era_year.replace("元", "1"))
-            return datetime.date(int(year), int(month), int(day))
-        if match := _COMPACT.fullmatch(text):
-            return datetime.date(*map(int, match.groups()))
-        if re.fullmatch(r"[2-6]\d{4}(\.\d+)?", text):  # A spreadsheet's day number, 1954 to 2091.
-            return _EXCEL_EPOCH + datetime.timedelta(int(float(text)))
-        return _parse_western(text)
-    except (ValueError, OverflowError):
+        if match := re.fullmatch(_COMPACT, text):
+            year, month, day, *time, zone = match.groups("")
+            text = f"{year}-{month}-{day} {':'.join(part or '00' for part in time)}{zone}"
+        elif match := re.fullmatch(_UNIX, text):
+            return datetime.datetime.fromtimestamp(int(match[1]), JAPAN)
+        elif re.fullmatch(r"[2-6]\d{4}(\.\d+)?", text):  # A spreadsheet's days, 1954 to 2091.
+            return _EXCEL_EPOCH + datetime.timedelta(float(text))
+        return _with_clock(_day(text), text)
+    except (ValueError, OverflowError, KeyError):
         raise UserError(f"{text[:40]!r} is not a date", remedy=_REMEDY) from None
 
 
-def _parse_western(text: str) -> datetime.date:
-    """Accept spellings such as `2 Apr 2019` when every way of reading them agrees."""
+def _with_clock(day: datetime.date, text: str) -> datetime.datetime:
+    midnight = datetime.datetime.combine(day, datetime.time(), JAPAN)
+    if not (clock := re.search(_CLOCK, text)):
+        return midnight
+    hour, minute, second, half, zone, sign, zone_hours, zone_minutes = clock.groups("")
+    hours = int(hour) % 12 + 12 * (half.upper() == "PM") if half else int(hour)
+    offset = _ZONE_HOURS[zone] * 60 if not sign else 60 * int(zone_hours) + int(zone_minutes or 0)
+    minutes = int(minute) + 9 * 60 - (-offset if sign == "-" else offset)
+    return midnight + datetime.timedelta(hours=hours, minutes=minutes, seconds=int(second or 0))
+
+
+def _day(text: str) -> datetime.date:
+    """Spellings such as `2 Apr 2019` are accepted when every way of reading them agrees."""
+    if match := re.match(_YEAR_FIRST, text):
+        era, era_year, year, month, day = match.groups()
+        year = year or _ERA_OFFSETS[era] + int(era_year.replace("元", "1"))
+        return datetime.date(int(year), int(month), int(day))
+    ambiguous = UserError(f"the date {text[:40]!r} is ambiguous or incomplete", remedy=_REMEDY)
+    if _in_order(text, _SHORT_YEAR_FIRST) or re.match(r"\d\d?年|\d{6}$", text):
+        raise ambiguous
+
     from dateutil.parser import parse
 
     readings: set[datetime.date] = {
@@ -85,5 +138,5 @@ def _parse_western(text: str) -> datetime.date:
         for year_first in (False, True)
     }
     if len(readings) > 1:
-        raise UserError(f"the date {text[:40]!r} is ambiguous or incomplete", remedy=_REMEDY)
+        raise ambiguous
     return readings.pop()

@@ -35,6 +35,10 @@ _SPOT = f"{_BAD}{{1,3}}+"  # One damaged byte spoils at most the three of its ch
 _RUN = f"(?s){_SPOT}(?:.{{0,60}}?{_SPOT}){{2}}"
 
 
+def ignore(warning: str) -> None:
+    """For a second look at a file, whose warnings the first has given."""
+
+
 def encoding_of(path: Path, encoding: str | None = None) -> str:
     """The codec of a text file. It leaves any byte order mark in the text."""
     with path.open("rb") as file:

@@ -46,3 +46,7 @@ def is_workbook(path: Path) -> bool:
     """By name or, since outputs can be given any name, by the signature of a zip file."""
     with path.open("rb") as file:
         return path.suffix.lower() in WORKBOOK_SUFFIXES or file.read(4) == b"PK\x03\x04"
+
+
+def is_named_like_a_table(path: Path) -> bool:
+    return path.suffix.lower() in TABLE_SUFFIXES

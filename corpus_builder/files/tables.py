@@ -5,17 +5,21 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
 from corpus_builder.errors import UserError
-from corpus_builder.files.decoding import Warn, encoding_of, stream_lines
+from corpus_builder.files.decoding import Warn, encoding_of, ignore, stream_lines
 from corpus_builder.files.formats import WORKBOOK_SUFFIXES as WORKBOOK_SUFFIXES
 from corpus_builder.files.formats import is_workbook as is_workbook
 
 _SPREADSHEET_ROW = re.compile(r'(?:(?:"(?:[^"]|"")*+"|(?!")[^\t]*+)\t)++')
 HEADER_SEARCH_ROWS = 50
 _HEAD_LINES = 4 * HEADER_SEARCH_ROWS
+
+IsHeader = Callable[[list[str]], bool]
+"""Judges a row by the `column_key` of each cell."""
 
 Row = Sequence[object]
 """Text from delimited files; from workbooks also numbers and dates. An empty cell is ""."""
@@ -33,7 +37,7 @@ class Table:
 
 def read_tables(
     path: Path,
-    is_header: Callable[[list[str]], bool],
+    is_header: IsHeader,
     encoding: str | None = "",
     warn: Warn | None = None,
 ) -> Iterator[Table]:
@@ -49,16 +53,20 @@ def read_tables(
         return
     lenient, encoding = encoding == "", encoding_of(path, encoding)
     csv.field_size_limit(1 << 30)
-    head = list(islice(stream_lines(path, encoding, warn and (lambda _: None)), _HEAD_LINES))
-    for separator in "\t,;|":
-        if table := find_table("", csv.reader(head, delimiter=separator), is_header):
-            rows = _delimited(path, separator, encoding, warn, skip=table.header_row)
-            if lenient:
-                lines = stream_lines(path, encoding)
-                rows = islice(csv.reader(lines, delimiter=separator), table.header_row, None)
-            numbered = enumerate(rows, table.header_row + 1)
-            yield replace(table, rows=_body(numbered, len(table.header)))
-            return
+    head = list(islice(stream_lines(path, encoding, warn and ignore), _HEAD_LINES))
+    found = {
+        separator: table
+        for separator in "\t,;|"
+        if (table := find_table("", csv.reader(head, delimiter=separator), is_header))
+    }
+    if found:
+        separator = min(found, key=lambda s: (found[s].header_row, -len(found[s].header)))
+        table = found[separator]
+        body = _delimited(path, separator, encoding, warn, skip=table.header_row)
+        if lenient:
+            lines = stream_lines(path, encoding)
+            body = islice(csv.reader(lines, delimiter=separator), table.header_row, None)
+        yield replace(table, rows=_body(enumerate(body, table.header_row + 1), len(table.header)))
 
 
 def tab_separated_rows(path: Path, encoding: str | None = None) -> Iterator[tuple[int, Row]]:
@@ -75,6 +83,7 @@ def cell_name(worksheet: str, row: int, column: int) -> str:
     return f"{worksheet}!{letters}{row}" if worksheet else f"{letters}{row}"
 
 
+@lru_cache(maxsize=1 << 12)
 def column_key(cell: object) -> str:
     """A column name without the differences of width, case and spacing that people introduce."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", str(cell)[:80]).lower()))
@@ -87,9 +96,7 @@ def cell_text(cell: object) -> str:
     return "" if cell is None else str(cell)
 
 
-def find_table(
-    name: str, rows: Iterable[Row], is_header: Callable[[list[str]], bool]
-) -> Table | None:
+def find_table(name: str, rows: Iterable[Row], is_header: IsHeader) -> Table | None:
     numbered = enumerate(rows, 1)
     for number, header in islice(numbered, HEADER_SEARCH_ROWS):
         if is_header([column_key(cell) for cell in header]):
@@ -109,7 +116,7 @@ def _delimited(
     """The rows after the first `skip`. A stray quote, which would swallow rows, is an error."""
     lines = stream_lines(path, encoding, warn)
     number = sum(1 for _ in islice(csv.reader(lines, delimiter=separator), skip))
-    if separator == "\t" and _quotes_are_text(stream_lines(path, encoding, lambda _: None)):
+    if separator == "\t" and _quotes_are_text(stream_lines(path, encoding, ignore)):
         yield from csv.reader(lines, delimiter=separator, quoting=csv.QUOTE_NONE)
         return
     try:
@@ -144,7 +151,7 @@ def _holds_rows(cell: str, separator: str, width: int) -> bool:
     return all(line.count(separator) >= width - 1 and re.match(start, line) for line in lines)
 
 
-def worksheets(path: Path) -> Iterator[tuple[str, Iterable[Row]]]:
+def worksheets(path: Path) -> Iterator[tuple[str, Sequence[Row]]]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:

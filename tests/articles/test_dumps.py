@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from corpus_builder import Article, UserError, load_articles
 from corpus_builder.articles import chunks, shards
+from corpus_builder.settings import DEFAULTS
 from tests.samples import BUS, WHALE, read_records, record, write
 
 DUMP = record("190402001", WHALE, "３～５日、－５度。") + record("S190403002", BUS)
@@ -162,9 +163,9 @@ def test_shards_and_chunks_cover_a_file_exactly_once(tmp_path, monkeypatch, enco
     monkeypatch.setattr(chunks, "CHUNK_BYTES", 256)
     text = "".join(record(f"190402{n:03}", BUS * (n % 4 + 1)) for n in range(40))
     planned = list(shards.plan_shards(write(tmp_path / "dump", text, encoding)))
-    parts = [chunk for shard in planned for chunk in chunks.read_chunks(shard, None)]
+    parts = [chunk for shard in planned for chunk in chunks.read_chunks(shard, DEFAULTS, print)]
     assert len(planned) > 10
-    assert "".join(chunk.text() for chunk in parts) == text
+    assert "".join(chunk.text(print) for chunk in parts) == text
     assert all(chunk.lines_before % 5 == 0 for chunk in parts)
 
 

@@ -29,7 +29,7 @@ def test_date_spellings(tmp_path, date):
     [
         (f"ID\tDate\tTitle\tText\r\n090401001\t2009/4/1\t題\t{BODY}\r\n", "utf-16"),
         (
-            f"記事一覧\n\n本文;見出し;日付;記事ID;メモ\n;;;;\n{BODY};題;2009/4/1;090401001;あ",
+            f"記事一覧\n\n本文;見出し;日付;記事ID;メモ\n;;;;\n{BODY};題;2009/4/1;090401001;",
             "cp932",
         ),
         (f"id,date,title,text\n90401001,2009/4/1,題,{BODY}\nid,date,title,text\n", "utf-8-sig"),
@@ -56,7 +56,7 @@ def test_workbook_with_typed_cells(tmp_path):
 @pytest.mark.parametrize("name", ["a.jsonl", "a.json"])
 def test_json_lines_need_only_id_and_text(tmp_path, name):
     path = write_records(tmp_path / name, [{"id": 7, "text": "雨だ。", "url": "x"}])
-    assert load_articles(path)[0] == [Article("7", None, "", "雨だ。")]
+    assert load_articles(path)[0] == [Article("7", None, "", "雨だ。", {"url": "x"})]
 
 
 @pytest.mark.parametrize("indent", [None, 2])
@@ -77,7 +77,7 @@ def test_a_json_array_in_a_folder_is_read(tmp_path, indent):
         ("a.csv", 'id,text\n1,"雨。\n2,風。\n', "a.csv:2: a double quote"),
         ("a.csv", "id,text\n1," + "雨" * 100_001, "a.csv:2: article 1 has more than"),
         ("a.jsonl", '{"id": 1, "text": "雨。"}\n{"id": 2', "a.jsonl:2: not valid JSON"),
-        ("a.jsonl", '{"id": 1, "text": ["雨。"]}', "a.jsonl:1: the text is not a string"),
+        ("a.jsonl", '{"id": 1, "text": {"a": "雨。"}}', "a.jsonl:1: the text is not a string"),
         ("a.json", '[{"id": 1, "text": "雨。"}, 2]', "a.json[item]:2: not a JSON object"),
         ("a.json", '[{"id": 1, "text": "雨。"},\n{"id": 2', "a.json:2: not valid JSON"),
         ("a.xlsx", "id,text", "not a readable workbook"),

@@ -1,7 +1,7 @@
 """One side's indexed articles, across any number of shards."""
 
 import datetime
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -12,7 +12,7 @@ import orjson
 from numpy.typing import NDArray
 
 from corpus_builder.arrays import Ints, offsets, owners, ranges
-from corpus_builder.articles.duplicates import REPEATED, conflict
+from corpus_builder.articles.duplicates import REPEATED, SUPERSEDED, conflict, digest
 from corpus_builder.articles.loading import require_articles
 from corpus_builder.pairing.index.building import UNDATED
 from corpus_builder.pairing.index.storage import Block, read_blocks
@@ -35,9 +35,13 @@ class Articles:
         return np.argsort(sorted(range(len(self.ids)), key=self.ids.__getitem__))
 
     def __getitem__(self, row: int) -> Article:
-        block, start, stop = self.texts[row]
-        title, text = block.read("texts", start, stop).tobytes().decode("utf-16-le").split("\0")
-        return Article(self.ids[row], to_date(self.days[row]), title, text)
+        title, text, extra = _read_text(*self.texts[row])
+        return Article(self.ids[row], to_date(self.days[row]), title, text, extra)
+
+
+def _read_text(block: Block, start: int, stop: int) -> tuple[str, str, dict[str, Any]]:
+    title, text, extra = block.read("texts", start, stop).tobytes().decode("utf-16-le").split("\0")
+    return title, text, orjson.loads(extra) if extra else {}
 
 
 def to_date(day: int) -> datetime.date | None:
@@ -53,14 +57,28 @@ class Collection:
     def open(cls, shards: Iterable[Path]) -> "Collection":
         contents = [read_blocks(path) for path in shards]
         blocks = [block for shard_blocks, _ in contents for block in shard_blocks]
+        if blocks and "newness" in blocks[0].places:
+            _mark_superseded(blocks)
         return cls(blocks, [Summary.from_record(about) for _, about in contents])
 
     def days(self) -> Ints:
         """Each day on which an article appeared."""
-        return np.unique(_join([np.unique(block.read("days")) for block in self.blocks], np.int32))
+        days = (np.unique(block.read("days")[_current(block)]) for block in self.blocks)
+        return np.unique(_join(days, np.int32))
 
     def ids(self) -> set[str]:
         return {id_ for block in self.blocks for id_ in _ids(block)}
+
+    def column(self, name: str) -> dict[str, Any]:
+        """What each article that has this other column holds in it, by id."""
+        blocks = [block for block in self.blocks if name in block.read_json("columns")]
+        values: dict[str, Any] = {}
+        for block in blocks:
+            ids, bounds = _ids(block), offsets(block.read("text_lengths")).tolist()
+            for row in np.flatnonzero(_current(block)):
+                if name in (extra := _read_text(block, bounds[row], bounds[row + 1])[2]):
+                    values.setdefault(ids[row], extra[name])
+        return values
 
     def between(self, first_day: int, last_day: int) -> "Collection":
         """The part that holds at least the articles of these days."""
@@ -73,11 +91,25 @@ class Collection:
 
     def read(self, first_day: int, last_day: int) -> Articles:
         """The articles of these days, each once."""
+
+        def in_days(block: Block) -> NDArray[np.bool_]:
+            return ((days := block.read("days")) >= first_day) & (days <= last_day)
+
+        return self.between(first_day, last_day)._select(in_days)
+
+    def find(self, ids: Iterable[str]) -> Articles:
+        """The articles that have these ids, whatever their day."""
+        wanted = np.array([digest(id_) for id_ in ids], np.uint64)
+        searched = self if len(wanted) else Collection([], [])
+        return searched._select(lambda block: np.isin(block.read("id_digests"), wanted))
+
+    def _select(self, is_wanted: Callable[[Block], NDArray[np.bool_]]) -> Articles:
         found: dict[tuple[int, str], tuple[int, tuple[Block, int, int]]] = {}
         parts, rows_before = [], 0
-        for block in self.between(first_day, last_day).blocks:
+        for block in self.blocks:
+            if not len(rows := np.flatnonzero(is_wanted(block) & _current(block))):
+                continue
             days = block.read("days")
-            rows = np.flatnonzero((days >= first_day) & (days <= last_day))
             ids, bounds = _ids(block), offsets(block.read("text_lengths")).tolist()
             for index, (row, day) in enumerate(
                 zip(rows.tolist(), days[rows].tolist(), strict=True)
@@ -103,24 +135,47 @@ class Collection:
         ids = _join([block.read("id_digests") for block in self.blocks], np.uint64)
         contents = _join([block.read("content_digests") for block in self.blocks], np.uint64)
         _, first, inverse = np.unique(ids, return_index=True, return_inverse=True)
-        for index in np.flatnonzero(contents != contents[first[inverse]])[:1]:
-            article_id, place = self._locate(index)
-            raise conflict(article_id, self._locate(first[inverse[index]])[1], place)
+        keeps_newest = any("newness" in block.places for block in self.blocks)
+        clashes = np.flatnonzero(contents != contents[first[inverse]])
+        if len(clashes) and not keeps_newest:
+            article_id, place = self._locate(clashes[0])
+            raise conflict(article_id, self._locate(first[inverse[clashes[0]]])[1], place)
         summary.kept = len(first)
-        summary.dropped.update({REPEATED: len(ids) - len(first)} if len(ids) > len(first) else {})
+        if copies := len(ids) - len(first):
+            summary.dropped[SUPERSEDED if keeps_newest else REPEATED] += copies
+        summary.shorten_notes()
         require_articles(summary)
         return summary
 
     def first_undated(self) -> str:
         """The place of an article that has no date."""
-        days = _join([block.read("days") for block in self.blocks], np.int32)
-        return self._locate(int(np.argmax(days == UNDATED)))[1]
+        undated = ((block.read("days") == UNDATED) & _current(block) for block in self.blocks)
+        return self._locate(int(np.argmax(_join(undated, np.bool_))))[1]
 
     def _locate(self, index: int) -> tuple[str, str]:
         lengths = [block.places["days"][2] for block in self.blocks]
         number = owners(lengths)[index]
         block, row = self.blocks[number], index - offsets(lengths)[number]
-        return _ids(block)[row], f"{block.about['origin']}:{block.read('lines')[row]}"
+        origin = block.read_json("origins")[block.read("origin_numbers")[row]]
+        return _ids(block)[row], f"{origin}:{block.read('lines')[row]}"
+
+
+def _mark_superseded(blocks: list[Block]) -> None:
+    """Of the copies of one id, all but the newest. Of equally new ones, the last stays."""
+    ids = _join([block.read("id_digests") for block in blocks], np.uint64)
+    order = np.lexsort((_join([block.read("newness") for block in blocks], np.float64), ids))
+    superseded = np.zeros(len(ids), np.bool_)
+    superseded[order[:-1]] = ids[order[:-1]] == ids[order[1:]]
+    bounds = offsets([block.places["days"][2] for block in blocks])
+    for block, marks in zip(blocks, np.split(superseded, bounds[1:-1]), strict=True):
+        block.about["superseded"] = np.flatnonzero(marks)
+
+
+def _current(block: Block) -> NDArray[np.bool_]:
+    """Which of the block's rows no newer copy replaces."""
+    current = np.ones(block.places["days"][2], np.bool_)
+    current[block.about.get("superseded", [])] = False
+    return current
 
 
 def take_rows(matrix: WordCounts, rows: Ints) -> WordCounts:
@@ -148,7 +203,7 @@ def stack(parts: list[WordCounts]) -> WordCounts:
 
 
 def _ids(block: Block) -> list[str]:
-    ids: list[str] = orjson.loads(block.read("ids").data)
+    ids: list[str] = block.read_json("ids")
     return ids
 
 

@@ -53,6 +53,9 @@ class Block:
             count = (length if stop is None else stop) - start
             return np.frombuffer(file.read(count * dtype.itemsize), dtype)
 
+    def read_json(self, name: str) -> Any:
+        return orjson.loads(self.read(name).data)
+
 
 def read_blocks(path: Path) -> tuple[list[Block], dict[str, Any]]:
     with path.open("rb") as file:
