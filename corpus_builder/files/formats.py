@@ -7,7 +7,8 @@ from pathlib import Path
 from corpus_builder.files.decoding import encoding_of, read_start
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
-TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", *WORKBOOK_SUFFIXES)
+TABLE_SUFFIXES = (".csv", ".tsv", *WORKBOOK_SUFFIXES)
+JSON_LINES_SUFFIXES = (".jsonl", ".ndjson")
 PAGE_SUFFIXES = (".html", ".htm", ".xhtml")
 _HEAD_CHARACTERS = 1 << 14
 
@@ -35,7 +36,7 @@ def format_of(path: Path, encoding: str | None = None) -> Format:
         return Format.WORKBOOK
     head = read_start(path, encoding_of(path, encoding), _HEAD_CHARACTERS)
     found = next((kind for kind, start in _STARTS.items() if re.match(start, head)), Format.TEXT)
-    if found is Format.TEXT and path.suffix.lower() in (".jsonl", ".ndjson"):
+    if found is Format.TEXT and path.suffix.lower() in JSON_LINES_SUFFIXES:
         return Format.JSON_LINES
     if found is Format.TEXT and path.suffix.lower() in PAGE_SUFFIXES:
         return Format.PAGE
@@ -49,4 +50,4 @@ def is_workbook(path: Path) -> bool:
 
 
 def is_named_like_a_table(path: Path) -> bool:
-    return path.suffix.lower() in TABLE_SUFFIXES
+    return path.suffix.lower() in (*TABLE_SUFFIXES, *JSON_LINES_SUFFIXES)
