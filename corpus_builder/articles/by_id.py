@@ -14,6 +14,17 @@ from corpus_builder.text.sentences import split_sentences
 _NAMED = 20
 
 
+def load_pairs_by_id(
+    sources: Paths, targets: Paths, settings: Settings = DEFAULTS, cores: int | None = 1
+) -> tuple[list[Pair], Summary]:
+    """Each target with the source of the same id, or of its `source_id`, in the sources' order.
+
+    The summary counts the targets, and its details list each side's leftovers in full.
+    """
+    summary = Summary("pairs", "pairs")
+    return list(pair_by_id(sources, targets, summary, settings, cores)), summary
+
+
 def pair_by_id(
     sources: Paths,
     targets: Paths,
@@ -22,11 +33,7 @@ def pair_by_id(
     cores: int | None = 1,
     loaded: tuple[Summary, Summary] | None = None,
 ) -> Iterator[Pair]:
-    """Each target with the source of the same id, or of its `source_id`, in the sources' order.
-
-    `summary` counts the targets, and its details list each side's leftovers in full. `loaded`
-    takes what was read of the two sides.
-    """
+    """`load_pairs_by_id` as a stream. `loaded` takes what was read of the two sides."""
     loaded = loaded or (Summary("source", "articles"), Summary("target", "articles"))
     waiting: dict[str, list[Article]] = defaultdict(list)
     for target in stream_articles(targets, loaded[1], settings, cores):

@@ -28,8 +28,14 @@ Record = dict[str, Any]
 _SIDES = ("source", "target")
 
 
+def load_pairs(paths: Paths, settings: Settings = DEFAULTS) -> tuple[list[Pair], Summary]:
+    """The pairs in tables or pair records, without links, each with an id that no other has."""
+    summary = Summary("pairs", "pairs")
+    return list(stream_paired(paths, summary, settings)), summary
+
+
 def stream_paired(paths: Paths, summary: Summary, settings: Settings = DEFAULTS) -> Iterator[Pair]:
-    """The pairs of these files and folders, without links, each with an id of its own."""
+    """`load_pairs` without holding their text; `summary` is filled in along the way."""
     seen: dict[str, int] = {}
     for number, (place, record, from_table) in enumerate(_records(paths, summary, settings), 1):
         try:
