@@ -56,6 +56,8 @@ class Alignment:
     """One per link, from the refined method."""
     confidence: float | None = None
     """How sure the refined method is of its least certain decision to link or not."""
+    unmarked: bool = field(default=False, compare=False)
+    """Read from a record with no "checked", which is how annotations are written by hand."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,18 +1,11 @@
 """Files and folders of annotations to pairs."""
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from corpus_builder.annotations.decisions import (
-    ballots_of,
-    implied_decision,
-    opinions,
-    settle,
-    standing,
-    with_distinct_ids,
-)
+from corpus_builder.annotations.ballots import ballots_of, settle, standing, with_distinct_ids
+from corpus_builder.annotations.decisions import opinions, stated_decisions
 from corpus_builder.annotations.sheets.pairs import read_sheet
 from corpus_builder.annotations.sheets.rows import LAYOUT_REMEDY
 from corpus_builder.errors import UserError
@@ -21,7 +14,7 @@ from corpus_builder.files.folders import InputFile, Paths, list_files
 from corpus_builder.files.formats import WORKBOOK_SUFFIXES, Format, format_of
 from corpus_builder.files.jsonl import read_jsonl
 from corpus_builder.files.pairs import pair_from_record, read_pairs
-from corpus_builder.records import Decision, Pair
+from corpus_builder.records import Pair
 from corpus_builder.settings import DEFAULTS, Settings
 from corpus_builder.summary import Summary
 
@@ -153,20 +146,8 @@ def _read_jsonl(path: Path, settings: Settings) -> list[Pair]:
                 raise UserError('no "links"', remedy='An annotation has "links" or is "rejected".')
         except UserError as error:
             raise error.at(f"{path}:{line}") from None
-        unchecked = record.get("checked") is not None and not pair.checked
-        pairs.append(replace(pair, decisions=tuple(_decisions(pair, unchecked))))
+        pairs.append(replace(pair, decisions=stated_decisions(pair)))
     return pairs
-
-
-def _decisions(pair: Pair, unchecked: bool) -> Iterator[Decision]:
-    """Nothing that says it is a model's, or `unchecked`, passes for a person's acceptance."""
-    for decision in pair.decisions or [implied_decision(pair)]:
-        if (pair.disputed and pair.decisions) or decision.verdict == "withdraw":
-            yield decision
-        elif pair.model_labelled:
-            yield replace(decision, by="model")
-        elif not (unchecked and decision.by == "person" and decision.verdict == "accept"):
-            yield decision
 
 
 def _raise_all(errors: list[UserError]) -> None:

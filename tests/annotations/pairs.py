@@ -4,6 +4,7 @@ import csv
 import datetime
 from dataclasses import replace
 
+from corpus_builder.files.pairs import pair_to_record
 from corpus_builder.records import Alignment, Document, Pair
 
 RAIN = Pair(
@@ -76,3 +77,15 @@ def write_rows(path, rows, delimiter="\t", encoding="utf-8"):
     with path.open("w", encoding=encoding, errors="replace", newline="") as file:
         csv.writer(file, delimiter=delimiter).writerows(rows)
     return path
+
+
+def decision_record(pair, verdict, name, replaces=(), **about):
+    """A line of a review file."""
+    record = pair_to_record(pair)
+    kept = {"accept": ["links", "inserted"]}.get(verdict, [])
+    decision = {"id": name, "verdict": verdict, "by": "person", "replaces": list(replaces), **about}
+    return {
+        **{key: record[key] for key in ["id", "source", "target", *kept]},
+        **({"rejected": True} if verdict == "reject" else {}),
+        "decisions": [decision],
+    }

@@ -3,7 +3,13 @@ from dataclasses import replace
 import pytest
 
 from corpus_builder.annotations.reading import read_any_pairs
-from corpus_builder.annotations.sampling import least_confident, sample_bands, sample_random
+from corpus_builder.annotations.sampling import (
+    least_confident,
+    sample_bands,
+    sample_pairs,
+    sample_random,
+)
+from corpus_builder.exports.splits import split_pairs
 from corpus_builder.files.pairs import write_pairs
 from corpus_builder.records import Alignment
 from tests.annotations.pairs import numbered, write_rows
@@ -69,3 +75,24 @@ def test_a_sample_that_cannot_be_drawn_says_why(cli, tmp_path, pairs, strategy, 
     write_pairs(tmp_path / "corpus.jsonl", pairs)
     options = "--strategy", strategy, "-o", tmp_path / "s.xlsx"
     assert message in cli("sample", tmp_path / "corpus.jsonl", *options, status=2).output
+
+
+@pytest.mark.parametrize(
+    "pairs", [numbered(37), numbered(37, similarity=[0.9] * 37, probability=[0.9] * 37)]
+)
+def test_the_default_for_a_refined_or_ready_paired_corpus_is_random(pairs):
+    assert len(sample_pairs(pairs)[0]) == 37
+
+
+def test_a_sample_is_independent_of_the_splits():
+    pairs = numbered(500)
+    train = {pair.id for pair in split_pairs(pairs)["train"]}
+    assert 70 < sum(pair.id in train for pair in sample_random(pairs, 100)) < 90
+
+
+def test_a_sheet_that_is_handed_out_is_excluded_before_it_is_filled_in(cli, tmp_path):
+    write_pairs(tmp_path / "corpus.jsonl", PAIRS)
+    sample = "sample", tmp_path / "corpus.jsonl", "--strategy", "random"
+    cli(*sample, "--size", 40, "-o", tmp_path / "a.tsv")
+    cli(*sample, "--exclude", tmp_path / "a.tsv", "-o", tmp_path / "b.tsv")
+    assert len(read_any_pairs(tmp_path / "b.tsv")[0]) == 1

@@ -69,7 +69,7 @@ def read_alignment(
             problem = f"{_REASONS[right]} means {LABEL_NAMES[right]}"
             targets_cell = f"対応ID {line.text(Column.TARGETS)!r} in {line.place(Column.TARGETS)}"
             faults.add(line, Column.LABEL, f"contradicts {targets_cell}: {problem}")
-        elif number and not (label or listed or status == "done"):
+        elif number and not (label or listed or status):
             choice = f"{LABEL_NAMES['delete']}, or set the pair's 判定 to {STATUS_NAMES['pending']}"
             faults.add(line, Column.LABEL, f"is empty in a pair that was begun; choose {choice}")
 

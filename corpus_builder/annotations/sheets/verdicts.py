@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from corpus_builder.annotations.ballots import ballots_of
 from corpus_builder.annotations.decisions import (
-    ballots_of,
     decisions_on,
     implied_decision,
     opinions,

@@ -1,0 +1,124 @@
+"""Every figure says what it was measured on."""
+
+import json
+from dataclasses import replace
+
+import pytest
+
+import corpus_builder as cb
+from corpus_builder.refined.model.digests import pair_digest
+from tests.annotations.pairs import decision_record, numbered
+from tests.samples import ANNOTATIONS, ROOT, write_records
+
+
+@pytest.fixture
+def evaluate(cli):
+    return lambda *arguments: json.loads(cli("evaluate", *arguments, "--json").stdout)
+
+
+def model_trained_on(pairs, path):
+    cb.save_model(path, replace(cb.load_model(), trained_on=frozenset(map(pair_digest, pairs))))
+    return path
+
+
+def test_counts_and_prefilled_pairs_apart(cli, evaluate, tmp_path):
+    pairs = numbered(6)
+    cb.write_pairs(tmp_path / "corpus.jsonl", cb.label_pairs(pairs[:2]))
+    labelled = cb.label_pairs(pairs)
+    records = [
+        decision_record(labelled[0], "accept", "a", started_from="paper"),
+        decision_record(
+            replace(pairs[1], alignment=cb.Alignment(() if labelled[1].links else ((1, 1),))),
+            "accept",
+            "b",
+            started_from="nothing",
+        ),
+        decision_record(labelled[2], "accept", "c", started_from="refined"),
+        decision_record(pairs[3], "reject", "d"),
+        decision_record(pairs[4], "reject", "e"),
+        decision_record(pairs[4], "accept", "f"),
+        decision_record(pairs[5], "withdraw", "g"),
+    ]
+    arguments = [write_records(tmp_path / "a.jsonl", records), "--fill-with", "paper"]
+    arguments += ["--predicted", tmp_path / "corpus.jsonl"]
+    scores = evaluate(*arguments)
+    assert {key: count for key, count in scores["measured_on"].items() if count} == {
+        "annotated": 5,
+        "scored": 3,
+        "from_run": 2,
+        "labelled_afresh": 1,
+        "prefilled": 1,
+        "rejected": 1,
+        "disputed": 1,
+    }
+    by_start = {start: part["agreement"] for start, part in scores["by_start"].items()}
+    assert by_start == {"blank": 0, "prefilled": 1, "other_method": 1}
+    text = cli("evaluate", *arguments).stdout
+    assert "2 the run's labels, 1 labelled afresh, 1 pre-filled by it" in text
+    assert "Not scored: 1 rejected, 1 disputed" in text and "blank start" in text
+
+
+def test_training_pairs_are_left_out_for_every_system(evaluate, tmp_path):
+    model = model_trained_on(cb.read_pairs(ANNOTATIONS)[:5], tmp_path / "m.json")
+    scores = evaluate(ANNOTATIONS, "--method", "paper", "--method", "refined", "--model", model)
+    for system in scores["systems"].values():
+        assert (system["pairs"], system["measured_on"]["in_training"]) == (8, 5)
+
+
+def test_a_corpus_is_not_scored_on_its_models_training_pairs(evaluate, tmp_path):
+    pairs = cb.read_pairs(ANNOTATIONS)
+    cb.write_pairs(tmp_path / "corpus.jsonl", cb.label_pairs(pairs, "refined"))
+    model = model_trained_on(pairs, tmp_path / "m.json")
+    scores = evaluate(ANNOTATIONS, "--predicted", tmp_path / "corpus.jsonl", "--model", model)
+    assert (scores["agreement"], scores["measured_on"]["in_training"]) == (None, 13)
+
+
+def test_a_model_that_records_no_training_pairs_is_flagged(evaluate):
+    model = ROOT / "tests/released/0.1.0/model.json"
+    [note] = evaluate(ANNOTATIONS, "--method", "refined", "--model", model)["notes"]
+    assert "does not record what it was trained on" in note
+
+
+@pytest.mark.parametrize("by_name", [True, False])
+def test_two_annotators_on_accepting_and_rejecting(evaluate, tmp_path, by_name):
+    pairs = numbered(5)
+    other_source = replace(pairs[4], source=cb.Document(("別の記事。",), "z"))
+    for name, decided, verdicts in [
+        ("佐藤", pairs, "accept reject reject accept accept"),
+        ("鈴木", [*pairs[:4], other_source], "accept reject accept accept accept"),
+    ]:
+        records = [
+            decision_record(pair, verdict, name + pair.id, annotator=name)
+            for pair, verdict in zip(decided, verdicts.split(), strict=True)
+        ]
+        write_records(tmp_path / f"{name}.jsonl", records)
+    apart = tmp_path / "佐藤.jsonl", "--against", tmp_path / "鈴木.jsonl"
+    together = tmp_path, "--between", "佐藤", "鈴木"
+    scores = evaluate(*(together if by_name else apart), "--disagreements")
+    assert scores["verdicts"] == {
+        "pairs": 5,
+        "agreement": 0.6,
+        "kappa": pytest.approx(1 / 6, abs=1e-6),
+        "both_accept": 2,
+        "both_reject": 1,
+        "other_source": 1,
+        "only_first_rejects": 1,
+        "only_second_rejects": 0,
+    }
+    listed = [(record["pair"], record["predicted"]["label"]) for record in scores["disagreements"]]
+    assert listed == [("p2", "accept"), ("p4", "accept source z")]
+
+
+def test_annotators_who_accept_nothing_in_common_are_still_compared(cli, tmp_path):
+    for verdict in "accept", "reject":
+        write_records(tmp_path / verdict, [decision_record(numbered(1)[0], verdict, verdict)])
+    result = cli(
+        "evaluate", tmp_path / "reject", "--against", tmp_path / "accept", "--disagreements"
+    )
+    assert "p0: 易しい文0。\n  annotated: reject" in result.stdout
+
+
+def test_a_planners_operations_are_scored(evaluate, tmp_path):
+    plans = [{"id": pair.id, "operations": pair.operations} for pair in cb.read_pairs(ANNOTATIONS)]
+    scores = evaluate(ANNOTATIONS, "--predicted", write_records(tmp_path / "p.jsonl", plans))
+    assert (scores["pairs"], scores["macro_f1"]) == (13, 1)
