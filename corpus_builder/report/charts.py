@@ -1,14 +1,11 @@
-"""Histograms and curves as inline SVG."""
+"""Histograms and curves as coordinates, which templates/chart.svg draws."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import accumulate, count
+from typing import NamedTuple
 
-from corpus_builder.report.markup import Html, join, tag
-
-_WIDTH, _HEIGHT = 480, 236
-_LEFT, _RIGHT, _TOP, _BOTTOM = 50, 466, 26, 194
 _MOST_BINS = 24
 
 
@@ -47,98 +44,72 @@ class Bins:
         return binned
 
 
-class _Plot:
-    """Axes from `low` to `high`, and from zero to a round count at or above `peak`."""
+class Mark(NamedTuple):
+    """A bar up to a count or, without a width, a point on a curve. In the units of the axes."""
 
-    def __init__(self, low: float, high: float, peak: int) -> None:
-        self.low, self.high = low, high
-        self.step = _round_step(peak, 5)
-        self.top = max(1, -(-peak // self.step)) * self.step
+    series: str
+    x: float
+    pairs: int
+    hint: str
+    width: float = 0
+
+
+@dataclass(frozen=True)
+class Chart:
+    """Pairs against a quantity that runs from `low` to `high`."""
+
+    quantity: str
+    low: float
+    high: float
+    ticks: Sequence[float]
+    bars: Sequence[Mark] = ()
+    points: Sequence[Mark] = ()
+    markers: Mapping[str, float] = field(default_factory=dict)
+    """Dashed lines, by series."""
+    legend: Sequence[str] = ()
+
+    width, height = 340, 216
+    left, right, top, bottom = 48, 324, 28, 174
+
+    @property
+    def levels(self) -> range:
+        """Round counts, from zero to the highest mark or above."""
+        peak = max([1, *(mark.pairs for mark in (*self.bars, *self.points))])
+        step = _round_step(peak, 5)
+        return range(0, peak + step, step)
 
     def x(self, value: float) -> float:
-        return round(_LEFT + (_RIGHT - _LEFT) * (value - self.low) / (self.high - self.low), 1)
+        along = (value - self.low) / (self.high - self.low)
+        return round(self.left + (self.right - self.left) * along, 1)
 
-    def y(self, value: float) -> float:
-        return round(_BOTTOM - (_BOTTOM - _TOP) * value / self.top, 1)
-
-    def marker(self, value: float, style: str) -> Html:
-        x = self.x(value)
-        return tag("line", x1=x, x2=x, y1=_TOP, y2=_BOTTOM, class_=f"marker {style}")
-
-    def svg(self, ticks: Iterable[float], x_name: str, y_name: str, *marks: Html) -> Html:
-        frame = []
-        for value in range(0, self.top + 1, self.step):
-            y = self.y(value)
-            frame.append(tag("line", x1=_LEFT, x2=_RIGHT, y1=y, y2=y, class_="grid"))
-            frame.append(tag("text", f"{value:,}", x=_LEFT - 8, y=y + 4, text_anchor="end"))
-        frame += [tag("text", f"{tick:,g}", x=self.x(tick), y=_BOTTOM + 17) for tick in ticks]
-        frame.append(tag("text", x_name, x=(_LEFT + _RIGHT) / 2, y=_HEIGHT - 5))
-        frame.append(tag("text", y_name, x=_LEFT - 8, y=12, text_anchor="end"))
-        return tag(
-            "svg",
-            *frame,
-            *marks,
-            viewBox=f"0 0 {_WIDTH} {_HEIGHT}",
-            text_anchor="middle",
-            role="img",
-            aria_label=f"{y_name} by {x_name}",
-        )
+    def y(self, pairs: int) -> float:
+        return round(self.bottom - (self.bottom - self.top) * pairs / self.levels[-1], 1)
 
 
 def histogram(
-    series: Mapping[str, Counter[int]],
-    bins: Bins,
-    x_name: str,
-    markers: Mapping[str, float] | None = None,
-) -> Html:
-    """Bars for each series, styled by its name, and a dashed line for each of `markers`."""
+    series: Mapping[str, Counter[int]], bins: Bins, quantity: str, markers: Mapping[str, float]
+) -> Chart:
     starts, width = bins.starts, bins.starts.step
-    counts = {name: bins.counts(distribution) for name, distribution in series.items()}
-    left = -0.5 if width == 1 else 0  # Single values stand over their tick.
-    peak = max(max(binned.values(), default=0) for binned in counts.values())
-    plot = _Plot(starts[0] + left, starts[-1] + width + left, peak)
-    thickness = 0.84 * (_RIGHT - _LEFT) / len(starts) / len(series)
-    marks = []
-    for index, (name, binned) in enumerate(counts.items()):
-        for start, number in sorted(binned.items()):
+    shift = -0.5 if width == 1 else 0  # Single values stand over their tick.
+    thickness = 0.84 * width / len(series)
+    bars = []
+    for index, (name, values) in enumerate(series.items()):
+        for start, pairs in sorted(bins.counts(values).items()):
             span = f"{start:,}" if width == 1 else f"{start:,} to {start + width - 1:,}"
-            span += " or more" * (start == starts[-1] and max(series[name]) >= start + width)
-            span += " or less" * (start == starts[0] and min(series[name]) < start)
-            x = plot.x(start + left + 0.08 * width) + index * thickness
-            size = {"width": f"{thickness:.1f}", "height": f"{_BOTTOM - plot.y(number):.1f}"}
-            hint = tag("title", f"{name}, {span}: {number:,}")
-            marks.append(tag("rect", hint, x=f"{x:.1f}", y=plot.y(number), class_=name, **size))
-    marks += [plot.marker(value, name) for name, value in (markers or {}).items()]
-    every = _round_step(len(starts) * width, 12 if starts[-1] < 100 else 8)
-    ticks = [start for start in starts if start % every == 0]
-    return plot.svg(ticks, x_name, "Pairs", *marks)
+            span += " or more" * (start == starts[-1] and max(values) >= start + width)
+            span += " or less" * (start == starts[0] and min(values) < start)
+            x = start + shift + 0.08 * width + index * thickness
+            bars.append(Mark(name, x, pairs, f"{name}, {span}: {pairs:,}", thickness))
+    every = max(width, _round_step(len(starts) * width, 9 if starts[-1] < 100 else 6))
+    ticks = [tick for tick in range(starts[0], starts[-1] + 1) if tick % every == 0]
+    ends = starts[0] + shift, starts[-1] + width + shift
+    legend = list(series) if len(series) > 1 else []
+    return Chart(quantity, *ends, ticks, bars, markers=markers, legend=legend)
 
 
-def yield_curve(
-    points: Sequence[tuple[float, int]], threshold: float, x_name: str, style: str
-) -> Html:
+def yield_curve(points: Sequence[tuple[float, int]], threshold: float, score: str) -> Chart:
     """Pairs against a threshold from 0 to 1, with the one in use marked."""
-    plot = _Plot(0, 1, max((pairs for _, pairs in points), default=0))
-    line = " ".join(f"{plot.x(at)},{plot.y(pairs)}" for at, pairs in points)
-    dots = [
-        tag("circle", tag("title", f"{at:.2f}: {pairs:,}"), cx=plot.x(at), cy=plot.y(pairs), r=3.5)
-        for at, pairs in points
-    ]
-    label_x = plot.x(min(max(threshold, 0.1), 0.92))
-    return plot.svg(
-        [tenth / 10 for tenth in range(11)],
-        x_name,
-        "Pairs",
-        plot.marker(threshold, "threshold"),
-        tag("text", f"in use: {threshold:g}", x=label_x, y=_TOP - 8),
-        tag("g", tag("polyline", points=line), *dots, class_=style),
-    )
-
-
-def figure(title: str, chart: Html, legend: Iterable[str] = ()) -> Html:
-    keys = (tag("span", tag("i", class_=name), name.capitalize()) for name in legend)
-    return tag("figure", tag("figcaption", tag("b", title), join(*keys)), chart)
-
-
-def figures(panels: Iterable[Html]) -> Html:
-    return tag("div", *panels, class_="panels")
+    marks = [Mark("pairs", at, pairs, f"{at:.2f}: {pairs:,}") for at, pairs in points]
+    quantity = f"Threshold on {score} (in use: {threshold:g})"
+    ticks = [fifth / 5 for fifth in range(6)]
+    return Chart(quantity, 0, 1, ticks, points=marks, markers={"source": threshold})

@@ -1,33 +1,21 @@
 """The report as one self-contained page."""
 
-from pathlib import Path
+import re
+from pathlib import Path, PurePath
 
-from corpus_builder.files.atomic import refuse_existing, write_text
-from corpus_builder.report import corpus_sections, published, run_sections
-from corpus_builder.report.agreement_section import agreement
-from corpus_builder.report.markup import Html, join, tag
+from corpus_builder.files.atomic import write_text
+from corpus_builder.files.guard import Replaces, check_output
+from corpus_builder.report import published
+from corpus_builder.report.charts import yield_curve
+from corpus_builder.report.corpus_tables import corpus_tables
+from corpus_builder.report.figures import corpus_figures
+from corpus_builder.report.rendering import render
 from corpus_builder.report.results import Results, read_results, workflow_output
+from corpus_builder.report.run_tables import agreement_tables, overview
+from corpus_builder.settings import DEFAULTS
 
-_START = """<!doctype html>
-<html lang="en" data-page="corpus-builder report">
-"""
-_HEAD = """<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy"
-  content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<link rel="icon" href="data:,">
-<title>Corpus report</title>
-"""
-_SECTIONS = {
-    "overview": run_sections.overview,
-    "stages": run_sections.stages,
-    "yield": run_sections.yields,
-    "delay": corpus_sections.delays,
-    "operations": corpus_sections.operations,
-    "lengths": corpus_sections.lengths,
-    "agreement": agreement,
-    "settings": run_sections.settings,
-}
+_START = b'<!doctype html>\n<html lang="en" data-page="corpus-builder report">\n'
+_FOLDERS = re.compile(r"(?<![\w.])(?:~?/|[A-Za-z]:\\)(?=\S).*[/\\](?=.)", re.DOTALL)
 
 
 def write_report(folder: str | Path, output: str | Path | None = None, force: bool = False) -> Path:
@@ -37,45 +25,51 @@ def write_report(folder: str | Path, output: str | Path | None = None, force: bo
     """
     folder = Path(folder)
     output = Path(output or folder / "report.html")
-    if not force and output.is_file() and not _is_replaceable(output):
-        refuse_existing(output)
-    results = read_results(folder)
+    replaces: Replaces = "anything" if force or _is_report(output) else "nothing"
+    check_output(output, replaces)
     with workflow_output(folder):
-        page = render_report(results)
-    write_text(output, page)
+        page = render_report(read_results(folder))
+    write_text(output, page, replaces=replaces)
     return output
 
 
 def render_report(results: Results) -> str:
-    style = tag("style", Html(Path(__file__).with_name("style.css").read_text("utf-8")))
-    sections = (join(make(results), "\n") for make in _SECTIONS.values())
-    body = tag("body", _header(results), tag("main", *sections))
-    return f"{_START}{tag('head', Html(_HEAD), style)}\n{body}\n</html>\n"
-
-
-def _header(results: Results) -> Html:
-    example = tag(
-        "p",
-        tag("b", "This is the embedded example. "),
-        "Its articles are invented and model-written, so its figures show how the report works and"
-        " say nothing about real newspapers.",
-        class_="notice",
-    )
-    return tag(
-        "header",
-        tag("h1", "Corpus report"),
-        tag(
-            "p",
-            "Grey columns marked “Nagai et al.” are the paper's own numbers, which its authors"
-            " measured on the 2019 Mainichi and Maishō discs (",
-            tag("span", published.TITLE, lang="ja"),
-            "). Everything else was counted in this run. The page holds no article text.",
-        ),
-        example if results.run["example"] else "",
-        tag("nav", *(tag("a", name.capitalize(), href=f"#{name}") for name in _SECTIONS)),
+    corpora = {method.name: method.corpus for method in results.methods}
+    agreements = {it.name: it.agreement for it in results.methods if it.agreement}
+    tables = corpus_tables(corpora) | agreement_tables(agreements)
+    tables["overview"] = overview(results, tables["size"])
+    figures = corpus_figures(corpora, published.MEANS)
+    figures["yield"] = {
+        method.name: yield_curve(search["yield"], search["threshold"], search["score"])
+        for method in results.methods
+        if "yield" in (search := method.stages["pairs"].details)
+    }
+    inputs = results.run.record["inputs"].items()
+    return render(
+        "report.html",
+        results=results,
+        record=results.run.record,
+        agreements=agreements,
+        tables=published.beside_the_paper(tables),
+        figures=figures,
+        published=published,
+        inputs={name: [PurePath(path).name for path in paths] for name, paths in inputs if paths},
+        defaults=DEFAULTS.to_record(),
+        shown=_shown,
     )
 
 
-def _is_replaceable(path: Path) -> bool:
+def _shown(value: object) -> str:
+    """A value without the folders of its paths, which would give away the user's name."""
+    if isinstance(value, list | tuple):
+        return ", ".join(map(_shown, value)) or "–"
+    if isinstance(value, bool):
+        return str(value).lower()
+    return "–" if value is None else _FOLDERS.sub("", str(value))
+
+
+def _is_report(path: Path) -> bool:
+    if not path.is_file():
+        return False
     with path.open("rb") as file:
-        return file.read(len(_START)) in (_START.encode(), b"")
+        return file.read(len(_START)) == _START

@@ -1,33 +1,51 @@
 """The figures that Nagai, Oka and Komachi printed, measured by them on the 2019 discs."""
 
+from corpus_builder.report.tables import Cell, Rows, Table, decimal, share
+
+NAME = "Nagai et al."
 TITLE = "文書単位の日本語テキスト平易化コーパスの構築に向けて"
 
-ARTICLES = {"source": 66_858, "target": 3_529}
-PAIRS = 442
-COMPLETE_PAIRS = 287
-ANNOTATED_PAIRS = 50
-
-# Sentences, their share and their mean length, in the annotated pairs.
-TABLE_4 = {
-    "edit": (213, 0.411, 49.9),
-    "split": (32, 0.062, 72.8),
-    "merge": (32, 0.062, 48.3),
-    "delete": (227, 0.438, 47.3),
-    "insert": (14, 0.027, 33.2),
-}
-MERGE_EVENTS = 24
-CONSECUTIVE_SPLITS = 30
-
-# Automatic labels given, those that match the annotation, and their share.
-TABLE_6 = {
-    "edit": (158, 137, 0.867),
-    "split": (18, 16, 0.889),
-    "merge": (31, 9, 0.290),
-    "delete": (157, 154, 0.981),
-    "insert": (10, 8, 0.800),
-    "none": (2, 0, 0.0),
-    "total": (376, 316, 0.840),
-}
-
 # Characters per article, sentences per article and characters per sentence.
-TABLE_9 = {"source": (505.0, 10.1, 50.1), "target": (274.9, 6.1, 44.9)}
+_TABLE_9 = {"source": (505.0, 10.1, 50.1), "target": (274.9, 6.1, 44.9)}
+
+MEANS = {
+    unit: {side: row[column] for side, row in _TABLE_9.items()}
+    for column, unit in enumerate(["characters", "sentences"])
+}
+
+_ROWS: dict[str, Rows] = {
+    "overview": {
+        "Source articles": [Cell(66_858)],
+        "Target articles": [Cell(3_529)],
+        "Pairs found": [Cell(442)],
+        "Share of targets paired": [share(442, 3_529)],
+        "Complete pairs": [Cell(287)],
+        "Pairs checked by a person": [Cell(50)],
+    },
+    "operations": {  # Table 4
+        "Edit": [Cell(213), Cell(0.411, ".1%"), decimal(49.9)],
+        "Split": [Cell(32), Cell(0.062, ".1%"), decimal(72.8)],
+        "Merge": [Cell(32), Cell(0.062, ".1%"), decimal(48.3)],
+        "Delete": [Cell(227), Cell(0.438, ".1%"), decimal(47.3)],
+        "Insert": [Cell(14), Cell(0.027, ".1%"), decimal(33.2)],
+    },
+    "merges_and_splits": {
+        "Merges, per sentence": [Cell(32)],
+        "Merges, per event": [Cell(24)],
+        "Splits into consecutive sentences": [share(30, 32)],
+    },
+    "lengths": {side.capitalize(): list(map(decimal, row)) for side, row in _TABLE_9.items()},
+    "matches": {  # Table 6
+        "Edit": [Cell(158), Cell(137), Cell(0.867, ".1%")],
+        "Split": [Cell(18), Cell(16), Cell(0.889, ".1%")],
+        "Merge": [Cell(31), Cell(9), Cell(0.290, ".1%")],
+        "Delete": [Cell(157), Cell(154), Cell(0.981, ".1%")],
+        "Insert": [Cell(10), Cell(8), Cell(0.800, ".1%")],
+        "None": [Cell(2), Cell(0), Cell(0.0, ".1%")],
+        "Total": [Cell(376), Cell(316), Cell(0.840, ".1%")],
+    },
+}
+
+
+def beside_the_paper(tables: dict[str, Table]) -> dict[str, Table]:
+    return tables | {name: tables[name].beside(NAME, _ROWS[name]) for name in _ROWS.keys() & tables}

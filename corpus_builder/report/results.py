@@ -1,64 +1,66 @@
 """The workflow's output folder, read for the report."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-import orjson
-
+from corpus_builder.annotations.lookup import PairLookup, lined_up
 from corpus_builder.errors import UserError
+from corpus_builder.files.decoding import UTF8
 from corpus_builder.files.jsonl import read_json
+from corpus_builder.files.pairs import stream_pairs
+from corpus_builder.files.run_folder import RunFolder
 from corpus_builder.progress import progress
-from corpus_builder.report.statistics import SIDES, CorpusStatistics
+from corpus_builder.records import Pair
+from corpus_builder.report.counts import SIDES, CorpusCounts
+from corpus_builder.settings import Method, Settings
 from corpus_builder.summary import Summary
 
 
 @dataclass(frozen=True)
 class MethodResults:
     name: str
-    corpus: CorpusStatistics
+    corpus: CorpusCounts
     stages: dict[str, Summary]
-    """Under "pairs", "labels" and, if annotations were given, "corrections"."""
+    """Under "pairs", "labels" and, if there were any to apply, "corrections"."""
     agreement: dict[str, Any] | None
+
+
+class Overlap(NamedTuple):
+    """The pairs that two corpora share."""
+
+    pairs: int
+    same_links: int
 
 
 @dataclass(frozen=True)
 class Results:
-    run: dict[str, Any]
-    """The content of settings.json."""
+    run: RunFolder
     loaded: dict[str, Summary]
-    """By side."""
+    """By side. A run on a file of pairs loads no articles."""
+    annotations: Summary | None
+    """None if the run was given neither annotations nor references."""
     methods: list[MethodResults]
+    overlap: Overlap | None
 
 
 def read_results(folder: Path) -> Results:
-    path = folder / "settings.json"
-    with workflow_output(path):
-        run = read_json(path)
-        names, annotated = list(run["methods"]), bool(run["inputs"]["annotations"])
-    loaded = {side: _summary(folder, side) for side in SIDES}
-    return Results(run, loaded, [_method(folder, name, annotated) for name in names])
-
-
-def _method(folder: Path, name: str, annotated: bool) -> MethodResults:
-    # Without annotations, any corrections and agreement in the folder are from an earlier run.
-    stages = ["pairs", "labels", "corrections"] if annotated else ["pairs", "labels"]
-    with workflow_output(path := folder / name / "agreement.json"):
-        agreement = read_json(path) if annotated else None
-    corpus = CorpusStatistics()
-    # The workflow writes UTF-8, and parsing the bytes takes half as long as decoding them first.
-    with workflow_output(path := folder / name / "corpus.jsonl"), path.open("rb", 1 << 20) as file:
-        for line in progress(filter(bytes.strip, file), f"Counting {name}"):
-            corpus.add(orjson.loads(line))
-    summaries = {stage: _summary(folder, f"{name}-{stage}") for stage in stages}
-    return MethodResults(name, corpus, summaries, agreement)
-
-
-def _summary(folder: Path, name: str) -> Summary:
-    with workflow_output(path := folder / "summaries" / f"{name}.json"):
-        return Summary.from_record(read_json(path))
+    run = RunFolder.open(folder)
+    loaded = {} if run.inputs("pairs") else {side: _summary(run, side) for side in SIDES}
+    given = run.inputs("annotations") or run.inputs("reference")
+    annotations = _summary(run, "measured_on") if given else None
+    corpora: Sequence[Iterable[Pair]] = [_corpus(run, name) for name in run.methods]
+    overlap = None
+    if len(corpora) == 2:
+        corpora = first, second = list(corpora[0]), list(corpora[1])
+        overlap = _overlap(first, second)
+    methods = [
+        _method(run, name, pairs, annotated=bool(annotations and annotations.kept))
+        for name, pairs in zip(run.methods, corpora, strict=True)
+    ]
+    return Results(run, loaded, annotations, methods, overlap)
 
 
 @contextmanager
@@ -71,3 +73,34 @@ def workflow_output(path: Path) -> Iterator[None]:
         raise UserError("not found", path, remedy) from None
     except (AttributeError, LookupError, TypeError, ValueError) as error:
         raise UserError(f"not as the workflow writes it ({error})", path, remedy) from None
+
+
+def _method(run: RunFolder, name: Method, pairs: Iterable[Pair], annotated: bool) -> MethodResults:
+    stages = {stage: _summary(run, f"{name}-{stage}") for stage in ("pairs", "labels")}
+    agreement = None
+    # Without annotations, a folder of 0.1.0 may still hold an earlier run's files.
+    if annotated and (path := run.agreement(name)):
+        agreement = read_json(path)
+    if annotated and run.inputs("annotations") and (found := run.summary(f"{name}-corrections")):
+        stages["corrections"] = found
+    return MethodResults(name, CorpusCounts.of(pairs), stages, agreement)
+
+
+def _corpus(run: RunFolder, method: Method) -> Iterator[Pair]:
+    with workflow_output(path := run.corpus(method)):
+        yield from progress(stream_pairs(path, Settings(encoding=UTF8)), f"Reading {method}")
+
+
+def _summary(run: RunFolder, name: str) -> Summary:
+    with workflow_output(run.path / "summaries" / f"{name}.json"):
+        if (summary := run.summary(name)) is None:
+            raise FileNotFoundError
+        return summary
+
+
+def _overlap(first: Sequence[Pair], second: Sequence[Pair]) -> Overlap:
+    """Each pair has at most one counterpart, even if a corpus holds its text twice."""
+    lookup = PairLookup(first)
+    shared = {id(found): (found, pair) for pair in second if (found := lookup.find(pair))}
+    same_links = sum(a.links == b.links and lined_up(a, b) for a, b in shared.values())
+    return Overlap(len(shared), same_links)

@@ -1,86 +1,91 @@
-"""A corpus to counts, in one pass over its records."""
+"""A corpus's tables and figures as files for a paper. They hold no article text."""
 
-import datetime
-from collections import Counter, defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
-SIDES = ("source", "target")
+from corpus_builder.errors import UserError
+from corpus_builder.files.atomic import atomic_folder
+from corpus_builder.files.jsonl import json_text
+from corpus_builder.progress import progress
+from corpus_builder.records import Pair
+from corpus_builder.report.charts import Chart
+from corpus_builder.report.corpus_tables import TABLE_NAMES, corpus_tables
+from corpus_builder.report.counts import CorpusCounts
+from corpus_builder.report.figures import FIGURE_NAMES, corpus_figures
+from corpus_builder.report.rendering import render
+from corpus_builder.report.tables import Table
+
+Splits = Mapping[str, Iterable[Pair]]
+
+_WHOLE = "all"
+_DOCUMENT = "\\documentclass{article}\n\\begin{document}\n%s\\end{document}\n"
+_FILE_PATTERNS = [
+    *(f"{name}.{suffix}" for name in TABLE_NAMES for suffix in ("csv", "tex")),
+    *(f"{name}{split}.svg" for name in FIGURE_NAMES for split in ("", "-*")),
+    *("tables.tex", "harder_pairs.json"),
+]
 
 
-def _counter_per_side() -> dict[str, Counter[int]]:
-    return {side: Counter() for side in SIDES}
+@dataclass(frozen=True)
+class Statistics:
+    tables: dict[str, Table]
+    figures: dict[str, Chart]
+    """Such as "sentences" for the whole corpus, and "sentences-train" for one split."""
+    harder_pairs: list[dict[str, Any]]
+    """The `id` and `split` of each, with the readability of its `source` and `target`."""
+
+    def markdown(self) -> str:
+        tables = self.tables.values()
+        return "\n\n".join(
+            f"**{it.title}.** {it.note}\n\n{it.text(markdown=True)}" for it in tables
+        )
+
+    def __str__(self) -> str:
+        return "\n\n".join(f"{table.title}\n{table.text()}" for table in self.tables.values())
+
+    def files(self) -> Iterator[tuple[str, str]]:
+        """The name and content of each file."""
+        for name, table in self.tables.items():
+            yield f"{name}.csv", table.csv()
+            yield f"{name}.tex", table.latex(name.replace("_", "-"))
+        inputs = "".join(f"\\input{{{name}}}\n" for name in self.tables)
+        yield "tables.tex", _DOCUMENT % inputs
+        for name, chart in self.figures.items():
+            yield f"{name}.svg", render("chart.svg", chart=chart)
+        yield "harder_pairs.json", json_text(self.harder_pairs)
 
 
-@dataclass
-class CorpusStatistics:
-    pairs: int = 0
-    complete: int = 0
-    checked: int = 0
-    characters: dict[str, Counter[int]] = field(default_factory=_counter_per_side)
-    """Per side, how many articles have each length."""
-    sentences: dict[str, Counter[int]] = field(default_factory=_counter_per_side)
-    delays: Counter[int] = field(default_factory=Counter)
-    """How many targets appeared each number of days after their source."""
-    label_lengths: dict[str, list[int]] = field(default_factory=lambda: defaultdict(lambda: [0, 0]))
-    """Per operation, its sentences and their characters. Those of "insert" are targets."""
-    unaligned: int = 0
-    merge_events: int = 0
-    """Targets that sources were merged into."""
-    adjacent_merges: int = 0
-    consecutive_splits: int = 0
-    link_hashes: dict[str, int] = field(default_factory=dict)
-    """By pair id, to tell where two corpora have the same links."""
-
-    def add(self, record: Mapping[str, Any]) -> None:
-        """Count one labelled pair, as `pair_to_record` gives it."""
-        source, target = record["source"], record["target"]
-        links = tuple(map(tuple, record["links"]))
-        self.pairs += 1
-        self.complete += bool(record.get("complete"))
-        self.checked += bool(record.get("checked"))
-        self.link_hashes[record["id"]] = hash(links)
-        for side in SIDES:
-            self.characters[side][sum(map(len, record[side]["sentences"]))] += 1
-            self.sentences[side][len(record[side]["sentences"])] += 1
-        if source.get("date") and target.get("date"):
-            day = datetime.date.fromisoformat
-            self.delays[(day(target["date"]) - day(source["date"])).days] += 1
-        labelled = list(zip(record["operations"], source["sentences"], strict=True))
-        labelled += [("insert", target["sentences"][number - 1]) for number in record["inserted"]]
-        for label, sentence in labelled:
-            totals = self.label_lengths[label]
-            totals[0] += 1
-            totals[1] += len(sentence)
-        placed = len({number for _, number in links}) + len(record["inserted"])
-        self.unaligned += len(target["sentences"]) - placed
-        self._add_groups(links, record["operations"])
-
-    def _add_groups(self, links: tuple[tuple[int, ...], ...], operations: list[str]) -> None:
-        merges: dict[int, list[int]] = {}
-        splits: dict[int, list[int]] = {}
-        for source, target in links:
-            if operations[source - 1] == "merge":
-                merges.setdefault(target, []).append(source)
-            elif operations[source - 1] == "split":
-                splits.setdefault(source, []).append(target)
-        self.merge_events += len(merges)
-        self.adjacent_merges += sum(map(_has_no_gap, merges.values()))
-        self.consecutive_splits += sum(map(_has_no_gap, splits.values()))
-
-    def count(self, label: str) -> int:
-        return self.label_lengths[label][0]
+def corpus_statistics(pairs: Iterable[Pair] | Splits) -> Statistics:
+    """Describe a corpus or, given its splits by name, each of them and the whole."""
+    splits = pairs if isinstance(pairs, Mapping) else {_WHOLE: pairs}
+    parts = {name: CorpusCounts.of(progress(it, f"Counting {name}")) for name, it in splits.items()}
+    if not any(counts.ids for counts in parts.values()):
+        raise UserError("no pairs to describe", remedy="Give a corpus in JSON Lines.")
+    if len(parts) > 1 and _WHOLE in parts:
+        raise UserError(f'a split is named "{_WHOLE}", as their total is', remedy="Rename it.")
+    corpora = parts if len(parts) == 1 else parts | {_WHOLE: CorpusCounts.total([*parts.values()])}
+    figures = {
+        name if len(parts) == 1 or split == _WHOLE else re.sub(r"\W", "-", f"{name}-{split}"): chart
+        for name, charts in corpus_figures(corpora).items()
+        for split, chart in charts.items()
+    }
+    harder = [
+        {"id": id, "split": split, "source": round(source, 2), "target": round(target, 2)}
+        for split, counts in parts.items()
+        for id, source, target in counts.harder_pairs
+    ]
+    return Statistics(corpus_tables(corpora), figures, harder)
 
 
-def _has_no_gap(numbers: list[int]) -> bool:
-    return max(numbers) - min(numbers) == len(numbers) - 1
-
-
-def total(distribution: Counter[int]) -> int:
-    """The sum of the values that a distribution counts."""
-    return sum(value * count for value, count in distribution.items())
-
-
-def ratio(part: float, whole: float) -> float | None:
-    return part / whole if whole else None
+def write_statistics(
+    pairs: Iterable[Pair] | Splits, folder: str | Path, force: bool = False
+) -> Statistics:
+    """Write CSV and LaTeX tables and SVG figures. Earlier ones are replaced only with `force`."""
+    with atomic_folder(Path(folder), _FILE_PATTERNS, "anything" if force else "nothing") as scratch:
+        statistics = corpus_statistics(pairs)
+        for name, text in statistics.files():
+            (scratch / name).write_text(text, "utf-8", newline="")
+    return statistics

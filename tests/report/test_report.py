@@ -1,50 +1,30 @@
-import datetime
 import json
 import subprocess
 import sys
-from collections import Counter
+from dataclasses import replace
 from html.parser import HTMLParser
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from corpus_builder.evaluation.agreement import measure_agreement
+from corpus_builder.evaluation.scoring import evaluate
 from corpus_builder.files.jsonl import write_json
 from corpus_builder.files.pairs import write_pairs
 from corpus_builder.records import Alignment, Document, Pair
-from corpus_builder.report.charts import Bins
-from corpus_builder.settings import DEFAULTS
 from corpus_builder.summary import Summary
-
-
-def pair(id, source_lengths, target_lengths, delay, links, inserted=(), checked=False):
-    def document(lengths, day):
-        sentences = tuple("秘" * (length - 1) + "。" for length in lengths)
-        return Document(sentences, id, datetime.date(2019, 4, day), "密な見出し")
-
-    sides = document(source_lengths, 10), document(target_lengths, 10 + delay)
-    return Pair(id, *sides, alignment=Alignment(tuple(links), tuple(inserted)), checked=checked)
-
-
-PAIRS = [
-    # An edit, a merge of sentences 2 and 4, a deletion and an insertion.
-    pair("a", [10, 20, 30, 40], [8, 30, 6], 1, [(1, 1), (2, 2), (4, 2)], [3], checked=True),
-    # Two splits, one into sentences 1 and 3, and an unaligned target.
-    pair("b", [50, 70], [5, 5, 5, 5, 6], -2, [(1, 1), (1, 3), (2, 4), (2, 5)]),
-]
-HOME = "/home/山田 太郎/毎日 (2019)"
+from tests.report.pairs import PAIRS, pair
 
 
 class Page(HTMLParser):
-    """Each section's table rows, by their first cell, and its charts' tooltips."""
+    """Each section's words and tooltips, and its rows by name, across neighbouring tables."""
 
     def __init__(self, path):
         super().__init__()
-        self.rows, self.hints, self.tags = {}, {}, set()
+        self.rows, self.hints, self.words, self.tags = {}, {}, {}, set()
         self._section = self._row = self._into = None
         self.text = path.read_text("utf-8")
         self.feed(self.text)
+        self.words = {section: " ".join(text.split()) for section, text in self.words.items()}
 
     def handle_starttag(self, tag, attributes):
         self.tags.add(tag)
@@ -57,6 +37,7 @@ class Page(HTMLParser):
             self._into.append("")
 
     def handle_data(self, data):
+        self.words[self._section] = self.words.get(self._section, "") + data
         if self._into:
             self._into[-1] += data
 
@@ -64,49 +45,15 @@ class Page(HTMLParser):
         if tag in ("td", "th", "title"):
             self._into = None
         elif tag == "tr":
-            name, *cells = map(str.strip, self._row)
-            self.rows.setdefault(self._section, {}).setdefault(name, cells)
-
-
-@pytest.fixture
-def folder(tmp_path):
-    """A workflow folder in which the paper's method found nothing and the refined one two pairs."""
-    run = {
-        "methods": ["paper", "refined"],
-        "settings": DEFAULTS.to_record() | {"user_words": f"{HOME}/<b>words.txt"},
-        "inputs": {
-            "source": [f"{HOME}/mai2019.txt"],
-            "target": [f"{HOME}/sho/"],
-            "annotations": [],
-        },
-        "example": False,
-        "versions": {"corpus-builder": "0.1.0"},
-        "dictionary": f"custom, {HOME}/neologd",
-    }
-    write_json(tmp_path / "settings.json", run)
-    notes = [f"warning: {HOME}/mai2019.txt:7: 秘"]
-    summaries = {
-        "source": Summary("source", "articles", 1200, Counter({"body withheld": 3}), notes),
-        "target": Summary("target", "articles", 8),
-    }
-    for method, pairs in ("paper", []), ("refined", PAIRS):
-        write_pairs(tmp_path / method / "corpus.jsonl", pairs)
-        curve = [[step / 20, 8 if step < 5 else len(pairs)] for step in range(21)]
-        details = {"score": "similarity", "threshold": 0.75, "yield": curve}
-        dropped = Counter({"below the threshold": 8 - len(pairs)})
-        summaries[f"{method}-pairs"] = Summary("pairs", "targets", len(pairs), dropped, [], details)
-        for stage in "labels", "corrections":
-            summaries[f"{method}-{stage}"] = Summary(stage, "pairs", len(pairs))
-    for name, summary in summaries.items():
-        write_json(tmp_path / f"summaries/{name}.json", summary.to_record())
-    return tmp_path
+            name, *cells = (" ".join(cell.split()) for cell in self._row)
+            self.rows.setdefault(self._section, {}).setdefault(name, []).extend(cells)
 
 
 @pytest.fixture
 def report(cli, folder):
-    def report(annotations=(), **changes):
+    def report(inputs=(), **changes):
         run = json.loads((folder / "settings.json").read_text("utf-8")) | changes
-        run["inputs"]["annotations"] = annotations
+        run["inputs"].update(inputs)
         write_json(folder / "settings.json", run)
         cli("report", folder)
         return Page(folder / "report.html")
@@ -114,8 +61,7 @@ def report(cli, folder):
     return report
 
 
-def write_agreement(folder, annotated, predicted):
-    record = measure_agreement(annotated, predicted).to_record() | {"model_labelled": True}
+def write_agreement(folder, record):
     for method in "paper", "refined":
         write_json(folder / method / "agreement.json", record)
 
@@ -124,28 +70,26 @@ def test_tables_hold_both_methods_beside_the_paper(report):
     rows = report().rows
     assert rows["overview"]["Pairs found"] == ["0", "2", "442"]
     assert rows["overview"]["Pairs checked by a person"] == ["0", "1", "50"]
-    stage = rows["stages"]["Load source articles"]
-    assert stage == ["1,203 articles", "1,200", "99.8%", "3 body withheld"]
+    stages = rows["stages"]
+    assert stages["Load source articles"] == ["1,203 articles", "1,200", "3 dropped: body withheld"]
+    assert stages["Load target articles"][2] == "1,234 readings (furigana) removed"
     operations = rows["operations"]
-    assert operations["Edit 編集"] == ["0", "–", "–", "1", "14.3%", "10.0", "213", "41.1%", "49.9"]
-    assert operations["Split スプリット"][3:6] == ["2", "28.6%", "60.0"]
-    assert operations["Insert 文の挿入"][3:6] == ["1", "14.3%", "6.0"]
-    assert operations["Merges, per sentence"] == ["0", "2", "32"]
+    assert operations["Edit"] == ["0", "–", "–", "1", "14.3%", "10.0", "213", "41.1%", "49.9"]
     assert operations["Merges, per event"] == ["0", "1", "24"]
-    assert operations["Merges of adjacent sentences"][1] == "0 of 1"
-    assert operations["Splits into consecutive sentences"][1:] == ["1 of 2", "30 of 32"]
-    assert operations["Targets neither linked nor inserted"][1] == "1"
+    assert operations["Splits into consecutive sentences"] == ["–", "50.0%", "93.8%"]
     assert rows["lengths"]["Source"][3:] == ["110.0", "3.0", "36.7", "505.0", "10.1", "50.1"]
-    assert rows["lengths"]["Target"][3:6] == ["35.0", "4.0", "8.8"]
+    assert rows["lengths"]["Ratio of all characters"] == ["–", "0.32"]
+    assert rows["simplicity"]["Sentence length"][3:] == ["36.7", "8.8", "100.0%"]
 
 
 def test_charts_hold_the_counts(report):
     hints = report().hints
-    assert hints["delay"] == ["refined, -2: 1", "refined, 1: 1"]
+    assert hints["delay"] == ["pairs, -2: 1", "pairs, 1: 1"]
     assert {"0.20: 8", "0.25: 0", "0.25: 2"} < set(hints["yield"])
     assert hints["lengths"] == [
         *("source, 100 to 149: 2", "target, 0 to 49: 2"),
         *("source, 2: 1", "source, 4: 1", "target, 3: 1", "target, 5: 1"),
+        *("pairs, 20 to 24: 1", "pairs, 40 to 44: 1"),
     ]
 
 
@@ -161,45 +105,99 @@ def test_page_can_be_shared(report):
 
 def test_page_says_whose_numbers_they_are(report):
     text = report().text
-    assert "the paper&#x27;s own numbers" in text
+    assert "the paper's own numbers" in text
     assert "The paper method has no pairs" in text
     assert "model-written" not in text
     assert "model-written" in report(example=True).text
 
 
-def test_agreement_is_shown_only_for_this_runs_annotations(report, folder):
-    missed_merge = pair("a", [10, 20, 30, 40], [8, 30, 6], 1, [(1, 1), (2, 2)])
-    write_agreement(folder, PAIRS, [missed_merge, PAIRS[1]])
-    stale = report()
-    assert stale.rows["agreement"]["Total 全体"] == ["376", "316", "84.0%"]
-    assert "Apply corrections refined" not in stale.rows["stages"]
-    page = report(["mine.jsonl"])
+def test_harder_known_and_borrowing_pairs_are_named_or_counted(report, folder):
+    assert "None, by readability" in report().words["simplicity"]
+    harder = replace(pair("<script>", [3], [5], 1, [], [1]), borrowed=((1, "other"),), known=True)
+    write_pairs(folder / "refined/corpus.jsonl", [*PAIRS, harder])
+    page = report()
+    assert page.rows["simplicity"]["<script>"] == ["69.1", "22.5"]
+    assert "script" not in page.tags
+    assert page.rows["operations"]["Borrowed sentences"] == ["–", "1", "–"]
+    assert page.rows["operations"]["other"] == ["1"]
+    assert page.rows["overview"]["Known pairs, given in advance"] == ["–", "1", "–"]
+
+
+def test_the_same_pairs_under_other_ids_are_in_both_corpora(report, folder):
+    def renamed(pair):
+        source, target = (replace(side, id=f"x{side.id}") for side in (pair.source, pair.target))
+        return replace(pair, id=f"x{pair.id}", source=source, target=target)
+
+    others = [replace(PAIRS[0], alignment=Alignment()), PAIRS[1], pair("c", [7], [4], 1, [])]
+    write_pairs(folder / "paper/corpus.jsonl", map(renamed, others))
+    expected = "both corpora: 2, with the same links in 1. Others: 1 only in paper, 0 only in"
+    assert expected in report().words["overview"]
+
+
+def test_agreement_says_what_it_was_measured_on(report, folder):
+    record = evaluate([*PAIRS, replace(PAIRS[0], id="c", rejected=True)], "paper").to_record()
+    write_agreement(folder, record | {"notes": ["A note."]})
+    page = report({"reference": ["mine.jsonl"]})
     rows = page.rows["agreement"]
-    assert rows["Edit 編集"][3:] == ["2", "1", "50.0%", "158", "137", "86.7%"]
-    assert rows["Merge マージ"][:3] == ["0", "0", "–"]
-    assert rows["Agreement 2 pairs, 6 sentences"][2] == "0.667 [0.50, 1.00]"
-    assert rows["Merge"] == ["1", "0", "0", "1"]
-    assert "model-labelled" in page.text
+    assert rows["Annotated pairs"] == ["3", "3"]
+    assert rows["Scored on labels made afresh"] == ["2", "2"]
+    assert rows["Not scored: rejected"] == ["1", "1"]
+    assert rows["Scored on the run's own labels"] == ["0", "0"]
+    assert rows["Not scored: in the model's training"] == ["0", "0"]
+    assert "Refined method: A note." in page.words["agreement"]
+    assert "Apply corrections" not in page.text
+
+
+def test_agreement_in_a_folder_of_the_first_release(report, folder):
+    missed_merge = pair("a", [10, 20, 30, 40], [8, 30, 6], 1, [(1, 1), (2, 2)])
+    record = measure_agreement(PAIRS, [missed_merge, PAIRS[1]]).to_record()
+    write_agreement(folder, record | {"model_labelled": True})
+    left_over = report()
+    assert "agreement" not in left_over.rows and "Apply corrections" not in left_over.text
+    page = report({"annotations": ["mine.jsonl"]})
+    rows = page.rows["agreement"]
+    assert rows["Edit"][3:9] == ["2", "1", "50.0%", "158", "137", "86.7%"]
+    assert rows["Agreement"][2] == "0.667 [0.50, 1.00]"
+    assert rows["Merge"][-4:] == ["1", "0", "0", "1"]
+    assert "model-labelled" in page.text and "0.1.0 did not record" in page.text
+    assert "Apply corrections refined" in page.rows["stages"]
 
 
 def test_annotations_that_only_reject(report, folder):
-    write_agreement(folder, [], [])
-    assert "only reject" in report(["mine.jsonl"]).text
+    write_agreement(folder, evaluate([replace(PAIRS[0], rejected=True)]).to_record())
+    page = report({"annotations": ["mine.jsonl"]})
+    assert "No annotated pair could be scored" in page.text
+    assert page.rows["agreement"]["Not scored: rejected"] == ["1", "1"]
 
 
-def test_pairs_without_dates(report, folder):
+def test_an_empty_annotations_folder(report, folder):
+    write_json(folder / "summaries/measured_on.json", Summary("annotations", "pairs").to_record())
+    page = report({"annotations": ["empty"]})
+    assert "none found" in page.words["agreement"]
+    assert "Apply corrections" not in page.text
+
+
+def test_documents_that_came_paired_have_no_search_and_no_dates(report, folder):
+    for side in "source", "target":
+        (folder / f"summaries/{side}.json").unlink()
+    write_json(folder / "summaries/refined-pairs.json", Summary("pairs", "pairs", 1).to_record())
     undated = Pair("a", Document(("あ。",)), Document(()), alignment=Alignment())
     write_pairs(folder / "refined/corpus.jsonl", [undated])
-    assert "No pair has a date" in report().text
+    page = report({"pairs": ["pairs.csv"]}, methods=["refined"])
+    assert not page.words.keys() & {"yield", "delay"}
+    assert page.rows["overview"]["Pairs given"] == ["1", "–"]
+    assert "Read the pairs refined" in page.rows["stages"]
 
 
-def test_only_a_report_is_replaced_without_force(cli, folder):
+def test_only_a_report_is_replaced_without_force_and_never_a_result(cli, folder):
+    (mine := folder / "mine.html").write_text("mine")
+    assert "already exists" in cli("report", folder, "-o", mine, status=2).output
+    assert mine.read_text() == "mine"
+    cli("report", folder, "-o", mine, "--force")
+    cli("report", folder, "-o", mine)
+    assert "overview" in Page(mine).rows
     corpus = folder / "refined/corpus.jsonl"
-    before = corpus.read_bytes()
-    assert "already exists" in cli("report", folder, "-o", corpus, status=2).output
-    assert corpus.read_bytes() == before
-    cli("report", folder, "-o", corpus, "--force")
-    assert "overview" in Page(corpus).rows
+    assert "also an input" in cli("report", folder, "-o", corpus, "--force", status=2).output
 
 
 @pytest.mark.parametrize("name", ["settings.json", "summaries/target.json", "paper/corpus.jsonl"])
@@ -215,18 +213,5 @@ def test_missing_or_foreign_file_is_named(cli, folder, name, content):
 def test_report_loads_no_heavy_library(folder):
     command = [sys.executable, "-X", "importtime", "-m", "corpus_builder", "report", folder]
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    assert "orjson" in imports
-    assert "numpy" not in imports
-
-
-@given(st.dictionaries(st.integers(-4_000, 100_000), st.integers(1, 5_000)))
-def test_bins_are_few_and_lose_nothing(values):
-    distribution = Counter(values)
-    bins = Bins.covering([distribution], include=[0, 7])
-    assert len(bins.starts) <= 25
-    assert set(bins.counts(distribution)) <= set(bins.starts)
-    assert bins.counts(distribution).total() == distribution.total()
-
-
-def test_an_outlier_does_not_flatten_the_histogram():
-    assert Bins.covering([Counter({5: 999, 2_000: 1})], include=[0]).starts == range(6)
+    assert "jinja2" in imports
+    assert not [name for name in ("scipy", "pandas", "pyarrow", "tabulate") if name in imports]

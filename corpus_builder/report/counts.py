@@ -1,0 +1,127 @@
+"""A corpus to counts, in one pass over its pairs. No text is kept."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from corpus_builder.arrays import Floats
+from corpus_builder.linking.batches import batches
+from corpus_builder.records import Pair
+from corpus_builder.report.readability import TextCounts, count_characters, ratio, readability
+
+SIDES = ("source", "target")
+
+
+class HarderPair(NamedTuple):
+    """A pair whose simple side scores as the harder one, with each side's readability."""
+
+    id: str
+    source: float
+    target: float
+
+
+@dataclass(frozen=True)
+class CorpusCounts:
+    ids: list[str]
+    texts: dict[str, TextCounts]
+    """By side, in the order of `ids`."""
+    tally: Counter[str]
+    """Pairs and sentences of each kind, as `_tally_pair` and `_tally_links` name them."""
+    delays: Counter[int]
+    """How many targets appeared each number of days after their source."""
+    lenders: Counter[str]
+    """How many sentences were borrowed from each article."""
+
+    @classmethod
+    def of(cls, pairs: Iterable[Pair]) -> "CorpusCounts":
+        """Rejected pairs are no part of a corpus."""
+        kept = (pair for pair in pairs if not pair.rejected)
+        return cls.total([*map(_count_batch, batches(kept))] or [_count_batch([])])
+
+    @classmethod
+    def total(cls, parts: Sequence["CorpusCounts"]) -> "CorpusCounts":
+        texts: dict[str, TextCounts] = {
+            side: {key: np.concatenate([it.texts[side][key] for it in parts]) for key in keys}
+            for side, keys in parts[0].texts.items()
+        }
+        whole = cls([id for it in parts for id in it.ids], texts, Counter(), Counter(), Counter())
+        for part in parts:
+            whole.tally.update(part.tally)
+            whole.delays.update(part.delays)
+            whole.lenders.update(part.lenders)
+        return whole
+
+    @cached_property
+    def readability(self) -> dict[str, Floats]:
+        return {side: readability(counts) for side, counts in self.texts.items()}
+
+    def compression(self, unit: str = "characters") -> Floats:
+        """(pairs): the target's length over the source's."""
+        return ratio(self.texts["target"][unit], self.texts["source"][unit])
+
+    @cached_property
+    def harder_pairs(self) -> list[HarderPair]:
+        """The worst come first."""
+        source, target = (self.readability[side] for side in SIDES)
+        harder = sorted(np.flatnonzero(target < source), key=lambda i: target[i] - source[i])
+        return [HarderPair(self.ids[i], float(source[i]), float(target[i])) for i in harder]
+
+
+def _count_batch(pairs: Sequence[Pair]) -> CorpusCounts:
+    texts = {side: count_characters([getattr(p, side).sentences for p in pairs]) for side in SIDES}
+    counts = CorpusCounts([pair.id for pair in pairs], texts, Counter(), Counter(), Counter())
+    for pair in pairs:
+        _tally_pair(pair, counts.tally)
+        if pair.alignment:
+            _tally_links(pair, counts.tally)
+        if pair.source.date and pair.target.date:
+            counts.delays[(pair.target.date - pair.source.date).days] += 1
+        for _, article in pair.borrowed or ():
+            counts.lenders[article] += 1
+    return counts
+
+
+def _tally_pair(pair: Pair, tally: Counter[str]) -> None:
+    tally["complete pairs"] += pair.complete
+    tally["checked pairs"] += pair.checked and not pair.model_labelled
+    tally["model-labelled pairs"] += pair.model_labelled
+    tally["disputed pairs"] += pair.disputed
+    tally["known pairs"] += pair.known
+    tally["pairs searched for borrowing"] += pair.borrowed is not None
+    tally["borrowing pairs"] += bool(pair.borrowed)
+
+
+def _tally_links(pair: Pair, tally: Counter[str]) -> None:
+    operations, targets = pair.operations, pair.target.sentences
+    insertions = [("insert", targets[number - 1]) for number in pair.inserted]
+    for label, sentence in *zip(operations, pair.source.sentences, strict=True), *insertions:
+        tally[label] += 1
+        tally[f"{label} characters"] += len(sentence)
+
+    first_source: dict[int, int] = {}
+    merges, splits = defaultdict(list), defaultdict(list)
+    for source, target in pair.links:
+        first_source.setdefault(target, source)
+        if operations[source - 1] == "merge":
+            merges[target].append(source)
+        elif operations[source - 1] == "split":
+            splits[source].append(target)
+    steps_back = [a > b for (_, a), (_, b) in pairwise(sorted(first_source.items()))]
+
+    tally["labelled pairs"] += 1
+    tally["unaligned"] += len(targets) - len(first_source) - len(insertions)
+    tally["merge events"] += len(merges)
+    tally["adjacent merges"] += sum(map(_has_no_gap, merges.values()))
+    tally["consecutive splits"] += sum(map(_has_no_gap, splits.values()))
+    tally["reordered pairs"] += any(steps_back)
+    tally["steps"] += len(steps_back)
+    tally["steps back"] += sum(steps_back)
+
+
+def _has_no_gap(numbers: list[int]) -> bool:
+    return max(numbers) - min(numbers) == len(numbers) - 1

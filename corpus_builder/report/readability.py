@@ -1,0 +1,109 @@
+"""How hard Japanese texts are to read, from the scripts and school grades of their characters."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import cache
+
+import numpy as np
+from kanji_lists import JOYO, KYOIKU
+
+from corpus_builder.arrays import Floats, Ints, code_points, owners
+from corpus_builder.text.scripts import DIGITS, HIRAGANA, KANJI, KATAKANA, LATIN
+
+TextCounts = Mapping[str, Ints]
+"""Arrays of (documents): "characters", "sentences", each of `_KINDS`, "kanji runs" and the like,
+and each of `GRADES`."""
+
+SCHOOL_GRADES = tuple(f"Grade {grade}" for grade in range(1, 7))
+GRADES = (*SCHOOL_GRADES, "Other joyo", "Not joyo")
+
+_KINDS = ("other", "blank", "digit", "comma", "stop", "letter", "hiragana", "katakana", "kanji")
+_OTHER, _BLANK, _DIGIT, _COMMA, _STOP = range(5)
+# Where two patterns hold a character, the later one decides.
+_PATTERNS = {
+    "digit": DIGITS,
+    "comma": "、､，,",
+    "stop": "。｡．",
+    "letter": LATIN,
+    "hiragana": HIRAGANA,
+    "katakana": f"{KATAKANA}ーｦ-ﾟ",
+    "kanji": KANJI,
+    "blank": " \xa0\u3000\u3099\u309a",
+}
+_UNGRADED = "々〆〇ヶ〓"
+_RUN_WEIGHTS = {"letter": -1.37, "hiragana": 7.4, "kanji": -23.18, "katakana": -5.4}
+
+
+def count_characters(documents: Sequence[Sequence[str]]) -> TextCounts:
+    """Each document is its sentences. A run ends with its sentence, but not at a space."""
+    texts = ["\n".join(sentences) + "\n" for sentences in documents]
+    kind_of, grade_of = _character_tables()
+    codes = code_points("".join(texts))
+    visible = kind_of[codes] != _BLANK
+    codes, owner = codes[visible], owners(list(map(len, texts)))[visible]
+    kinds = kind_of[codes]
+    in_number = (kinds[:-2] == _DIGIT) & (kinds[2:] == _DIGIT) & (codes[1:-1] != ord("、"))
+    kinds[1:-1][in_number & np.isin(kinds[1:-1], (_COMMA, _STOP))] = _OTHER
+    starts = kinds != np.roll(kinds, 1)
+
+    def per_document(names: Sequence[str], owner: Ints, values: Ints) -> dict[str, Ints]:
+        table = np.bincount(owner * len(names) + values, minlength=len(texts) * len(names))
+        return dict(zip(names, table.reshape(-1, len(names)).T, strict=True))
+
+    return {
+        "characters": np.array([sum(map(len, sentences)) for sentences in documents], int),
+        "sentences": np.array(list(map(len, documents)), int),
+        **per_document(_KINDS, owner, kinds),
+        **per_document([f"{kind} runs" for kind in _KINDS], owner[starts], kinds[starts]),
+        **per_document(["ungraded", *GRADES], owner, grade_of[codes]),
+    }
+
+
+def readability(counts: TextCounts) -> Floats:
+    """RS' of Tateisi, Ono and Yamada (1988). Higher is easier; NaN without kana or kanji."""
+    # A text without full stops still has sentences.
+    stops = np.where(counts["stop"], counts["stop"], counts["sentences"])
+    score = 115.79 - 0.12 * sentence_length(counts) - 4.67 * ratio(counts["comma"], stops)
+    for script, weight in _RUN_WEIGHTS.items():
+        score += weight * counts[script] / np.maximum(counts[f"{script} runs"], 1)
+    return np.where(counts["hiragana"] + counts["katakana"] + counts["kanji"], score, np.nan)
+
+
+def sentence_length(counts: TextCounts) -> Floats:
+    return ratio(counts["characters"], counts["sentences"])
+
+
+def kanji_share(counts: TextCounts) -> Floats:
+    return ratio(counts["kanji"], counts["characters"])
+
+
+def advanced_kanji_share(counts: TextCounts) -> Floats:
+    """Kanji that primary school does not teach, as a share of all characters."""
+    return ratio(counts["Other joyo"] + counts["Not joyo"], counts["characters"])
+
+
+def pooled(counts: TextCounts) -> TextCounts:
+    """All the documents as one."""
+    return {name: values.sum() for name, values in counts.items()}
+
+
+def ratio(part: Ints, whole: Ints) -> Floats:
+    return np.asarray(part / np.where(whole, whole, np.nan))
+
+
+@cache
+def _character_tables() -> tuple[Ints, Ints]:
+    """By code point: the index in `_KINDS`, and the place in `GRADES` from 1, or 0."""
+    kinds = np.zeros(0x110000, np.uint8)
+    assigned = np.arange(0x34000, dtype="<u4").tobytes().decode("utf-32-le", "surrogatepass")
+    for kind, pattern in _PATTERNS.items():
+        for found in re.finditer(f"[{pattern}]+", assigned):
+            kinds[found.start() : found.end()] = _KINDS.index(kind)
+    kinds[0xFE00:0xFE10] = kinds[0xE0100:0xE01F0] = _BLANK  # Variation selectors.
+
+    grades = np.where(kinds == _KINDS.index("kanji"), np.uint8(len(GRADES)), np.uint8(0))
+    grades[code_points(_UNGRADED)] = 0
+    grades[code_points("".join(JOYO.HEISEI22))] = len(GRADES) - 1
+    for grade in range(1, len(SCHOOL_GRADES) + 1):
+        grades[code_points("".join(getattr(KYOIKU.REIWA2, f"GRADE{grade}")))] = grade
+    return kinds, grades

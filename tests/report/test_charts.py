@@ -1,0 +1,22 @@
+from collections import Counter
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from corpus_builder.report.charts import Bins, histogram
+
+
+@given(st.dictionaries(st.integers(-4_000, 100_000), st.integers(1, 5_000)))
+def test_bars_are_few_lose_nothing_and_stay_within_the_axes(values):
+    distribution = Counter(values)
+    chart = histogram({"pairs": distribution}, Bins.covering([distribution], [0, 7]), "", {})
+    assert len(chart.bars) <= 25
+    assert sum(bar.pairs for bar in chart.bars) == distribution.total()
+    assert 2 <= len(chart.ticks) <= 10
+    for bar in chart.bars:
+        assert chart.left <= chart.x(bar.x) < chart.x(bar.x + bar.width) <= chart.right
+        assert chart.top <= chart.y(bar.pairs) <= chart.bottom
+
+
+def test_an_outlier_does_not_flatten_the_histogram():
+    assert Bins.covering([Counter({5: 999, 2_000: 1})], include=[0]).starts == range(6)
