@@ -4,13 +4,18 @@ from pathlib import Path
 
 import click
 
-from corpus_builder.commands.annotation import blank_option, pending_option, seed_option, sheet_fill
+from corpus_builder.commands.annotation import (
+    annotator_option,
+    blank_option,
+    pending_option,
+    seed_option,
+    sheet_fill,
+)
 from corpus_builder.commands.options import (
     INPUT_FILE,
     collection_options,
     force_option,
     output_option,
-    refuse_input_as_output,
     setting_options,
     show_summary,
 )
@@ -29,19 +34,21 @@ from corpus_builder.settings import Settings
 @output_option
 @blank_option
 @pending_option
+@annotator_option
 @click.option(
     "--split", metavar="80/10/10", help="Write a folder of train, validation and test splits."
 )
 @seed_option
 @collection_options(required=False)
 @force_option
-@setting_options("brackets")
+@setting_options("brackets", "encoding")
 def export(
     corpus: Path,
     format: Format | None,
     output: Path,
     blank: bool,
     pending: bool,
+    annotator: str | None,
     split: str | None,
     seed: int,
     sources: tuple[Path, ...],
@@ -61,24 +68,21 @@ def export(
       corpus-builder export corpus.jsonl --format parquet --split 80/10/10 -o dataset
       corpus-builder export corpus.jsonl --format jados -o public.json
     """
-    from corpus_builder.annotations.reading import is_jsonl, load_annotations
+    from corpus_builder.annotations.reading import read_any_pairs
     from corpus_builder.exports.splits import parse_shares
     from corpus_builder.exports.writing import export_pairs
-    from corpus_builder.files.pairs import read_pairs
 
-    refuse_input_as_output(output, [corpus, *sources, *targets])
     if bool(sources) != bool(targets):
         raise UserError("only one of --source and --target", remedy="Give both, or neither.")
-    if is_jsonl(corpus):
-        pairs = read_pairs(corpus, settings)
-    else:
-        pairs, summary = load_annotations(corpus, settings)
+    pairs, summary = read_any_pairs(corpus, settings)
+    if summary.notes:
         show_summary(summary)
     summary = export_pairs(
         pairs,
         output,
         format or format_of(output),
         fill=sheet_fill(blank, pending),
+        annotator=annotator,
         shares=None if split is None else parse_shares(split),
         seed=seed,
         discs=(sources, targets) if sources else None,
@@ -92,8 +96,14 @@ def export(
 @collection_options()
 @output_option
 @force_option
+@setting_options("encoding")
 def import_jados(
-    entries: Path, sources: tuple[Path, ...], targets: tuple[Path, ...], output: Path, force: bool
+    entries: Path,
+    sources: tuple[Path, ...],
+    targets: tuple[Path, ...],
+    output: Path,
+    force: bool,
+    settings: Settings,
 ) -> None:
     """Restore JADOS's labelled pairs, or a published corpus, from your own discs.
 
@@ -105,13 +115,12 @@ def import_jados(
           --source mainichi/ --target maisho/ -o jados.jsonl
     """
     from corpus_builder.exports.jados import restoring
-    from corpus_builder.exports.writing import check_output
+    from corpus_builder.files.atomic import atomic_path
     from corpus_builder.files.pairs import write_pairs
 
-    refuse_input_as_output(output, [entries, *sources, *targets])
-    check_output(output, "jsonl", force=force)
-    pairs, summary = restoring.import_jados(entries, sources, targets)
-    write_pairs(output, pairs)
+    with atomic_path(output, "anything" if force else "nothing") as scratch:
+        pairs, summary = restoring.import_jados(entries, sources, targets, settings)
+        write_pairs(scratch, pairs)
     show_summary(summary)
 
 

@@ -1,6 +1,8 @@
 """Parquet with the same typed columns for every corpus, method and split."""
 
-from collections.abc import Sequence
+import datetime
+from collections.abc import Iterable, Mapping
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -9,64 +11,54 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from corpus_builder.files.atomic import atomic_path
-from corpus_builder.records import Document, Pair
 
-_DOCUMENT = pa.struct(
-    {
+_ROWS_AT_ONCE = 5_000
+_WITH_TEXT = {"title": pa.string(), "sentences": pa.list_(pa.string())}
+_WITHOUT_TEXT = {"url": pa.string(), "offsets": pa.list_(pa.int32())}
+_LABELS = {
+    "links": pa.list_(pa.list_(pa.int32())),
+    "inserted": pa.list_(pa.int32()),
+    "borrowed": pa.list_(pa.struct({"target": pa.int32(), "id": pa.string()})),
+    "operations": pa.list_(pa.string()),
+    "similarity": pa.float64(),
+    "probability": pa.float64(),
+    "link_probabilities": pa.list_(pa.float64()),
+    "confidence": pa.float64(),
+    "complete": pa.bool_(),
+    "checked": pa.bool_(),
+}
+WORKING_KEYS = ("runners_up", "forward", "backward", "automatic", "decisions")
+"""How a pair came about. They name other articles and annotators, and a data set has none."""
+
+
+def write_parquet(path: Path, records: Iterable[Mapping[str, Any]], with_text: bool = True) -> None:
+    fields = {
         "id": pa.string(),
         "date": pa.date32(),
-        "title": pa.string(),
-        "sentences": pa.list_(pa.string()),
+        **(_WITH_TEXT if with_text else _WITHOUT_TEXT),
     }
-)
-SCHEMA = pa.schema(
-    {
-        "id": pa.string(),
-        "source": _DOCUMENT,
-        "target": _DOCUMENT,
-        "links": pa.list_(pa.list_(pa.int32())),
-        "inserted": pa.list_(pa.int32()),
-        "operations": pa.list_(pa.string()),
-        "similarity": pa.float64(),
-        "probability": pa.float64(),
-        "link_probabilities": pa.list_(pa.float64()),
-        "confidence": pa.float64(),
-        "complete": pa.bool_(),
-        "checked": pa.bool_(),
-        "extra": pa.string(),
-    },
-    metadata={"corpus_builder_format": "1"},
-)
+    sides = dict.fromkeys(("source", "target"), pa.struct(fields))
+    columns = {"id": pa.string(), **sides, **_LABELS, "extra": pa.string()}
+    schema = pa.schema(columns, metadata={"corpus_builder_format": "1"})
+    rows = (_row(record, columns, fields) for record in records)
+    with (
+        atomic_path(path) as scratch,
+        scratch.open("wb") as file,
+        pq.ParquetWriter(file, schema) as writer,
+    ):
+        while batch := list(islice(rows, _ROWS_AT_ONCE)):
+            writer.write_table(pa.Table.from_pylist(batch, schema))
 
 
-def write_parquet(path: str | Path, pairs: Sequence[Pair]) -> None:
-    table = pa.Table.from_pylist(list(map(_row, pairs)), SCHEMA)
-    with atomic_path(Path(path)) as scratch, scratch.open("wb") as file:
-        pq.write_table(table, file, row_group_size=10_000)
-
-
-def _row(pair: Pair) -> dict[str, Any]:
-    sides = {"source": pair.source, "target": pair.target}
-    extra = {**pair.extra, **{name: side.extra for name, side in sides.items() if side.extra}}
-    row: dict[str, Any] = {
-        "id": pair.id,
-        **{name: _document(side) for name, side in sides.items()},
-        "similarity": pair.similarity,
-        "probability": pair.probability,
-        "complete": pair.complete,
-        "checked": pair.checked,
-        "extra": orjson.dumps(extra).decode(),
-    }
-    if pair.alignment:
-        row |= {
-            "links": pair.links,
-            "inserted": pair.inserted,
-            "operations": pair.operations,
-            "link_probabilities": pair.alignment.probabilities,
-            "confidence": pair.alignment.confidence,
-        }
-    return row
-
-
-def _document(document: Document) -> dict[str, Any]:
-    return {field.name: getattr(document, field.name) for field in _DOCUMENT}
+def _row(
+    record: Mapping[str, Any], columns: Mapping[str, Any], fields: Mapping[str, Any]
+) -> dict[str, Any]:
+    """The schema picks its columns and fields from this. Other keys go into `extra`."""
+    row = {"checked": False, **record}
+    extra = {key: row[key] for key in row if key not in columns and key not in WORKING_KEYS}
+    for side in "source", "target":
+        if others := {key: value for key, value in row[side].items() if key not in fields}:
+            extra[side] = others
+        if date := row[side].get("date"):
+            row[side] = row[side] | {"date": datetime.date.fromisoformat(date)}
+    return row | {"extra": orjson.dumps(extra).decode()}

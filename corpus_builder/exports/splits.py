@@ -2,11 +2,11 @@
 
 import math
 import re
-from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Sequence
 
 from corpus_builder.annotations.sampling import seeded_rank
 from corpus_builder.errors import UserError
+from corpus_builder.exports.ties import article_marks, tied_groups
 from corpus_builder.records import Pair
 
 SPLITS = ("train", "validation", "test")
@@ -26,15 +26,10 @@ def split_pairs(
     pairs: Sequence[Pair], shares: Shares = (80, 10, 10), seed: int = 0
 ) -> dict[str, list[Pair]]:
     """The pairs of each split whose share is not 0, in their given order."""
-    if min(shares) < 0 or not 0 < sum(shares) < math.inf:
-        raise _bad_shares("/".join(f"{share:g}" for share in shares))
-    quotas = {
-        name: len(pairs) * (share / sum(shares))
-        for name, share in zip(SPLITS, shares, strict=True)
-        if share
-    }
+    quotas = split_sizes(len(pairs), shares)
     groups = sorted(
-        _groups(pairs), key=lambda group: min(seeded_rank(pairs[i].id, seed) for i in group)
+        tied_groups([*map(article_marks, pairs)]),
+        key=lambda group: min(seeded_rank(pairs[i].id, seed) for i in group),
     )
     if len(groups) < len(quotas):
         raise UserError(
@@ -50,33 +45,12 @@ def split_pairs(
     return {name: [pairs[i] for i in sorted(indices)] for name, indices in members.items()}
 
 
-def _groups(pairs: Sequence[Pair]) -> list[list[int]]:
-    """The indices of pairs that share an article, directly or through other pairs."""
-    leaders = list(range(len(pairs)))
-
-    def leader(index: int) -> int:
-        while leaders[index] != index:
-            leaders[index] = leaders[leaders[index]]
-            index = leaders[index]
-        return index
-
-    first_seen: dict[Hashable, int] = {}
-    for index, pair in enumerate(pairs):
-        for article in _articles(pair):
-            leaders[leader(index)] = leader(first_seen.setdefault(article, index))
-    groups = defaultdict(list)
-    for index in range(len(pairs)):
-        groups[leader(index)].append(index)
-    return list(groups.values())
-
-
-def _articles(pair: Pair) -> Iterator[Hashable]:
-    """What marks an article: its id, or else its title; and its text, which editions share."""
-    for side, document in ("source", pair.source), ("target", pair.target):
-        if name := document.id or document.title:
-            yield side, name
-        if text := "".join(document.sentences):
-            yield text
+def split_sizes(count: int, shares: Shares) -> dict[str, float]:
+    """How many of `count` pairs each split should have, if its share is not 0."""
+    if min(shares) < 0 or not 0 < sum(shares) < math.inf:
+        raise _bad_shares("/".join(f"{share:g}" for share in shares))
+    named = zip(SPLITS, shares, strict=True)
+    return {name: count * (share / sum(shares)) for name, share in named if share}
 
 
 def _bad_shares(text: str) -> UserError:

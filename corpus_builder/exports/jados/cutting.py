@@ -1,10 +1,6 @@
 """Offsets and a disc record to sentences."""
 
-import hashlib
-import re
 from itertools import pairwise
-
-import orjson
 
 from corpus_builder.articles.discs import DiscRecord
 from corpus_builder.errors import UserError
@@ -14,12 +10,6 @@ from corpus_builder.records import Document
 
 _STOPS = "。？！?!"
 _CLOSERS = "」』）】〉》〕”"
-_SPACE = re.compile(r"\s*")
-
-
-def checksum(value: object) -> str:
-    """Long enough to tell right text from wrong; it cannot give the text away."""
-    return hashlib.sha256(orjson.dumps(value)).hexdigest()[:12]
 
 
 def restore_document(side: Side, record: DiscRecord | None) -> Document:
@@ -29,27 +19,12 @@ def restore_document(side: Side, record: DiscRecord | None) -> Document:
     if record.withheld:
         raise UserError("has its body withheld")
     titles = known_titles(record)
-    if side.checksums:
-        title_sum, sentences_sum = side.checksums
-        sentences = _by_checksum(side.offsets, sentences_sum, record)
-        titles.sort(key=lambda title: checksum(title) != title_sum)
-    else:
-        sentences = _by_sentence_ends(side.offsets, record)
-    return Document(tuple(sentences), side.id, record.date, titles[0])
-
-
-def _by_checksum(offsets: tuple[int, ...], expected: str, record: DiscRecord) -> list[str]:
-    """Our offsets count the sentences' own characters, not the white space between them."""
-    for body in known_bodies(record):
-        sentences, position = [], 0
-        for length in [*(end - start for start, end in pairwise(offsets)), len(body)]:
-            space = _SPACE.match(body, min(position, len(body)))
-            start = space.end() if space else position
-            position = start + length
-            sentences.append(body[start:position].rstrip())
-        if checksum(sentences[: len(offsets)]) == expected:
-            return sentences[: len(offsets)]
-    raise UserError("has other text on the discs than in the corpus")
+    if not side.outline:
+        sentences = tuple(_by_sentence_ends(side.offsets, record))
+        return Document(sentences, side.id, record.date, titles[0])
+    if (fitting := side.outline.sentences_in(known_bodies(record))) is None:
+        raise UserError("has other text on the discs than in the corpus")
+    return Document(fitting, side.id, record.date, side.outline.title_among(titles))
 
 
 def _by_sentence_ends(offsets: tuple[int, ...], record: DiscRecord) -> list[str]:

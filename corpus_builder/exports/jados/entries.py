@@ -8,12 +8,13 @@ from typing import Any
 
 from corpus_builder.annotations.sheets.cells import target_numbers
 from corpus_builder.errors import UserError
+from corpus_builder.exports.outlines import Outline
 from corpus_builder.files.jsonl import read_json
 from corpus_builder.records import pair_id
 
-OWN_KEY = "corpus_builder"
+ADDED_KEY = "corpus_builder"
 """The one key that our exports add to an entry."""
-OWN_VERSION = 1
+FORMAT = 1
 
 _REMEDY = "Give JADOS's mainichi_v0.0.0.json, or a file from `export --format jados`."
 
@@ -24,8 +25,8 @@ class Side:
     """The article number, half-width."""
     offsets: tuple[int, ...]
     """Where each sentence starts."""
-    checksums: tuple[str, str] | None = None
-    """Of the title and of the sentences, in our exports only."""
+    outline: Outline | None = None
+    """The offsets with checksums, in our exports only."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,8 +44,8 @@ class Entry:
         return str(self.details.get("id") or pair_id(self.source.id, self.target.id))
 
 
-def read_entries(path: str | Path) -> list[Entry]:
-    records = read_json(Path(path))
+def read_entries(path: str | Path, encoding: str | None = None) -> list[Entry]:
+    records = read_json(Path(path), encoding)
     if not isinstance(records, list) or not records:
         raise UserError("not a list of pairs in JADOS's layout", path, _REMEDY)
     entries = []
@@ -59,10 +60,12 @@ def read_entries(path: str | Path) -> list[Entry]:
 
 
 def parse_entry(record: Any) -> Entry:
-    own = _get(record, OWN_KEY, dict) if isinstance(record, dict) and OWN_KEY in record else None
-    if own is not None and own.get("format") != OWN_VERSION:
+    added = (
+        _get(record, ADDED_KEY, dict) if isinstance(record, dict) and ADDED_KEY in record else None
+    )
+    if added is not None and added.get("format") != FORMAT:
         raise UserError("written by a newer release", remedy="Upgrade corpus-builder.")
-    source, target = (_side(record, name, own) for name in ("source", "target"))
+    source, target = (_side(record, name, added) for name in ("source", "target"))
     annotations = _get(record, "annotations", dict)
     slots = _get(annotations, "alignment_ids", list)
     labels = _get(annotations, "simplification_labels", list)
@@ -74,11 +77,11 @@ def parse_entry(record: Any) -> Entry:
             targets.append(target_numbers(slot, len(target.offsets)))
         except UserError as error:
             raise UserError(f"the alignment id {str(slot)[:30]!r} {error.problem}") from None
-    details = {"checked": True} if own is None else _get(own, "pair", dict)
+    details = {"checked": True} if added is None else _get(added, "pair", dict)
     return Entry(source, target, tuple(targets), tuple(map(str, labels)), details)
 
 
-def _side(record: Any, name: str, own: dict[str, Any] | None) -> Side:
+def _side(record: Any, name: str, added: dict[str, Any] | None) -> Side:
     side = _get(record, name, dict)
     offsets = _get(side, "text", list)
     if offsets[:1] == ["title"]:
@@ -89,10 +92,11 @@ def _side(record: Any, name: str, own: dict[str, Any] | None) -> Side:
     ):
         raise UserError(f'the "text" of the {name} is not a rising list of offsets')
     number = unicodedata.normalize("NFKC", _get(side, "id", str)).strip()
-    if own is None:
+    if added is None:
         return Side(number, tuple(offsets))
-    sums = _get(own, name, dict)
-    return Side(number, tuple(offsets), (_get(sums, "title", str), _get(sums, "sentences", str)))
+    sums = _get(added, name, dict)
+    outline = Outline(tuple(offsets), _get(sums, "title", str), _get(sums, "sentences", str))
+    return Side(number, outline.offsets, outline)
 
 
 def _get(record: Any, key: str, kind: type) -> Any:

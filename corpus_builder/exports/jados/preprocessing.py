@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from typing import get_args
 
 from corpus_builder.articles.discs import DiscRecord, remove_furniture
-from corpus_builder.articles.reading import disc_text
-from corpus_builder.text.cleaning import clean_text
+from corpus_builder.settings import Brackets
+from corpus_builder.text.cleaning import clean
 from corpus_builder.text.shape_cleaning import clean_by_shape
 
 _INNERMOST_BRACKETS = re.compile("（[^（][^（）]*+）")
@@ -45,23 +46,21 @@ def jados_readings(record: DiscRecord) -> Iterator[str]:
 
 
 def known_bodies(record: DiscRecord) -> Iterator[str]:
-    """Each text that a corpus may have been cut from: our two cleanings, JADOS's, and none."""
-    yield disc_text(record, "furigana")
-    yield disc_text(record, "all")
-    yield clean_by_shape(remove_furniture("\n".join(record.paragraphs)))
-    yield clean_by_shape(remove_furniture("\n".join(record.paragraphs)), all_brackets=True)
+    """Each text that a corpus may have been cut from: our cleanings, JADOS's, and none."""
+    body = "\n".join(record.paragraphs)
+    yield from _cleanings(remove_furniture(body))
     yield from jados_readings(record)
-    yield remove_furniture("\n".join(record.paragraphs))
-    yield "\n".join(record.paragraphs)
+    yield body
 
 
 def known_titles(record: DiscRecord) -> list[str | None]:
     """Each title that a corpus may have given the record, the usual one first."""
-    bare = remove_furniture(record.title)
-    return [
-        clean_text(bare, "furigana"),
-        clean_text(bare, "all"),
-        clean_by_shape(bare),
-        record.title,
-        None,
-    ]
+    return [*_cleanings(remove_furniture(record.title)), record.title, None]
+
+
+def _cleanings(text: str) -> Iterator[str]:
+    for brackets in get_args(Brackets):
+        yield clean(text, brackets, from_discs=True).text
+    yield clean_by_shape(text)
+    yield clean_by_shape(text, all_brackets=True)
+    yield text

@@ -3,14 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import accumulate
 from typing import Any
 
 from corpus_builder.errors import UserError
-from corpus_builder.exports.jados.cutting import checksum
-from corpus_builder.exports.jados.entries import OWN_KEY, OWN_VERSION, parse_entry
+from corpus_builder.exports.jados.entries import ADDED_KEY, FORMAT, parse_entry
 from corpus_builder.exports.jados.preprocessing import jados_text
-from corpus_builder.exports.jados.restoring import drop_pairs, restore_entries
+from corpus_builder.exports.jados.restoring import restore_entries
+from corpus_builder.exports.omissions import drop_pairs
+from corpus_builder.exports.outlines import Outline, is_plain_id
 from corpus_builder.files.folders import Paths
 from corpus_builder.files.pairs import pair_to_record
 from corpus_builder.operations import targets_by_source
@@ -18,12 +18,11 @@ from corpus_builder.records import Document, Pair
 from corpus_builder.summary import Summary
 
 _ARTICLE_NUMBER = re.compile("[A-Z]?[0-9]{9,14}")
-_PLAIN_ID = re.compile("[!-~]{1,80}")
 _FULL_WIDTH = {code: code + 0xFEE0 for code in range(0x21, 0x7F)}
 # Keys whose values are numbers or flags. Any other key might hold text.
 _FIGURES = (
     *("similarity", "probability", "forward", "backward"),
-    *("link_probabilities", "confidence", "automatic", "checked"),
+    *("link_probabilities", "confidence", "automatic", "checked", "known", "disputed"),
 )
 
 
@@ -72,10 +71,10 @@ def to_entry(pair: Pair) -> dict[str, Any]:
             "alignment_ids": [t[0] if len(t) == 1 else ",".join(map(str, t)) for t in targets],
             "simplification_labels": ["I", *(name[0].upper() for name in pair.operations)],
         },
-        OWN_KEY: {
-            "format": OWN_VERSION,
-            "source": _checksums(pair.source),
-            "target": _checksums(pair.target),
+        ADDED_KEY: {
+            "format": FORMAT,
+            "source": Outline.of(pair.source).checksums(),
+            "target": Outline.of(pair.target).checksums(),
             "pair": _details(pair),
         },
     }
@@ -94,21 +93,19 @@ def _check(pair: Pair) -> None:
 
 
 def _side(document: Document, *before: str) -> dict[str, Any]:
-    starts = list(accumulate(map(len, document.sentences), initial=0))[:-1]
+    starts = Outline.of(document).offsets
     return {"id": (document.id or "").translate(_FULL_WIDTH), "text": [*before, *starts]}
-
-
-def _checksums(document: Document) -> dict[str, str]:
-    return {"title": checksum(document.title), "sentences": checksum(document.sentences)}
 
 
 def _details(pair: Pair) -> dict[str, Any]:
     record = pair_to_record(pair)
     details = {key: record[key] for key in _FIGURES if key in record}
-    if _PLAIN_ID.fullmatch(pair.id):
+    if is_plain_id(pair.id):
         details["id"] = pair.id
-    if pair.runners_up and all(_PLAIN_ID.fullmatch(other.id) for other in pair.runners_up):
+    if pair.runners_up and all(is_plain_id(other.id) for other in pair.runners_up):
         details["runners_up"] = record["runners_up"]
+    if pair.borrowed is not None and all(is_plain_id(id_) for _, id_ in pair.borrowed):
+        details["borrowed"] = record["borrowed"]
     if pair.model_labelled:
         details["labelled_by"] = "model"
     return details

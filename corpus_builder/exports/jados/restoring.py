@@ -1,6 +1,5 @@
 """A file in JADOS's layout and the user's discs to annotated pairs."""
 
-import textwrap
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -11,27 +10,30 @@ from corpus_builder.articles.loading import find_disc_records
 from corpus_builder.errors import UserError
 from corpus_builder.exports.jados.cutting import restore_document
 from corpus_builder.exports.jados.entries import Entry, read_entries
+from corpus_builder.exports.omissions import drop_pairs, name_pairs
 from corpus_builder.files.folders import Paths
 from corpus_builder.files.pairs import pair_from_record
 from corpus_builder.records import Pair
+from corpus_builder.settings import DEFAULTS, Settings
 from corpus_builder.summary import Summary
 
 
-def import_jados(path: str | Path, sources: Paths, targets: Paths) -> tuple[list[Pair], Summary]:
+def import_jados(
+    path: str | Path, sources: Paths, targets: Paths, settings: Settings = DEFAULTS
+) -> tuple[list[Pair], Summary]:
     """The pairs that the discs can restore. The summary names every other, with the reason."""
     entries = read_entries(path)
     summary = Summary("import-jados", "pairs")
     pairs, relabelled = [], []
     for entry, pair in zip(
-        entries, restore_entries(entries, sources, targets, summary), strict=True
+        entries, restore_entries(entries, sources, targets, summary, settings), strict=True
     ):
         if pair:
             pairs.append(pair)
             if [operation[0].upper() for operation in pair.operations] != list(entry.labels[1:]):
                 relabelled.append(pair.id)
     summary.kept = len(pairs)
-    if relabelled:
-        name_pairs(summary, "kept with a label changed to follow from the links", relabelled)
+    name_pairs(summary, "kept with a label changed to follow from the links", relabelled)
     if not pairs:
         raise UserError(
             f"no pair could be restored\n{summary}",
@@ -42,12 +44,16 @@ def import_jados(path: str | Path, sources: Paths, targets: Paths) -> tuple[list
 
 
 def restore_entries(
-    entries: Sequence[Entry], sources: Paths, targets: Paths, summary: Summary
+    entries: Sequence[Entry],
+    sources: Paths,
+    targets: Paths,
+    summary: Summary,
+    settings: Settings = DEFAULTS,
 ) -> list[Pair | None]:
     """A pair for each entry, or None for one that `summary` then counts and names."""
     records = {
-        "source": find_disc_records(sources, {entry.source.id for entry in entries}),
-        "target": find_disc_records(targets, {entry.target.id for entry in entries}),
+        "source": find_disc_records(sources, {entry.source.id for entry in entries}, settings),
+        "target": find_disc_records(targets, {entry.target.id for entry in entries}, settings),
     }
     pairs: list[Pair | None] = []
     failures = defaultdict(list)
@@ -59,17 +65,6 @@ def restore_entries(
             failures[error.problem].append(entry.id)
     drop_pairs(summary, failures)
     return pairs
-
-
-def drop_pairs(summary: Summary, ids_by_reason: Mapping[str, Sequence[str]]) -> None:
-    for reason, ids in ids_by_reason.items():
-        summary.dropped[reason] += len(ids)
-        name_pairs(summary, reason, ids)
-
-
-def name_pairs(summary: Summary, heading: str, ids: Sequence[str]) -> None:
-    lines = textwrap.wrap(", ".join(ids), 92, break_long_words=False, break_on_hyphens=False)
-    summary.notes += [f"{heading}:", *(f"  {line}" for line in lines)]
 
 
 def _restore(entry: Entry, records: Mapping[str, Mapping[str, DiscRecord]]) -> Pair:

@@ -1,0 +1,32 @@
+"""Pairs that an export leaves out, counted and named."""
+
+import textwrap
+from collections.abc import Iterable, Mapping, Sequence
+
+from corpus_builder.errors import UserError
+from corpus_builder.records import Pair
+from corpus_builder.summary import Summary
+
+
+def without_rejected(pairs: Sequence[Pair], summary: Summary) -> list[Pair]:
+    accepted = [pair for pair in pairs if not pair.rejected]
+    if len(accepted) < len(pairs):
+        summary.dropped["rejected by an annotation"] = len(pairs) - len(accepted)
+    return accepted
+
+
+def require_links(pairs: Iterable[Pair]) -> None:
+    for pair in pairs:
+        if not pair.alignment:
+            raise UserError(f"pair {pair.id} has no links", remedy="Run label-ops first.")
+
+
+def drop_pairs(summary: Summary, ids_by_reason: Mapping[str, Sequence[str]]) -> None:
+    for reason, ids in ids_by_reason.items():
+        summary.dropped[reason] += len(ids)
+        name_pairs(summary, reason, ids)
+
+
+def name_pairs(summary: Summary, heading: str, ids: Sequence[str]) -> None:
+    lines = textwrap.wrap(", ".join(ids), 92, break_long_words=False, break_on_hyphens=False)
+    summary.notes += [f"{heading}:", *(f"  {line}" for line in lines)] if ids else []
