@@ -19,6 +19,7 @@ from corpus_builder.commands.options import (
     setting_options,
     show_summary,
 )
+from corpus_builder.commands.release import release, restore
 from corpus_builder.errors import UserError
 from corpus_builder.exports.formats import SUFFIXES, Format, format_of
 from corpus_builder.settings import Settings
@@ -124,4 +125,4 @@ def import_jados(
     show_summary(summary)
 
 
-COMMANDS: list[click.Command] = [export, import_jados]
+COMMANDS: list[click.Command] = [export, release, restore, import_jados]

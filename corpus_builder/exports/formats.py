@@ -15,6 +15,8 @@ SUFFIXES: dict[Format, str] = {
     "parquet": ".parquet",
     "jados": ".json",
 }
+WORKING_KEYS = ("runners_up", "forward", "backward", "automatic", "decisions")
+"""How a pair came about. They name other articles and annotators, so a data set has none."""
 
 
 def format_of(path: Path) -> Format:

@@ -63,6 +63,10 @@ def is_plain_id(id_: str) -> bool:
     return bool(_PLAIN_ID.fullmatch(id_))
 
 
+def public_id(id_: str) -> str:
+    return id_ if is_plain_id(id_) else f"sha256:{checksum(id_)}"
+
+
 def _cut_between_spaces(text: str, lengths: Iterable[int]) -> tuple[str, ...]:
     sentences, position = [], 0
     for length in lengths:

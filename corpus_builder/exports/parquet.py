@@ -10,6 +10,7 @@ import orjson
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from corpus_builder.exports.formats import WORKING_KEYS
 from corpus_builder.files.atomic import atomic_path
 
 _ROWS_AT_ONCE = 5_000
@@ -27,8 +28,6 @@ _LABELS = {
     "complete": pa.bool_(),
     "checked": pa.bool_(),
 }
-WORKING_KEYS = ("runners_up", "forward", "backward", "automatic", "decisions")
-"""How a pair came about. They name other articles and annotators, and a data set has none."""
 
 
 def write_parquet(path: Path, records: Iterable[Mapping[str, Any]], with_text: bool = True) -> None:

@@ -11,6 +11,7 @@ from corpus_builder.records import Pair
 
 SPLITS = ("train", "validation", "test")
 Shares = tuple[float, float, float]
+DEFAULT_SHARES: Shares = (80, 10, 10)
 
 
 def parse_shares(text: str) -> Shares:
@@ -23,7 +24,7 @@ def parse_shares(text: str) -> Shares:
 
 
 def split_pairs(
-    pairs: Sequence[Pair], shares: Shares = (80, 10, 10), seed: int = 0
+    pairs: Sequence[Pair], shares: Shares = DEFAULT_SHARES, seed: int = 0
 ) -> dict[str, list[Pair]]:
     """The pairs of each split whose share is not 0, in their given order."""
     quotas = split_sizes(len(pairs), shares)

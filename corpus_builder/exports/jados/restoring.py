@@ -22,7 +22,7 @@ def import_jados(
     path: str | Path, sources: Paths, targets: Paths, settings: Settings = DEFAULTS
 ) -> tuple[list[Pair], Summary]:
     """The pairs that the discs can restore. The summary names every other, with the reason."""
-    entries = read_entries(path)
+    entries = read_entries(path, settings.encoding)
     summary = Summary("import-jados", "pairs")
     pairs, relabelled = [], []
     for entry, pair in zip(

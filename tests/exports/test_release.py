@@ -1,0 +1,220 @@
+import datetime
+import json
+import random
+import hashlib
+from dataclasses import replace
+
+import pyarrow.parquet as pq
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import corpus_builder as cb
+from tests.samples import ANNOTATIONS, EXAMPLE_OPTIONS, ROOT, read_records, write, write_records
+
+SPLITS = "train", "validation", "test"
+
+
+def text(seed):
+    """Three sentences that share nothing with those of another seed."""
+    chance = random.Random(seed)
+    return tuple("".join(chr(0x4E00 + chance.randrange(3000)) for _ in range(30)) + "。" for _ in "123")
+
+
+def pair(n, source=None, **fields):
+    source, day = n if source is None else source, datetime.date(2020, 1, 1) + datetime.timedelta(n)
+    hard = cb.Document(text(f"s{source}"), f"s{source}", day, f"難しい記事の見出し{source}")
+    simple = cb.Document(text(f"t{n}"), f"t{n}", day, f"やさしい記事の見出し{n}")
+    alignment = cb.Alignment(((1, 1), (2, 2)), (3,))
+    return cb.Pair(f"s{source}-t{n}", hard, simple, alignment=alignment, **fields)
+
+
+def splits_in(folder):
+    return {r["id"]: split for split in SPLITS for r in read_records(folder / f"{split}.jsonl")}
+
+
+def first_in(folder, split):
+    return int(next(id_ for id_, its in splits_in(folder).items() if its == split).split("t")[1])
+
+
+@pytest.fixture
+def release(cli, tmp_path):
+    def run(pairs, name, *options, status=0):
+        cb.write_pairs(corpus := tmp_path / f"{name}.jsonl", pairs)
+        result = cli("release", corpus, "-o", tmp_path / name, *options, status=status)
+        assert (tmp_path / name).exists() == (status == 0)
+        assert not list(tmp_path.glob(".partial*"))
+        return result.output if status else tmp_path / name
+
+    return run
+
+
+def test_a_release_has_splits_a_card_and_checksums(release):
+    folder = release([pair(n, checked=n < 6, borrowed=((3, f"x{n}"),)) for n in range(40)], "v1")
+    card = (folder / "README.md").read_text("utf-8")
+    assert "| train | 32 | 0 (0.0%)" in card and "| test | 4 | 3 (75.0%)" in card
+    for split in SPLITS:
+        assert f"path: parquet/{split}.parquet" in card
+        rows = pq.read_table(folder / f"parquet/{split}.parquet").to_pylist()
+        for row, record in zip(rows, read_records(folder / f"{split}.jsonl"), strict=True):
+            assert row["source"]["sentences"] == record["source"]["sentences"]
+            assert row["borrowed"] == [{"target": 3, "id": record["borrowed"][0][1]}]
+    assert list(folder.glob("statistics/*.tex"))
+    checksum = hashlib.sha256((folder / "test.jsonl").read_bytes()).hexdigest()
+    assert f"{checksum}  test.jsonl\n" in (folder / "SHA256SUMS").read_text()
+
+
+@pytest.mark.parametrize(
+    ("checked", "options", "in_train", "held_out"),
+    [(30, (), 0, 30), (30, ("--split", "80/10/10"), 10, 20), (100, (), 80, 20)],
+)
+def test_checked_pairs_are_held_out_first(release, checked, options, in_train, held_out):
+    pairs = [pair(n, checked=n < checked) for n in range(100)]
+    splits = splits_in(release(pairs, "v1", *options))
+    assert sum(splits[p.id] == "train" for p in pairs if p.checked) == in_train
+    assert sum(split != "train" for split in splits.values()) == held_out
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_shared_borrowed_and_updated_sources_share_a_split(release, seed):
+    update = cb.Document((*text("s0")[:2], *text("more")), "update")
+    pairs = [*map(pair, range(12)), pair(20, source=0), pair(21, borrowed=((3, "s0"),))]
+    pairs.append(replace(pair(22), source=update))
+    splits = splits_in(release(pairs, "v1", "--seed", seed, "--split", "1/1/1"))
+    assert len({splits[p.id] for p in (pairs[0], *pairs[-3:])}) == 1
+
+
+def test_a_later_version_keeps_splits_and_lists_its_changes(release):
+    first = release(map(pair, range(30)), "v1")
+    train, test = first_in(first, "train"), first_in(first, "test")
+    gone = first_in(first, "validation")
+    bridge = pair(90, source=train, borrowed=((3, f"s{test}"),))
+    pairs = [pair(n, checked=n == train) for n in range(50) if n != gone]
+    second = release([*pairs, bridge, pair(91, source=test)], "v2", "--previous", first)
+    before, after = splits_in(first), splits_in(second)
+    assert all(after.get(id_, split) == split for id_, split in before.items())
+    assert bridge.id not in after and after[f"s{test}-t91"] == "test"
+    card = (second / "README.md").read_text("utf-8")
+    assert "21 added, 1 changed, 1 removed" in card and bridge.id in card
+    third = release(map(pair, range(60)), "v3", "--previous", second, "--seed", 5)
+    assert splits_in(third)[pair(gone).id] == "validation"
+
+
+@settings(max_examples=15)
+@given(st.lists(st.lists(st.tuples(*[st.integers(0, 25)] * 3), max_size=12), min_size=2, max_size=3))
+def test_no_pair_ever_moves_and_no_source_is_ever_shared(tmp_path_factory, versions):
+    previous, homes = None, {}
+    for extras in versions:
+        drawn = {n: pair(30 + n, s, borrowed=((3, f"s{b}"),), checked=b < 5) for n, s, b in extras}
+        pairs = [*map(pair, range(100, 110)), *drawn.values()]
+        summary = cb.write_release(pairs, folder := tmp_path_factory.mktemp("v"), previous=previous)
+        splits, previous = splits_in(folder), folder
+        assert (summary.read, summary.kept) == (len(pairs), len(splits))
+        for p in (p for p in pairs if p.id in splits):
+            for name in p.target.id, p.source.id, *(id_ for _, id_ in p.borrowed or ()):
+                assert homes.setdefault(name, splits[p.id]) == splits[p.id]
+
+
+def test_splitting_by_date_goes_on_in_later_versions(release):
+    first = release([*map(pair, range(19)), pair(19, source=0)], "v1", "--by-date")
+    expected = ["train"] * 16 + ["validation"] * 2 + ["test"]
+    assert splits_in(first) == {pair(n).id: split for n, split in enumerate(expected)}
+    second = splits_in(release(map(pair, range(25)), "v2", "--previous", first))
+    assert {second[pair(n).id] for n in range(19, 25)} == {"test"}
+
+
+def test_bad_input_leaves_no_folder(release, tmp_path):
+    pairs = list(map(pair, range(10)))
+    assert "too few pairs" in release(pairs[:2], "few", status=2)
+    assert "too few unrelated" in release([pair(n, 0) for n in range(9)], "tied", status=2)
+    assert "has no links" in release([replace(p, alignment=None) for p in pairs], "bare", status=2)
+    assert "have the id" in release(pairs * 2, "twice", status=2)
+    assert "does not exist" in release(pairs, "a", "--previous", tmp_path / "none", status=2)
+    first = release(pairs, "v1")
+    write(first / "README.md", "The authors' own card.")
+    release(pairs, "v2", "--previous", first)
+    write(first / "test.jsonl", "")
+    assert "test.jsonl: damaged" in release(pairs, "b", "--previous", first, status=2)
+    (first / "release.json").unlink()
+    assert "no release.json" in release(pairs, "c", "--previous", first, status=2)
+
+
+def test_a_release_replaces_neither_another_nor_its_previous(cli, release, tmp_path):
+    first = release(map(pair, range(10)), "v1")
+    again = "release", tmp_path / "v1.jsonl", "-o", first
+    assert "already exists" in cli(*again, status=2).output
+    assert "also an input" in cli(*again, "--previous", first, "--force", status=2).output
+
+
+def assert_restores(cli, release, tmp_path, pairs, *articles):
+    full, bare = release(pairs, "full"), release(pairs, "bare", "--without-text")
+    files = [path for path in bare.rglob("*") if path.is_file() and path.suffix != ".parquet"]
+    published = "".join(path.read_text("utf-8") for path in files)
+    published += "".join(str(pq.read_table(path).to_pylist()) for path in bare.glob("parquet/*"))
+    for document in (side for p in pairs for side in (p.source, p.target)):
+        for piece in filter(None, [document.title, *document.sentences]):
+            assert piece[:8] not in published
+    cli("restore", bare, *articles, "-o", tmp_path / "restored")
+    for name in (f"{split}.jsonl" for split in SPLITS):
+        assert (tmp_path / "restored" / name).read_text("utf-8") == (full / name).read_text("utf-8")
+
+
+@pytest.mark.parametrize("corpus", [ANNOTATIONS, ROOT / "tests/released/0.1.0/corpus.jsonl"])
+def test_the_discs_restore_a_release_without_text(cli, release, tmp_path, corpus):
+    assert_restores(cli, release, tmp_path, cb.read_pairs(corpus), *EXAMPLE_OPTIONS)
+
+
+def article(document):
+    fields = {"id": document.id, "date": str(document.date), "title": document.title}
+    return fields | {"text": "\n".join(document.sentences), **document.extra}
+
+
+def collections(tmp_path, pairs):
+    sources = write_records(tmp_path / "hard.jsonl", [article(p.source) for p in pairs])
+    targets = write_records(tmp_path / "simple.jsonl", [article(p.target) for p in pairs])
+    return "--source", sources, "--target", targets
+
+
+def test_corrected_boundaries_other_columns_and_headlines_as_ids_come_back(cli, release, tmp_path):
+    pairs = list(map(pair, range(10)))
+    columns = {"url": "https://example.com/1", "lead": pairs[1].source.sentences[0]}
+    named = replace(pairs[1].source, id=pairs[1].source.title, extra=columns)
+    pairs[1] = replace(pairs[1], id=f"{named.id}-t1", source=named)
+    pairs[2] = replace(pairs[2], borrowed=((3, named.id),))
+    articles = collections(tmp_path, pairs)
+    one, two, three = pairs[0].source.sentences
+    recut = replace(pairs[0].source, sentences=(one + two, three[:10], three[10:]))
+    pairs[0] = replace(pairs[0], source=recut)
+    assert_restores(cli, release, tmp_path, pairs, *articles)
+
+
+def test_a_table_of_pairs_restores_a_release(cli, release, tmp_path):
+    rows = (f"{''.join(text(n))},{''.join(text(-n - 0.5))},ニュース{n}\n" for n in range(10))
+    table = write(tmp_path / "table.csv", "hard,easy,genre\n" + "".join(rows))
+    cli("label-ops", table, "-o", tmp_path / "labelled.jsonl")
+    pairs = cb.read_pairs(tmp_path / "labelled.jsonl")
+    assert_restores(cli, release, tmp_path, pairs, "--pairs", table)
+
+
+def test_restore_names_each_pair_that_does_not_fit(cli, release, tmp_path):
+    pairs = list(map(pair, range(10)))
+    bare = release(pairs, "bare", "--without-text")
+    pairs[1] = replace(pairs[1], source=replace(pairs[1].source, sentences=text("rewritten")))
+    pairs[2] = replace(pairs[2], source=replace(pairs[2].source, id="crawled-again"))
+    output = cli("restore", bare, *collections(tmp_path, pairs[1:]), "-o", tmp_path / "out").output
+    assert "the source is not among the articles:\n    s0-t0" in output
+    assert "the source has other text:\n    s1-t1" in output
+    assert sorted(splits_in(tmp_path / "out")) == [p.id for p in pairs[2:]]
+    strangers = collections(tmp_path, [pair(50)])
+    assert "no pair" in cli("restore", bare, *strangers, "-o", tmp_path / "no", status=2).output
+    assert not (tmp_path / "no").exists()
+
+
+def test_the_card_tells_of_the_run_but_not_of_the_machine(cli, tmp_path):
+    cli("run", "--out", tmp_path / "results", "--methods", "paper", "--threshold", 0.3)
+    cli("release", tmp_path / "results/paper/corpus.jsonl", "-o", tmp_path / "v1")
+    card = (tmp_path / "v1/README.md").read_text("utf-8")
+    assert "`paper` method" in card and "threshold: 0.3" in card
+    assert "| Hard articles | 30 | 29 | 1: body withheld |" in card
+    assert str(tmp_path) not in card and str(ROOT) not in card
+    assert json.loads((tmp_path / "v1/release.json").read_bytes())["version"] == 1
