@@ -1,17 +1,25 @@
 """The public names, all available as `corpus_builder.NAME`."""
 
-from corpus_builder.annotations.corrections import apply_corrections
+from corpus_builder.annotations.corrections import apply_corrections, with_decisions
 from corpus_builder.annotations.reading import read_annotations
-from corpus_builder.annotations.sampling import sample_pairs
+from corpus_builder.annotations.sampling import sample_pairs, sample_random
+from corpus_builder.annotations.writing import write_sheet
+from corpus_builder.articles.by_id import load_pairs_by_id
 from corpus_builder.articles.loading import load_articles, write_articles
+from corpus_builder.articles.paired import load_pairs
 from corpus_builder.errors import UserError
 from corpus_builder.evaluation.agreement import Agreement, measure_agreement
-from corpus_builder.evaluation.comparison import Comparison, evaluate
+from corpus_builder.evaluation.comparison import Comparison
 from corpus_builder.evaluation.cross_validation import cross_validate
 from corpus_builder.evaluation.disagreements import list_disagreements
+from corpus_builder.evaluation.documents import document_sari, split_sari
 from corpus_builder.evaluation.mistakes import likely_mistakes
+from corpus_builder.evaluation.plan_scores import score_plans
+from corpus_builder.evaluation.plans import read_plans
 from corpus_builder.evaluation.sari import corpus_sari
+from corpus_builder.evaluation.scoring import evaluate
 from corpus_builder.exports.jados.restoring import import_jados
+from corpus_builder.exports.release.restoring import restore_release
 from corpus_builder.exports.splits import split_pairs
 from corpus_builder.exports.writing import export_pairs
 from corpus_builder.files.pairs import read_pairs, to_dataframe, write_pairs
@@ -20,7 +28,7 @@ from corpus_builder.methods import align_articles, label_pairs
 from corpus_builder.operations import derive_operations
 from corpus_builder.pairing.index.words import ContentWords
 from corpus_builder.pairing.selection import Selection
-from corpus_builder.records import Alignment, Article, Document, Pair
+from corpus_builder.records import Alignment, Article, Decision, Document, Pair
 from corpus_builder.refined.model.file import load_model, save_model
 from corpus_builder.refined.training.trainer import Trainer
 from corpus_builder.report.page import write_report
@@ -36,6 +44,7 @@ __all__ = [
     "Article",
     "Comparison",
     "ContentWords",
+    "Decision",
     "Document",
     "Pair",
     "Selection",
@@ -50,6 +59,7 @@ __all__ = [
     "corpus_sari",
     "cross_validate",
     "derive_operations",
+    "document_sari",
     "evaluate",
     "export_pairs",
     "import_jados",
@@ -58,17 +68,26 @@ __all__ = [
     "list_disagreements",
     "load_articles",
     "load_model",
+    "load_pairs",
+    "load_pairs_by_id",
     "measure_agreement",
     "read_annotations",
     "read_pairs",
+    "read_plans",
+    "restore_release",
     "sample_pairs",
+    "sample_random",
     "save_model",
+    "score_plans",
     "sentence_similarities",
     "split_pairs",
+    "split_sari",
     "split_sentences",
     "to_dataframe",
+    "with_decisions",
     "write_articles",
     "write_pairs",
     "write_report",
     "write_review_page",
+    "write_sheet",
 ]

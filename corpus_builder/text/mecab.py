@@ -1,5 +1,7 @@
 """MeCab with the chosen dictionary and the user's words."""
 
+import csv
+import os
 import re
 import shlex
 import subprocess
@@ -18,6 +20,7 @@ BUILT_IN_WORDS = ("令和",)
 # MeCab is quadratic in a run of like characters, so very long lines are cut, at a 。 if possible.
 _LONGEST_LINE = 4_000
 _LINE = re.compile(f"(?m).{{1,{_LONGEST_LINE}}}(?:$|(?<=。))|.{{1,{_LONGEST_LINE}}}")
+_USER_DICTIONARIES = re.compile(rb"(?m)^userdic[ \t]*=[ \t]*(\S.*)")
 _PROPER_NOUN = "{word},1288,1288,{cost},名詞,固有名詞,一般,*,*,*,{word},{word},{word}\n"
 # mecab-python3 has no dictionary compiler. fugashi's exits on errors, so it gets its own process.
 _COMPILE = (
@@ -49,12 +52,12 @@ class Tagger:
             arguments = ["-r", str(Path(ipadic.DICDIR, "mecabrc")), "-d", scratch]
             arguments += ["-O", "", "-F", word_format, "-U", unknown_format, "-E", "", *options]
             try:
-                files = [folder / "sys.dic"]
-                if words:
-                    files.append(_compile(words, folder))
-                    arguments += ["-u", str(files[-1])]
+                user_files = _link_user_dictionaries(dictionary, folder)
+                user_files += [_compile(words, folder)] if words else []
+                if user_files:
+                    arguments += ["-u", ",".join(map(str, user_files))]
                 if rewrite:
-                    for file in files:
+                    for file in folder / "sys.dic", *user_files:
                         rewrite(file, copy := Path(tempfile.mkdtemp(dir=folder), file.name))
                         copy.replace(file)  # Replaces the link, never the user's dictionary.
                 self._tagger = MeCab.Tagger(shlex.join(arguments))
@@ -82,6 +85,16 @@ def _surface_tagger() -> Tagger:
 def split_words(text: str) -> list[str]:
     """The words of `text` as written, by plain IPADIC."""
     return _surface_tagger().parse(text).split()
+
+
+def _link_user_dictionaries(dictionary: Path, folder: Path) -> list[Path]:
+    """Links in `folder` to those that the dictionary's dicrc names, which `-u` would override."""
+    listed = _USER_DICTIONARIES.findall((dictionary / "dicrc").read_bytes())
+    links = []
+    for name in next(csv.reader(map(os.fsdecode, listed[-1:]), skipinitialspace=True), []):
+        links.append(Path(tempfile.mkdtemp(dir=folder), "user.dic"))
+        links[-1].symlink_to(dictionary / name.strip())
+    return links
 
 
 def _compile(words: Iterable[str], dictionary: Path) -> Path:

@@ -1,7 +1,7 @@
 import datetime
+import hashlib
 import json
 import random
-import hashlib
 from dataclasses import replace
 
 import pyarrow.parquet as pq
@@ -18,7 +18,9 @@ SPLITS = "train", "validation", "test"
 def text(seed):
     """Three sentences that share nothing with those of another seed."""
     chance = random.Random(seed)
-    return tuple("".join(chr(0x4E00 + chance.randrange(3000)) for _ in range(30)) + "。" for _ in "123")
+    return tuple(
+        "".join(chr(0x4E00 + chance.randrange(3000)) for _ in range(30)) + "。" for _ in "123"
+    )
 
 
 def pair(n, source=None, **fields):
@@ -101,7 +103,9 @@ def test_a_later_version_keeps_splits_and_lists_its_changes(release):
 
 
 @settings(max_examples=15)
-@given(st.lists(st.lists(st.tuples(*[st.integers(0, 25)] * 3), max_size=12), min_size=2, max_size=3))
+@given(
+    st.lists(st.lists(st.tuples(*[st.integers(0, 25)] * 3), max_size=12), min_size=2, max_size=3)
+)
 def test_no_pair_ever_moves_and_no_source_is_ever_shared(tmp_path_factory, versions):
     previous, homes = None, {}
     for extras in versions:

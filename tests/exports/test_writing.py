@@ -58,12 +58,12 @@ def test_parquet_has_the_same_typed_columns_whatever_the_pairs_hold(export, tmp_
     assert (snow["id"], snow["extra"]) == ("090401001", '{"note":"〜"}')
 
 
-def test_a_corpus_stays_unchecked_and_a_sheet_is_checked(export, cli, tmp_path):
+def test_a_corpus_and_an_untouched_sheet_stay_unchecked(export, cli, tmp_path):
     export(numbered(2), "copy.jsonl")
     assert read_pairs(tmp_path / "copy.jsonl") == numbered(2)
     export(numbered(2), "s.xlsx")
     cli("export", tmp_path / "s.xlsx", "--format", "jsonl", "-o", tmp_path / "back")
-    assert read_pairs(tmp_path / "back") == numbered(2, checked=[True, True])
+    assert read_pairs(tmp_path / "back") == numbered(2)
 
 
 @pytest.mark.parametrize("format", ["jsonl", "xlsx", "tsv", "csv", "parquet", "jados"])

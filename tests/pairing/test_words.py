@@ -1,4 +1,6 @@
 import shutil
+import subprocess
+import sys
 
 import ipadic
 import MeCab
@@ -52,6 +54,25 @@ def test_a_broken_dictionary_is_refused(tmp_path):
     write(tmp_path / "sys.dic", b"x" * 1000)
     with pytest.raises(UserError, match="cannot use this dictionary"):
         ContentWords(Settings(dictionary=tmp_path))
+
+
+def test_a_dictionary_with_readings_in_place_of_base_forms_is_refused(tmp_path):
+    shutil.copytree(ipadic.DICDIR, tmp_path, dirs_exist_ok=True)
+    entries = (tmp_path / "sys.dic").read_bytes()
+    write(tmp_path / "sys.dic", entries.replace("走る,ハシッ".encode(), "ハシ,ハシッ".encode()))
+    with pytest.raises(UserError, match="UniDic has another layout"):
+        ContentWords(Settings(dictionary=tmp_path))
+
+
+@pytest.mark.parametrize("absolute", [False, True])
+def test_the_user_dictionary_of_a_dicrc_is_used(tmp_path, absolute):
+    shutil.copytree(ipadic.DICDIR, tmp_path, dirs_exist_ok=True)
+    write(tmp_path / "my.csv", "月見原海岸,1288,1288,0,名詞,固有名詞,一般,*,*,*,月見原海岸,*,*\n")
+    build = "import fugashi; fugashi.build_dictionary('_ -f utf8 -t utf8 -d . -u my.dic my.csv')"
+    subprocess.run([sys.executable, "-c", build], cwd=tmp_path, check=True)
+    with (tmp_path / "dicrc").open("a") as dicrc:
+        print("\nuserdic =", tmp_path / "my.dic" if absolute else "my.dic", file=dicrc)
+    assert ContentWords(Settings(dictionary=tmp_path))("令和の月見原海岸") == ["令和", "月見原海岸"]
 
 
 TRICKY = "ハウｶﾊﾞﾟ゛゜ー－−‐―─-～〜~ 　\tAＡ1１あ山*。、「￥”’\n"

@@ -8,7 +8,6 @@ from pathlib import Path
 from corpus_builder.errors import UserError
 from corpus_builder.exports.omissions import drop_pairs, require_links, without_rejected
 from corpus_builder.exports.outlines import public_id
-from corpus_builder.exports.parquet import write_parquet
 from corpus_builder.exports.release import manifest as files
 from corpus_builder.exports.release.card import Changes, write_card
 from corpus_builder.exports.release.history import absent_entries, placed_entry, track
@@ -47,6 +46,8 @@ def write_release(
     With `previous`, every pair keeps its split, and new ones are split as that version's were.
     If `corpus_path` lies in a run's folder, the card tells how that run was made.
     """
+    from corpus_builder.exports.parquet import write_parquet  # pyarrow is slow to import.
+
     before = files.read_manifest(Path(previous)) if previous else None
     splitting = _splitting(before, shares, seed, by_date)
     earlier = before.entries if before else []

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from corpus_builder.arrays import Hashes, Ints
+from corpus_builder.errors import UserError
 from corpus_builder.files.decoding import read_lines
 from corpus_builder.settings import DEFAULTS, Settings
 from corpus_builder.text.analysis import Analysis
@@ -35,9 +36,15 @@ class ContentWords:
     """
 
     def __init__(self, settings: Settings = DEFAULTS) -> None:
-        own = normalize(read_user_words(settings.user_words)) if settings.user_words else []
-        words = [*BUILT_IN_WORDS, *own]
+        listed = _read_user_words(settings.user_words, settings) if settings.user_words else []
+        words = [*BUILT_IN_WORDS, *normalize(listed)]
         self._tagger = Tagger("%H", "", settings.dictionary, words, write_content_dictionary)
+        if settings.dictionary and (found := self("走った")) != ["走る"]:
+            raise UserError(
+                f"this dictionary gives {found} as the base form of 走っ, not 走る",
+                settings.dictionary,
+                "Give one in IPADIC's layout, such as NEologd. UniDic has another layout.",
+            )
 
     def __call__(self, text: str) -> list[str]:
         return self._tagger.parse(matching_copies([text])[0]).split("\n")[:-1]
@@ -51,7 +58,8 @@ class ContentWords:
         return WordCounts(vocabulary, row_lengths, cells.astype(np.int32), counts.astype(np.int32))
 
 
-def read_user_words(path: Path) -> list[str]:
+def _read_user_words(path: Path, settings: Settings) -> list[str]:
     """One word per line. Columns after a comma or tab, blank lines and # comments are ignored."""
-    words = (re.split("[,，\t]", line)[0].strip().strip('"') for line in read_lines(path))
+    lines = read_lines(path, settings.encoding)
+    words = (re.split("[,，\t]", line)[0].strip().strip('"') for line in lines)
     return [word for word in words if word and not word.startswith("#")]
