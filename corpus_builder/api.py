@@ -19,6 +19,7 @@ from corpus_builder.evaluation.plans import read_plans
 from corpus_builder.evaluation.sari import corpus_sari
 from corpus_builder.evaluation.scoring import evaluate
 from corpus_builder.exports.jados.restoring import import_jados
+from corpus_builder.exports.release.publishing import write_release
 from corpus_builder.exports.release.restoring import restore_release
 from corpus_builder.exports.splits import split_pairs
 from corpus_builder.exports.writing import export_pairs
@@ -32,6 +33,7 @@ from corpus_builder.records import Alignment, Article, Decision, Document, Pair
 from corpus_builder.refined.model.file import load_model, save_model
 from corpus_builder.refined.training.trainer import Trainer
 from corpus_builder.report.page import write_report
+from corpus_builder.report.statistics import corpus_statistics, write_statistics
 from corpus_builder.review.page import write_review_page
 from corpus_builder.settings import Settings
 from corpus_builder.summary import Summary
@@ -57,6 +59,7 @@ __all__ = [
     "apply_corrections",
     "clean_text",
     "corpus_sari",
+    "corpus_statistics",
     "cross_validate",
     "derive_operations",
     "document_sari",
@@ -87,7 +90,9 @@ __all__ = [
     "with_decisions",
     "write_articles",
     "write_pairs",
+    "write_release",
     "write_report",
     "write_review_page",
     "write_sheet",
+    "write_statistics",
 ]

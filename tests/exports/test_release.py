@@ -13,14 +13,13 @@ import corpus_builder as cb
 from tests.samples import ANNOTATIONS, EXAMPLE_OPTIONS, ROOT, read_records, write, write_records
 
 SPLITS = "train", "validation", "test"
+KANJI = [chr(0x4E00 + n) for n in range(3000)]
 
 
 def text(seed):
     """Three sentences that share nothing with those of another seed."""
     chance = random.Random(seed)
-    return tuple(
-        "".join(chr(0x4E00 + chance.randrange(3000)) for _ in range(30)) + "。" for _ in "123"
-    )
+    return tuple("".join(chance.choices(KANJI, k=30)) + "。" for _ in range(3))
 
 
 def pair(n, source=None, **fields):
@@ -108,9 +107,9 @@ def test_a_later_version_keeps_splits_and_lists_its_changes(release):
 )
 def test_no_pair_ever_moves_and_no_source_is_ever_shared(tmp_path_factory, versions):
     previous, homes = None, {}
-    for extras in versions:
+    for number, extras in enumerate(versions, 1):
         drawn = {n: pair(30 + n, s, borrowed=((3, f"s{b}"),), checked=b < 5) for n, s, b in extras}
-        pairs = [*map(pair, range(100, 110)), *drawn.values()]
+        pairs = [*map(pair, range(100, 100 + 6 * number)), *drawn.values()]
         summary = cb.write_release(pairs, folder := tmp_path_factory.mktemp("v"), previous=previous)
         splits, previous = splits_in(folder), folder
         assert (summary.read, summary.kept) == (len(pairs), len(splits))
@@ -195,8 +194,7 @@ def test_corrected_boundaries_other_columns_and_headlines_as_ids_come_back(cli, 
 def test_a_table_of_pairs_restores_a_release(cli, release, tmp_path):
     rows = (f"{''.join(text(n))},{''.join(text(-n - 0.5))},ニュース{n}\n" for n in range(10))
     table = write(tmp_path / "table.csv", "hard,easy,genre\n" + "".join(rows))
-    cli("label-ops", table, "-o", tmp_path / "labelled.jsonl")
-    pairs = cb.read_pairs(tmp_path / "labelled.jsonl")
+    pairs = cb.label_pairs(cb.load_pairs(table)[0])
     assert_restores(cli, release, tmp_path, pairs, "--pairs", table)
 
 
