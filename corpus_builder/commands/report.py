@@ -69,7 +69,10 @@ def stats(corpus: Path, output: Path | None, settings: Settings, force: bool) ->
         name: stream_pairs(path, settings) for name, path in (files or {"all": corpus}).items()
     }
     with placed_at(corpus):
-        found = write_statistics(splits, output, force) if output else corpus_statistics(splits)
+        if output:
+            found = write_statistics(splits, output, force, ids=True)
+        else:
+            found = corpus_statistics(splits)
     click.echo(found)
     harder = f"stats: the simple side is the harder one in {len(found.harder_pairs):,} pairs"
     click.echo(f"{harder}; wrote {output}" if output else harder, err=True)

@@ -73,20 +73,22 @@ class CorpusCounts:
 
 
 def _count_batch(pairs: Sequence[Pair]) -> CorpusCounts:
-    texts = {side: count_characters([getattr(p, side).sentences for p in pairs]) for side in SIDES}
-    counts = CorpusCounts([pair.id for pair in pairs], texts, Counter(), Counter(), Counter())
+    tally = defaultdict[str, int](int)  # Quicker to add to than a Counter.
     for pair in pairs:
-        _tally_pair(pair, counts.tally)
+        _tally_pair(pair, tally)
         if pair.alignment:
-            _tally_links(pair, counts.tally)
-        if pair.source.date and pair.target.date:
-            counts.delays[(pair.target.date - pair.source.date).days] += 1
-        for _, article in pair.borrowed or ():
-            counts.lenders[article] += 1
-    return counts
+            _tally_links(pair, tally)
+    dates = ((pair.source.date, pair.target.date) for pair in pairs)
+    return CorpusCounts(
+        [pair.id for pair in pairs],
+        {side: count_characters([getattr(p, side).sentences for p in pairs]) for side in SIDES},
+        Counter(tally),
+        Counter((target - source).days for source, target in dates if source and target),
+        Counter(article for pair in pairs for _, article in pair.borrowed or ()),
+    )
 
 
-def _tally_pair(pair: Pair, tally: Counter[str]) -> None:
+def _tally_pair(pair: Pair, tally: dict[str, int]) -> None:
     tally["complete pairs"] += pair.complete
     tally["checked pairs"] += pair.checked and not pair.model_labelled
     tally["model-labelled pairs"] += pair.model_labelled
@@ -96,7 +98,7 @@ def _tally_pair(pair: Pair, tally: Counter[str]) -> None:
     tally["borrowing pairs"] += bool(pair.borrowed)
 
 
-def _tally_links(pair: Pair, tally: Counter[str]) -> None:
+def _tally_links(pair: Pair, tally: dict[str, int]) -> None:
     operations, targets = pair.operations, pair.target.sentences
     insertions = [("insert", targets[number - 1]) for number in pair.inserted]
     for label, sentence in *zip(operations, pair.source.sentences, strict=True), *insertions:

@@ -1,9 +1,12 @@
 """The figures that Nagai, Oka and Komachi printed, measured by them on the 2019 discs."""
 
+from corpus_builder.annotations.sheets.layout import LABEL_NAMES
 from corpus_builder.report.tables import Cell, Rows, Table, decimal, share
 
 NAME = "Nagai et al."
 TITLE = "文書単位の日本語テキスト平易化コーパスの構築に向けて"
+ROW_NAMES = {label.capitalize(): name for label, name in LABEL_NAMES.items()}
+ROW_NAMES |= {"None": "なし", "Total": "全体"}
 
 # Characters per article, sentences per article and characters per sentence.
 _TABLE_9 = {"source": (505.0, 10.1, 50.1), "target": (274.9, 6.1, 44.9)}

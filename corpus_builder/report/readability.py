@@ -18,7 +18,7 @@ SCHOOL_GRADES = tuple(f"Grade {grade}" for grade in range(1, 7))
 GRADES = (*SCHOOL_GRADES, "Other joyo", "Not joyo")
 
 _KINDS = ("other", "blank", "digit", "comma", "stop", "letter", "hiragana", "katakana", "kanji")
-_OTHER, _BLANK, _DIGIT, _COMMA, _STOP = range(5)
+_OTHER, _BLANK, _DIGIT = range(3)
 # Where two patterns hold a character, the later one decides.
 _PATTERNS = {
     "digit": DIGITS,
@@ -30,6 +30,7 @@ _PATTERNS = {
     "kanji": KANJI,
     "blank": " \xa0\u3000\u3099\u309a",
 }
+_IN_NUMBERS = ",，．"
 _UNGRADED = "々〆〇ヶ〓"
 _RUN_WEIGHTS = {"letter": -1.37, "hiragana": 7.4, "kanji": -23.18, "katakana": -5.4}
 
@@ -39,12 +40,12 @@ def count_characters(documents: Sequence[Sequence[str]]) -> TextCounts:
     texts = ["\n".join(sentences) + "\n" for sentences in documents]
     kind_of, grade_of = _character_tables()
     codes = code_points("".join(texts))
-    visible = kind_of[codes] != _BLANK
+    visible = kind_of.take(codes) != _BLANK
     codes, owner = codes[visible], owners(list(map(len, texts)))[visible]
-    kinds = kind_of[codes]
-    in_number = (kinds[:-2] == _DIGIT) & (kinds[2:] == _DIGIT) & (codes[1:-1] != ord("、"))
-    kinds[1:-1][in_number & np.isin(kinds[1:-1], (_COMMA, _STOP))] = _OTHER
-    starts = kinds != np.roll(kinds, 1)
+    kinds = kind_of.take(codes)
+    between_digits = np.flatnonzero((kinds[:-2] == _DIGIT) & (kinds[2:] == _DIGIT)) + 1
+    kinds[between_digits[np.isin(codes[between_digits], code_points(_IN_NUMBERS))]] = _OTHER
+    starts = np.flatnonzero(kinds != np.roll(kinds, 1))
 
     def per_document(names: Sequence[str], owner: Ints, values: Ints) -> dict[str, Ints]:
         table = np.bincount(owner * len(names) + values, minlength=len(texts) * len(names))
@@ -55,7 +56,7 @@ def count_characters(documents: Sequence[Sequence[str]]) -> TextCounts:
         "sentences": np.array(list(map(len, documents)), int),
         **per_document(_KINDS, owner, kinds),
         **per_document([f"{kind} runs" for kind in _KINDS], owner[starts], kinds[starts]),
-        **per_document(["ungraded", *GRADES], owner, grade_of[codes]),
+        **per_document(["ungraded", *GRADES], owner, grade_of.take(codes)),
     }
 
 
@@ -95,10 +96,11 @@ def ratio(part: Ints, whole: Ints) -> Floats:
 def _character_tables() -> tuple[Ints, Ints]:
     """By code point: the index in `_KINDS`, and the place in `GRADES` from 1, or 0."""
     kinds = np.zeros(0x110000, np.uint8)
-    assigned = np.arange(0x34000, dtype="<u4").tobytes().decode("utf-32-le", "surrogatepass")
+    basic_plane = np.arange(0x10000, dtype="<u4").tobytes().decode("utf-32-le", "surrogatepass")
     for kind, pattern in _PATTERNS.items():
-        for found in re.finditer(f"[{pattern}]+", assigned):
+        for found in re.finditer(f"[{pattern}]+", basic_plane):
             kinds[found.start() : found.end()] = _KINDS.index(kind)
+    kinds[0x20000:0x40000] = _KINDS.index("kanji")  # The two planes of ideographs.
     kinds[0xFE00:0xFE10] = kinds[0xE0100:0xE01F0] = _BLANK  # Variation selectors.
 
     grades = np.where(kinds == _KINDS.index("kanji"), np.uint8(len(GRADES)), np.uint8(0))

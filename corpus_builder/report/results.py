@@ -100,7 +100,15 @@ def _summary(run: RunFolder, name: str) -> Summary:
 
 def _overlap(first: Sequence[Pair], second: Sequence[Pair]) -> Overlap:
     """Each pair has at most one counterpart, even if a corpus holds its text twice."""
-    lookup = PairLookup(first)
-    shared = {id(found): (found, pair) for pair in second if (found := lookup.find(pair))}
+    # Most pairs are identical, and need no comparison of wording.
+    ours, theirs = (
+        {(pair.id, pair.source.sentences, pair.target.sentences): pair for pair in corpus}
+        for corpus in (first, second)
+    )
+    shared = {id(ours[key]): (ours[key], theirs[key]) for key in ours.keys() & theirs}
+    lookup = PairLookup(pair for key, pair in ours.items() if key not in theirs)
+    for key, pair in theirs.items():
+        if key not in ours and (found := lookup.find(pair)):
+            shared.setdefault(id(found), (found, pair))
     same_links = sum(a.links == b.links and lined_up(a, b) for a, b in shared.values())
     return Overlap(len(shared), same_links)

@@ -17,7 +17,7 @@ _MEASURED_ON = {
     "scored": "Scored",
     "from_run": "Scored on the run's own labels",
     "labelled_afresh": "Scored on labels made afresh",
-    "cross_validated": "Scored by cross-validation",
+    "cross_validated": "Scored by cross-validation, being in the model's training",
     "prefilled": "Scored, and pre-filled by this method",
     "model_labelled": "Scored, and model-labelled",
     "rejected": "Not scored: rejected",

@@ -8,7 +8,7 @@ from typing import Any
 
 from corpus_builder.errors import UserError
 from corpus_builder.files.atomic import atomic_folder
-from corpus_builder.files.jsonl import json_text
+from corpus_builder.files.jsonl import write_json
 from corpus_builder.progress import progress
 from corpus_builder.records import Pair
 from corpus_builder.report.charts import Chart
@@ -21,11 +21,12 @@ from corpus_builder.report.tables import Table
 Splits = Mapping[str, Iterable[Pair]]
 
 _WHOLE = "all"
+_HARDER_PAIRS = "harder_pairs.json"
 _DOCUMENT = "\\documentclass{article}\n\\begin{document}\n%s\\end{document}\n"
 _FILE_PATTERNS = [
     *(f"{name}.{suffix}" for name in TABLE_NAMES for suffix in ("csv", "tex")),
     *(f"{name}{split}.svg" for name in FIGURE_NAMES for split in ("", "-*")),
-    *("tables.tex", "harder_pairs.json"),
+    *("tables.tex", _HARDER_PAIRS),
 ]
 
 
@@ -55,7 +56,6 @@ class Statistics:
         yield "tables.tex", _DOCUMENT % inputs
         for name, chart in self.figures.items():
             yield f"{name}.svg", render("chart.svg", chart=chart)
-        yield "harder_pairs.json", json_text(self.harder_pairs)
 
 
 def corpus_statistics(pairs: Iterable[Pair] | Splits) -> Statistics:
@@ -81,11 +81,16 @@ def corpus_statistics(pairs: Iterable[Pair] | Splits) -> Statistics:
 
 
 def write_statistics(
-    pairs: Iterable[Pair] | Splits, folder: str | Path, force: bool = False
+    pairs: Iterable[Pair] | Splits, folder: str | Path, force: bool = False, ids: bool = False
 ) -> Statistics:
-    """Write CSV and LaTeX tables and SVG figures. Earlier ones are replaced only with `force`."""
+    """Write CSV and LaTeX tables and SVG figures. Earlier ones are replaced only with `force`.
+
+    With `ids`, the pairs whose simple side is harder are listed too. No other file names a pair.
+    """
     with atomic_folder(Path(folder), _FILE_PATTERNS, "anything" if force else "nothing") as scratch:
         statistics = corpus_statistics(pairs)
         for name, text in statistics.files():
             (scratch / name).write_text(text, "utf-8", newline="")
+        if ids:
+            write_json(scratch / _HARDER_PAIRS, statistics.harder_pairs)
     return statistics

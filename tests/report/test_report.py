@@ -74,7 +74,8 @@ def test_tables_hold_both_methods_beside_the_paper(report):
     assert stages["Load source articles"] == ["1,203 articles", "1,200", "3 dropped: body withheld"]
     assert stages["Load target articles"][2] == "1,234 readings (furigana) removed"
     operations = rows["operations"]
-    assert operations["Edit"] == ["0", "–", "–", "1", "14.3%", "10.0", "213", "41.1%", "49.9"]
+    assert operations["Edit"] == ["0", "–", "–", "1", "14.3%", "10.0"]
+    assert operations["Edit 編集"] == ["213", "41.1%", "49.9"]
     assert operations["Merges, per event"] == ["0", "1", "24"]
     assert operations["Splits into consecutive sentences"] == ["–", "50.0%", "93.8%"]
     assert rows["lengths"]["Source"][3:] == ["110.0", "3.0", "36.7", "505.0", "10.1", "50.1"]
@@ -156,7 +157,8 @@ def test_agreement_in_a_folder_of_the_first_release(report, folder):
     assert "agreement" not in left_over.rows and "Apply corrections" not in left_over.text
     page = report({"annotations": ["mine.jsonl"]})
     rows = page.rows["agreement"]
-    assert rows["Edit"][3:9] == ["2", "1", "50.0%", "158", "137", "86.7%"]
+    assert rows["Edit"][3:6] == ["2", "1", "50.0%"]
+    assert rows["Edit 編集"] == ["158", "137", "86.7%"]
     assert rows["Agreement"][2] == "0.667 [0.50, 1.00]"
     assert rows["Merge"][-4:] == ["1", "0", "0", "1"]
     assert "model-labelled" in page.text and "0.1.0 did not record" in page.text

@@ -103,6 +103,11 @@ def test_a_splits_name_stays_text(tmp_path):
     assert len(list(tmp_path.glob("out/delay*.svg"))) == 4
 
 
+def test_pairs_are_named_only_on_request(tmp_path):
+    write_statistics([replace(HARDER, id="a headline")], tmp_path)
+    assert not any("a headline" in path.read_text() for path in tmp_path.iterdir())
+
+
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
 @pytest.mark.parametrize("splits", [SPLITS, PAIRS, dict.fromkeys(AWKWARD, PAIRS)])
 def test_the_latex_tables_compile(tmp_path, splits):
