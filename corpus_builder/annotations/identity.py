@@ -16,7 +16,7 @@ _RESPELLED = re.compile(f"[{re.escape(''.join(map(chr, _TWINS)))}～∥－￠￡
 _ACCENTED = re.compile("[À-ÿ]")
 _UNSTABLE = re.compile(r"[\W_ゔヴµμACEINOUYaceinouy]+")  # With the letters that take accents.
 _LOST = re.compile(r"\?+")
-_RUBY_OR_SPACE = re.compile(r"《[ぁ-ヿ]*+》|[｜\s]")
+_ASIDES = re.compile(r"《[ぁ-ヿ]*+》|【[^【】]*+】|[｜\s]")
 
 
 def same_article(a: Document, b: Document) -> bool:
@@ -56,8 +56,8 @@ def alike(a: Document, b: Document) -> bool:
 
 
 def wording(text: str) -> str:
-    """`text` without what depends on how it was cleaned: readings, glosses and spaces."""
-    return _RUBY_OR_SPACE.sub("", remove_round_brackets(text))
+    """`text` without what depends on how it was cleaned: readings, glosses, bylines and spaces."""
+    return _ASIDES.sub("", remove_round_brackets(_composed(text)))
 
 
 def wording_key(document: Document) -> bytes:
@@ -78,7 +78,7 @@ def survives_saving(text: str) -> bool:
 
 def text_key(text: str) -> bytes:
     """What is left of a text however it is saved, to look up texts that may be the same."""
-    return _UNSTABLE.sub("", text).encode("cp932", "ignore")
+    return _UNSTABLE.sub("", _composed(text)).encode("cp932", "ignore")
 
 
 @lru_cache(maxsize=1 << 8)
@@ -87,7 +87,11 @@ def _whole(sentences: tuple[str, ...]) -> str:
 
 
 def _folded(text: str) -> str:
-    return text.translate(_TWINS).strip()
+    return _composed(text).translate(_TWINS).strip()
+
+
+def _composed(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
 
 
 def _saved_as(original: str, copy: str) -> bool:

@@ -88,7 +88,14 @@ def sample(
 
     done = read_handed_out(exclude, settings)
     pairs, summary = sample_pairs(read_pairs(corpus, settings), strategy, size, seed, done)
-    export_pairs(pairs, output, format_of(output), fill=sheet_fill(blank, pending), force=force)
+    export_pairs(
+        pairs,
+        output,
+        format_of(output),
+        fill=sheet_fill(blank, pending),
+        annotator=annotator,
+        force=force,
+    )
     show_summary(summary)
 
 

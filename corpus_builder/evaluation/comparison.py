@@ -74,9 +74,3 @@ class Comparison:
         if len(systems) == 1:
             return systems.popitem()[1] | about
         return {"systems": systems, "differences": self.differences} | about
-
-
-def evaluate(*arguments: Any, **options: Any) -> Comparison:
-    from corpus_builder.evaluation.scoring import evaluate
-
-    return evaluate(*arguments, **options)

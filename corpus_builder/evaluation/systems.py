@@ -1,7 +1,7 @@
 """The labels that a method, a corpus or a second annotator has for the annotated pairs."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from corpus_builder.annotations.corrections import automatic_labels
@@ -16,7 +16,7 @@ from corpus_builder.settings import Method, Settings, parse_method
 Origin = Literal["from_run", "labelled_afresh", "cross_validated", "from_annotator"]
 Absence = Literal["in_training", "no_labels"]
 
-FEWEST_TO_CROSS_VALIDATE = 20
+_FEWEST_TO_CROSS_VALIDATE, _FOLDS = 20, 5
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ def _labelled_by(
     seen, notes = [False] * len(annotated), tuple[str, ...]()
     if method == "refined" and annotated:
         seen, notes = _in_training(annotated, settings)
-    if fill and all(seen) and len(annotated) >= FEWEST_TO_CROSS_VALIDATE:
+    if fill and all(seen) and len(annotated) >= _FEWEST_TO_CROSS_VALIDATE:
         return _cross_validated(annotated, settings)
     gaps = [a for a, pair, out in zip(annotated, found, seen, strict=True) if not (pair or out)]
     fresh = iter(label_pairs(gaps, parse_method(method), settings, cores) if fill and gaps else ())
@@ -104,15 +104,18 @@ def _in_training(pairs: Sequence[Pair], settings: Settings) -> tuple[list[bool],
 
 def _cross_validated(pairs: Sequence[Pair], settings: Settings) -> System:
     from corpus_builder.evaluation.cross_validation import fold_models, predict
+    from corpus_builder.refined.model.file import load_model
     from corpus_builder.refined.training.trainer import Trainer
 
-    note = (
-        "The model was trained on all of these pairs, so each was labelled by another model,"
-        " fitted on the other folds of them alone."
-    )
+    # A model that has seen these pairs cannot be the start of the folds' models either.
+    from_scratch = any(map(load_model().was_trained_on, pairs))
+    trainer = Trainer.prepare(pairs, replace(settings, model=None), from_scratch=from_scratch)
     labelled: dict[int, Pair] = {}
-    for fold, model in fold_models(Trainer.prepare(pairs, settings, from_scratch=True), 5):
+    for fold, model in fold_models(trainer, _FOLDS):
         labelled |= zip(map(id, fold.pairs), predict(fold, model).labelled(fold.pairs), strict=True)
+    fitted = "a model fitted only on" if from_scratch else "the shipped model, adapted to"
+    note = f"The model was trained on all of these pairs. Each fold of {_FOLDS} was labelled by"
+    note += f" {fitted} the others."
     return System([(labelled[id(pair)], "cross_validated") for pair in pairs], "refined", (note,))
 
 

@@ -29,7 +29,7 @@ def correct(cli, tmp_path):
 
 def test_links_are_overridden_and_agreement_stays_automatic(cli, tmp_path, correct):
     corpus = correct([pair("a", "x", links=[[1, 1], [2, 1]])])
-    assert [(own["checked"], own["operations"]) for own in corpus.values()] == [
+    assert [(record["checked"], record["operations"]) for record in corpus.values()] == [
         (True, ["merge", "merge"]),
         (False, ["edit", "delete"]),
     ]
@@ -62,4 +62,4 @@ def test_model_labels_do_not_count_as_checked(correct):
 def test_pairs_without_ids_are_matched_by_text_not_position(correct):
     pairs = [pair_record([WHALE], [WHALE]), pair_record([BUS], [BUS])]
     corpus = correct([pair_record([BUS], [BUS], links=[])], pairs)
-    assert [own["links"] for own in corpus.values()] == [[[1, 1]], []]
+    assert [record["links"] for record in corpus.values()] == [[[1, 1]], []]

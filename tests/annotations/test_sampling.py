@@ -12,7 +12,7 @@ from corpus_builder.annotations.sampling import (
 from corpus_builder.exports.splits import split_pairs
 from corpus_builder.files.pairs import write_pairs
 from corpus_builder.records import Alignment
-from tests.annotations.pairs import numbered, write_rows
+from tests.annotations.pairs import numbered, read_rows, write_rows
 
 PAIRS = numbered(41, similarity=[n / 100 for n in range(60, 101)])
 
@@ -93,6 +93,7 @@ def test_a_sample_is_independent_of_the_splits():
 def test_a_sheet_that_is_handed_out_is_excluded_before_it_is_filled_in(cli, tmp_path):
     write_pairs(tmp_path / "corpus.jsonl", PAIRS)
     sample = "sample", tmp_path / "corpus.jsonl", "--strategy", "random"
-    cli(*sample, "--size", 40, "-o", tmp_path / "a.tsv")
+    cli(*sample, "--size", 40, "--annotator", "佐藤", "-o", tmp_path / "a.tsv")
+    assert read_rows(tmp_path / "a.tsv")[1][-1] == "佐藤"
     cli(*sample, "--exclude", tmp_path / "a.tsv", "-o", tmp_path / "b.tsv")
     assert len(read_any_pairs(tmp_path / "b.tsv")[0]) == 1

@@ -1,6 +1,7 @@
 import datetime
 import random
 import re
+import unicodedata
 from contextlib import suppress
 from dataclasses import replace
 
@@ -137,6 +138,14 @@ def test_saved_with_a_title_blank_rows_sorted_rows_and_notes(tmp_path, rows, enc
     saved = [["作業表"], [], ["備考", *header], *body[:4], [], ["", ""], *body[4:], ["", "計", "2"]]
     pairs = read_annotations(write_rows(tmp_path / "s.csv", saved, ",", encoding))
     assert sorted(pairs, key=lambda pair: pair.id) == [SNOW, RAIN]
+
+
+def test_decomposed_characters_change_no_decision(tmp_path, rows):
+    rows = [[unicodedata.normalize("NFD", cell) for cell in row] for row in rows]
+    write_rows(tmp_path / "copy.tsv", rows)
+    assert [(pair.checked, len(pair.decisions)) for pair in read_annotations(tmp_path)] == [
+        (True, 1)
+    ] * 2
 
 
 def test_two_sheets_pasted_together_with_each_id_written_once(tmp_path, rows):

@@ -81,7 +81,7 @@ def test_any_text_is_unchanged_by_a_round_trip(tmp_path_factory, sentences, titl
 
 @pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
 def test_libreoffice_keeps_everything_as_xlsx_and_as_cp932_csv(tmp_path):
-    write_sheet(tmp_path / "s.xlsx", [RAIN, SNOW])
+    write_sheet(tmp_path / "s.xlsx", [RAIN, SNOW, *numbered(2)], annotator="佐藤")
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
     for format in "xlsx", "csv:Text - txt - csv (StarCalc):44,34,60":  # 60 is cp932.
         command = ["soffice", profile, "--headless", "--convert-to", format, "--outdir", "saved"]

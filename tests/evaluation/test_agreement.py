@@ -28,7 +28,7 @@ def test_known_values(compare):
     scores = json.loads(compare([ANNOTATED], [PREDICTED], "--json").stdout)
     assert scores["agreement"] == 0.4
     assert scores["links"] == {"precision": 1, "recall": 0.6, "f1": 0.75}
-    assert {name: own["f1"] for name, own in scores["operations"].items()} == pytest.approx(
+    assert {name: record["f1"] for name, record in scores["operations"].items()} == pytest.approx(
         {"edit": 0.5, "split": 0, "merge": 0, "delete": 2 / 3, "insert": 0.5}, abs=1e-6
     )
     assert {name: (row["given"], row["matched"]) for name, row in scores["table6"].items()} == {
@@ -64,7 +64,7 @@ def test_two_annotators(compare):
 
 def test_disagreements_show_their_sentences(compare):
     listed = json.loads(compare([ANNOTATED], [PREDICTED], "--json", "--disagreements").stdout)
-    assert [own["sentence"] for own in listed["disagreements"]] == list("二三四うか")
+    assert [record["sentence"] for record in listed["disagreements"]] == list("二三四うか")
     text = compare([ANNOTATED], [PREDICTED], "--disagreements").stdout
     assert "p, source 2: 二\n  annotated: split\n    2: い\n    3: う\n" in text
 

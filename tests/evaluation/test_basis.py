@@ -73,6 +73,17 @@ def test_a_corpus_is_not_scored_on_its_models_training_pairs(evaluate, tmp_path)
     assert (scores["agreement"], scores["measured_on"]["in_training"]) == (None, 13)
 
 
+def test_pairs_that_were_all_trained_on_are_cross_validated(evaluate, tmp_path, monkeypatch):
+    monkeypatch.setattr("corpus_builder.evaluation.systems._FEWEST_TO_CROSS_VALIDATE", 13)
+    annotations = cb.read_annotations(ANNOTATIONS)
+    trainer = cb.Trainer.prepare(annotations)
+    model_trained_on(annotations, tmp_path / "m.json")
+    scores = evaluate(ANNOTATIONS, "--method", "refined", "--model", tmp_path / "m.json")
+    assert scores["measured_on"]["cross_validated"] == 13
+    held_out = cb.cross_validate(trainer).comparison.agreements["refitted"]
+    assert scores["agreement"] == held_out.scores["agreement"]
+
+
 def test_a_model_that_records_no_training_pairs_is_flagged(evaluate):
     model = ROOT / "tests/released/0.1.0/model.json"
     [note] = evaluate(ANNOTATIONS, "--method", "refined", "--model", model)["notes"]

@@ -1,0 +1,40 @@
+"""CPU time to write and read sheets: python -m benchmarks.sheets CORPUS [PAIRS]."""
+
+import sys
+import tempfile
+import time
+from dataclasses import replace
+from itertools import cycle, pairwise
+from pathlib import Path
+
+from corpus_builder.annotations.corrections import apply_corrections
+from corpus_builder.annotations.reading import read_annotations
+from corpus_builder.annotations.writing import SheetFormat, write_sheet
+from corpus_builder.evaluation.text_table import text_table
+from corpus_builder.files.pairs import read_pairs
+from corpus_builder.records import Pair
+
+
+def copies(pairs: list[Pair], count: int) -> list[Pair]:
+    return [
+        replace(pair, id=f"p{n}", target=replace(pair.target, id=f"t{n}"), checked=False)
+        for n, pair in zip(range(count), cycle(pairs))
+    ]
+
+
+def timed(corpus: list[Pair], format: SheetFormat, folder: str) -> list[str]:
+    path, clock = Path(folder, f"sheet.{format}"), [time.process_time()]
+    write_sheet(path, [replace(pair, checked=True) for pair in corpus], format)
+    clock.append(time.process_time())
+    annotations = read_annotations(path)
+    clock.append(time.process_time())
+    assert all(pair.checked for pair in apply_corrections(corpus, annotations))
+    clock.append(time.process_time())
+    return [format, *(f"{end - start:.1f} s" for start, end in pairwise(clock))]
+
+
+if __name__ == "__main__":
+    corpus = copies(read_pairs(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 5_000)
+    with tempfile.TemporaryDirectory() as scratch:
+        rows = [timed(corpus, "xlsx", scratch), timed(corpus, "tsv", scratch)]
+    print(text_table([["Format", "Write", "Read", "Correct the corpus"], *rows], markdown=True))
