@@ -1,33 +1,48 @@
-# From hard and simple articles to a labelled corpus. docs/workflow.md lists the config keys.
+# From hard and simple texts to a labelled corpus. docs/workflow.md lists the config keys.
 
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
+from snakemake.settings.enums import RerunTrigger
+
 from corpus_builder.errors import UserError
+from corpus_builder.files.run_folder import CORRECTIONS, WORK
 from corpus_builder.parallel import available_cores
 from corpus_builder.settings import (
     LABEL_SETTINGS,
     PAIR_SETTINGS,
+    READ_SETTINGS,
     SEARCH_SETTINGS,
     TOKENISE_SETTINGS,
 )
-from corpus_builder.workflow import folder, outcome
+from corpus_builder.workflow import events, folder, outcome
 from corpus_builder.workflow.config import WorkflowConfig
-from corpus_builder.workflow.plan import WORK, Plan
+from corpus_builder.workflow.plan import SIDES, Plan
+from corpus_builder.workflow.rebuild import Rebuild
 
-try:
+
+@contextmanager
+def refusals():
+    try:
+        yield
+    except (UserError, OSError) as error:
+        logger.error(f"Error: {error}", extra=events.REFUSAL)
+        sys.exit(2)
+
+
+with refusals():
     workflow_config = WorkflowConfig.from_mapping(config)
     plan = Plan(workflow_config)
     if workflow.is_main_process:
-        folder.lock(workflow_config.out)
-except (UserError, OSError) as error:
-    print(f"Error: {error}", file=sys.stderr)
-    sys.exit(2)
+        rebuild = Rebuild(plan, folder.prepare(plan))
 
 CLI = [sys.executable, "-P", "-m", "corpus_builder"]
 METHODS = workflow_config.methods
-MAIN_METHOD = "refined" if "refined" in METHODS else "paper"
-THREADS = min(16, available_cores())
+# All that --cores grants. Without it, as on a cluster, no more than a small node has.
+THREADS = min(available_cores(), workflow.resource_settings.cores or 16)
+# Results wait for the annotations to be checked, so that a faulty sheet changes none.
+CHECKED_ANNOTATIONS = ancient(plan.gathered())
 
 
 # Jobs run in the output folder, so the record of what made each file stays with the files.
@@ -38,28 +53,47 @@ wildcard_constraints:
     method="paper|refined",
 
 
+def version(*names):
+    """A rule's parameter that changes with the software and with the files that settings name."""
+    needed = {RerunTrigger.MTIME, RerunTrigger.PARAMS, RerunTrigger.INPUT}
+    with refusals():
+        if not needed <= workflow.rerun_triggers:
+            problem = "these --rerun-triggers could leave an outdated result"
+            raise UserError(problem, remedy="Include mtime, params and input.")
+    return plan.version(*names)
+
+
 rule all:
     input:
         "report.html",
-        plan.all_indexes(),
+        # If .snakemake/ is gone, so are these, and everything is made again.
+        plan.all_indexes() or WORK + "/paired",
 
 
-include: "rules/pair_articles.smk"
+if workflow_config.already_paired:
+
+    include: "rules/read_pairs.smk"
+
+else:
+
+    include: "rules/pair_articles.smk"
+
+
 include: "rules/label_sentences.smk"
 include: "rules/report.smk"
 include: "rules/simplifier.smk"
 
 
 onstart:
-    folder.remove_failures(workflow_config.out)
+    with refusals():
+        rebuild.start(str(name) for job in workflow.dag.needrun_jobs() for name in job.output)
 
 
 onsuccess:
-    folder.remove_outdated_files(plan)
+    rebuild.succeed()
     if Path("report.html").exists():
-        print(outcome.describe_results(workflow_config), file=sys.stderr)
+        print(outcome.describe_results(workflow_config.out), file=sys.stderr)
 
 
 onerror:
-    for message in outcome.refusals(workflow_config.out).values():
-        print(f"Error: {message}", file=sys.stderr)
+    rebuild.fail()

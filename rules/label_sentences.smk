@@ -1,10 +1,9 @@
 # Article pairs to a labelled corpus, with the annotators' corrections.
 
-CORRECTIONS = [WORK + "/annotations.jsonl"] if workflow_config.annotations else []
+CORRECTED = bool(plan.annotation_files["annotations"])
 
 
 rule gather_annotations:
-    """A faulty sheet stops the run here, before the corpus is touched."""
     output:
         pairs=WORK + "/{kind,annotations|measured_on}.jsonl",
         summary="summaries/{kind,annotations|measured_on}.json",
@@ -17,9 +16,7 @@ rule gather_annotations:
     params:
         paths=lambda wildcards: list(map(str, getattr(workflow_config, wildcards.kind))),
         options=plan.options("brackets"),
-        version=lambda wildcards: plan.annotations_version(
-            getattr(workflow_config, wildcards.kind)
-        ),
+        version=lambda wildcards: [*version(), plan.annotations_digest(wildcards.kind)],
     shell:
         "{CLI:q} job gather {params.paths:q} {params.options:q} --summary {output.summary:q}"
         " -o {output.pairs:q} 2> {log:q}"
@@ -37,7 +34,7 @@ rule align_sentences:
         mem_mb=2000,
         runtime=30,
     shell:
-        "{CLI:q} align-sentences {input:q} -o {output:q} 2> {log:q}"
+        "{CLI:q} align-sentences {input:q} --encoding utf-8 -o {output:q} 2> {log:q}"
 
 
 rule label_ops:
@@ -47,11 +44,11 @@ rule label_ops:
             then="paper/aligned.jsonl",
             otherwise="refined/pairs.jsonl",
         ),
-        corrections=CORRECTIONS,
+        corrections=CORRECTIONS if CORRECTED else [],
     output:
         corpus="{method}/corpus.jsonl",
         summary="summaries/{method}-labels.json",
-        corrections="summaries/{method}-corrections.json",
+        corrections="summaries/{method}-corrections.json" if CORRECTED else [],
     log:
         "logs/label-ops-{method}.log",
     threads: lambda wildcards: 1 if wildcards.method == "paper" else THREADS
@@ -60,9 +57,13 @@ rule label_ops:
         runtime=60,
     params:
         options=lambda wildcards: plan.options(*LABEL_SETTINGS[wildcards.method]),
-        version=lambda wildcards: plan.version(*LABEL_SETTINGS[wildcards.method]),
-        corrections=[f"--annotations={path}" for path in CORRECTIONS],
+        version=lambda wildcards: version(*LABEL_SETTINGS[wildcards.method]),
+        corrections=lambda _, output: (
+            ["--annotations", CORRECTIONS, "--corrections-summary", output.corrections]
+            if CORRECTED
+            else []
+        ),
     shell:
-        "{CLI:q} label-ops {input.pairs:q} --method {wildcards.method} {params.options:q}"
-        " {params.corrections:q} --cores {threads} --summary {output.summary:q}"
-        " --corrections-summary {output.corrections:q} -o {output.corpus:q} 2> {log:q}"
+        "{CLI:q} label-ops {input.pairs:q} --from-run --method {wildcards.method}"
+        " {params.options:q} {params.corrections:q} --cores {threads}"
+        " --summary {output.summary:q} -o {output.corpus:q} 2> {log:q}"

@@ -1,6 +1,6 @@
 # Dumps to article pairs. Both methods share the tokenised shards.
 
-# One method may find nothing as long as the other does; record_settings checks that.
+# One method may find nothing as long as the other does; the report rule checks that.
 ALLOW_EMPTY = "--allow-empty" if len(METHODS) > 1 else ""
 
 
@@ -14,16 +14,16 @@ rule tokenise:
         mem_mb=lambda wildcards, threads: 500 + 150 * threads,
         runtime=30,
     params:
-        shard=lambda wildcards: plan.shard_arguments(wildcards.shard),
         options=lambda _: plan.options(*TOKENISE_SETTINGS),
     shell:
-        "{CLI:q} job tokenise {params.shard:q} {params.options:q} --cores {threads}"
-        " -o {output:q} 2> {log:q}"
+        "{CLI:q} job tokenise {WORK}/shards/{wildcards.shard} {params.options:q}"
+        " --cores {threads} -o {output:q} 2> {log:q}"
 
 
 rule check_articles:
     input:
         plan.all_indexes(),
+        CHECKED_ANNOTATIONS,
     output:
         "summaries/source.json",
         "summaries/target.json",
@@ -35,7 +35,8 @@ rule check_articles:
         runtime=10,
     params:
         indexes=plan.index_arguments(),
-        options=plan.options(*PAIR_SETTINGS),
+        options=lambda _: plan.options(*PAIR_SETTINGS),
+        version=lambda _: version(*PAIR_SETTINGS),
     shell:
         "{CLI:q} job check {params.indexes:q} {params.options:q} {output:q} 2> {log:q}"
 
@@ -47,23 +48,38 @@ rule find_candidates:
         WORK + "/candidates/{method}-{part}-of-{parts}.jsonl",
     log:
         "logs/find-candidates-{method}-{part}-of-{parts}.log",
-    threads: min(THREADS, 8)
+    threads: THREADS if plan.parts == 1 else min(THREADS, 16)
     resources:
         mem_mb=lambda wildcards, threads: 500 + 400 * threads,
         runtime=60,
     params:
         indexes=plan.index_arguments(),
         options=lambda wildcards: plan.options(*SEARCH_SETTINGS[wildcards.method]),
-        version=lambda wildcards: plan.version(*SEARCH_SETTINGS[wildcards.method]),
+        version=lambda wildcards: version(*SEARCH_SETTINGS[wildcards.method]),
     shell:
         "{CLI:q} job find-candidates {params.indexes:q} {params.options:q}"
         " --method {wildcards.method} --part {wildcards.part} --parts {wildcards.parts}"
         " --cores {threads} -o {output:q} 2> {log:q}"
 
 
+rule join_candidates:
+    input:
+        CHECKED_ANNOTATIONS,
+        ancient("summaries/target.json"),
+        parts=lambda wildcards: plan.candidate_parts(wildcards.method),
+    output:
+        "{method}/candidates.jsonl",
+    localrule: True
+    params:
+        scratch=WORK + "/{method}-joined.jsonl",
+    shell:
+        "cat {input.parts:q} > {params.scratch:q} && mv {params.scratch:q} {output:q}"
+
+
 rule select_pairs:
     input:
-        candidates=lambda wildcards: plan.candidates(wildcards.method),
+        CHECKED_ANNOTATIONS,
+        candidates=lambda wildcards: plan.candidate_parts(wildcards.method),
         loaded="summaries/target.json",
     output:
         pairs="{method}/pairs.jsonl",
@@ -77,7 +93,9 @@ rule select_pairs:
     params:
         threshold=lambda wildcards: workflow_config.settings.cut_off(wildcards.method),
         options=plan.options("complete_only"),
+        allow_empty=ALLOW_EMPTY,
+        version=lambda _: version(),
     shell:
         "{CLI:q} select-pairs {input.candidates:q} --threshold {params.threshold}"
-        " {params.options:q} {ALLOW_EMPTY} --loaded {input.loaded:q}"
+        " {params.options:q} {params.allow_empty} --loaded {input.loaded:q}"
         " --summary {output.summary:q} -o {output.pairs:q} 2> {log:q}"

@@ -1,12 +1,12 @@
 rule simplifier:
     """Optional. The checkpoint lies beside the output, so a failed job resumes."""
     input:
-        MAIN_METHOD + "/corpus.jsonl",
+        "refined/corpus.jsonl" if "refined" in METHODS else "paper/corpus.jsonl",
     output:
         directory("simplifier"),
     log:
         "logs/simplifier.log",
-    threads: THREADS
+    threads: min(THREADS, 16)
     resources:
         mem_mb=8000,
         runtime=int(workflow_config.simplifier_minutes) + 15,

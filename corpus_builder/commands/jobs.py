@@ -5,7 +5,13 @@ from pathlib import Path
 import click
 
 from corpus_builder.commands import options as shared
-from corpus_builder.settings import PAIR_SETTINGS, TOKENISE_SETTINGS, Method, Settings
+from corpus_builder.settings import (
+    PAIR_SETTINGS,
+    READ_SETTINGS,
+    TOKENISE_SETTINGS,
+    Method,
+    Settings,
+)
 
 
 def _indexes_options(command: shared.Command) -> shared.Command:
@@ -21,29 +27,18 @@ def job() -> None:
 
 
 @job.command()
-@click.argument("files", nargs=-1, type=shared.INPUT_FILE)
+@click.argument("manifest", type=shared.INPUT_FILE)
 @shared.output_option
-@click.option("--start", default=0, help="First byte of the shard.")
-@click.option("--end", type=int, help="Byte after the shard.")
-@click.option("--named", is_flag=True, help="Fail on a file without articles.")
 @shared.setting_options(*TOKENISE_SETTINGS)
 @shared.cores_option
-def tokenise(
-    files: tuple[Path, ...],
-    output: Path,
-    start: int,
-    end: int | None,
-    named: bool,
-    settings: Settings,
-    cores: int | None,
-) -> None:
+def tokenise(manifest: Path, output: Path, settings: Settings, cores: int | None) -> None:
     """Store one shard's articles with their word counts."""
+    import json
+
     from corpus_builder.articles.shards import Shard
-    from corpus_builder.files.folders import InputFile
     from corpus_builder.pairing.index.building import index_shard
 
-    shard = Shard(tuple(InputFile(path, named) for path in files), start, end)
-    index_shard(shard, output, settings, cores)
+    index_shard(Shard.from_record(json.loads(manifest.read_bytes())), output, settings, cores)
 
 
 @job.command()
@@ -98,6 +93,40 @@ def find_candidates(
 
 
 @job.command()
+@click.option("--pairs", "tables", type=shared.INPUT, multiple=True)
+@shared.collection_options(required=False)
+@click.option("--output", "outputs", type=shared.OUTPUT_FILE, multiple=True)
+@click.option("--summary", "summary_paths", type=shared.OUTPUT_FILE, multiple=True)
+@click.option("--loaded", "loaded_paths", type=shared.OUTPUT_FILE, multiple=True)
+@shared.setting_options(*READ_SETTINGS, "complete_only")
+@shared.cores_option
+def read_pairs(
+    tables: tuple[Path, ...],
+    sources: tuple[Path, ...],
+    targets: tuple[Path, ...],
+    outputs: tuple[Path, ...],
+    summary_paths: tuple[Path, ...],
+    loaded_paths: tuple[Path, ...],
+    settings: Settings,
+    cores: int | None,
+) -> None:
+    """Read pair tables, or pair two sides by id. Each method gets a copy."""
+    import shutil
+
+    from corpus_builder.files.atomic import atomic_path
+    from corpus_builder.files.pairs import write_pairs
+    from corpus_builder.workflow.paired import GivenPairs
+
+    write_pairs(outputs[0], pairs := GivenPairs(tables, (sources, targets), settings, cores))
+    for output in outputs[1:]:
+        with atomic_path(output) as scratch:
+            shutil.copyfile(outputs[0], scratch)
+    for side, path in zip(pairs.loaded, loaded_paths, strict=False):
+        shared.show_summary(side, path)
+    shared.show_summary(pairs.summary, *summary_paths)
+
+
+@job.command()
 @click.argument("annotations", nargs=-1, type=shared.INPUT)
 @shared.output_option
 @shared.setting_options("brackets")
@@ -112,20 +141,22 @@ def gather(
 
 
 @job.command()
-@click.argument("pair_summaries", nargs=-1, type=shared.INPUT_FILE)
-@shared.output_option
-@click.option("--config", required=True, help="The workflow's settings, as JSON.")
-def record(pair_summaries: tuple[Path, ...], output: Path, config: str) -> None:
-    """Check that some method found pairs, and record what made them."""
+@click.argument("record_path", type=shared.OUTPUT_FILE)
+@click.argument("page", type=shared.OUTPUT_FILE)
+@click.option("--record", required=True, help="The content of RECORD_PATH, as JSON.")
+def report(record_path: Path, page: Path, record: str) -> None:
+    """Record what made the results, check that some method found pairs, and describe them."""
     import json
 
-    from corpus_builder.files.jsonl import read_json, write_json
+    from corpus_builder.files.jsonl import write_json
+    from corpus_builder.files.run_folder import RunFolder
     from corpus_builder.pairing.selection import require_pairs
-    from corpus_builder.summary import Summary
-    from corpus_builder.workflow.provenance import with_versions
+    from corpus_builder.report.page import write_report
 
-    require_pairs(*(Summary.from_record(read_json(path)) for path in pair_summaries))
-    write_json(output, with_versions(json.loads(config)))
+    write_json(record_path, json.loads(record))
+    run = RunFolder.open(record_path.parent)
+    require_pairs(*filter(None, (run.summary(f"{method}-pairs") for method in run.methods)))
+    write_report(run.path, page)
 
 
 COMMANDS = [job]

@@ -10,7 +10,6 @@ import click
 
 from corpus_builder.commands.paths import Input, Output, RunInput
 from corpus_builder.errors import UserError
-from corpus_builder.files import guard
 from corpus_builder.settings import FLAG, METHODS, SETTINGS, Settings, option_name
 from corpus_builder.summary import Summary
 
@@ -111,15 +110,9 @@ def read_annotations(
     return pairs
 
 
-def check_output(output: Path, inputs: Iterable[Path]) -> None:
-    """For commands that replace their earlier output, but never an input or annotations."""
-    with guard.protecting(inputs):
-        guard.check_output(output, "model")
-
-
-def show_summary(summary: Summary, path: Path | None = None) -> None:
+def show_summary(summary: Summary, *paths: Path | None) -> None:
     click.echo(summary, err=True)
-    if path:
+    for path in filter(None, paths):
         from corpus_builder.files.jsonl import write_json
 
         write_json(path, summary.to_record())

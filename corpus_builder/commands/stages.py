@@ -16,6 +16,7 @@ from corpus_builder.settings import (
 )
 from corpus_builder.summary import Summary
 
+_RUN_FILES = Settings(encoding="utf-8")
 _threshold_option = click.option(
     "--threshold",
     metavar="X",
@@ -132,7 +133,11 @@ def select_pairs(
     target_count = read_json(loaded)["kept"] if loaded else 0
 
     def selected() -> Iterator[Pair]:
-        pairs = (pair for path in candidates for pair in stream_pairs(path))
+        pairs = (
+            pair
+            for path in candidates
+            for pair in stream_pairs(path, _RUN_FILES if loaded else settings)
+        )
         yield from selection.select_pairs(pairs, settings, summary, target_count)
         if not allow_empty:
             selection.require_pairs(summary)
@@ -161,7 +166,7 @@ def align_sentences(pairs: Path, output: Path, settings: Settings) -> None:
 
 
 @click.command()
-@click.argument("pairs", type=shared.INPUT_FILE)
+@click.argument("pairs", type=shared.INPUT)
 @shared.output_option
 @shared.method_option
 @click.option(
@@ -174,6 +179,7 @@ def align_sentences(pairs: Path, output: Path, settings: Settings) -> None:
 @shared.cores_option
 @shared.summary_option
 @click.option("--corrections-summary", type=shared.OUTPUT_FILE, hidden=True)
+@click.option("--from-run", is_flag=True, hidden=True, help="PAIRS come from the workflow.")
 def label_ops(
     pairs: Path,
     output: Path,
@@ -183,31 +189,38 @@ def label_ops(
     cores: int | None,
     summary_path: Path | None,
     corrections_summary: Path | None,
+    from_run: bool,
 ) -> None:
     """Link sentences and label their operations.
 
-    PAIRS are pairs or aligned pairs. Any links in them are ignored.
+    PAIRS are pairs, aligned pairs, or a table with one pair per row. Any links are ignored.
 
     \b
     Examples:
       corpus-builder label-ops aligned.jsonl -o corpus.jsonl
       corpus-builder label-ops pairs.jsonl -o corpus.jsonl --method refined
+      corpus-builder label-ops pairs.csv -o corpus.jsonl --column source=body --column target=easy
     """
+    from corpus_builder.articles.paired import stream_paired
     from corpus_builder.files.pairs import stream_pairs, write_pairs
     from corpus_builder.linking.labelling import stream_labels
     from corpus_builder.methods import sentence_linker
 
     summary, corrections = Summary("labels", "pairs"), Summary("corrections", "pairs")
-    unlabelled = stream_pairs(pairs, settings, links=False)
-    corpus = stream_labels(unlabelled, summary, sentence_linker(method), settings, cores)
-    if annotations or corrections_summary:
+    read = Summary("pairs", "pairs")
+    given = stream_pairs(pairs, _RUN_FILES) if from_run else stream_paired(pairs, read, settings)
+    linker = sentence_linker(method, keep_links=from_run and method == "refined")
+    corpus = stream_labels(given, summary, linker, settings, cores)
+    if annotations:
         from corpus_builder.annotations.corrections import apply_corrections
 
         annotated = shared.read_annotations(annotations, Settings(brackets=settings.brackets))
         corpus = apply_corrections(corpus, annotated, corrections)
     write_pairs(output, corpus)
+    if read.dropped or read.notes:
+        shared.show_summary(read)
     shared.show_summary(summary, summary_path)
-    if annotations or corrections_summary:
+    if annotations:
         shared.show_summary(corrections, corrections_summary)
 
 

@@ -1,15 +1,28 @@
 """The whole pipeline as one command."""
 
+import sys
 from pathlib import Path
 
 import click
 
 from corpus_builder.commands import options as shared
+from corpus_builder.errors import UserError
 from corpus_builder.settings import METHODS, SETTINGS, Settings
 
 
 @click.command()
 @shared.collection_options(required=False)
+@click.option(
+    "--pair-by",
+    type=click.Choice(["id"], case_sensitive=False),
+    help="Pair the documents that have the same id, or file name, on both sides.",
+)
+@click.option(
+    "--pairs",
+    type=shared.INPUT,
+    multiple=True,
+    help="Documents that are already paired, one pair per row. May be repeated.",
+)
 @click.option(
     "--out", type=shared.OUTPUT, default="results", show_default=True, help="Output folder."
 )
@@ -29,42 +42,58 @@ from corpus_builder.settings import METHODS, SETTINGS, Settings
     "--reference", type=shared.INPUT, multiple=True, help="Annotations that only measure agreement."
 )
 @shared.cores_option
-@click.option("--profile", help='"slurm", or the folder of another Snakemake profile.')
+@click.option("--profile", help='"slurm", or the name or folder of another Snakemake profile.')
+@click.option(
+    "--force",
+    is_flag=True,
+    help="Drop the folder's earlier corrections, or replace its corpus with the example.",
+)
 @shared.setting_options(*SETTINGS)
 @click.argument("snakemake_arguments", nargs=-1, metavar="[-- SNAKEMAKE ARGUMENTS]")
 def run(
     sources: tuple[Path, ...],
     targets: tuple[Path, ...],
+    pair_by: str | None,
+    pairs: tuple[Path, ...],
     out: Path,
     methods: tuple[str, ...],
     annotations: tuple[Path, ...],
     reference: tuple[Path, ...],
     cores: int | None,
     profile: str | None,
+    force: bool,
     settings: Settings,
     snakemake_arguments: tuple[str, ...],
 ) -> None:
     """Build a corpus and its report with the whole workflow.
 
-    Without --source and --target it runs on the embedded example. A second run redoes only
-    what changed inputs or settings require.
+    With no input it runs on the embedded example. A second run redoes only what changed
+    inputs or settings require.
 
     \b
     Examples:
       corpus-builder run --source mainichi/ --target maisho/ --out results
       corpus-builder run --source mainichi/ --target maisho/ --annotations checked.xlsx
+      corpus-builder run --pairs pairs.csv --out results
+      corpus-builder run --source hard/ --target simple/ --pair-by id --out results
       corpus-builder run --out demo -- --dry-run
     """
+    if sys.platform == "win32":
+        remedy = "Run it inside WSL, or use the stage commands, such as align-articles."
+        raise UserError("on Windows, `run` needs WSL", remedy=remedy)
     from corpus_builder.workflow.config import WorkflowConfig
     from corpus_builder.workflow.launch import run_workflow
     from corpus_builder.workflow.outcome import describe_results
 
-    inputs = {"source": sources, "target": targets, "annotations": annotations}
-    given = inputs | {"reference": reference, "out": out, "methods": methods or None}
-    config = WorkflowConfig.from_mapping(given | settings.to_record())
+    texts = {"source": sources, "target": targets, "pair_by": pair_by, "pairs": pairs}
+    labels = {"annotations": annotations, "reference": reference}
+    choices = {"out": out, "methods": methods, "force": force}
+    config = WorkflowConfig.from_mapping({**texts, **labels, **choices, **settings.to_record()})
+    options = click.get_current_context().params
+    config.refuse_unused(name for name in SETTINGS if options[name])
     run_workflow(config, cores, profile, snakemake_arguments)
     if not snakemake_arguments:
-        click.echo(describe_results(config), err=True)
+        click.echo(describe_results(config.out), err=True)
 
 
 COMMANDS = [run]

@@ -14,6 +14,7 @@ RECORD = "settings.json"
 # Intermediate files live and die with Snakemake's record of the settings that made them, so no
 # result can outlast that record and pass for current. They also hold all of the licensed text.
 WORK = ".snakemake/work"
+CORRECTIONS = f"{WORK}/annotations.jsonl"
 
 InputName = Literal["source", "target", "pairs", "known_pairs", "annotations", "reference"]
 _REMEDY = "Give the folder that `corpus-builder run` wrote; running it again completes it."
@@ -76,6 +77,10 @@ class RunFolder:
 
     def agreement(self, method: Method) -> Path | None:
         return self._existing(f"{method}/agreement.json")
+
+    def annotations(self) -> Path | None:
+        """The annotations that corrected this run, gathered in one file."""
+        return self._existing(CORRECTIONS) if self.inputs("annotations") else None
 
     def indexes(self, side: Literal["source", "target"]) -> list[Path]:
         """The stored articles, for `Collection.open`. None are left if .snakemake/ was deleted."""

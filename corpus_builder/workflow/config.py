@@ -1,31 +1,39 @@
 """The workflow's configuration, validated before any job starts."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from corpus_builder.errors import UserError
-from corpus_builder.files.folders import list_files
 from corpus_builder.settings import (
+    FLAG,
+    LABEL_SETTINGS,
     METHODS,
     MINUTES,
+    READ_SETTINGS,
+    SEARCH_SETTINGS,
     SETTINGS,
+    TOKENISE_SETTINGS,
     Method,
     Settings,
+    one_of,
+    option_name,
     parse_methods,
     parse_value,
     refuse_unknown_keys,
 )
 
-_PACKAGE = Path(__file__).resolve().parents[1]
-_SHIPPED = _PACKAGE / "workflow" / "shipped"
-WORKFLOW_FOLDER = _SHIPPED if (_SHIPPED / "Snakefile").exists() else _PACKAGE.parent
+PACKAGE = Path(__file__).resolve().parents[1]
+_SHIPPED = PACKAGE / "workflow" / "shipped"
+WORKFLOW_FOLDER = _SHIPPED if (_SHIPPED / "Snakefile").exists() else PACKAGE.parent
 """Holds the Snakefile: inside an installed package, or at the top of a checkout."""
-EXAMPLE = _PACKAGE / "example"
+EXAMPLE = PACKAGE / "example"
 EXAMPLE_ANNOTATIONS = WORKFLOW_FOLDER / "annotations" / "example.jsonl"
 
-_INPUTS = ("source", "target", "annotations", "reference")
+INPUTS = ("source", "target", "pairs", "annotations", "reference")
+_OTHER_KEYS = ("pair_by", "out", "methods", "force", "simplifier_minutes")
+_CUT_OFFS = {"paper": "threshold", "refined": "min_probability"}
 
 
 @dataclass(frozen=True)
@@ -34,71 +42,93 @@ class WorkflowConfig:
 
     source: tuple[Path, ...]
     target: tuple[Path, ...]
+    pairs: tuple[Path, ...]
+    """Files with one pair per row, in place of the two sides."""
+    pair_by: str | None
+    """"id" if equal ids pair the two sides."""
     annotations: tuple[Path, ...]
     """They override the automatic result, and agreement is measured on them."""
     reference: tuple[Path, ...]
     """Annotations that agreement is measured on, and that override nothing."""
     out: Path
     methods: tuple[Method, ...]
+    force: bool
+    """The run may drop the folder's corrections, or replace its corpus with the example."""
     simplifier_minutes: float
     settings: Settings
 
     @classmethod
     def from_mapping(cls, config: Mapping[str, Any]) -> "WorkflowConfig":
-        """With neither source nor target, the input is the embedded example."""
-        refuse_unknown_keys(config, [*_INPUTS, "out", "methods", "simplifier_minutes", *SETTINGS])
-        inputs = {name: _paths(name, config.get(name)) for name in _INPUTS}
+        """With no source, target or pairs, the input is the embedded example."""
+        refuse_unknown_keys(config, [*INPUTS, *_OTHER_KEYS, *SETTINGS])
+        inputs = {name: _paths(name, config.get(name)) for name in INPUTS}
+        pair_by = config.get("pair_by") and parse_value("pair_by", config["pair_by"], one_of("id"))
+        if inputs["pairs"] and (inputs["source"] or inputs["target"] or pair_by):
+            raise UserError("pairs need no source, target or pair_by", remedy="Leave those out.")
         if bool(inputs["source"]) != bool(inputs["target"]):
             raise UserError("only one of source and target is given", remedy="Give both.")
-        if not inputs["source"]:
+        if pair_by and not inputs["source"]:
+            raise UserError("pair_by needs a source and a target", remedy="Give both.")
+        if not (inputs["source"] or inputs["pairs"]):
             inputs |= {"source": (EXAMPLE / "source",), "target": (EXAMPLE / "target",)}
             if not (inputs["annotations"] or inputs["reference"]):
                 inputs["reference"] = (EXAMPLE_ANNOTATIONS,)
         minutes = config.get("simplifier_minutes", 20)
         workflow = cls(
             **inputs,
+            pair_by=pair_by or None,
             out=_absolute(config.get("out") or "results"),
             methods=parse_methods(config.get("methods") or METHODS),
+            force=parse_value("force", config.get("force", False), FLAG),
             simplifier_minutes=parse_value("simplifier_minutes", minutes, MINUTES),
             settings=Settings.from_mapping({name: config.get(name) for name in SETTINGS}),
         )
-        workflow._keep_inputs_and_outputs_apart()
+        values = vars(workflow.settings)
+        workflow.refuse_unused(name for name in SETTINGS if values[name] != SETTINGS[name].default)
         return workflow
 
     def to_mapping(self) -> dict[str, Any]:
         """What `from_mapping` turns back into this configuration."""
         return {
-            **{name: [str(path) for path in getattr(self, name)] for name in _INPUTS},
+            **{name: [str(path) for path in getattr(self, name)] for name in INPUTS},
+            **{name: getattr(self, name) for name in _OTHER_KEYS},
             "out": str(self.out),
-            "methods": list(self.methods),
-            "simplifier_minutes": self.simplifier_minutes,
             **self.settings.to_record(),
         }
+
+    @property
+    def already_paired(self) -> bool:
+        return bool(self.pairs or self.pair_by)
+
+    @property
+    def is_example(self) -> bool:
+        return self.source == (EXAMPLE / "source",)
 
     @property
     def measured_on(self) -> tuple[Path, ...]:
         return self.annotations + self.reference
 
-    def _keep_inputs_and_outputs_apart(self) -> None:
-        out = self.out.resolve()
-        if out.is_file():
-            raise UserError("the output folder is a file", self.out, "Choose another folder.")
-        for path in self.source + self.target + self.measured_on:
-            if out.is_relative_to(path.resolve()):
-                raise UserError(
-                    f"the output folder is inside the input {path}", self.out, "Choose another."
-                )
-        for file in list_files(self.measured_on):
-            path = file.path.resolve()
-            if path.parent in [out / method for method in METHODS] and path.name in _REBUILT:
-                raise UserError(
-                    "the workflow rewrites this file, so it cannot hold annotations",
-                    file.path,
-                    "Copy it out of the output folder and give the copy.",
-                )
+    @property
+    def setting_paths(self) -> dict[str, Path]:
+        """The files and folders that settings name, such as the model."""
+        return {name: path for name, path in vars(self.settings).items() if isinstance(path, Path)}
 
-
-_REBUILT = ("pairs.jsonl", "aligned.jsonl", "corpus.jsonl")
+    def refuse_unused(self, settings: Iterable[str]) -> None:
+        """A setting that this run would ignore is a mistake."""
+        used = {*READ_SETTINGS, "complete_only"}
+        for method in self.methods:
+            used |= {*LABEL_SETTINGS[method]}
+            if not self.already_paired:
+                used |= {*TOKENISE_SETTINGS, *SEARCH_SETTINGS[method], _CUT_OFFS[method]}
+        for name in settings:
+            if name in used:
+                continue
+            reason, remedy = f"with only the {self.methods[0]} method", "Leave it out"
+            if self.already_paired and not any(name in names for names in LABEL_SETTINGS.values()):
+                reason = "on documents that are already paired"
+            elif name in _CUT_OFFS.values():
+                remedy = f"Give {option_name(_CUT_OFFS[self.methods[0]])} instead"
+            raise UserError(f"{name} has no effect {reason}", remedy=f"{remedy}.")
 
 
 def _paths(name: str, value: object) -> tuple[Path, ...]:

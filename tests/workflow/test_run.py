@@ -71,7 +71,7 @@ def test_reruns_do_only_what_changed(folder):
     rerun(folder, *paper)
     assert rerun(folder, *paper) == set()
     changed = rerun(folder, *paper, "--link-threshold", "1")
-    assert changed == {"label-ops-paper", "record-settings", "report"}
+    assert changed == {"label-ops-paper", "report"}
     assert not any(pair.links for pair in read_pairs(folder / "out/paper/corpus.jsonl"))
 
     changed = rerun(folder, *paper, "--threshold", "0.4")
@@ -86,6 +86,7 @@ def test_reruns_do_only_what_changed(folder):
 def test_corrections_survive_reruns_and_faulty_ones_cost_nothing(folder):
     rerun(folder, "--methods", "paper")
     first, second, *_ = read_records(corpus := folder / "out/paper/corpus.jsonl")
+    del first["checked"], second["checked"]
     notes = write_records(
         folder / "notes.jsonl", [first | {"links": []}, second | {"rejected": True}]
     )
@@ -151,7 +152,7 @@ def test_a_stopped_run_leaves_no_process_and_resumes(tmp_path, demo, send, stop)
 
 def test_a_second_run_into_a_busy_folder_is_refused(tmp_path, demo):
     process = start(tmp_path, "tokenise")
-    os.killpg(process.pid, signal.SIGSTOP)
+    os.killpg(process.pid, signal.SIGTSTP)
     try:
         assert "another run is using" in call(*RUN, cwd=tmp_path, status=2)
     finally:
