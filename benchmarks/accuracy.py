@@ -23,9 +23,9 @@ from corpus_builder.files.pairs import read_pairs
 from corpus_builder.methods import align_articles, label_pairs
 from corpus_builder.records import Pair
 from corpus_builder.refined.linking.linker import decide, link_matrix, link_probabilities
-from corpus_builder.refined.training.articles import AS_GIVEN
-from corpus_builder.refined.training.lexicon import read_rewrites
+from corpus_builder.refined.training.rewrites import read_rewrites
 from corpus_builder.refined.training.trainer import Trainer
+from corpus_builder.refined.training.trials import AS_GIVEN
 
 MEASURES = {
     "wikipedia": ("agreement", "merge_f1", "link_f1"),

@@ -12,7 +12,8 @@ from corpus_builder.settings import DEFAULTS, Method, Settings, parse_method
 from corpus_builder.summary import Summary
 
 if TYPE_CHECKING:
-    from corpus_builder.pairing.search import ArticleInput, ArticlePairer
+    from corpus_builder.pairing.index.building import ArticleInput
+    from corpus_builder.pairing.search import ArticlePairer
 
 
 def article_pairer(method: Method) -> "ArticlePairer":
@@ -39,7 +40,7 @@ def align_articles(
     settings: Settings = DEFAULTS,
     cores: int | None = 1,
 ) -> Selection:
-    """Pair each simple article with its source. Each side is paths, or articles in memory."""
+    """Pair each simple article with its source. Each side is any mix of paths and articles."""
     from corpus_builder.pairing.search import search_sources
 
     return search_sources(sources, targets, article_pairer(method), settings, cores)

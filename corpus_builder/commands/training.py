@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from corpus_builder.commands import options as shared
+from corpus_builder.errors import UserError
 from corpus_builder.settings import (
     PAIR_SETTINGS,
     TOKENISE_SETTINGS,
@@ -13,7 +14,7 @@ from corpus_builder.settings import (
 
 
 @click.command()
-@click.argument("annotations", nargs=-1, required=True, type=shared.INPUT)
+@click.argument("annotations", nargs=-1, type=shared.INPUT)
 @click.option("-o", "--output", type=shared.OUTPUT_MODEL, default="model.json", show_default=True)
 @shared.collection_options(required=False)
 @click.option(
@@ -47,25 +48,31 @@ def train(
     as_json: bool,
     settings: Settings,
 ) -> None:
-    """Refit the refined method on annotations.
+    """Refit the refined method on annotations and known pairs.
 
     It adapts the shipped model, or --model, and prints cross-validated figures beside that
-    model's. With --source and --target it also refits the choice of source article.
+    model's. With --source and --target it also refits the choice of source article, which
+    needs no annotations if --known-pairs are given.
 
     \b
     Examples:
       corpus-builder train checked.xlsx -o model.json
       corpus-builder train annotations/ --source mainichi/ --target maisho/ -o model.json
+      corpus-builder train --known-pairs known.csv --source hard/ --target easy/ -o model.json
     """
     from corpus_builder.evaluation.cross_validation import cross_validate
     from corpus_builder.files.jsonl import json_text
     from corpus_builder.refined.model.file import save_model
-    from corpus_builder.refined.training.lexicon import read_rewrites
+    from corpus_builder.refined.training.rewrites import read_rewrites
     from corpus_builder.refined.training.trainer import Trainer
 
+    if settings.known_pairs and not sources:
+        raise UserError("known pairs need their articles", remedy="Give --source and --target.")
     rewrites = [rewrite for path in paraphrases for rewrite in read_rewrites(path)]
-    annotated = shared.read_annotations(annotations, settings)
+    annotated = shared.read_annotations(annotations, settings) if annotations else []
     trainer = Trainer.prepare(annotated, settings, sources, targets, rewrites, from_scratch)
+    for note in trainer.notes:
+        click.echo(note, err=True)
     validation = cross_validate(trainer, folds) if folds else None
     save_model(output, trainer.fit(about))
     if validation:

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from corpus_builder.records import Article, Candidate, Document, Pair, pair_id
-from corpus_builder.text.sentences import split_sentences
+from corpus_builder.articles.by_id import to_document
+from corpus_builder.records import Article, Candidate, Pair, pair_id
 
 RUNNERS_UP = 3
 
@@ -18,8 +18,3 @@ def candidate_pair(source: Article, target: Article, ranking: Sequence[Candidate
         probability=ranking[0].probability,
         runners_up=tuple(ranking[1 : 1 + RUNNERS_UP]),
     )
-
-
-def to_document(article: Article) -> Document:
-    sentences = tuple(split_sentences(article.text))
-    return Document(sentences, article.id, article.date, article.title, article.extra)

@@ -1,28 +1,26 @@
 """Find each target's best source, before any cut-off."""
 
+import math
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Protocol
 
-from corpus_builder.articles.chunks import table_chunks
-from corpus_builder.articles.shards import Shard
-from corpus_builder.articles.tables import ArticleRow
-from corpus_builder.files.folders import Paths
-from corpus_builder.pairing.index.building import index_chunks, index_shard
+from corpus_builder.pairing.index.building import ArticleInput, index_articles
 from corpus_builder.pairing.index.collection import Collection
 from corpus_builder.pairing.periods import Period, check_collections, plan_periods
 from corpus_builder.pairing.selection import Selection
-from corpus_builder.pairing.windows import Window, windows
-from corpus_builder.parallel import parallel_map
+from corpus_builder.pairing.windows import TARGETS_AT_ONCE, Window, windows
+from corpus_builder.parallel import available_cores, parallel_map
 from corpus_builder.progress import progress
-from corpus_builder.records import Article, Pair
+from corpus_builder.records import Pair
 from corpus_builder.settings import Settings
-from corpus_builder.summary import Summary
 
-ArticleInput = Paths | Sequence[Article]
+_SHARE_STEP = 4 * TARGETS_AT_ONCE
+"""Whole windows and batches, so that no result depends on the number of cores."""
 
 
 class ArticlePairer(Protocol):
@@ -50,8 +48,8 @@ def indexed(
     """Both sides, tokenised into a temporary folder that only this user can read."""
     with tempfile.TemporaryDirectory(prefix="corpus-builder-") as folder:
         source_index, target_index = Path(folder, "source"), Path(folder, "target")
-        _index(targets, target_index, settings, cores)
-        _index(sources, source_index, settings, cores)
+        index_articles(targets, target_index, settings, cores)
+        index_articles(sources, source_index, settings, cores)
         yield Collection.open([source_index]), Collection.open([target_index])
 
 
@@ -59,6 +57,7 @@ def find_candidates(
     periods: Sequence[Period], pairer: ArticlePairer, settings: Settings, cores: int | None
 ) -> Iterator[Pair]:
     """The best pair of each target that has a source in its window, by date and id."""
+    periods = [share for period in periods for share in _shares(period, cores)]
     results = parallel_map(partial(_pair_period, pairer, settings), periods, cores)
     for pairs in progress(results, "Pairing", len(periods)):
         yield from pairs
@@ -68,11 +67,10 @@ def _pair_period(pairer: ArticlePairer, settings: Settings, period: Period) -> l
     return list(pairer(windows(period), settings))
 
 
-def _index(side: ArticleInput, path: Path, settings: Settings, cores: int | None) -> None:
-    items = [side] if isinstance(side, str | Path) else list(side)
-    if paths := [item for item in items if not isinstance(item, Article)]:
-        index_shard(Shard.of(paths), path, settings, cores)
-        return
-    articles = (item for item in items if isinstance(item, Article))
-    rows = (ArticleRow(path.name, number, article) for number, article in enumerate(articles, 1))
-    index_chunks(table_chunks(rows), Summary("load", "articles"), path, settings, cores)
+def _shares(period: Period, cores: int | None) -> list[Period]:
+    """Without dates there is only one period, so its targets are divided among the cores."""
+    if period.window_days is not None:
+        return [period]
+    count, workers = len(period.targets.ids()), min(cores or available_cores(), available_cores())
+    size = _SHARE_STEP * math.ceil(count / _SHARE_STEP / workers)
+    return [replace(period, share=slice(first, first + size)) for first in range(0, count, size)]

@@ -51,13 +51,15 @@ def select_pairs(
     candidates: Iterable[Pair], settings: Settings, summary: Summary, target_count: int = 0
 ) -> Iterator[Pair]:
     """The candidates that pass. `summary` is complete once they have all been taken."""
-    name, threshold, scores = "similarity", settings.threshold, []
+    name, threshold, scores, known = "similarity", settings.threshold, [], 0
     for pair in candidates:
         score = pair.similarity
         if pair.probability is not None:
             name, threshold, score = "probability", settings.min_probability, pair.probability
         if score is None:
             raise UserError(f"pair {pair.id} has no score", remedy="Give align-articles' output.")
+        if pair.known:
+            known, score = known + 1, 1.0
         scores.append(score)
         if score < threshold:
             summary.dropped[f"{name} below {threshold:g}"] += 1
@@ -75,6 +77,13 @@ def select_pairs(
     lower = [f"{count:,} at {step:g}" for step, count in counts[::-2] if 0 < step < threshold]
     if lower and scores and scores[0] < threshold:
         summary.notes.append(f"a lower threshold would give {', '.join(lower[:5])}")
+    if known:
+        summary.details["known"] = known
+        summary.notes.append(f"{known:,} pairs were known, and are kept whatever their {name}")
+    if name == "similarity" and scores and 2 * summary.kept < summary.read:
+        summary.notes.append(
+            "fewer than half of the targets are paired; --method refined finds rewritten ones too"
+        )
     if scores and not summary.kept:
         best = ", ".join(f"{score:.3f}" for score in scores[:-4:-1])
         summary.notes.append(f"warning: no pair is left; the best {name} scores are {best}")

@@ -1,7 +1,12 @@
 import json
 
-from corpus_builder import Settings, evaluate, read_pairs
-from corpus_builder.refined.training.lexicon import learn_lexicon
+from corpus_builder import (
+    Settings,
+    evaluate,
+    label_pairs,
+    measure_agreement,
+    read_pairs,
+)
 from tests.samples import ANNOTATIONS, EXAMPLE_OPTIONS, read_records, write_records
 
 
@@ -11,7 +16,7 @@ def test_training_reports_both_models_and_its_result_is_usable(cli, tmp_path):
     report = json.loads(result.stdout)
     shipped, refitted = (report["systems"][name]["agreement"] for name in ("shipped", "refitted"))
     assert refitted > shipped - 0.03  # A few pairs must not undo what the shipped model knows.
-    assert report["article_pairs"]["refitted"]["f1"] == 1
+    assert report["article_pairs"]["refitted"] == {"precision": 1, "recall": None, "f1": None}
     cli(
         "align-articles",
         *EXAMPLE_OPTIONS,
@@ -50,13 +55,9 @@ def test_training_from_scratch_is_repeatable(cli, tmp_path):
     for name in "ab":
         cli("train", ANNOTATIONS, "--from-scratch", "--folds", 0, "-o", tmp_path / name)
     assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
-    scores = evaluate(read_pairs(ANNOTATIONS), "refined", settings=Settings(model=tmp_path / "a"))
-    assert scores.agreements["refined"].scores["link_f1"] > 0.8  # It fits what it was shown.
-
-
-def test_paraphrases_come_from_what_rewrites_change():
-    rewrites = [(f"{who}が死亡した。", f"{who}が亡くなった。") for who in ("犬", "作家", "王様")]
-    assert learn_lexicon(rewrites).paraphrases["死亡"] == {"亡くなる": 0.3}
+    pairs = read_pairs(ANNOTATIONS)
+    labelled = label_pairs(pairs, "refined", Settings(model=tmp_path / "a"))
+    assert measure_agreement(pairs, labelled).scores["link_f1"] > 0.8  # It fits what it was shown.
 
 
 def test_one_pair_cannot_be_cross_validated(cli, tmp_path):

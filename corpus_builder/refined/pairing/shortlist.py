@@ -1,19 +1,25 @@
 """Retrieve the few sources in a window that are worth reading closely."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
 
-from corpus_builder.arrays import Floats, Ints
+import numpy as np
+
+from corpus_builder.arrays import Flags, Floats, Ints
 from corpus_builder.pairing.windows import Window
-from corpus_builder.records import Article
+from corpus_builder.records import Article, Pair
+from corpus_builder.refined.pairing.mentions import Mention, find_mentions
 
-_MOST = 6
-_LEAST_SHARE_OF_BEST = 0.5
+_MOST, _LEAST_SHARE_OF_BEST = 6, 0.5
+# A big story has more reports than that, all of which score high.
+_MOST_IF_CLOSE, _CLOSE_SHARE_OF_BEST, _CLOSE_SCORE = 12, 0.75, 0.3
+_FEW_ENOUGH_TO_SCAN, _RETRIEVED = 2_000, 30
 
 
 @dataclass(frozen=True)
 class Shortlist:
-    """A target and its candidates, best first. Each array has one value per candidate."""
+    """A target and its candidates, best first. Each array is [candidates]."""
 
     target: Article
     sources: list[Article]
@@ -22,27 +28,66 @@ class Shortlist:
     """The share of the target's idf weight that the source has."""
     delays: Ints
     dated: bool
+    mentions: Callable[[str], list[Mention]]
+    """The articles of the whole window that have most of one target sentence's words."""
+    known: Pair | None = None
+
+    def only(self, kept: Flags) -> "Shortlist":
+        return replace(
+            self,
+            sources=[source for source, keep in zip(self.sources, kept, strict=True) if keep],
+            cosines=self.cosines[kept],
+            coverages=self.coverages[kept],
+            delays=self.delays[kept],
+        )
 
 
-def shortlists(window: Window, hidden: Mapping[str, str] | None = None) -> Iterator[Shortlist]:
-    """One per target. Training passes `hidden`: only these targets, each denied one source."""
+def shortlists(
+    window: Window, hidden: Mapping[str, str] | None = None, plainly: bool = False
+) -> Iterator[Shortlist]:
+    """One per target. Training passes `hidden`: only these targets, each denied one source.
+
+    `plainly` scans every source and keeps six at most, as models of format 1 expect.
+    """
+    pool = window.pool
+    if hidden is not None and not any(pool.targets.ids[r] in hidden for r in window.target_rows):
+        return
+    window, most = (window, _MOST) if plainly else (_narrowed(window), _MOST_IF_CLOSE)
+    rows = window.sources.rows
     cosines, coverages, delays = window.cosines(), window.coverages(), window.delays()
     scores = (cosines + coverages) / 2
-    for index, ranked in enumerate(window.best(scores, _MOST + 1)):
-        row, rows = window.target_rows[index], window.source_rows
+    for index, ranked in enumerate(window.best(scores, most + 1)):
+        row = window.target_rows[index]
         if hidden is not None:
-            if (denied := hidden.get(window.targets.ids[row])) is None:
+            if (denied := hidden.get(pool.targets.ids[row])) is None:
                 continue
-            ranked = ranked[[window.sources.ids[rows[column]] != denied for column in ranked]]
-        if not len(ranked):
-            continue
-        own = scores[index, ranked]
-        columns = ranked[:_MOST][own[:_MOST] >= _LEAST_SHARE_OF_BEST * own[0]]
+            ranked = ranked[np.array([pool.sources.ids[r] != denied for r in rows[ranked]], bool)]
+        columns = ranked[:most][_worth_reading(scores[index, ranked[:most]])]
         yield Shortlist(
-            window.targets[row],
-            [window.sources[rows[column]] for column in columns],
+            pool.targets[row],
+            [pool.sources[source] for source in rows[columns]],
             cosines[index, columns],
             coverages[index, columns],
             delays[columns],
-            dated=window.dated,
+            window.dated,
+            partial(find_mentions, window, row),
+            window.known_pair(row),
         )
+
+
+def _worth_reading(scores: Floats) -> Flags:
+    best = scores.max(initial=0)
+    close = max(_CLOSE_SHARE_OF_BEST * best, _CLOSE_SCORE)
+    return scores >= np.where(np.arange(len(scores)) < _MOST, _LEAST_SHARE_OF_BEST * best, close)
+
+
+def _narrowed(window: Window) -> Window:
+    """A large window without dates, cut down to the sources that have the targets' rare words."""
+    if window.dated or len(window.reach) <= _FEW_ENOUGH_TO_SCAN:
+        return window
+    pool, retrieved = window.pool, [np.array([window.reach.start])]
+    for row in window.target_rows:
+        words = pool.target_counts.words_of(range(row, row + 1))
+        rows, _ = pool.rare_words.search(words, window.idf[words], window.reach, _RETRIEVED)
+        retrieved.append(rows)
+    return window.among(np.unique(np.concatenate(retrieved)))

@@ -1,140 +1,120 @@
-"""Fit the choice of source, on the annotated collection and on harder versions of it."""
+"""Fit the networks of the article pairing to trials, given a model whose linker is fitted."""
 
-import datetime
-import random
-import re
-import zlib
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from corpus_builder.errors import UserError
-from corpus_builder.pairing.index.collection import Collection
-from corpus_builder.pairing.periods import check_collections, plan_periods
-from corpus_builder.pairing.search import ArticleInput, indexed
-from corpus_builder.pairing.windows import windows
-from corpus_builder.records import Article, Pair
-from corpus_builder.refined.model.network import Network
-from corpus_builder.refined.pairing.choice import in_batches
-from corpus_builder.refined.pairing.features import COUNT_AGAINST, SourceEvidence
-from corpus_builder.refined.pairing.shortlist import Shortlist, shortlists
+from corpus_builder.arrays import Floats, Ints, owners
+from corpus_builder.articles.by_id import to_document
+from corpus_builder.records import Pair
+from corpus_builder.refined.linking.linker import decide, link_probabilities
+from corpus_builder.refined.model.file import Model
+from corpus_builder.refined.model.network import Features, Network
+from corpus_builder.refined.pairing import borrowing, features, linked
+from corpus_builder.refined.pairing.borrowing import BORROWING, Insertion, insertions
+from corpus_builder.refined.pairing.choice import BY_LINKS, Finalists, in_batches
 from corpus_builder.refined.training.fitting import Cases, fit_new, refit
-from corpus_builder.settings import Settings
-from corpus_builder.text.sentences import split_sentences
+from corpus_builder.refined.training.trials import Trial
 
-AS_GIVEN = "as given"
-_PENALTY, _REFIT_PENALTY = 1.0, 10.0
-_NUMBER = re.compile(r"\d+")
+_PENALTY, _REFIT_PENALTY = 3.0, 10.0
+_COUNT_AGAINST = features.COUNT_AGAINST + linked.COUNT_AGAINST + borrowing.COUNT_AGAINST
 
 
-@dataclass(frozen=True)
-class Trial:
-    """An annotated target's shortlist under some condition."""
+def fit_pairing(base: Model, trials: Sequence[Trial], from_scratch: bool) -> Model:
+    """`base` with its pairing fitted anew or adapted. Adapting adds no network that it lacks."""
 
-    condition: str
-    annotation: Pair
-    shortlist: Shortlist
-    source_exists: bool
-    weight: float
+    def fit(start: Network | None, cases: Cases | None) -> Network | None:
+        if cases and from_scratch:
+            return fit_new(cases, _PENALTY)
+        return refit(start, cases, _REFIT_PENALTY) if cases and start else start
 
-    def is_right(self, pair: Pair) -> bool:
-        return self.source_exists and pair.source.id == self.annotation.source.id
-
-    @property
-    def labels(self) -> list[bool]:
-        true_id = self.source_exists and self.annotation.source.id
-        return [source.id == true_id for source in self.shortlist.sources]
-
-
-def build_trials(
-    annotations: Sequence[Pair], sources: ArticleInput, targets: ArticleInput, settings: Settings
-) -> list[Trial]:
-    """A target has no source if its annotation rejects the pair or names an absent article."""
-    by_target = {
-        pair.target.id: pair
-        for pair in sorted(annotations, key=lambda pair: not pair.rejected)
-        if pair.target.id and pair.source.id
-    }
-    offered = dict.fromkeys(by_target, "")
-    denied = {id_: str(pair.source.id) for id_, pair in by_target.items()}
-    with indexed(sources, targets, settings, cores=None) as (collection, simple):
-        check_collections(collection, simple, settings)
-        present = collection.ids() & {p.source.id for p in by_target.values() if not p.rejected}
-        given = list(_retrieve(collection, simple, settings, offered))
-        if not given:
-            raise UserError(
-                "no annotated target is among the articles",
-                remedy="Give the --source and --target that the annotated pairs came from.",
-            )
-        updates = [
-            update
-            for own in given
-            for source in own.sources
-            if source.id == by_target[own.target.id].source.id
-            for update in _updates(source, own.target)
-        ]
-        with indexed(updates, [], settings, cores=None) as (extra, _):
-            updated = Collection(collection.blocks + extra.blocks, [])
-            undated = replace(settings, ignore_dates=True)
-            conditions = [
-                (AS_GIVEN, collection, settings, 1.0),
-                ("daily updates", updated, settings, 0.5),
-                ("no dates", collection, undated, 0.5),
-            ]
-            return [
-                Trial(
-                    name if hidden is offered else f"{name}, source removed",
-                    by_target[own.target.id],
-                    own,
-                    source_exists=hidden is offered and denied[own.target.id] in present,
-                    weight=weight if hidden is offered else weight / 4,
-                )
-                for name, articles, own_settings, weight in conditions
-                for hidden in (offered, denied)
-                for own in _retrieve(articles, simple, own_settings, hidden)
-            ]
-
-
-def fit_articles(trials: Sequence[Trial], start: Network | None = None) -> Network:
+    wanted = () if from_scratch else base.articles.features
     lists = [trial.shortlist for trial in trials]
-    parts = list(map(SourceEvidence, in_batches(lists)))
-    sizes = [len(own.sources) for own in lists]
-    cases = Cases(
-        {name: np.concatenate([p.features[name] for p in parts]) for name in parts[0].features},
-        np.concatenate([trial.labels for trial in trials]).astype(float),
-        np.repeat([trial.weight for trial in trials], sizes),
-        groups=np.repeat(np.arange(len(trials)), sizes),
-        # Free signs fit the training publisher's quirks, and mislead on the next publisher.
-        signs={name: -1 if name in COUNT_AGAINST else 1 for name in parts[0].features},
+    wording = _joined(
+        [features.SourceEvidence(batch).features(wanted) for batch in in_batches(lists)]
     )
-    return refit(start, cases, _REFIT_PENALTY) if start else fit_new(cases, _PENALTY)
+    groups = owners([len(listed.sources) for listed in lists])
+    labels = np.concatenate([trial.labels for trial in trials])
+    weights = np.array([trial.weight for trial in trials])[groups]
+    first = fit(base.articles, _cases(wording, labels, weights, groups)) or base.articles
+    if not from_scratch and not base.judges:
+        return replace(base, articles=first)
+
+    link = _RememberingLinker(base)
+    finalists = Finalists.find(lists, wording, first.probabilities(wording, groups), link)
+    kept = finalists.cases
+    cases = {
+        BY_LINKS: _cases(finalists.features, labels[kept], weights[kept], groups[kept]),
+        BORROWING: _borrowing_cases(trials, link),
+    }
+    judges = {name: fit(base.judges.get(name), cases[name]) for name in cases}
+    return replace(base, articles=first, judges={k: judge for k, judge in judges.items() if judge})
 
 
-def _retrieve(
-    sources: Collection, targets: Collection, settings: Settings, hidden: Mapping[str, str]
-) -> Iterator[Shortlist]:
-    for period in plan_periods(sources, targets, settings):
-        for window in windows(period):
-            yield from shortlists(window, hidden)
+class _RememberingLinker:
+    """The same two articles meet under several conditions, and are linked once."""
+
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self._links: dict[tuple[tuple[str, ...], ...], Floats] = {}
+
+    def __call__(self, pairs: Sequence[Pair]) -> list[Floats]:
+        keys = [(pair.source.sentences, pair.target.sentences) for pair in pairs]
+        new = {key: pair for key, pair in zip(keys, pairs, strict=True) if key not in self._links}
+        self._links.update(zip(new, link_probabilities(new.values(), self._model), strict=True))
+        return [self._links[key] for key in keys]
 
 
-def _updates(source: Article, target: Article) -> Iterator[Article]:
-    """The same report on neighbouring days, with other figures and some sentences missing."""
-    figures = set(_NUMBER.findall(source.text)) & set(_NUMBER.findall(target.text))
-    if len(figures) < 3 or not source.date:
-        return
-    chance = random.Random(zlib.crc32(target.id.encode()))
-    for days in chance.sample([-3, -2, -1, 1, 2], 3):
-        numbers = sorted(set(_NUMBER.findall(source.title + source.text)))
-        changed = {
-            n: str(int(n[:18]) + chance.randint(1, 9)) for n in numbers if chance.random() < 0.6
-        }
-        lead, *rest = split_sentences(source.text)
-        body = "".join([lead, *(sentence for sentence in rest if chance.random() < 0.85)])
-        title, body = (_replace_numbers(text, changed) for text in (source.title, body))
-        yield Article(f"{target.id}{days:+}", source.date + datetime.timedelta(days), title, body)
+def _borrowing_cases(trials: Sequence[Trial], link: _RememberingLinker) -> Cases | None:
+    """An article explains a sentence if it has the one to which that is linked in its true pair.
+
+    Any other insertion is taken to come from no article.
+    """
+    drawn = [
+        (trial, Pair("", to_document(source), to_document(trial.shortlist.target)), trial.lender)
+        for trial in trials
+        for source in trial.shortlist.sources
+        if trial.lender and source.id == trial.answer
+    ]
+    shown: list[Insertion] = []
+    labels, weights = [], []
+    for (trial, pair, lender), links, true_links in zip(
+        drawn, link([pair for _, pair, _ in drawn]), link([true for *_, true in drawn]), strict=True
+    ):
+        origins = _origins(lender, true_links)
+        for insertion in insertions(replace(pair, alignment=decide(links)), trial.shortlist):
+            origin = origins.get(insertion.sentence)
+            right = [m for m in insertion.mentions if origin and origin in m.article.text]
+            wrong = [mention for mention in insertion.mentions if mention not in right]
+            # Each is also shown without the right article, which a collection may lack.
+            for mentions, weight in (
+                (right[:1] + wrong, 1.0 if right else 0),
+                (wrong, 0.3 if origin else 3.0),
+            ):
+                if mentions and weight:
+                    shown.append(replace(insertion, mentions=mentions))
+                    labels += [mention in right for mention in mentions]
+                    weights += [weight * (trial.weight if origin else 1)] * len(mentions)
+    if not shown:
+        return None
+    evidence = _joined([borrowing.borrowing_features(batch) for batch in in_batches(shown)])
+    groups = owners([len(insertion.mentions) for insertion in shown])
+    return _cases(evidence, np.array(labels), np.array(weights), groups)
 
 
-def _replace_numbers(text: str, changed: Mapping[str, str]) -> str:
-    return _NUMBER.sub(lambda match: changed.get(match[0], match[0]), text)
+def _cases(evidence: Features, labels: Ints, weights: Floats, groups: Ints) -> Cases | None:
+    # Free signs fit the training publisher's quirks, and mislead on the next publisher.
+    signs = {name: -1 if name.endswith(_COUNT_AGAINST) else 1 for name in evidence}
+    return Cases(evidence, labels.astype(float), weights, groups, signs) if len(labels) else None
+
+
+def _joined(parts: Sequence[Features]) -> Features:
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+
+def _origins(pair: Pair, links: Floats) -> dict[str, str]:
+    """For each linked target sentence, its likeliest source sentence."""
+    linked_targets = {target - 1 for _, target in decide(links).links}
+    sources, targets = pair.source.sentences, pair.target.sentences
+    return {targets[column]: sources[links[:, column].argmax()] for column in linked_targets}

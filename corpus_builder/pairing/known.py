@@ -1,0 +1,144 @@
+"""Article pairs that the user gives, in a table or in a column of the targets."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from corpus_builder.articles.by_id import to_document
+from corpus_builder.articles.paired import read_id_pairs
+from corpus_builder.errors import UserError
+from corpus_builder.files.formats import Format, format_of
+from corpus_builder.files.jsonl import read_jsonl
+from corpus_builder.files.tables import column_key, read_tables
+from corpus_builder.pairing.candidates import RUNNERS_UP
+from corpus_builder.pairing.index.collection import Articles, Collection, take_rows
+from corpus_builder.pairing.index.words import WordCounts
+from corpus_builder.records import Article, Candidate, Pair, pair_id
+from corpus_builder.settings import DEFAULTS, Settings
+
+_COLUMN = "source_id"
+_IDS_NAMED = 10
+
+
+@dataclass(frozen=True)
+class KnownSources:
+    """The sources of some targets, by target id."""
+
+    articles: Mapping[str, Article]
+    counts: WordCounts
+    """One row per entry of `articles`."""
+
+
+@dataclass(frozen=True)
+class KnownPairs:
+    """The given pairs, looked up in the two collections."""
+
+    given: Mapping[str, str]
+    """Source ids by target id."""
+    sources: Articles
+    targets: Articles
+
+    @classmethod
+    def find(cls, sources: Collection, targets: Collection, settings: Settings) -> "KnownPairs":
+        """Where both name a target's source, the table overrides the column."""
+        given = {target: source for target, source in targets.column(_COLUMN).items() if source}
+        if settings.known_pairs:
+            given |= read_known_pairs(settings.known_pairs, settings)
+        return cls(given, sources.find(set(given.values())), targets.find(set(given)))
+
+    def between(self, first_day: int, last_day: int) -> KnownSources:
+        """The sources of the targets of these days, whenever they appeared themselves."""
+        start, stop = np.searchsorted(self.targets.days, [first_day, last_day + 1])
+        rows = {
+            target: self._source_rows[self.given[target]]
+            for target in self.targets.ids[start:stop]
+            if self.given[target] in self._source_rows
+        }
+        counts = take_rows(self.sources.counts, np.array(list(rows.values()), np.int64))
+        return KnownSources({target: self.sources[row] for target, row in rows.items()}, counts)
+
+    def pairs(self) -> Iterator[Pair]:
+        for row, target in enumerate(self.targets.ids):
+            if (source := self.given[target]) in self._source_rows:
+                hard, simple = self.sources[self._source_rows[source]], self.targets[row]
+                yield Pair(
+                    pair_id(source, target), to_document(hard), to_document(simple), known=True
+                )
+
+    @property
+    def usable(self) -> int:
+        """How many of the pairs have both their articles."""
+        return sum(self.given[target] in self._source_rows for target in self.targets.ids)
+
+    def notes(self) -> list[str]:
+        """How many pairs are known, and which ids no article has."""
+        notes = [f"known pairs: {self.usable:,} of the {len(self.given):,} given are used"]
+        for side, unknown in (
+            ("source", set(self.given.values()) - set(self.sources.ids)),
+            ("target", set(self.given) - set(self.targets.ids)),
+        ):
+            if unknown:
+                notes.append(f"warning: known pairs name {_listed(unknown, side)}")
+        return notes if self.given else []
+
+    @cached_property
+    def _source_rows(self) -> dict[str, int]:
+        return {id_: row for row, id_ in enumerate(self.sources.ids)}
+
+
+def read_known_pairs(path: str | Path, settings: Settings = DEFAULTS) -> dict[str, str]:
+    """Source ids by target id, from a table with the columns source_id and target_id.
+
+    A row that leaves either blank says nothing.
+    """
+    known: dict[str, tuple[str, str]] = {}
+    for source, target, place in read_id_pairs(Path(path), settings):
+        if not (source and target):
+            continue
+        first, first_place = known.setdefault(target, (source, place))
+        if first != source:
+            raise UserError(
+                f"target {target} has the source {source} here and {first} at {first_place}",
+                place,
+                "Keep the row of its main source.",
+            )
+    return {target: source for target, (source, _) in known.items()}
+
+
+def is_known_pairs_table(path: Path) -> bool:
+    """Whether a file has the columns source_id and target_id."""
+
+    def is_header(keys: Iterable[str]) -> bool:
+        return {"sourceid", "targetid"} <= set(keys)
+
+    if not path.is_file():
+        return False
+    if format_of(path) is Format.JSON_LINES:
+        return any(is_header(map(column_key, record)) for _, record in islice(read_jsonl(path), 1))
+    return any(read_tables(path, is_header, None))
+
+
+def overruled(found: Pair | None, known: Pair | None) -> Pair | None:
+    """The known pair if there is one, with what the method made of it and of its rivals."""
+    if found is None or known is None:
+        return known or found
+    if found.id == known.id:
+        return replace(found, known=True)
+    best = Candidate(str(found.source.id), found.similarity or 0.0, found.probability)
+    ranking = {candidate.id: candidate for candidate in (best, *found.runners_up)}
+    as_candidate = ranking.pop(str(known.source.id), None)
+    return replace(
+        known,
+        probability=as_candidate.probability if as_candidate else None,
+        runners_up=tuple(ranking.values())[:RUNNERS_UP],
+    )
+
+
+def _listed(ids: Iterable[str], side: str) -> str:
+    ids = sorted(ids)
+    names = ", ".join(ids[:_IDS_NAMED]) + (", …" if len(ids) > _IDS_NAMED else "")
+    return f"{len(ids):,} {side} {'id' if len(ids) == 1 else 'ids'} that no article has: {names}"

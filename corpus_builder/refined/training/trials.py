@@ -1,0 +1,176 @@
+"""Targets whose source is known, with their candidates in the collection and in harder ones."""
+
+import random
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+
+from corpus_builder.pairing.index.collection import Collection
+from corpus_builder.pairing.periods import plan_periods
+from corpus_builder.pairing.search import indexed
+from corpus_builder.pairing.windows import windows
+from corpus_builder.records import Article, Pair
+from corpus_builder.refined.pairing.mentions import Mention
+from corpus_builder.refined.pairing.shortlist import Shortlist, shortlists
+from corpus_builder.refined.training.newsroom import Invention, busy_day, digest, two_reports
+from corpus_builder.settings import Settings
+from corpus_builder.text.sentences import split_sentences
+
+AS_GIVEN = "as given"
+_MOST_VARIED = 1500
+"""Targets for each harder condition, annotated ones first. More would only slow the training."""
+
+
+@dataclass(frozen=True)
+class Trial:
+    condition: str
+    pair: Pair
+    """The annotated or known pair that it was made from."""
+    shortlist: Shortlist
+    answer: str | None
+    """The id of the right candidate; None if none is right."""
+    weight: float
+    lender: Pair | None = None
+    """Where the target has sentences that the answer lacks: the true pair that they are from."""
+
+    @property
+    def labels(self) -> list[bool]:
+        return [source.id == self.answer for source in self.shortlist.sources]
+
+
+def build_trials(
+    pairs: Sequence[Pair], sources: Collection, targets: Collection, settings: Settings
+) -> list[Trial]:
+    """A rejected pair says "not this source". One whose source is absent says "none of these".
+
+    Of two pairs with one target, the first counts.
+    """
+    settings = replace(settings, known_pairs=None)
+    named = [pair for pair in pairs if pair.source.id and pair.target.id]
+    true = {str(pair.target.id): pair for pair in reversed(named) if not pair.rejected}
+    rejected = [pair for pair in named if pair.rejected and pair.target.id not in true]
+    asked = dict.fromkeys([*true, *(str(pair.target.id) for pair in rejected)], "")
+    given, present = _retrieve(sources, targets, settings, asked), sources.ids()
+    trials = [
+        Trial(AS_GIVEN, pair, given[id_], pair.source.id if pair.source.id in present else None, 1)
+        for id_, pair in true.items()
+        if id_ in given
+    ]
+    found = [trial for trial in trials if trial.answer]
+    shuffled = random.Random(0).sample(found, len(found))
+    varied = sorted(shuffled, key=lambda trial: trial.pair.known)[:_MOST_VARIED]
+    trials += _rejections(rejected, given)
+    if varied:
+        trials += _Harder(varied, sources, targets, settings).trials(found)
+    return trials
+
+
+def _rejections(rejected: Sequence[Pair], given: Mapping[str, Shortlist]) -> Iterator[Trial]:
+    for pair in rejected:
+        if listed := given.get(str(pair.target.id)):
+            judged = np.array([source.id == pair.source.id for source in listed.sources])
+            if judged.any():
+                yield Trial(AS_GIVEN, pair, listed.only(judged), None, 1)
+
+
+class _Harder:
+    """Harder conditions for some targets whose sources are in the collection."""
+
+    def __init__(
+        self, given: Sequence[Trial], sources: Collection, targets: Collection, settings: Settings
+    ) -> None:
+        self._sources, self._targets, self._settings = sources, targets, settings
+        self._given = {trial.shortlist.target.id: trial for trial in given}
+        self._offered = dict.fromkeys(self._given, "")
+        self._denied = {id_: str(trial.answer) for id_, trial in self._given.items()}
+        self._chance = random.Random(0)
+
+    def trials(self, lenders: Sequence[Trial]) -> Iterator[Trial]:
+        sides, undated = (self._sources, self._targets), replace(self._settings, ignore_dates=True)
+        yield from self._as("source removed", 0.5, _retrieve(*sides, self._settings, self._denied))
+        yield from self._as(
+            "no dates", 0.5, _retrieve(*sides, undated, self._offered), self._denied
+        )
+        related = _retrieve(*sides, undated, self._denied)
+        yield from self._as("no dates, source removed", 0.15, related)
+        yield from self._as("newsroom", 0.5, *self._invented(busy_day, related))
+        for trial in self._as("two reports", 0.2, *self._invented(two_reports, related, True)):
+            yield replace(trial, lender=trial.pair)
+        yield from self._digests(lenders)
+
+    def _as(
+        self,
+        condition: str,
+        weight: float,
+        lists: Mapping[str, Shortlist],
+        answers: Mapping[str, str] | None = None,
+    ) -> Iterator[Trial]:
+        for id_, listed in lists.items():
+            yield Trial(condition, self._given[id_].pair, listed, (answers or {}).get(id_), weight)
+
+    def _invented(
+        self, invent: Invention, related: Mapping[str, Shortlist], with_mentions: bool = False
+    ) -> tuple[dict[str, Shortlist], dict[str, str]]:
+        """The shortlists and answers when each source gives way to a stand-in and its rivals."""
+        originals, articles, answers = self._sources.find(set(self._denied.values())), [], {}
+        rows = {id_: row for row, id_ in enumerate(originals.ids)}
+        for id_, listed in related.items():
+            source = originals[rows[self._denied[id_]]]
+            stand_in, rivals = invent(source, listed.sources, self._chance)
+            articles += [stand_in, *rivals]
+            answers[id_] = stand_in.id
+        with indexed(articles, [], self._settings, cores=None) as (invented, _):
+            crowded = Collection(self._sources.blocks + invented.blocks, [])
+            denied = {id_: self._denied[id_] for id_ in answers}
+            return _retrieve(crowded, self._targets, self._settings, denied, with_mentions), answers
+
+    def _digests(self, lenders: Sequence[Trial]) -> Iterator[Trial]:
+        """Each target borrows from the one before it in time."""
+        ordered = sorted(lenders, key=lambda t: (str(t.shortlist.target.date), t.pair.id))
+        made: dict[str, tuple[Article, Pair]] = {}
+        for lender, trial in pairwise(ordered):
+            if (target := trial.shortlist.target).id in self._given:
+                made[target.id] = digest(target, lender.shortlist.target, self._chance), lender.pair
+        articles = [article for article, _ in made.values()]
+        with indexed([], articles, self._settings, cores=None) as (_, digests):
+            sides = self._sources, digests
+            lists = _retrieve(*sides, self._settings, self._offered, with_mentions=True)
+        for trial in self._as("digests", 0.7, lists, self._denied):
+            yield replace(trial, lender=made[trial.shortlist.target.id][1])
+
+
+def _retrieve(
+    sources: Collection,
+    targets: Collection,
+    settings: Settings,
+    hidden: Mapping[str, str],
+    with_mentions: bool = False,
+) -> dict[str, Shortlist]:
+    """By target id, the shortlists that have a candidate. They outlive the index on disk."""
+    return {
+        listed.target.id: replace(
+            listed, mentions=_Mentions(listed, hidden, with_mentions), known=None
+        )
+        for period in plan_periods(sources, targets, settings)
+        for window in windows(period)
+        for listed in shortlists(window, hidden)
+        if listed.sources
+    }
+
+
+class _Mentions:
+    """The mentions of each of a target's sentences, looked up beforehand."""
+
+    def __init__(self, listed: Shortlist, hidden: Mapping[str, str], wanted: bool) -> None:
+        sentences = split_sentences(listed.target.text) if wanted else []
+        self._found = {
+            sentence: [
+                m for m in listed.mentions(sentence) if m.article.id != hidden[listed.target.id]
+            ]
+            for sentence in sentences
+        }
+
+    def __call__(self, sentence: str) -> list[Mention]:
+        return self._found.get(sentence, [])
