@@ -30,7 +30,7 @@ from corpus_builder.settings import Settings
 @click.option(
     "--split",
     type=INPUT_FILE,
-    help="With --documents: pairs in JSON Lines, in place of --source and --reference.",
+    help="Pairs in JSON Lines, in place of --source and --reference. Implies --documents.",
 )
 @click.option(
     "--language",
@@ -66,20 +66,32 @@ def sari(
     from corpus_builder.files.jsonl import json_text
     from corpus_builder.files.pairs import read_pairs
 
+    texts = [source, output, *references] if source else [output]
+    for path in texts if documents or split else ():
+        _refuse_records(path, settings)
     score: Sari | DocumentSari
     if source and references and not split:
-        sources, outputs, *versions = _parallel_lines([source, output, *references], settings)
+        sources, outputs, *versions = _parallel_lines(texts, settings)
         if documents:
             score = document_sari(sources, outputs, versions, language, cores)
         else:
             score = corpus_sari(sources, outputs, versions, language)
-    elif documents and split and not (source or references):
+    elif split and not (source or references):
         pairs = read_pairs(split, settings, links=False)
         with placed_at(output if pairs else split):
             score = split_sari(pairs, _lines(output, settings), language, cores)
     else:
-        raise click.UsageError("Give --source and --reference, or --documents and --split.")
+        raise click.UsageError("Give --source and --reference, or else --split.")
     click.echo(json_text(score.to_record()).rstrip() if as_json else score)
+
+
+def _refuse_records(path: Path, settings: Settings) -> None:
+    """Records also stand one on each line, and would be scored as if they were documents."""
+    from corpus_builder.files.formats import Format, format_of
+
+    if format_of(path, settings.encoding) in (Format.JSON_LINES, Format.JSON):
+        remedy = "Give plain text with one document on each line. Pairs go to --split."
+        raise UserError("holds JSON", path, remedy)
 
 
 def _lines(path: Path, settings: Settings) -> list[str]:

@@ -58,18 +58,20 @@ def _one_order(source: Ngrams, output: Ngrams, references: Ngrams, versions: int
     kept, wanted = source.keys() & output.keys(), source.keys() & references.keys()
     precision = recall = wrongly_deleted = 0.0
     for ngram in wanted:
-        had, has, expected = source[ngram] * versions, output[ngram] * versions, references[ngram]
+        had, has = source[ngram] * versions, output.get(ngram, 0) * versions
+        expected = references[ngram]
         if has:
             precision += min(had, has, expected) / min(had, has)
             recall += min(had, has, expected) / min(had, expected)
         if has < had:
             wrongly_deleted += min(expected / (had - has), 1)
     deleted = len(source) - sum(output[ngram] >= source[ngram] for ngram in kept)
-    added, should_add = output.keys() - kept, references.keys() - wanted
+    rightly_added = len((output.keys() & references.keys()) - wanted)
+    added, should_add = len(output) - len(kept), len(references) - len(wanted)
     return Operations(
         _f1(_ratio(precision, len(kept)), _ratio(recall, len(wanted))),
         _ratio(deleted - wrongly_deleted, deleted),
-        _ratio(2 * len(added & should_add), len(added) + len(should_add)),
+        _ratio(2 * rightly_added, added + should_add),
     )
 
 

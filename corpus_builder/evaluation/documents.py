@@ -78,7 +78,7 @@ class DocumentSari:
         rows = [[*heading, "D-SARI [95% interval]", "system minus this"]]
         rows.append(row("system", self.system, None))
         rows += [row(names[key], it, self.differences[key]) for key, it in self.baselines.items()]
-        counts = f"{self.documents:,} documents, {self.references:,} references"
+        counts = f"documents: {self.documents:,}, references: {self.references:,}"
         return f"{counts}\n{text_table(rows)}\n{self.signature}"
 
 
@@ -130,14 +130,14 @@ def split_sari(
     """Score against pairs. A source counts once, and all its simple versions are its references.
 
     `outputs` has one document for each pair, or for each distinct source in order of appearance.
-    Blank ones may follow.
+    Rejected pairs do not count, and blank outputs may follow the last one.
     """
+    pairs = [pair for pair in pairs if not pair.rejected]
     language = language or language_of("".join(pair.source.sentences) for pair in pairs)
     sources = [joined(pair.source.sentences, language) for pair in pairs]
     versions: dict[str, dict[str, None]] = {source: {} for source in sources}
     for source, pair in zip(sources, pairs, strict=True):
-        if not pair.rejected:
-            versions[source][joined(pair.target.sentences, language)] = None
+        versions[source][joined(pair.target.sentences, language)] = None
     written = max((number for number, text in enumerate(outputs, 1) if text), default=0)
     if written <= len(versions) <= len(outputs) != len(pairs):
         outputs = outputs[: len(versions)]

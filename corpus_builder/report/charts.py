@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import accumulate, count
 from typing import NamedTuple
 
-_MOST_BINS = 24
+_MOST_BINS = 40
 
 
 def _round_step(span: float, most: int) -> int:
@@ -89,17 +89,17 @@ class Chart:
 def histogram(
     series: Mapping[str, Counter[int]], bins: Bins, quantity: str, markers: Mapping[str, float]
 ) -> Chart:
+    """The series' bars lie over one another."""
     starts, width = bins.starts, bins.starts.step
     shift = -0.5 if width == 1 else 0  # Single values stand over their tick.
-    thickness = 0.84 * width / len(series)
     bars = []
-    for index, (name, values) in enumerate(series.items()):
+    for name, values in series.items():
         for start, pairs in sorted(bins.counts(values).items()):
             span = f"{start:,}" if width == 1 else f"{start:,} to {start + width - 1:,}"
             span += " or more" * (start == starts[-1] and max(values) >= start + width)
             span += " or less" * (start == starts[0] and min(values) < start)
-            x = start + shift + 0.08 * width + index * thickness
-            bars.append(Mark(name, x, pairs, f"{name}, {span}: {pairs:,}", thickness))
+            hint = f"{name}, {span}: {pairs:,}"
+            bars.append(Mark(name, start + shift + 0.05 * width, pairs, hint, 0.9 * width))
     every = max(width, _round_step(len(starts) * width, 9 if starts[-1] < 100 else 6))
     ticks = [tick for tick in range(starts[0], starts[-1] + 1) if tick % every == 0]
     ends = starts[0] + shift, starts[-1] + width + shift

@@ -74,7 +74,7 @@ def test_the_baselines_are_scored_as_a_system_would_be_and_on_the_same_resamples
 def test_the_text_shows_counts_then_the_system_beside_both_baselines(cli, file):
     options = "--source", file("s", RAIN), "--output", file("o", ""), "--reference", file("r", SNOW)
     counts, _, *rows, signature = cli("sari", "--documents", *options).stdout.splitlines()
-    assert counts == "1 documents, 1 references"
+    assert counts == "documents: 1, references: 1"
     assert [row.split("  ")[0] for row in rows] == ["system", "copy", "first 3 sentences"]
     assert signature.startswith("d-sari|nrefs:1|case:lc|tok:mecab-ipadic|")
 
@@ -89,7 +89,11 @@ def test_a_split_gives_a_source_all_its_versions(on_split, more):
 
 @pytest.mark.parametrize(
     "outputs, message",
-    [("雨", "out: 1 outputs for 3 pairs of 2 sources"), ("雨雪川", "outputs 1 and 3 differ")],
+    [
+        ("雨", "out: 1 outputs for 3 pairs of 2 sources"),
+        ("雨雪川", "outputs 1 and 3 differ"),
+        (['{"text": "雨"}'] * 2, "out: holds JSON"),
+    ],
 )
 def test_outputs_that_do_not_fit_the_split_are_refused(on_split, outputs, message):
     assert message in on_split(*outputs, status=2).stderr

@@ -10,7 +10,7 @@ from corpus_builder.report.charts import Bins, histogram
 def test_bars_are_few_lose_nothing_and_stay_within_the_axes(values):
     distribution = Counter(values)
     chart = histogram({"pairs": distribution}, Bins.covering([distribution], [0, 7]), "", {})
-    assert len(chart.bars) <= 25
+    assert len(chart.bars) <= 41
     assert sum(bar.pairs for bar in chart.bars) == distribution.total()
     assert 2 <= len(chart.ticks) <= 10
     for bar in chart.bars:

@@ -88,7 +88,8 @@ def test_charts_hold_the_counts(report):
     assert hints["delay"] == ["pairs, -2: 1", "pairs, 1: 1"]
     assert {"0.20: 8", "0.25: 0", "0.25: 2"} < set(hints["yield"])
     assert hints["lengths"] == [
-        *("source, 100 to 149: 2", "target, 0 to 49: 2"),
+        *("source, 100 to 119: 1", "source, 120 to 139: 1"),
+        *("target, 20 to 39: 1", "target, 40 to 59: 1"),
         *("source, 2: 1", "source, 4: 1", "target, 3: 1", "target, 5: 1"),
         *("pairs, 20 to 24: 1", "pairs, 40 to 44: 1"),
     ]
