@@ -85,6 +85,8 @@ def other_columns(
 def _json_value(cell: object) -> object:
     if isinstance(cell, datetime.date | datetime.time | datetime.timedelta):
         return str(cell)
+    if isinstance(cell, str):
+        return cell.strip()
     exact = isinstance(cell, float) and cell.is_integer() and abs(cell) < _LONGEST_EXACT_NUMBER
     return int(cell_text(cell)) if exact else cell
 

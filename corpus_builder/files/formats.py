@@ -1,4 +1,4 @@
-"""What kind of file this is. Its content decides; its name only helps to report damage."""
+"""What kind of file this is. Its content decides, and its name only where that shows nothing."""
 
 import re
 from enum import StrEnum
@@ -29,18 +29,19 @@ _STARTS = {
     Format.JSON_LINES: r'\s*+\{[ \t]*+"',
     Format.PAGE: r"(?is)\s*+(?:<\?xml[^>]*+>\s*+)?(?:<!--.*?-->\s*+)*+<(?:!doctype html|html|head)",
 }
+_BY_SUFFIX = {
+    ".json": Format.JSON,
+    **dict.fromkeys(JSON_LINES_SUFFIXES, Format.JSON_LINES),
+    **dict.fromkeys(PAGE_SUFFIXES, Format.PAGE),
+}
 
 
 def format_of(path: Path, encoding: str | None = None) -> Format:
     if is_workbook(path):
         return Format.WORKBOOK
     head = read_start(path, encoding_of(path, encoding), _HEAD_CHARACTERS)
-    found = next((kind for kind, start in _STARTS.items() if re.match(start, head)), Format.TEXT)
-    if found is Format.TEXT and path.suffix.lower() in JSON_LINES_SUFFIXES:
-        return Format.JSON_LINES
-    if found is Format.TEXT and path.suffix.lower() in PAGE_SUFFIXES:
-        return Format.PAGE
-    return found
+    by_name = _BY_SUFFIX.get(path.suffix.lower(), Format.TEXT)
+    return next((kind for kind, start in _STARTS.items() if re.match(start, head)), by_name)
 
 
 def is_workbook(path: Path) -> bool:
