@@ -8,9 +8,9 @@ from pathlib import Path
 from corpus_builder.articles import discs
 from corpus_builder.articles.contents import Contents, contents_of
 from corpus_builder.articles.shards import Shard
-from corpus_builder.articles.tables import ArticleRow, Note, read_article_rows
+from corpus_builder.articles.tables import ArticleRow, read_article_rows
 from corpus_builder.articles.text_files import read_text_file
-from corpus_builder.files.decoding import decode
+from corpus_builder.files.decoding import Note, decode
 from corpus_builder.files.folders import InputFile
 from corpus_builder.files.formats import Format
 from corpus_builder.settings import Settings
@@ -35,7 +35,7 @@ class DumpChunk:
             data = file.read(self.end - self.start)
         text = decode(data, self.encoding, self.path, self.lines_before, note)
         text = text.replace("\ufeff", "").replace("\x1a", "").replace("\r\n", "\n")
-        text = text.replace("\r", "\n")
+        text = discs.mend_tags(text.replace("\r", "\n"))
         return discs.as_cp932(text) if self.encoding == "euc_jp" else text
 
 

@@ -20,7 +20,8 @@ from corpus_builder.files.tables import read_tables
 from corpus_builder.settings import Settings
 
 _HEAD_CHARACTERS = 1 << 12
-_DOCUMENT_SUFFIXES = (".txt", *PAGE_SUFFIXES)
+_NO_ARTICLES = "neither a dump with ＼ＩＤ＼ records, a table with a text column, nor an article"
+_DATA_NAME = re.compile(r"(?i)\.(?:txt|json|x?html?)(?:\.(?!gz|zip)\w+)?$")
 _ABOUT_THE_DATA = re.compile(
     r"(?i)(?:.*[-_ ]|\d*)read[-_ ]?me(?:[-_. ].*)?|(?:licen[cs]e|copying|change(?:s|log))(?:\..*)?"
     r"|.*(?:お読みください|お読み下さい).*|はじめに\.txt|(?:meta|metadata|manifest|config|.*_info)\.json"
@@ -41,18 +42,16 @@ def contents_of(file: InputFile, settings: Settings) -> Contents | str:
     if not file.named and is_clutter(path):
         return "not data"
     try:
-        return _identify(file, settings)
-    except _NoArticles as error:
-        if file.named:
-            raise UserError(error.problem, path, error.remedy) from None
-        return error.problem
+        contents = _identify(file, settings)
     except UserError as error:
-        data_suffix = path.suffix.lower() in (".json", *_DOCUMENT_SUFFIXES)
-        if file.named or (
-            not is_about_the_data(path) and (data_suffix or is_named_like_a_table(path))
-        ):
+        named_like_data = _DATA_NAME.search(path.name) or is_named_like_a_table(path)
+        if file.named or (named_like_data and not is_about_the_data(path)):
             raise
         return error.problem
+    if file.named and isinstance(contents, str):
+        remedy = "Give dumps; JSON, CSV, TSV or xlsx tables; or a .txt or .html file per article."
+        raise UserError(contents, path, remedy)
+    return contents
 
 
 def is_clutter(path: Path) -> bool:
@@ -68,43 +67,35 @@ def is_about_the_data(path: Path) -> bool:
     return bool(_ABOUT_THE_DATA.fullmatch(path.name))
 
 
-class _NoArticles(UserError):
-    pass
-
-
-def _identify(file: InputFile, settings: Settings) -> Contents:
+def _identify(file: InputFile, settings: Settings) -> Contents | str:
     path = file.path
-    if is_workbook(path) and (file.named or is_named_like_a_table(path)):
+    if (file.named or is_named_like_a_table(path)) and is_workbook(path):
         return Contents(Format.WORKBOOK, UTF8)
     encoding = encoding_of(path, settings.encoding)
     file_format = format_of(path, encoding)
     head = read_start(path, encoding, _HEAD_CHARACTERS)
     if OLD_TAGS.search(head):
-        problem = "the 1991-93 discs (tags ＴＩＮ and ＨＯＮ) are not supported"
-        raise _NoArticles(problem, remedy="Convert them to a table with id, date, title and text.")
+        return "the 1991-93 discs (tags ＴＩＮ and ＨＯＮ) are not supported"
     if file_format is Format.DUMP:
         return Contents(file_format, encoding)
-    if not is_about_the_data(path):
-        if file_format in (Format.JSON, Format.JSON_LINES) or is_named_like_a_table(path):
-            return Contents(file_format, encoding)
-        if file_format is Format.TEXT and _has_columns(path, head, encoding, settings):
-            return Contents(file_format, encoding)
-        if file_format is Format.PAGE or path.suffix.lower() in _DOCUMENT_SUFFIXES:
-            if not file.beside_dumps:
-                return Contents(file_format, encoding, is_one_article=True)
-            raise _NoArticles("not a dump, unlike the files beside it")
-    raise _NoArticles(
-        "neither a dump with ＼ＩＤ＼ records, a table with a text column, nor an article",
-        remedy="Give dumps; JSON, CSV, TSV or xlsx tables; or one .txt or .html file per article.",
-    )
+    if is_about_the_data(path):
+        return _NO_ARTICLES
+    if file_format in (Format.JSON, Format.JSON_LINES) or is_named_like_a_table(path):
+        return Contents(file_format, encoding)
+    if file_format is Format.TEXT and _has_columns(path, head, encoding, settings):
+        return Contents(file_format, encoding)
+    if file_format is not Format.PAGE and path.suffix.lower() != ".txt":
+        return _NO_ARTICLES
+    if file.beside_dumps:
+        return "not a dump, unlike the files beside it"
+    return Contents(file_format, encoding, is_one_article=True)
 
 
 def _has_columns(path: Path, head: str, encoding: str, settings: Settings) -> bool:
-    """It has a known header or, as a spreadsheet's text export does, even tabs."""
-    if not re.search("[\t,;|]", head):
-        return False
-    tabs = [line.strip().count("\t") for line in head.split("\n")[:2]]
-    if len(tabs) == 2 and tabs[0] == tabs[1] > 0 and "。" not in head.split("\n")[0]:
-        return path.suffix.lower() == ".txt"
+    """It has a known header, or it starts like a spreadsheet's export as text."""
+    first, second, *_ = f"{head}\n".split("\n")
+    even_tabs = first.strip().count("\t") == second.strip().count("\t") > 0
+    if even_tabs and "。" not in first and path.suffix.lower() == ".txt":
+        return True
     is_header = header_test(path, Format.TEXT, settings)
-    return any(read_tables(path, is_header, encoding, ignore))
+    return bool(re.search("[\t,;|]", head)) and any(read_tables(path, is_header, encoding, ignore))

@@ -64,6 +64,15 @@ def parse_records(text: str) -> Iterator[DiscRecord]:
         line += record.count("\n") + 1
 
 
+def mend_tags(text: str) -> str:
+    """Restore a damaged tag that opens a record or a paragraph, so that neither is lost."""
+    if "\ufffd" not in text:
+        return text
+    damaged = "(?m)^(?=.{0,4}\ufffd)(?!＼[^\ufffd]{2}＼)"
+    text = re.sub(f"{damaged}.*(?=\n(?:＼Ａ.＼.*\n)*＼Ｃ０＼)", RECORD_START, text)
+    return re.sub(f"{damaged}.{{3,6}}?(?=\u3000)", "＼Ｔ２＼", text)
+
+
 def remove_furniture(text: str) -> str:
     """Remove bylines, datelines, edition marks and pointers to pictures."""
     return _POINTER.sub("", _BYLINE.sub("", text))

@@ -1,6 +1,6 @@
 """One id is one article, however many files hold it."""
 
-from hashlib import sha256
+from xxhash import xxh3_64_intdigest
 
 from corpus_builder.articles.discs import as_cp932
 from corpus_builder.errors import UserError
@@ -11,7 +11,7 @@ SUPERSEDED = "an older copy"
 
 
 def digest(text: str) -> int:
-    return int.from_bytes(sha256(text.encode("utf-16-le", "surrogatepass")).digest()[:8])
+    return xxh3_64_intdigest(text.encode("utf-16-le", "surrogatepass"))
 
 
 def content_digest(article: Article) -> int:

@@ -14,9 +14,9 @@ from corpus_builder.files.dates import is_spelled_as_date
 
 _NEVER_TEXT = (
     *("script", "style", "noscript", "template", "svg", "iframe", "figure", "figcaption"),
-    *("button", "select", "textarea", "label", "nav", "dialog"),
+    *("button", "select", "textarea", "label", "nav", "dialog", "aside", "footer"),
 )
-_FURNITURE_TAGS = ("aside", "footer", "header", "address", "form")
+_FURNITURE_TAGS = ("header", "address", "form")
 _FURNITURE_NAMES = re.compile(
     r"(?<![a-z])(?:[gl]?nav[a-z]*|menu|side(?:bar|menu)?|footer|header|banner|contentinfo"
     r"|complementary|breadcrumbs?|topicpath|share|sharing|social|sns|related|recommend[a-z]*"
@@ -31,7 +31,9 @@ _BLOCKS = {
     *("main", "body", "center", "time", "h1", "h2", "h3", "h4", "h5", "h6", *_FURNITURE_TAGS),
 }
 _SENTENCE_END = re.compile(r"[。．｡]|[.!?！？][\"”」』）)]?\s*$|\w\w\.\s")
+_DATELINE = re.compile(r"\W?\d+月\d+日[\W\d時分月火水木金土日]*(?:更新|配信)?")
 _TEXT = etree.XPath(".//text()[not(ancestor::rt or ancestor::rp)]")
+_DECLARED_MAIN = etree.XPath(".//main | .//*[@itemprop='articleBody']")
 _MAIN_SHARE = 0.75
 
 
@@ -51,7 +53,7 @@ def main_text(body: HtmlElement, headline: HtmlElement | None) -> tuple[HtmlElem
         is_link = 2 * len(outside_links) < len(text)
         date = "" if is_link or block is headline else _shown_date(block, text, before_text)
         dates.append(date)
-        if is_link or date or block is headline:
+        if is_link or date or block is headline or (before_text and _DATELINE.fullmatch(text)):
             block.drop_tree()
     _trim(main, prose)
     return main, dates
@@ -112,17 +114,9 @@ def _drop_furniture(body: HtmlElement, above_headline: set[HtmlElement]) -> None
         for element in body.iterdescendants()
         if _is_furniture(element) and element not in above_headline
     ]
-    # A wrapper such as class="has-sidebar" holds nearly all sentences, or all the other furniture.
-    largest = max(furniture, key=prose.__getitem__, default=None)
-    for element in furniture:
-        if prose[element] <= 0.9 * prose[body] and not (
-            element is largest and _is_wrapper(element)
-        ):
+    for element in furniture:  # A wrapper may have a name such as has-sidebar.
+        if prose[element] <= 0.9 * prose[body] and not _DECLARED_MAIN(element):
             element.drop_tree()
-
-
-def _is_wrapper(element: HtmlElement) -> bool:
-    return bool(element.xpath(".//main | .//*[@itemprop='articleBody']"))
 
 
 def _is_furniture(element: HtmlElement) -> bool:

@@ -127,14 +127,17 @@ def _from_row(row: NamedRow, dates: DateColumn, settings: Settings) -> Iterator[
         target = _side("target", cell, fields, dates, settings)
         if version and target["id"] and not (isinstance(cell, dict) and "id" in cell):
             target["id"] += f"-{version}"
-        if id_ := id_of(fields.get("id")):
-            id_ = f"{id_}-{version}" if version else id_
-        elif source["id"] and target["id"]:
-            id_ = pair_id(source["id"], target["id"])
-        else:
-            texts = (side.get("text") or side.get("sentences") or "" for side in (source, target))
-            id_ = id_from_text("".join(part for text in texts for part in text))
+        given = id_of(fields.get("id"))
+        id_ = f"{given}-{version}" if given and version else given or _pair_id(source, target)
         yield {"id": id_, "source": source, "target": target, **extra}
+
+
+def _pair_id(*sides: Record) -> str:
+    """From the sides' ids, for which their texts stand in."""
+    texts = ["".join(map(str, side.get("sentences") or [side.get("text")])) for side in sides]
+    if not any(side["id"] for side in sides):
+        return id_from_text("".join(texts))
+    return pair_id(*(str(s["id"] or id_from_text(t)) for s, t in zip(sides, texts, strict=True)))
 
 
 def _versions(cells: Record, source: object) -> Record:
@@ -160,9 +163,8 @@ def _side(side: str, cell: object, fields: Record, dates: DateColumn, settings: 
     about["title"] = clean(title, settings.brackets).text or None
     if isinstance(cell, dict):
         return about | cell
-    return about | (
-        {"sentences": cell} if isinstance(cell, list) else {"text": text_of(cell, side)}
-    )
+    text = {"sentences": cell} if isinstance(cell, list) else {"text": text_of(cell, side)}
+    return about | text
 
 
 def _as_sentences(side: Any, summary: Summary, settings: Settings) -> Any:

@@ -1,7 +1,7 @@
 """A chunk of the input to cleaned articles."""
 
 import zlib
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from corpus_builder.articles.chunks import Chunk, DumpChunk, file_chunks
 from corpus_builder.articles.discs import DiscRecord, parse_records, remove_furniture
@@ -79,17 +79,18 @@ def _read_dump(batch: Batch, chunk: DumpChunk, brackets: Brackets) -> None:
 
 
 def _read_row(batch: Batch, row: ArticleRow, brackets: Brackets) -> None:
-    given, place = row.article, row.place
+    given = row.article
     title, body = clean(given.title, brackets), clean(given.text, brackets)
     if _oversized(body.text):
         problem = f"article {given.id} has more than {LIMITS}"
-        raise UserError(problem, place, "Divide it into sections.")
+        raise UserError(problem, row.place, "Divide it into sections.")
     if body.text:
         batch.summary.count_readings(title.readings_removed + body.readings_removed)
-        batch.rows.append(replace(row, article=replace(given, title=title.text, text=body.text)))
+        article = Article(given.id, given.date, title.text, body.text, given.extra)
+        batch.rows.append(ArticleRow(row.origin, row.line, article, row.made))
     else:
         batch.summary.dropped[EMPTY] += 1
-        batch.summary.notes.append(f"skipped {place}: no text")
+        batch.summary.notes.append(f"no text at {row.place}")
 
 
 def _oversized(text: str) -> bool:

@@ -4,11 +4,10 @@ import datetime
 import math
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache, partial
 from itertools import chain, groupby, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from corpus_builder.articles.columns import (
     ARTICLE_NAMES,
@@ -25,7 +24,7 @@ from corpus_builder.articles.columns import (
 from corpus_builder.articles.duplicates import id_from_text
 from corpus_builder.errors import UserError
 from corpus_builder.files.dates import DateColumn, is_spelled_as_date, parse_instant
-from corpus_builder.files.decoding import ignore
+from corpus_builder.files.decoding import Note, ignore
 from corpus_builder.files.folders import name_of
 from corpus_builder.files.formats import Format, is_named_like_a_table
 from corpus_builder.files.rows import NamedRow, read_rows
@@ -33,15 +32,12 @@ from corpus_builder.files.tables import IsHeader, column_key
 from corpus_builder.records import Article
 from corpus_builder.settings import Settings
 
-Note = Callable[[str], None]
-
 _SAMPLE_ROWS = 200
 _RECORD_KEYS = ("id", "date", "title", "text", "sentences")
 _PUBLICATION = "date|time|publi|post|掲載|発行|公開|配信|投稿|日付|日時"
 
 
-@dataclass(frozen=True, slots=True)
-class ArticleRow:
+class ArticleRow(NamedTuple):
     """An article as the user wrote it, and where."""
 
     origin: str
@@ -98,15 +94,12 @@ def _names(column: tuple[str, ...]) -> Names:
 
 @lru_cache(maxsize=1 << 10)
 def _columns(column: tuple[str, ...], header: tuple[str, ...]) -> dict[str, str]:
-    columns = match_columns(_names(column), header)
-    if "text" not in columns:
-        raise missing_column("text", header)
-    return columns
+    return match_columns(_names(column), header)
 
 
 def _dates(read: Callable[..., Iterator[NamedRow]], column: tuple[str, ...]) -> Iterator[object]:
     for row in read(ignore, ignore):
-        yield row.cells.get(match_columns(_names(column), row.cells).get("date", "\0"))
+        yield row.cells.get(_columns(column, tuple(row.cells)).get("date", "\0"))
 
 
 def _complete_choices(
@@ -114,8 +107,7 @@ def _complete_choices(
 ) -> tuple[str, ...]:
     """The `column` setting for one table, with its dates' column if that has an unusual name."""
     origin, header = sample[0].origin, [*{name: None for row in sample for name in row.cells}]
-    _columns(column, tuple(sample[0].cells))
-    columns, keys = match_columns(_names(column), header), set(map(column_key, header))
+    columns, keys = _columns(column, tuple(header)), set(map(column_key, header))
     for field in ARTICLE_NAMES:
         chosen = chosen_columns(column, field)
         if chosen and all(chosen) and keys.isdisjoint(map(column_key, chosen)):
@@ -123,6 +115,8 @@ def _complete_choices(
             if field not in columns:
                 raise error
             note(f"took the {field} from {columns[field]} in {origin}: {error.problem}")
+    if "text" not in columns:
+        raise missing_column("text", header)
     if "date" in columns or not _names(column)["date"]:
         return column
     dated = [name for name in header if name not in columns.values() and _holds_dates(sample, name)]
@@ -155,6 +149,8 @@ def _article_row(
     columns = _columns(column, tuple(row.cells))
     fields: dict[str, Any] = {field: row.cells[name] for field, name in columns.items()}
     title, text = (text_of(fields.get(field), field) for field in ("title", "text"))
+    if "text" not in fields and "。" in str(row.cells):  # Without one, the scraper found no body.
+        raise missing_column("text", row.cells)
     if not text.strip():
         return ArticleRow(row.origin, row.line, Article("", None, title, ""))
     made = dates.parse(fields.get("date"))

@@ -3,10 +3,10 @@
 import re
 
 from corpus_builder.articles.columns import chosen_columns
-from corpus_builder.articles.tables import ArticleRow, Note
+from corpus_builder.articles.tables import ArticleRow
 from corpus_builder.errors import UserError
 from corpus_builder.files.dates import parse_instant
-from corpus_builder.files.decoding import read_text
+from corpus_builder.files.decoding import Note, read_text
 from corpus_builder.files.folders import InputFile, name_of
 from corpus_builder.files.formats import Format
 from corpus_builder.records import Article
@@ -30,8 +30,8 @@ def read_text_file(
         made = None if "" in chosen_columns(settings.column, "date") else parse_instant(published)
     except UserError as error:
         raise error.at(file.path) from None
-    ids = {"path": file.name_in_folder, "url": url}
-    chosen = (ids.get(name.lower()) for name in chosen_columns(settings.column, "id"))
-    id_ = next(filter(None, chosen), name_of(file.path))
+    chosen = chosen_columns(settings.column, "id")
+    id_ = file.name_in_folder if "path" in chosen else name_of(file.path)
+    id_ = url if url and "url" in chosen else id_
     article = Article(id_, made and made.date(), title, text, {"url": url} if url else {})
     return ArticleRow(str(file.path), 1, article, made)

@@ -14,15 +14,16 @@ from corpus_builder.errors import UserError
 UTF8 = "utf_8"
 """The encoding of the files that this package writes for itself."""
 
-Warn = Callable[[str], None]
-"""Takes a warning. A reader that is given one keeps the text around a single bad byte."""
+Note = Callable[[str], None]
+"""Takes a line for a summary. Given one as `warn`, a reader goes on past a single bad byte."""
 
 # Text that fits one of these often fits a later one too, but hardly ever an earlier one.
 # The library takes NEC's characters, such as ①, for EUC-JP only under the wider standard's name.
-_CODECS = {"utf_8": UTF8, "utf_16": "utf_16", "euc_jis_2004": "euc_jp", "cp932": "cp932"}
+_CODECS = {"utf_8": UTF8, "euc_jis_2004": "euc_jp", "cp932": "cp932"}
 # The first few non-ASCII characters, up to a byte that cannot be half of one. They are enough to
 # tell these encodings apart, and few enough not to hold a damaged byte.
-_SAMPLE = re.compile(rb"(?s)\xff\xfe|\xfe\xff|(?:[\x80-\xff][\0-\x7f]{0,999}+){1,32}+[^\0-\x3f]*+")
+_SAMPLE = re.compile(rb"(?:[\x80-\xff][\0-\x7f]{0,999}+){1,32}+[^\0-\x3f]*+")
+_CONTROL_BYTE = re.compile(rb"[\0-\x08]|\x1b(?=[$(])")  # As in unmarked UTF-16 and ISO-2022-JP.
 _BYTE_ORDERS = {codecs.BOM_UTF16_LE: "utf_16_le", codecs.BOM_UTF16_BE: "utf_16_be"}
 _REMEDY = "Save the whole file as UTF-8, or name its encoding with --encoding."
 
@@ -41,31 +42,30 @@ def ignore(warning: str) -> None:
 
 def encoding_of(path: Path, encoding: str | None = None) -> str:
     """The codec of a text file. It leaves any byte order mark in the text."""
+    if encoding and encoding != "utf_16":
+        return encoding
     with path.open("rb") as file:
         head = file.read(1 << 10)
-        if head and not encoding:
-            with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
-                sample = found[0] if (found := _SAMPLE.search(data)) else b""
-            encoding = _detect(sample, head, path)
-    if encoding == "utf_16":
-        return _BYTE_ORDERS.get(head[:2], "utf_16_le")
-    return encoding or UTF8
+        if encoding or head[:2] in _BYTE_ORDERS:
+            return _BYTE_ORDERS.get(head[:2], "utf_16_le")
+        if not head:
+            return UTF8
+        with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+            sample = found[0] if (found := _SAMPLE.search(data)) else b""
 
-
-def _detect(sample: bytes, head: bytes, path: Path) -> str:
     from charset_normalizer import from_bytes
 
     # The default threshold takes the discs' full-width tags for noise.
     matches = from_bytes(sample, cp_isolation=[*_CODECS], threshold=10, preemptive_behaviour=False)
-    fitting = [name for name in _CODECS if name in {match.encoding for match in matches}]
-    binary = len(re.findall(rb"[\0-\x08]", head)) > 1 + len(head) // 100
-    if not fitting or (binary and head[:2] not in _BYTE_ORDERS):
-        raise UserError("not text in UTF-8, cp932, EUC-JP or marked UTF-16", path, _REMEDY)
-    return _CODECS[fitting[0]]
+    fitting = [codec for name, codec in _CODECS.items() if any(m.encoding == name for m in matches)]
+    if not fitting or len(_CONTROL_BYTE.findall(head)) > 1 + len(head) // 100:
+        problem = "not text in UTF-8, cp932, EUC-JP, or UTF-16 with a byte order mark"
+        raise UserError(problem, path, f"{_REMEDY} If it is compressed, unpack it.")
+    return fitting[0]
 
 
 def stream_lines(
-    path: Path, encoding: str | None = None, warn: Warn | None = None
+    path: Path, encoding: str | None = None, warn: Note | None = None
 ) -> Iterator[str]:
     """Each line with its end, as it is in the file. Without `warn`, a bad byte is an error."""
     encoding, lines_before = encoding_of(path, encoding), 0
@@ -79,7 +79,7 @@ def stream_lines(
             lines_before += len(lines)
 
 
-def read_text(path: Path, encoding: str | None = None, warn: Warn | None = None) -> str:
+def read_text(path: Path, encoding: str | None = None, warn: Note | None = None) -> str:
     return "".join(stream_lines(path, encoding, warn))
 
 
@@ -94,12 +94,12 @@ def read_start(path: Path, encoding: str, length: int) -> str:
         return file.read(length).removeprefix("\ufeff")
 
 
-def decode(data: bytes, encoding: str, path: Path, lines_before: int, warn: Warn) -> str:
+def decode(data: bytes, encoding: str, path: Path, lines_before: int, warn: Note) -> str:
     """Some whole lines from the middle of a file."""
     return _checked(data.decode(encoding, __name__), encoding, path, lines_before, warn)
 
 
-def _checked(text: str, encoding: str, path: Path, lines_before: int, warn: Warn | None) -> str:
+def _checked(text: str, encoding: str, path: Path, lines_before: int, warn: Note | None) -> str:
     """The text with U+FFFD for each bad byte. A run of them is in another encoding: an error."""
 
     def place(position: int) -> str:

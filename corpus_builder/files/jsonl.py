@@ -9,11 +9,11 @@ import orjson
 
 from corpus_builder.errors import UserError
 from corpus_builder.files.atomic import atomic_path
-from corpus_builder.files.decoding import UTF8, Warn, read_text, stream_lines
+from corpus_builder.files.decoding import UTF8, Note, read_text, stream_lines
 
 
 def read_jsonl(
-    path: Path, encoding: str | None = None, warn: Warn | None = None
+    path: Path, encoding: str | None = None, warn: Note | None = None
 ) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each object of a JSON Lines file with its line number. Blank lines are skipped."""
     for number, line in enumerate(stream_lines(path, encoding, warn), 1):
@@ -48,7 +48,7 @@ def write_jsonl(path: Path, records: Iterable[Mapping[str, Any]]) -> None:
         file.writelines(map(json_line, records))
 
 
-def read_json(path: Path, encoding: str | None = UTF8, warn: Warn | None = None) -> Any:
+def read_json(path: Path, encoding: str | None = UTF8, warn: Note | None = None) -> Any:
     """One of this package's own files or, with the `encoding` setting, a user's."""
     try:
         return _parse(read_text(path, encoding, warn).removesuffix("\x1a"))

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from corpus_builder.errors import UserError
-from corpus_builder.files.decoding import Warn
+from corpus_builder.files.decoding import Note
 from corpus_builder.files.formats import Format
 from corpus_builder.files.jsonl import read_json, read_jsonl
 from corpus_builder.files.tables import (
@@ -40,21 +41,22 @@ def read_rows(
     file_format: Format,
     is_header: IsHeader,
     encoding: str | None,
-    note: Callable[[str], None],
-    warn: Warn | None = None,
+    note: Note,
+    warn: Note | None = None,
 ) -> Iterator[NamedRow]:
     """Every row of a file. `is_header` finds the header, or the records inside a JSON wrapper.
 
     Where it finds none, a row comes with the names that the file does have, so that the caller's
     refusal can list them.
     """
+    is_record = lru_cache(1 << 10)(lambda names: is_header(list(map(column_key, names))))
     if file_format is Format.JSON_LINES:
         for line, record in read_jsonl(path, encoding, warn):
-            for cells in _unwrap(record, is_header) or [record]:
+            for cells in _unwrap(record, is_record) or [record]:
                 yield _object_row(str(path), line, cells)
     elif file_format is Format.JSON:
         value = read_json(path, encoding, warn)
-        items = _unwrap(value, is_header) or (value if isinstance(value, list) else [value])
+        items = _unwrap(value, is_record) or (value if isinstance(value, list) else [value])
         for number, cells in enumerate(items, 1):
             yield _object_row(f"{path}[item]", number, cells)
     elif file_format is Format.WORKBOOK:
@@ -77,30 +79,26 @@ def _object_row(origin: str, line: int, cells: object) -> NamedRow:
     return NamedRow(origin, line, cells)
 
 
-def _unwrap(value: Any, is_header: IsHeader, depth: int = 0) -> list[Any]:
+def _unwrap(value: Any, is_record: Callable[[tuple[str, ...]], bool], depth: int = 0) -> list[Any]:
     """The records in a JSON value, with the items beside them. Empty if it holds none."""
     if depth > _WRAPPER_DEPTH or not isinstance(value, list | dict):
         return []
     if isinstance(value, list):
-        found = [_unwrap(item, is_header, depth + 1) for item in value]
+        found = [_unwrap(item, is_record, depth + 1) for item in value]
         kept = (records or [item] for records, item in zip(found, value, strict=True))
         return [record for records in kept for record in records] if any(found) else []
-    if is_header([column_key(key) for key, item in value.items() if not _lists_objects(item)]):
+    if is_record(tuple(key for key, item in value.items() if not _lists_objects(item))):
         return [value]
-    if len(value) > 1 and all(
-        isinstance(item, dict) and is_header(list(map(column_key, item))) for item in value.values()
-    ):
+    if len(value) > 1 and all(isinstance(v, dict) and is_record(tuple(v)) for v in value.values()):
         return [{**item, "key": key} for key, item in value.items()]
-    return [record for item in value.values() for record in _unwrap(item, is_header, depth + 1)]
+    return [record for item in value.values() for record in _unwrap(item, is_record, depth + 1)]
 
 
 def _lists_objects(value: object) -> bool:
     return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
 
 
-def _workbook_rows(
-    path: Path, is_header: IsHeader, note: Callable[[str], None]
-) -> Iterator[NamedRow]:
+def _workbook_rows(path: Path, is_header: IsHeader, note: Note) -> Iterator[NamedRow]:
     """A worksheet without the header is skipped only if it has no table of sentences."""
     sheets = [(name, rows, find_table(name, rows, is_header)) for name, rows in worksheets(path)]
     none_fits = not any(table for _, _, table in sheets)

@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 
 from corpus_builder.errors import UserError
-from corpus_builder.files.decoding import Warn, encoding_of, ignore, stream_lines
+from corpus_builder.files.decoding import Note, encoding_of, ignore, stream_lines
 from corpus_builder.files.formats import WORKBOOK_SUFFIXES as WORKBOOK_SUFFIXES
 from corpus_builder.files.formats import is_workbook as is_workbook
 
@@ -39,7 +39,7 @@ def read_tables(
     path: Path,
     is_header: IsHeader,
     encoding: str | None = "",
-    warn: Warn | None = None,
+    warn: Note | None = None,
 ) -> Iterator[Table]:
     """Each table in a file: the rows under the first row whose `column_key`s pass `is_header`.
 
@@ -111,7 +111,7 @@ def _body(rows: Iterator[tuple[int, Row]], width: int) -> Iterator[tuple[int, Ro
 
 
 def _delimited(
-    path: Path, separator: str, encoding: str, warn: Warn | None = None, skip: int = 0
+    path: Path, separator: str, encoding: str, warn: Note | None = None, skip: int = 0
 ) -> Iterator[Row]:
     """The rows after the first `skip`. A stray quote, which would swallow rows, is an error."""
     lines = stream_lines(path, encoding, warn)

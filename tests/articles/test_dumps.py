@@ -179,3 +179,13 @@ def test_damage_gives_articles_or_a_message(tmp_path, content, edits):
         content = content[:position] + added + content[position + removed :]
     with suppress(UserError):
         assert all(a.id and a.date and a.text for a in load(tmp_path, content)[0])
+
+
+@pytest.mark.parametrize("encoding", ["cp932", "utf-8", "euc_jp"])
+@pytest.mark.parametrize("tag", ["＼ＩＤ＼", "＼Ｔ２＼"])
+def test_a_bad_byte_in_a_tag_loses_nothing(tmp_path, encoding, tag):
+    data = (record("190402001", WHALE) + record("190402002", BUS, BUS)).encode(encoding)
+    start = data.rindex(tag.encode(encoding))
+    for at in range(start, start + len(tag.encode(encoding)) - 2):
+        articles, _ = load(tmp_path, data[:at] + b"\xff" + data[at + 1 :])
+        assert [article.text for article in articles] == [WHALE, f"{BUS}\n{BUS}"]

@@ -166,3 +166,12 @@ def test_removed_readings_are_counted_across_files(tmp_path):
     summary = load_articles(tmp_path)[1]
     assert summary.details == {"readings_removed": 3}
     assert "removed 3 readings" in str(summary)
+
+
+def test_a_page_that_gave_no_body_is_counted(tmp_path):
+    records = [{"url": "a", "error": 404}, {"url": "b", "text": "雨。"}]
+    assert load_articles(write_records(tmp_path / "a.jsonl", records))[1].dropped == {
+        "empty body": 1
+    }
+    with pytest.raises(UserError, match=r"a\.jsonl:3: no text column"):
+        load_articles(write_records(tmp_path / "a.jsonl", [*records, {"url": "c", "文面": "風。"}]))

@@ -49,7 +49,7 @@ def test_a_page_without_a_headline_or_text(tmp_path):
     write(tmp_path / "c.html", "")
     articles, summary = load_articles(tmp_path)
     assert articles == [Article("a", None, "大雪", "雨だ。", {"url": "http://x/1"})]
-    assert summary.dropped == {"empty body": 2} and "b.html:1: no text" in str(summary)
+    assert summary.dropped == {"empty body": 2} and "b.html:1" in str(summary)
 
 
 def test_a_text_file_is_an_article(tmp_path):

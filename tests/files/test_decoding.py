@@ -56,7 +56,7 @@ def test_japanese_after_much_english(tmp_path):
     assert load_articles(path)[0][-1].text == "雨だ。"
 
 
-@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "iso-2022-jp"])
 def test_the_setting_names_what_cannot_be_detected(cli, tmp_path, encoding):
     path, out = write(tmp_path / "a.tsv", "id\ttext\n1\t雨だ。\n", encoding), tmp_path / "out"
     assert "--encoding" in cli("load", path, "-o", out, status=2).stderr

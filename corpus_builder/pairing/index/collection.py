@@ -15,6 +15,7 @@ from corpus_builder.arrays import Ints, offsets, owners, ranges
 from corpus_builder.articles.duplicates import REPEATED, SUPERSEDED, conflict, digest
 from corpus_builder.articles.loading import require_articles
 from corpus_builder.pairing.index.building import UNDATED
+from corpus_builder.pairing.index.newest import current_rows, keeps_newest, mark_superseded
 from corpus_builder.pairing.index.storage import Block, read_blocks
 from corpus_builder.pairing.index.words import WordCounts
 from corpus_builder.records import Article
@@ -57,13 +58,13 @@ class Collection:
     def open(cls, shards: Iterable[Path]) -> "Collection":
         contents = [read_blocks(path) for path in shards]
         blocks = [block for shard_blocks, _ in contents for block in shard_blocks]
-        if blocks and "newness" in blocks[0].places:
-            _mark_superseded(blocks)
+        if keeps_newest(blocks):
+            mark_superseded(blocks)
         return cls(blocks, [Summary.from_record(about) for _, about in contents])
 
     def days(self) -> Ints:
         """Each day on which an article appeared."""
-        days = (np.unique(block.read("days")[_current(block)]) for block in self.blocks)
+        days = (np.unique(block.read("days")[current_rows(block)]) for block in self.blocks)
         return np.unique(_join(days, np.int32))
 
     def ids(self) -> set[str]:
@@ -75,7 +76,7 @@ class Collection:
         values: dict[str, Any] = {}
         for block in blocks:
             ids, bounds = _ids(block), offsets(block.read("text_lengths")).tolist()
-            for row in np.flatnonzero(_current(block)):
+            for row in np.flatnonzero(current_rows(block)):
                 if name in (extra := _read_text(block, bounds[row], bounds[row + 1])[2]):
                     values.setdefault(ids[row], extra[name])
         return values
@@ -107,7 +108,7 @@ class Collection:
         found: dict[tuple[int, str], tuple[int, tuple[Block, int, int]]] = {}
         parts, rows_before = [], 0
         for block in self.blocks:
-            if not len(rows := np.flatnonzero(is_wanted(block) & _current(block))):
+            if not len(rows := np.flatnonzero(is_wanted(block) & current_rows(block))):
                 continue
             days = block.read("days")
             ids, bounds = _ids(block), offsets(block.read("text_lengths")).tolist()
@@ -135,47 +136,28 @@ class Collection:
         ids = _join([block.read("id_digests") for block in self.blocks], np.uint64)
         contents = _join([block.read("content_digests") for block in self.blocks], np.uint64)
         _, first, inverse = np.unique(ids, return_index=True, return_inverse=True)
-        keeps_newest = any("newness" in block.places for block in self.blocks)
         clashes = np.flatnonzero(contents != contents[first[inverse]])
-        if len(clashes) and not keeps_newest:
+        if len(clashes) and not keeps_newest(self.blocks):
             article_id, place = self._locate(clashes[0])
             raise conflict(article_id, self._locate(first[inverse[clashes[0]]])[1], place)
         summary.kept = len(first)
         if copies := len(ids) - len(first):
-            summary.dropped[SUPERSEDED if keeps_newest else REPEATED] += copies
+            summary.dropped[SUPERSEDED if keeps_newest(self.blocks) else REPEATED] += copies
         summary.shorten_notes()
         require_articles(summary)
         return summary
 
     def first_undated(self) -> str:
         """The place of an article that has no date."""
-        undated = ((block.read("days") == UNDATED) & _current(block) for block in self.blocks)
+        undated = ((block.read("days") == UNDATED) & current_rows(block) for block in self.blocks)
         return self._locate(int(np.argmax(_join(undated, np.bool_))))[1]
 
     def _locate(self, index: int) -> tuple[str, str]:
-        lengths = [block.places["days"][2] for block in self.blocks]
+        lengths = [block.length("days") for block in self.blocks]
         number = owners(lengths)[index]
         block, row = self.blocks[number], index - offsets(lengths)[number]
         origin = block.read_json("origins")[block.read("origin_numbers")[row]]
         return _ids(block)[row], f"{origin}:{block.read('lines')[row]}"
-
-
-def _mark_superseded(blocks: list[Block]) -> None:
-    """Of the copies of one id, all but the newest. Of equally new ones, the last stays."""
-    ids = _join([block.read("id_digests") for block in blocks], np.uint64)
-    order = np.lexsort((_join([block.read("newness") for block in blocks], np.float64), ids))
-    superseded = np.zeros(len(ids), np.bool_)
-    superseded[order[:-1]] = ids[order[:-1]] == ids[order[1:]]
-    bounds = offsets([block.places["days"][2] for block in blocks])
-    for block, marks in zip(blocks, np.split(superseded, bounds[1:-1]), strict=True):
-        block.about["superseded"] = np.flatnonzero(marks)
-
-
-def _current(block: Block) -> NDArray[np.bool_]:
-    """Which of the block's rows no newer copy replaces."""
-    current = np.ones(block.places["days"][2], np.bool_)
-    current[block.about.get("superseded", [])] = False
-    return current
 
 
 def take_rows(matrix: WordCounts, rows: Ints) -> WordCounts:

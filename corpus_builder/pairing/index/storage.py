@@ -53,6 +53,9 @@ class Block:
             count = (length if stop is None else stop) - start
             return np.frombuffer(file.read(count * dtype.itemsize), dtype)
 
+    def length(self, name: str) -> int:
+        return self.places[name][2]
+
     def read_json(self, name: str) -> Any:
         return orjson.loads(self.read(name).data)
 
