@@ -115,6 +115,3 @@ def row_chunks(rows: Iterable[ArticleRow]) -> Iterator[list[ArticleRow]]:
             batch, size = [], 0
     if batch:
         yield batch
-
-
-table_chunks = row_chunks

@@ -61,16 +61,6 @@ def index_shard(
         writer.about = summary.to_record()
 
 
-def index_chunks(
-    chunks: Iterable[list[ArticleRow]],
-    _: Summary,
-    path: Path,
-    settings: Settings,
-    cores: int | None,
-) -> None:
-    index_shard(Shard(()), path, settings, cores, chain.from_iterable(chunks))
-
-
 def _content_words(settings: Settings) -> ContentWords:
     """One tagger per process, since a tagger cannot be sent to another."""
     version = settings.user_words and fingerprint(settings.user_words)
