@@ -4,6 +4,7 @@ Selenium is given each program's path, so it never looks for one to download.
 """
 
 import shutil
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -39,14 +40,14 @@ FIREFOX_PREFERENCES = {
 
 
 def missing_programs(browser: str) -> list[str]:
-    return [program for program in PROGRAMS[browser] if not shutil.which(program)]
+    return [program for program in PROGRAMS[browser] if not _find(program)]
 
 
 def launch(browser: str, downloads: Path | None = None, dark: bool = False) -> "WebDriver":
     """A headless browser with a fresh profile. Use it in a `with` block."""
     from selenium import webdriver
 
-    program, driver = map(shutil.which, PROGRAMS[browser])
+    program, driver = map(_find, PROGRAMS[browser])
     if browser == "chromium":
         options = webdriver.ChromeOptions()
         options.binary_location = program
@@ -72,3 +73,8 @@ def launch(browser: str, downloads: Path | None = None, dark: bool = False) -> "
     for name, value in preferences.items():
         options.set_preference(name, value)
     return webdriver.Firefox(options, webdriver.FirefoxService(driver))
+
+
+def _find(program: str) -> str | None:
+    """On PATH, or in the virtual environment, where `.ci/run` puts geckodriver."""
+    return shutil.which(program) or shutil.which(program, path=Path(sys.executable).parent)
