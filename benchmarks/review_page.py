@@ -1,103 +1,144 @@
-"""Time the review page in headless Chromium: `python -m benchmarks.review_page [PAIRS]`.
+"""Time the review page in headless browsers: `python -m benchmarks.review_page [PAIRS]`.
 
-The pairs are drawn from the example's sentences, at the paper's mean article lengths. A reaction
-runs from the input event to the end of the next frame.
+Each pair has three more candidates, all different articles. They are drawn from the example's
+sentences, at the paper's mean article lengths. Opening runs from the start of the navigation to the
+first frame after loading, and a reaction from the input event to the end of the next frame.
 """
 
+import json
 import os
 import random
-import shutil
 import statistics
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from playwright.sync_api import Page, sync_playwright
+from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver.common.by import By
+from selenium.webdriver.remote.webdriver import WebDriver
 
-from benchmarks.browser import CHROMIUM_FLAGS
-from corpus_builder.files.pairs import read_pairs
+from benchmarks.browser import PROGRAMS, launch, missing_programs
+from corpus_builder.files.pairs import pair_to_record, read_pairs
 from corpus_builder.records import Alignment, Document, Pair
 from corpus_builder.review.page import write_review_page
 
-REPEATS = 10
+REPEATS, OPENINGS, CANDIDATES = 10, 3, 4
 STOPWATCH = """
 const afterFrame = () => new Promise(done => requestAnimationFrame(() => setTimeout(done)));
 const timeFrom = start => window.elapsed = afterFrame().then(() => performance.now() - start);
-addEventListener("load", () => timeFrom(0));
 for (const type of ["keydown", "click", "input"]) {
   addEventListener(type, event => timeFrom(event.timeStamp), true);
 }
+return timeFrom(0);
+"""
+SET_FILTER = """
+const field = document.querySelector(`[name=${arguments[0]}]`);
+field.value = arguments[1];
+field.dispatchEvent(new Event("input", { bubbles: true }));
+"""
+LOADED = """
+const notice = document.getElementById("notice");
+return new Promise(done => (function look() { notice.hidden ? setTimeout(look, 50) : done(); })());
 """
 
 
-def make_pairs(count: int) -> list[Pair]:
+def make_candidates(count: int) -> list[list[Pair]]:
     example = read_pairs(Path(__file__).parents[1] / "annotations/example.jsonl")
     pool = [sentence for pair in example for sentence in pair.source.sentences]
     generator = random.Random(0)
+    draw, score = generator.choice, lambda: round(generator.random(), 4)
 
     def document(id: str, size: int) -> Document:
-        draw = generator.choice
         sentences = tuple(f"{draw(pool)[:-1]}、{draw(pool)}"[-52:] for _ in range(size))
         return Document(sentences, id, title=draw(example).target.title)
 
-    def pair(number: int) -> Pair:
+    def pair(source: Document, target: Document) -> Pair:
         links = tuple(sorted((generator.randint(1, 10), target) for target in range(1, 7)))
-        alignment = Alignment(links, confidence=generator.random())
-        sides = document(f"s{number}", 10), document(f"t{number}", 6)
-        return Pair(f"s{number}-t{number}", *sides, generator.random(), alignment=alignment)
+        alignment = Alignment(links, (), tuple(score() for _ in links), score())
+        name = f"{source.id}-{target.id}"
+        return Pair(name, source, target, score(), score(), alignment=alignment)
 
-    return [pair(number) for number in range(count)]
+    targets = (document(f"t{number}", 6) for number in range(count))
+    return [
+        [pair(document(f"s{rank}{target.id}", 10), target) for rank in range(CANDIDATES)]
+        for target in targets
+    ]
 
 
-def time_reactions(tab: Page) -> None:
+def time_opening(driver: WebDriver, page: Path, name: str) -> None:
+    times = []
+    for _ in range(OPENINGS):
+        driver.get("about:blank")
+        driver.get(page.as_uri())
+        times.append(driver.execute_script(STOPWATCH))
+    report(name, times)
+
+
+def time_reactions(driver: WebDriver) -> None:
+    def press(*keys: str) -> Callable[[int], None]:
+        return lambda turn: ActionChains(driver).send_keys(keys[turn % len(keys)]).perform()
+
     def link(turn: int) -> None:
-        tab.locator("#source li").nth(turn % 3).click()
-        tab.locator("#target li").first.click()
+        for sentence in f"#source li:nth-child({turn % 3 + 1})", "#target li":
+            driver.find_element(By.CSS_SELECTOR, sentence).click()
 
-    def choose(name: str, *values: str):
-        return lambda turn: tab.select_option(f"[name={name}]", values[turn % 2])
+    def join(turn: int) -> None:
+        ActionChains(driver).send_keys("n", Keys.ARROW_DOWN, "m").perform()
+
+    def set_filter(name: str, *values: str) -> Callable[[int], None]:
+        return lambda turn: driver.execute_script(SET_FILTER, name, values[turn % 2])
 
     actions = {
-        "next pair": lambda turn: tab.keyboard.press("n"),
+        "next pair": press("n"),
+        "other candidate": press(*"2341"),
         "link or unlink": link,
-        "undo": lambda turn: tab.keyboard.press("u"),
-        "accept": lambda turn: tab.keyboard.press("a"),
-        "filter by operation": choose("operation", "merge", ""),
-        "filter by disagreement": choose("disagreement", "any", ""),
-        "filter by confidence": lambda turn: tab.fill("[name=most]", ["0.5", "1"][turn % 2]),
-        "search": lambda turn: tab.fill("[name=text]", ["ラッコ", ""][turn % 2]),
+        "undo": press("u"),
+        "join sentences": join,
+        "accept": press("a"),
+        "filter by operation": set_filter("operation", "merge", ""),
+        "filter by disagreement": set_filter("disagreement", "corpus,links", ""),
+        "filter by confidence": set_filter("most", "0.5", "1"),
+        "search": set_filter("text", "ラッコ", ""),
     }
     for name, act in actions.items():
         times = []
         for turn in range(REPEATS):
             act(turn)
-            times.append(tab.evaluate("window.elapsed"))
-        print(f"{name}: median {statistics.median(times):.0f} ms, worst {max(times):.0f} ms")
+            times.append(driver.execute_script("return window.elapsed"))
+        report(name, times)
+
+
+def report(name: str, times: list[float]) -> None:
+    print(f"  {name}: median {statistics.median(times):.0f} ms, worst {max(times):.0f} ms")
 
 
 def main(count: int) -> None:
-    pairs = make_pairs(count)
+    candidates = make_candidates(count)
+    pairs = [ranking[0] for ranking in candidates]
     others = [replace(pair, alignment=Alignment(pair.links[1:])) for pair in pairs[::2]]
     print(f"{count:,} pairs, load average {os.getloadavg()[0]:.1f}")
-    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        page, start = Path(folder, "review.html"), time.perf_counter()
-        write_review_page(page, pairs, others)
+    with tempfile.TemporaryDirectory() as folder:
+        page, decided = Path(folder, "review.html"), Path(folder, "decided.jsonl")
+        start = time.perf_counter()
+        write_review_page(page, pairs, compare=others, candidates=candidates)
         print(f"write: {time.perf_counter() - start:.2f} s, {page.stat().st_size / 1e6:.1f} MB")
-        chromium = shutil.which("chromium") or sys.exit("chromium is not on PATH")
-        browser = playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_FLAGS)
-        tab = browser.new_page(viewport={"width": 1440, "height": 900})
-        tab.add_init_script(STOPWATCH)
-        tab.goto(page.as_uri())
-        print(f"open: {tab.evaluate('window.elapsed'):.0f} ms")
-        time_reactions(tab)
-        tab.evaluate(
-            "decisions.change(PAIRS.map(pair => [pair, {...undecided(pair), verdict: 'accepted'}]))"
-        )
-        tab.reload()
-        print(f"open with every pair decided: {tab.evaluate('window.elapsed'):.0f} ms")
-        browser.close()
+        records = (pair_to_record(replace(pair, checked=True)) for pair in pairs)
+        decided.write_text("".join(json.dumps(record) + "\n" for record in records))
+        for browser in PROGRAMS:
+            if missing := missing_programs(browser):
+                print(f"{browser}: not on PATH: {', '.join(missing)}")
+                continue
+            with launch(browser) as driver:
+                print(browser, driver.capabilities["browserVersion"])
+                driver.set_window_size(1440, 900)
+                time_opening(driver, page, "open")
+                time_reactions(driver)
+                driver.find_element(By.ID, "file").send_keys(str(decided))
+                driver.execute_script(LOADED)
+                time_opening(driver, page, "open with every pair decided")
 
 
 if __name__ == "__main__":

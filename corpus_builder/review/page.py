@@ -2,30 +2,33 @@
 
 import base64
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from importlib.resources import files
+from itertools import islice
 from pathlib import Path
 from string import Template
-from typing import Any
 
 import orjson
 
 from corpus_builder.errors import UserError
-from corpus_builder.files.atomic import refuse_existing, write_text
-from corpus_builder.files.pairs import pair_to_record
+from corpus_builder.files.atomic import write_text
+from corpus_builder.files.guard import Replaces, check_output
+from corpus_builder.files.pair_parsing import DECISION_FORMAT
 from corpus_builder.progress import progress
-from corpus_builder.records import Pair
-from corpus_builder.review.opinions import Reference
+from corpus_builder.records import MAX_SENTENCES, Document, Pair
+from corpus_builder.review.items import gather_items
+from corpus_builder.review.payload import Payload, fingerprint
 
 MAX_PAIRS = 50_000
 """A browser holds the whole page in memory."""
 
-# Each script uses only those before it.
+_STYLES = ("colours", "layout", "board", "panels")
 _SCRIPTS = (
-    *("alignment", "wording", "dom", "storage", "decisions"),
-    *("files", "filters", "list", "wires", "board", "view", "actions", "main"),
+    *("dom", "names", "data", "alignment", "wording", "labelling", "standing"),
+    *("storage", "logs", "decisions", "steps", "saving", "loading", "recovery"),
+    *("filters", "list", "opinions", "wires", "sentence", "borrowed", "board", "cutter", "panels"),
+    *("view", "actions", "keys", "events", "main"),
 )
-_SHOWN = ("id", "similarity", "probability", "confidence", "link_probabilities", "rejected")
 
 
 def write_review_page(
@@ -34,71 +37,64 @@ def write_review_page(
     annotations: Iterable[Pair] | None = None,
     compare: Iterable[Pair] | None = None,
     force: bool = False,
+    *,
+    annotator: str | None = None,
+    candidates: Iterable[Sequence[Pair]] = (),
+    lenders: Mapping[str, Document] | None = None,
 ) -> int:
-    """Write the page and return its number of pairs.
+    """Write the page and return its number of targets.
 
-    The page shows where `annotations`, or the corpus `compare`, disagree with `pairs`.
+    It shows the decisions in `annotations`, and where the corpus `compare` differs from `pairs`.
+    `candidates` has each target's ranked sources, and `lenders` the articles that `borrowed` names.
     """
     path = Path(path)
-    if not force:
-        refuse_existing(path)
-    references = []
-    if annotations is not None:
-        references.append(Reference("annotations", annotations))
-    if compare is not None:
-        references.append(Reference("corpus", compare))
-    items = _items(pairs, references)
-    # The browser files a person's work under this key, apart from that on any other corpus.
-    key = _fingerprint([(item["key"], item["links"], item["inserted"]) for item in items])
-    write_text(path, _html({"name": path.stem, "key": key, "pairs": items}))
+    replaces: Replaces = "anything" if force else "nothing"
+    check_output(path, replaces)
+    corpus = list(islice(pairs, MAX_PAIRS + 1))
+    check_size(len(corpus))
+    items = gather_items(corpus, list(annotations or ()), compare or (), candidates)
+    check_size(len(items))
+    if not items:
+        raise UserError("no pairs to review", remedy="Give a corpus with at least one pair.")
+    payload = Payload(lenders or {}, comparing=compare is not None)
+    records = [payload.item(item) for item in progress(items, "Writing pairs")]
+    data = {
+        "name": path.stem,
+        # The browser keeps a person's work under this key, and it marks the saved files.
+        "key": fingerprint([annotator, records]),
+        "annotator": annotator,
+        "decision_format": DECISION_FORMAT,
+        "max_sentences": MAX_SENTENCES,
+        "items": records,
+    }
+    write_text(path, _html(orjson.dumps(data), b"\n".join(payload.articles)), replaces=replaces)
     return len(items)
 
 
-def _items(pairs: Iterable[Pair], references: list[Reference]) -> list[dict[str, Any]]:
-    items: dict[str, dict[str, Any]] = {}
-    for pair in progress(pairs, "Reading pairs"):
-        if pair.id in items:
-            raise UserError(f"two pairs have the id {pair.id}", remedy="Give each its own id.")
-        if len(items) == MAX_PAIRS:
-            raise UserError(
-                f"past the limit of {MAX_PAIRS:,} pairs on one page",
-                remedy="Divide the file, or take a part with `corpus-builder sample`.",
-            )
-        items[pair.id] = _item(pair, references)
-    if not items:
-        raise UserError("no pairs to review", remedy="Give a corpus with at least one pair.")
-    return list(items.values())
+def check_size(count: int) -> None:
+    if count > MAX_PAIRS:
+        raise UserError(
+            f"past the limit of {MAX_PAIRS:,} pairs on one page",
+            remedy="Divide the corpus file, or take a part with `corpus-builder sample`.",
+        )
 
 
-def _item(pair: Pair, references: list[Reference]) -> dict[str, Any]:
-    record = pair_to_record(pair)
-    return {
-        **{name: record[name] for name in _SHOWN if name in record},
-        "key": _fingerprint([pair.id, pair.source.sentences, pair.target.sentences]),
-        "source": record["source"],
-        "target": record["target"],
-        "links": pair.links,
-        "inserted": pair.inserted,
-        "checked": pair.checked,
-        "opinions": [opinion for other in references if (opinion := other.opinion(pair))],
-    }
-
-
-def _fingerprint(value: Any) -> str:
-    return hashlib.sha256(orjson.dumps(value)).hexdigest()[:16]
-
-
-def _html(data: dict[str, Any]) -> str:
-    style = _asset("layout.css") + _asset("board.css")
+def _html(data: bytes, articles: bytes) -> str:
+    style = "".join(_asset(f"{name}.css") for name in _STYLES)
     script = "\n".join(['"use strict";', *(_asset(f"{name}.js") for name in _SCRIPTS)])
     return Template(_asset("page.html")).substitute(
         style=style,
         script=script,
         style_hash=_policy_hash(style),
         script_hash=_policy_hash(script),
-        # With no < left, no sentence can close the element that holds it.
-        data=orjson.dumps(data).replace(b"<", rb"\u003c").decode(),
+        data=_embedded(data),
+        articles=_embedded(articles),
     )
+
+
+def _embedded(json: bytes) -> str:
+    """With no < or > left, no sentence can close the element or comment that holds it."""
+    return json.replace(b"<", rb"\u003c").replace(b">", rb"\u003e").decode()
 
 
 def _asset(name: str) -> str:

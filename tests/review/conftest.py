@@ -1,9 +1,9 @@
-import json
-import shutil
+import subprocess
+import sys
 
 import pytest
 
-from benchmarks.browser import CHROMIUM_FLAGS
+from tests.samples import EXAMPLE_OPTIONS, write_records
 
 
 @pytest.fixture
@@ -27,7 +27,7 @@ def records():
         (
             ["駅ができた。", "名前は霧野駅。"],
             ["霧野駅ができました。"],
-            {"links": [[1, 1], [2, 1]], "confidence": 0.3, "labelled_by": "model"},
+            {"links": [[1, 1], [2, 1]], "confidence": 0.3},
         ),
     ]
     return [
@@ -37,6 +37,7 @@ def records():
             "source": {"id": f"s{n}", "date": "2019-04-03", "title": "見出し", "sentences": source},
             "target": {"id": f"t{n}", "date": "2019-04-04", "title": f"題{n}", "sentences": target},
             "inserted": [],
+            "checked": False,
             **labels,
         }
         for n, (source, target, labels) in enumerate(texts, 1)
@@ -45,12 +46,7 @@ def records():
 
 @pytest.fixture
 def write(tmp_path):
-    def write(name, records):
-        lines = [json.dumps(record, ensure_ascii=False) + "\n" for record in records]
-        (tmp_path / name).write_text("".join(lines), "utf-8")
-        return tmp_path / name
-
-    return write
+    return lambda name, records: write_records(tmp_path / name, records)
 
 
 @pytest.fixture
@@ -59,40 +55,30 @@ def build(cli, write, tmp_path):
 
     def build(records, *options, name="review"):
         page = tmp_path / f"{name}.html"
-        cli("review", write(f"{name}.jsonl", records), "-o", page, *options)
+        cli("review", write(f"{name}.jsonl", records), "-o", page, "--force", *options)
         return page
 
     return build
 
 
-@pytest.fixture(scope="module")
-def browser():
-    executable = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not executable:
-        pytest.skip("chromium is not on PATH")
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=executable, args=CHROMIUM_FLAGS)
-        yield browser
-        browser.close()
+@pytest.fixture(scope="session")
+def run_workflow():
+    def run(out, *options):
+        command = [sys.executable, "-m", "corpus_builder", "run", "--cores", "1", "--out", out]
+        subprocess.run([*command, *options], check=True)
+
+    return run
 
 
-@pytest.fixture
-def open_tab(browser):
-    """Open pages in tabs of one fresh profile. Any error or network request fails the test."""
-    context = browser.new_context(viewport={"width": 1280, "height": 800}, offline=True)
-    context.set_default_timeout(15_000)
-    faults = []
-    context.on("weberror", lambda error: faults.append(error.error))
-    context.on("console", lambda message: message.type == "error" and faults.append(message.text))
-    context.on("request", lambda it: it.url.startswith("file:") or faults.append(it.url))
+@pytest.fixture(scope="session")
+def paper_options():
+    """The example, with a cut-off that some of its pairs miss."""
+    return *EXAMPLE_OPTIONS, "--methods", "paper"
 
-    def open_tab(path, first_script=None):
-        tab = context.new_page()
-        if first_script:
-            tab.add_init_script(first_script)
-        tab.goto(path.as_uri())
-        return tab
 
-    yield open_tab
-    context.close()
-    assert not faults
+@pytest.fixture(scope="session")
+def paper_run(run_workflow, paper_options, tmp_path_factory):
+    """A finished run's folder. Copy it to change it."""
+    out = tmp_path_factory.mktemp("run") / "results"
+    run_workflow(out, *paper_options)
+    return out

@@ -1,43 +1,127 @@
+"""What goes onto the page, and what `review` refuses."""
+
 import json
 import re
+import shutil
 
 import pytest
 
+from corpus_builder.files.pairs import pair_from_record, read_pairs
+from corpus_builder.methods import label_pairs
 from corpus_builder.review import page as review_page
+from corpus_builder.settings import Settings
+from tests.review.decided import decided, unnamed, with_other_source
+from tests.samples import ANNOTATIONS, read_records
 
 
 def data_of(path):
-    return json.loads(
-        re.search('type="application/json">(.*)</script>', path.read_text("utf-8"))[1]
-    )
+    return json.loads(re.search('id="data".*?>(.*)</script>', path.read_text("utf-8"))[1])
 
 
-def test_opinions_name_each_kind_of_disagreement(build, records, write):
+def articles_of(path):
+    lines = re.search('(?s)id="articles".*?<!--(.*?)-->', path.read_text("utf-8"))[1]
+    return list(map(json.loads, lines.split("\n")))
+
+
+def ids_of(path):
+    return [[pair["id"] for pair in item["pairs"]] for item in data_of(path)["items"]]
+
+
+def test_each_kind_of_difference_is_named(build, records, write):
     first, second, third = records
-    annotations = [first | {"links": [[1, 1], [3, 2]]}, second | {"rejected": True}]
-    other = [
-        first | {"id": "s9-t1", "source": {"id": "s9", "sentences": ["別の記事。"]}, "links": []},
-        second | {"source": second["source"] | {"sentences": ["文が違う。"]}},
+    joined = second["target"] | {"sentences": ["".join(second["target"]["sentences"])]}
+    annotations = [
+        decided(first, "佐藤", links=[[1, 1], [3, 2]]),
+        decided(second, "佐藤", inserted=[]),
+        decided(third, "佐藤", "reject"),
     ]
+    other = [with_other_source(first), second | {"target": joined, "links": [], "inserted": []}]
     page = build(
-        [first, second, third],
+        records,
         *("--annotations", write("annotations.jsonl", annotations)),
         *("--compare", write("other.jsonl", other)),
     )
-    opinions = [pair["opinions"] for pair in data_of(page)["pairs"]]
-    assert [[(it["kind"], it["verdict"]) for it in pair] for pair in opinions] == [
-        [("annotations", "links"), ("corpus", "other source")],
-        [("annotations", "rejected"), ("corpus", "other sentences")],
-        [("corpus", "absent")],
+    assert [item["differences"] for item in data_of(page)["items"]] == [
+        [["annotations", "links"], ["corpus", "other source"]],
+        [["annotations", "insertions"], ["corpus", "other sentences"]],
+        [["annotations", "rejected"], ["corpus", "absent"]],
     ]
-    assert opinions[0][0]["links"] == [[1, 1], [3, 2]]
+    assert ids_of(page) == [["s1-t1", "s9-t1"], ["s2-t2"], ["s3-t3"]]
 
 
-def test_storage_key_follows_the_pairs_and_not_the_file_name(build, records):
-    key = data_of(build(records))["key"]
-    assert data_of(build(records, name="renamed"))["key"] == key
-    records[0]["links"] = []
-    assert data_of(build(records, name="relabelled"))["key"] != key
+def test_pages_that_differ_have_different_marks(build, records, write):
+    def mark(records, *options, name="review"):
+        return data_of(build(records, *options, name=name))["key"][:8]
+
+    assert mark(records) == mark(records, name="renamed")
+    first, *others = records
+    marks = [
+        mark(records),
+        mark([first | {"links": []}, *others]),
+        mark([first | {"checked": True}, *others]),
+        mark(records, "--annotations", write("a.jsonl", [decided(first, "佐藤")])),
+        mark(records, "--annotations", write("b.jsonl", [decided(first, "鈴木")])),
+        mark(records, "--annotator", "鈴木"),
+    ]
+    assert len(set(marks)) == len(marks)
+
+
+def test_a_corpus_with_a_pair_twice_or_a_target_twice_opens(build, records):
+    first, second, _ = records
+    checked = unnamed(with_other_source(first), checked=True, automatic=None)
+    page = build([first, first, checked, second])
+    assert ids_of(page) == [["s1-t1", "s9-t1"], ["s2-t2"]]
+
+
+@pytest.mark.parametrize("format", ["xlsx", "tsv"])
+def test_a_sheet_opens_and_stays_unchecked(cli, records, write, tmp_path, format):
+    sheet, page = tmp_path / f"sheet.{format}", tmp_path / "review.html"
+    cli("export", write("corpus.jsonl", records), "--format", format, "-o", sheet)
+    cli("review", sheet, "-o", page)
+    items = data_of(page)["items"]
+    assert [item["pairs"][0]["links"] for item in items] == [it["links"] for it in records]
+    assert not any(item["earlier"] for item in items)
+
+
+def test_a_run_gives_candidates_linked_with_its_settings(cli, paper_run, tmp_path):
+    out = shutil.copytree(paper_run, tmp_path / "results")
+    record = json.loads((out / "settings.json").read_text("utf-8"))
+    record["settings"]["link_threshold"] = 0.001
+    (out / "settings.json").write_text(json.dumps(record), "utf-8")
+    cli("review", out)
+    items, articles = data_of(out / "review.html")["items"], articles_of(out / "review.html")
+
+    candidates = {pair.id: pair for pair in read_pairs(out / "paper/candidates.jsonl")}
+    corpus = [pair.id for pair in read_pairs(out / "paper/corpus.jsonl")]
+    short = sorted(set(candidates) - set(corpus), key=lambda name: -candidates[name].similarity)
+    assert short and [item["pairs"][0]["id"] for item in items] == corpus + short
+    for best, *others in (item["pairs"] for item in items):
+        expected = [(it.id, it.similarity) for it in candidates[best["id"]].runners_up]
+        assert [(articles[it["source"]]["id"], it["similarity"]) for it in others] == expected
+
+    fresh = [pair for item in items for pair in item["pairs"] if pair["id"] not in corpus]
+    sides = ({side: articles[pair[side]] for side in ("source", "target")} for pair in fresh)
+    labelled = label_pairs(map(pair_from_record, sides), "paper", Settings(link_threshold=0.001))
+    assert [pair["links"] for pair in fresh] == [list(map(list, it.links)) for it in labelled]
+
+
+def test_a_run_without_its_index_opens_and_says_what_is_missing(cli, paper_run, tmp_path):
+    out = shutil.copytree(paper_run, tmp_path / "results", ignore=shutil.ignore_patterns(".*"))
+    assert "other candidates are missing" in cli("review", out).output
+    assert set(map(len, ids_of(out / "review.html"))) == {1}
+
+
+def test_a_run_of_ready_pairs_opens(cli, run_workflow, tmp_path):
+    run_workflow(tmp_path / "out", "--pairs", ANNOTATIONS, "--methods", "paper")
+    assert "missing" not in cli("review", tmp_path / "out").output
+    assert ids_of(tmp_path / "out/review.html") == [[it["id"]] for it in read_records(ANNOTATIONS)]
+
+
+def test_a_method_that_did_not_run_and_a_folder_that_is_no_run(cli, paper_run, tmp_path):
+    options = "--method", "refined", "-o", tmp_path / "review.html"
+    assert "no refined corpus" in cli("review", paper_run, *options, status=2).output
+    assert "needs a run's folder" in cli("review", ANNOTATIONS, *options, status=2).output
+    assert "settings.json: not found" in cli("review", tmp_path, status=2).output
 
 
 def test_existing_page_is_replaced_only_with_force(cli, records, write, tmp_path):
@@ -46,21 +130,24 @@ def test_existing_page_is_replaced_only_with_force(cli, records, write, tmp_path
     assert "--force" in cli("review", corpus, "-o", page, status=2).output
     assert page.read_text() == "mine"
     cli("review", corpus, "-o", page, "--force")
-    assert len(data_of(page)["pairs"]) == 3
+    assert len(data_of(page)["items"]) == 3
 
 
-def test_inputs_are_never_replaced(cli, records, write):
+def test_inputs_are_never_replaced(cli, records, write, paper_run):
     corpus, annotations = write("corpus.jsonl", records), write("mine.jsonl", records)
-    for output in corpus, annotations:
+    for given, output in [
+        (corpus, corpus),
+        (corpus, annotations),
+        (paper_run, paper_run / "paper/corpus.jsonl"),
+    ]:
         options = "-o", output, "--force", "--annotations", annotations
-        assert "also an input" in cli("review", corpus, *options, status=2).output
+        assert "input" in cli("review", given, *options, status=2).output
 
 
 @pytest.mark.parametrize(
     ("choose", "message"),
     [
         (lambda records: [], "corpus.jsonl: no pairs"),
-        (lambda records: records[:1] * 2, "corpus.jsonl: two pairs have the id s1-t1"),
         (lambda records: [records[0] | {"links": [[9, 1]]}], 'corpus.jsonl:1: "links"'),
         (lambda records: records, "limit of 2 pairs"),
     ],

@@ -1,8 +1,23 @@
 // Everything that a click or a key can do.
 
-function editOpenPair(change, ...details) {
-  if (list.current) decisions.edit(list.current, change(decisions.of(list.current), ...details));
-  render();
+/** Replace the labelling on the board by `change` of it. */
+function editBoard(change) {
+  const { pair, shown } = board;
+  if (!list.current) return;
+  if (verdictOn(pair) === "reject") {
+    notify(
+      ["This pair is rejected, so it was not changed.", "却下したペアは変更できません。"],
+      [["Accept it with this change", "変更して承認"], () => commit(pair, { ...shown, ...change(shown) })],
+    );
+    render();
+  } else {
+    commit(pair, { ...shown, ...change(shown) });
+  }
+}
+
+function commit(pair, labelling) {
+  steps.take(pair, () => correct(pair, labelling));
+  show(pair.item, pair);
 }
 
 /** Select a sentence, or link or unlink it and the selected one on the other side. */
@@ -11,9 +26,10 @@ function choose(sentence, keepSelection) {
   if (selected && selected.side !== sentence.side) {
     const ends = { [selected.side]: selected.number, [sentence.side]: sentence.number };
     board.selected = keepSelection ? selected : undefined;
-    editOpenPair(withLinkToggled, [ends.source, ends.target]);
+    editBoard((shown) => withLinkToggled(shown, [ends.source, ends.target]));
   } else {
     board.selected = sameSentence(selected, sentence) ? undefined : sentence;
+    if (board.selected) board.revealPartners(sentence);
     render();
   }
 }
@@ -25,31 +41,45 @@ function moveCursor(side, number) {
   const sentence = { side, number: Math.max(1, Math.min(number, byId(side).children.length)) };
   sentenceElement(sentence)?.focus();
   board.pointed = cursor();
+  if (board.pointed && !board.selected) board.revealPartners(board.pointed);
   board.highlight();
 }
 
-function moveDown(steps) {
+function moveDown(count) {
   const { side = "source", number = -1 } = cursor() ?? {};
-  moveCursor(side, number + steps);
+  moveCursor(side, number + count);
 }
 
 /** Cross to the sentence's first partner, or else to the same number. */
 function moveAcross(side) {
   const from = cursor();
-  if (!list.current || from?.side === side) return;
-  const link = from && decisions.of(list.current).links.find((link) => touches(link, from));
-  moveCursor(side, link?.[SIDES.indexOf(side)] ?? from?.number ?? 1);
+  if (list.current && from?.side !== side) moveCursor(side, (from && board.partnerElements(from)[0]?.value) ?? from?.number ?? 1);
 }
 
-function turn(steps) {
-  show(list.pairs[list.position() + steps] ?? list.current);
+function turn(count) {
+  const item = list.items[list.position() + count];
+  if (item) show(item);
+  else render();
 }
 
-function decide(verdict) {
+/** Rejecting another candidate says nothing about the item's own pair, so that one comes next. */
+function judge(verdict) {
+  const { pair, shown } = board;
   if (!list.current) return;
-  decisions.change([[list.current, { ...decisions.of(list.current), verdict }]]);
-  turn(1);
+  const content = verdict === "accept" ? { ...shown, implied: false } : { started_from: shown.started_from };
+  steps.take(pair, () => decide(pair, { ...content, verdict }));
+  const { decision, pair: standing } = logs.outcome(pair.item);
+  if (decision && (standing === pair || verdict === "accept")) turn(1);
+  else show(pair.item);
 }
+
+function travel(from, to) {
+  const pair = steps.travel(from, to);
+  if (pair) show(pair.item, pair);
+}
+
+/** An action on the sentence that the keyboard is on. */
+const atCursor = (act) => (event) => cursor() && act(cursor(), event);
 
 const ACTIONS = {
   up: () => moveDown(-1),
@@ -58,56 +88,55 @@ const ACTIONS = {
   right: () => moveAcross("target"),
   next: () => turn(1),
   previous: () => turn(-1),
-  choose: (event) => cursor() && choose(cursor(), event.shiftKey),
-  unlink: () => cursor() && editOpenPair(withoutLinksOf, cursor()),
-  insert: () => cursor()?.side === "target" && editOpenPair(withInsertionToggled, cursor().number),
-  accept: () => decide("accepted"),
-  reject: () => decide("rejected"),
-  undo: () => show(decisions.travel(decisions.past, decisions.future) ?? list.current),
-  redo: () => show(decisions.travel(decisions.future, decisions.past) ?? list.current),
+  choose: atCursor((sentence, event) => choose(sentence, event.shiftKey)),
+  unlink: atCursor((sentence) => editBoard((shown) => withoutLinksOf(shown, sentence))),
+  insert: atCursor(({ side, number }) => side === "target" && editBoard((shown) => withInsertionToggled(shown, number))),
+  lender: atCursor((sentence) => showLender(lenderOf(board.pair, board.textOf(sentence)), board.textOf(sentence))),
+  join: atCursor((sentence) => {
+    const { pair } = board;
+    if (sentenceElement(sentence).nextSibling) editBoard((shown) => withJoined(pair, shown, sentence));
+  }),
+  cut: atCursor((sentence) => {
+    const { pair } = board;
+    if (byId(sentence.side).children.length >= PAGE.max_sentences) return;
+    cutter.open(board.textOf(sentence), (offset) => editBoard((shown) => withCut(pair, shown, sentence, offset)));
+  }),
+  candidate(event) {
+    const pair = list.current?.pairs[keyOf(event) - 1];
+    if (pair) show(pair.item, pair);
+  },
+  accept: () => judge("accept"),
+  reject: () => judge("reject"),
+  undo: () => travel(steps.past, steps.future),
+  redo: () => travel(steps.future, steps.past),
   search: () => filterFields.text.select(),
+  leave: () => document.activeElement.blur(),
   load: () => byId("file").click(),
   help: () => byId("help").showModal(),
+  cutEarlier: () => cutter.move(-1),
+  cutLater: () => cutter.move(1),
+  cutHere: () => cutter.cut(),
   deselect() {
     board.selected = undefined;
     render();
   },
   withdraw() {
-    if (list.current) decisions.change([[list.current, undecided(list.current)]]);
+    if (list.current) steps.take(board.pair, () => withdraw(board.pair));
     render();
   },
+  disputes() {
+    filterFields.status.value = "disputed";
+    applyFilters();
+  },
   save() {
-    decisions.restore();
+    takeInOtherTabs();
     saveFile();
     render();
   },
 };
 
-/** Only these repeat while held, so that a resting finger cannot accept pairs unseen. */
-const MOVES = {
-  arrowup: "up", arrowdown: "down", arrowleft: "left", arrowright: "right",
-  k: "up", j: "down", h: "left", l: "right", n: "next", p: "previous",
-};
-const KEYS = {
-  ...MOVES,
-  " ": "choose", enter: "choose", escape: "deselect", x: "unlink", delete: "unlink", backspace: "unlink",
-  i: "insert", a: "accept", r: "reject", 0: "withdraw", u: "undo", y: "redo",
-  s: "save", "/": "search", "?": "help",
-};
-
-function actionFor(event) {
-  // A Japanese input method hides the letter, but not the key's place.
-  const key = (event.key === "Process" ? event.code.replace("Key", "") : event.key).toLowerCase();
-  const typing = event.target === filterFields.text;
-  if (event.altKey || event.isComposing || byId("help").open) return undefined;
-  if (event.ctrlKey || event.metaKey) {
-    const history = typing ? {} : { z: event.shiftKey ? "redo" : "undo", y: "redo" };
-    return { s: "save", ...history }[key];
-  }
-  if (typing) return key === "enter" ? "down" : undefined;
-  // Controls keep the keys that work them.
-  if (event.target.matches("button") && KEYS[key] === "choose") return undefined;
-  if (event.target.matches("input") && (key.length > 1 || key === " ")) return undefined;
-  if (event.target.matches("select")) return undefined;
-  return KEYS[key];
+/** Steps on an item that was changed elsewhere cannot be undone. */
+function takeInOtherTabs(names = storage.names()) {
+  const changed = new Set(names.map((name) => logs.refresh(name)));
+  steps.forget((item) => changed.has(item));
 }

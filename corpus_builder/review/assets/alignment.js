@@ -38,8 +38,8 @@ function withInsertionToggled(alignment, number) {
 /** For each of a side's `count` sentences, the numbers of those it is linked to. */
 function partnersOf(links, side, count) {
   const partners = Array.from({ length: count }, () => []);
-  const own = SIDES.indexOf(side);
-  for (const link of links) partners[link[own] - 1].push(link[1 - own]);
+  const end = SIDES.indexOf(side);
+  for (const link of links) partners[link[end] - 1].push(link[1 - end]);
   return partners;
 }
 
@@ -57,9 +57,9 @@ function deriveOperations(links, sourceCount) {
 }
 
 /** A label for each sentence of each side. A linked target shows the operation that made it. */
-function labelsOf(pair, { links, inserted }) {
-  const source = deriveOperations(links, pair.source.sentences.length);
-  const target = partnersOf(links, "target", pair.target.sentences.length).map((sources, index) => {
+function labelsOf({ links, inserted }, [sourceCount, targetCount]) {
+  const source = deriveOperations(links, sourceCount);
+  const target = partnersOf(links, "target", targetCount).map((sources, index) => {
     const operations = sources.map((number) => source[number - 1]);
     const made = ["merge", "split", "edit"].find((operation) => operations.includes(operation));
     return made ?? (inserted.includes(index + 1) ? "insert" : "unaligned");

@@ -1,114 +1,102 @@
 // The two articles of one pair, side by side. A sentence is named by {side, number}.
 
-const SIDE_NAMES = { source: ["Source", "難解な記事"], target: ["Target", "平易な記事"] };
 const sameSentence = (a, b) => a?.side === b?.side && a?.number === b?.number;
 
 const board = {
   pair: undefined,
+  /** The side of a dispute that was asked for. */
+  preferred: undefined,
   /** Waiting for a sentence on the other side to link to. */
   selected: undefined,
   /** Under the pointer, or where the keyboard is. */
   pointed: undefined,
   wires: [],
 
-  /** Build the sentences once; `update` then changes them in place, which keeps focus and scroll. */
+  get shown() {
+    return labellingShown(this.pair, this.preferred);
+  },
+
+  textOf({ side, number }) {
+    return sentencesOf(this.pair, this.shown, side)[number - 1];
+  },
+
   open(pair) {
+    const sides = this.pair?.item === pair.item ? ["source"] : SIDES;
     Object.assign(this, { pair, selected: undefined, pointed: undefined, wires: [] });
-    for (const side of SIDES) {
-      const { id, date, title, sentences } = pair[side];
+    for (const side of sides) {
+      const { id, date, title } = articleOf(pair, side);
       const facts = [id, date].filter(Boolean).map((fact) => element("span", {}, fact));
-      byId(`${side}-head`).replaceChildren(
-        element("p", {}, element("b", {}, bilingual(SIDE_NAMES[side])), facts),
-        element("h2", { lang: "ja" }, title),
-      );
-      const parts = () => [element("div", { className: "meta" }), element("p", { lang: "ja" })];
-      byId(side).replaceChildren(
-        ...sentences.map((_, index) => element("li", { value: index + 1, tabIndex: index ? -1 : 0 }, parts())),
-      );
+      const heading = element("p", {}, element("b", {}, bilingual(SIDE_NAMES[side])), facts);
+      fill(`${side}-head`, heading, element("h2", { lang: "ja" }, title));
+      fill(side);
       byId(side).scrollTop = 0;
     }
   },
 
+  /** Sentences are changed in place, which keeps focus and scroll. */
+  resize(side, count) {
+    const column = byId(side);
+    if (column.children.length !== count) this.selected = this.pointed = undefined;
+    while (column.children.length > count) column.lastChild.remove();
+    for (let number = column.children.length + 1; number <= count; number++) {
+      const parts = [element("div", { className: "meta" }), element("p", { lang: "ja" }), element("div", { className: "lender" })];
+      column.append(element("li", { value: number, tabIndex: number > 1 ? -1 : 0 }, parts));
+    }
+  },
+
   update() {
-    const { pair, selected } = this;
-    const decision = decisions.of(pair);
-    const labels = labelsOf(pair, decision);
-    const opinions = pair.opinions.filter(({ verdict }) => verdict === "links");
-    const selectedWording = selected && wordingOf([pair[selected.side].sentences[selected.number - 1]]);
+    const { pair, shown } = this;
+    const sizes = sizesOf(pair, shown);
+    SIDES.forEach((side, end) => this.resize(side, sizes[end]));
+    const [labels, rivals, { selected }] = [labelsOf(shown, sizes), rivalsOf(pair, shown), this];
+    const selectedWording = selected && wordingOf([this.textOf(selected)]);
     for (const side of SIDES) {
-      const [own, others] = [pair[side].sentences, pair[otherSide(side)].sentences];
-      const [partners, ...theirs] = [decision, ...opinions].map(({ links }) => partnersOf(links, side, own.length));
-      own.forEach((text, index) => {
-        const sentence = { side, number: index + 1 };
+      const [texts, others] = [side, otherSide(side)].map((it) => sentencesOf(pair, shown, it));
+      const [partners, ...theirs] = [shown, ...rivals].map(({ links }) => partnersOf(links, side, texts.length));
+      texts.forEach((text, index) => {
+        const [sentence, label] = [{ side, number: index + 1 }, labels[side][index]];
         const node = sentenceElement(sentence);
+        const [facts, body, origin] = node.children;
         const wording =
-          selected?.side === otherSide(side)
-            ? selectedWording
-            : wordingOf(partners[index].map((number) => others[number - 1]));
-        const notes = opinions.map((opinion, which) =>
-          this.difference(sentence, opinion, theirs[which][index], partners[index]),
-        );
-        node.className = `sentence ${labels[side][index]} ${sameSentence(sentence, selected) ? "selected" : ""}`;
-        replaceIfChanged(node.firstChild, [...this.meta(sentence, labels[side][index], partners[index]), notes]);
-        const runs = sharedRuns(text, wording);
-        replaceIfChanged(node.lastChild, runs.map(({ text, shared }) => (shared ? element("mark", {}, text) : text)));
+          selected?.side === otherSide(side) ? selectedWording : wordingOf(partners[index].map((it) => others[it - 1]));
+        const notes = rivals.map((rival, which) => rivalNote(rival, shown, sentence, theirs[which][index], partners[index]));
+        const lender = label === "insert" && lenderOf(pair, text);
+        node.className = `sentence ${label} ${sameSentence(sentence, selected) ? "selected" : ""}`;
+        replaceIfChanged(facts, sentenceFacts(pair, shown, sentence, label, partners[index]), notes, sentenceTools(index === texts.length - 1));
+        replaceIfChanged(body, marked(text, wording));
+        replaceIfChanged(origin, lender && lenderNote(lender, text));
       });
     }
-    const missing = opinions.flatMap(({ links }) => links).filter((link) => linkIndex(decision, link) < 0);
+    const missing = alignmentOf(rivals.flatMap(({ links }) => links), []).links.filter((link) => linkIndex(shown, link) < 0);
     this.wires = [
       ...missing.map((link) => ({ link, style: "theirs" })),
-      ...decision.links.map((link) => ({ link, style: labels.source[link[0] - 1] })),
+      ...shown.links.map((link) => ({ link, style: labels.source[link[0] - 1] })),
     ];
-    byId("board").classList.toggle("rejected", decisions.status(pair) === "rejected");
+    byId("board").classList.toggle("rejected", verdictOn(pair) === "reject");
     this.highlight();
   },
 
-  /** A sentence's number, label and partners, with the probability of each link that the method made. */
-  meta({ side, number }, label, partners) {
-    const named = partners.map((partner) => {
-      const given = side === "source" ? linkIndex(this.pair, [number, partner]) : -1;
-      const probability = formatScore(this.pair.link_probabilities?.[given]);
-      return probability ? `${partner} (${probability})` : partner;
-    });
-    const toggle = side === "target" && !partners.length && { tabIndex: -1, title: "Insert 文の挿入 ⇄ Unaligned 未対応 (I)" };
-    return [
-      element("span", { className: "number" }, number),
-      element(toggle ? "button" : "span", { className: "chip", ...toggle }, bilingual(LABELS[label])),
-      named.length > 0 && element("span", {}, `${side === "source" ? "→" : "←"} ${named.join(", ")}`),
-    ];
+  partnerElements(sentence) {
+    const side = otherSide(sentence.side);
+    const links = this.shown.links.filter((link) => touches(link, sentence));
+    return links.map((link) => sentenceElement({ side, number: link[SIDES.indexOf(side)] }));
   },
 
-  /** What an opinion has instead: other targets for a source, or another answer on an insertion. */
-  difference({ side, number }, opinion, theirs, ours) {
-    let instead;
-    if (side === "source" && String(theirs) !== String(ours)) {
-      instead = theirs.length ? `→ ${theirs.join(", ")}` : bilingual(LABELS.delete);
-    } else if (side === "target" && !theirs.length) {
-      const [inserted, ourInserted] = [opinion, decisions.of(this.pair)].map((it) => it.inserted.includes(number));
-      if (inserted !== ourInserted) instead = bilingual(LABELS[inserted ? "insert" : "unaligned"]);
-    }
-    return instead && element("span", { className: "differs" }, `≠ ${REFERENCES[opinion.kind][0]}: `, instead);
+  /** Scroll the other side to a sentence's partners. If not all fit, the first one wins. */
+  revealPartners(sentence) {
+    for (const node of this.partnerElements(sentence).reverse()) node.scrollIntoView({ block: "nearest" });
   },
 
   /** Bring out the links of the selected sentence, or else of the one pointed at. */
   highlight() {
     if (!this.pair) return;
     const focus = this.selected ?? this.pointed;
-    const touching = focus ? decisions.of(this.pair).links.filter((link) => touches(link, focus)) : [];
+    const partners = focus ? this.partnerElements(focus) : [];
     for (const node of byId("board").querySelectorAll(".near")) node.classList.remove("near");
-    for (const link of touching) {
-      SIDES.forEach((side, end) => sentenceElement({ side, number: link[end] }).classList.add("near"));
-    }
-    drawWires(this.wires, touching.length > 0 && focus);
+    for (const node of partners.length ? [sentenceElement(focus), ...partners] : []) node.classList.add("near");
+    drawWires(this.wires, partners.length > 0 && focus);
   },
 };
-
-/** Laying out text again is the main cost of a click in a long article, so unchanged parts stay. */
-function replaceIfChanged(node, children) {
-  const fresh = node.cloneNode();
-  fresh.append(...children.flat().filter(Boolean));
-  if (!fresh.isEqualNode(node)) node.replaceWith(fresh);
-}
 
 /** The sentence that an element is part of, if any. */
 function sentenceAt(node) {

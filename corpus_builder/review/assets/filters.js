@@ -1,29 +1,30 @@
-// Which pairs are listed. Filters run when they change, so a pair stays while it is being corrected.
+// Which items are listed. Filters run when they change, so an item stays while it is being corrected.
 
 const filterForm = byId("filters");
 const filterFields = filterForm.elements;
+const shelfOf = (item) => (item.place === "corpus" ? "paired" : "unpaired");
 
-/** How others disagree with the links as given: about the "links", or about the "pair" itself. */
-function disagreements(pair) {
-  return pair.opinions.flatMap((opinion) => {
-    if (opinion.verdict !== "links") return ["pair"];
-    return sameAlignment(opinion, pair) ? [] : ["links"];
-  });
-}
-
-/** Offer only what this corpus can be filtered by. */
+/** Offer only what this page can be filtered by. */
 function setUpFilters() {
-  const offer = (select, names, present = () => true) => {
-    for (const name of Object.keys(names).filter(present)) select.add(new Option(names[name].join(" "), name));
-  };
-  offer(filterFields.status, STATUSES);
-  offer(filterFields.operation, LABELS);
-  offer(filterFields.score, SCORES, (name) => PAIRS.some((pair) => name in pair));
-  byId("scores").hidden = !filterFields.score.length;
-  if (!PAIRS.some((pair) => pair.opinions.length)) {
-    filterFields.disagreement.disabled = true;
-    filterFields.disagreement.title = "Make the page with --annotations or --compare.";
+  const offer = (select, value, names) => select.add(new Option(names.join(" "), value));
+  for (const [status, names] of Object.entries(STATUSES)) {
+    if (!["short", "compared"].includes(status) || ITEMS.some(({ place }) => place === status)) {
+      offer(filterFields.status, status, names);
+    }
   }
+  for (const [label, names] of Object.entries(LABELS)) offer(filterFields.operation, label, names);
+  if (ITEMS.some(({ pairs }) => pairs[0].borrowed)) offer(filterFields.operation, "borrowed", BORROWED);
+  for (const [score, names] of Object.entries(SCORES)) {
+    if (ITEMS.some(({ pairs }) => score in pairs[0])) offer(filterFields.score, score, names);
+  }
+  const differences = Map.groupBy(ITEMS.flatMap((item) => item.differences), String);
+  for (const [value, all] of [...differences].sort()) {
+    const [english, japanese] = differenceName(...all[0]);
+    offer(filterFields.disagreement, value, [`${english} (${formatCount(all.length)})`, japanese]);
+  }
+  byId("scores").hidden = !filterFields.score.length;
+  byId("shelves").hidden = ITEMS.every((item) => item.place === "corpus");
+  for (const part of [filterFields.disagreement, ...filterFields.disagreement.labels]) part.hidden = !differences.size;
 }
 
 const searchable = (text) => text.normalize("NFKC").toLowerCase();
@@ -31,7 +32,7 @@ const searchTexts = new Map();
 
 function searchText(pair) {
   if (!searchTexts.has(pair)) {
-    const parts = SIDES.flatMap((side) => [pair[side].id, pair[side].title, ...pair[side].sentences]);
+    const parts = SIDES.map((side) => articleOf(pair, side)).flatMap(({ id, title, sentences }) => [id, title, ...sentences]);
     searchTexts.set(pair, searchable([pair.id, ...parts].join("\n")));
   }
   return searchTexts.get(pair);
@@ -39,25 +40,29 @@ function searchText(pair) {
 
 /** Fold the texts a few at a time in the background, so that the first search is as quick as the rest. */
 function prepareSearch(start = 0) {
-  PAIRS.slice(start, start + 100).forEach(searchText);
-  if (start < PAIRS.length) setTimeout(prepareSearch, 0, start + 100);
+  for (const item of ITEMS.slice(start, start + 100)) searchText(logs.outcome(item).pair);
+  if (start < ITEMS.length) setTimeout(prepareSearch, 0, start + 100);
 }
 
-function hasLabel(pair, label) {
-  const { source, target } = labelsOf(pair, decisions.of(pair));
+function hasLabel({ pair, decision }, label) {
+  if (label === "borrowed") return Boolean(pair.borrowed);
+  const labelling = decision?.links ? decision : pair;
+  const { source, target } = labelsOf(labelling, sizesOf(pair, labelling));
   return source.includes(label) || target.includes(label);
 }
 
-function filteredPairs() {
+/** The items that pass, on either shelf. */
+function filteredItems() {
   const { text, status, operation, disagreement, score, most, lowestFirst } = Object.fromEntries(new FormData(filterForm));
   const words = searchable(text).split(/\s+/).filter(Boolean);
-  const pairs = PAIRS.filter(
-    (pair) =>
-      (most === "1" || pair[score] <= Number(most)) &&
-      (!status || decisions.status(pair) === status) &&
-      (!disagreement || disagreements(pair).some((kind) => ["any", kind].includes(disagreement))) &&
-      (!operation || hasLabel(pair, operation)) &&
-      words.every((word) => searchText(pair).includes(word)),
+  const scoreOf = (item) => logs.outcome(item).pair[score];
+  const items = ITEMS.filter(
+    (item) =>
+      (most === "1" || scoreOf(item) <= Number(most)) &&
+      (!status || logs.outcome(item).status === status) &&
+      (!disagreement || item.differences.some((difference) => String(difference) === disagreement)) &&
+      (!operation || hasLabel(logs.outcome(item), operation)) &&
+      words.every((word) => searchText(logs.outcome(item).pair).includes(word)),
   );
-  return lowestFirst ? pairs.sort((a, b) => (a[score] ?? 2) - (b[score] ?? 2)) : pairs;
+  return lowestFirst ? items.sort((a, b) => (scoreOf(a) ?? 2) - (scoreOf(b) ?? 2)) : items;
 }

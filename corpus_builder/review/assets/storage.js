@@ -1,17 +1,8 @@
-// The browser's storage. Each pair has its own entry, so two tabs never overwrite each other's pairs.
+// The browser's storage. Each item has its own entry, so two tabs never overwrite each other's items.
 // What localStorage has no room for goes to sessionStorage, which still survives a reload.
 
-const STORAGE_ROOT = "corpus-builder-review:1:";
-const STORAGE_PREFIX = `${STORAGE_ROOT}${PAGE.key}:`;
-
-/** The result of `action`, or undefined if the browser refuses it or an entry is damaged. */
-function attempt(action) {
-  try {
-    return action();
-  } catch {
-    return undefined;
-  }
-}
+const STORAGE_ROOT = "corpus-builder-review:";
+const STORAGE_PREFIX = `${STORAGE_ROOT}2:${PAGE.key}:`;
 
 const storage = {
   /** Names whose newest value is not in localStorage, and would go with the tab. */
@@ -36,11 +27,23 @@ const storage = {
     }
   },
 
+  /** For what is a convenience, and no loss if there is no room. */
+  remember(name, value) {
+    attempt(() => localStorage.setItem(STORAGE_PREFIX + name, JSON.stringify(value)));
+  },
+
   /** The entries in one area, of every review page, as {prefix, name}. */
   list(area) {
     return (attempt(() => Object.keys(window[area])) ?? [])
       .filter((key) => key.startsWith(STORAGE_ROOT))
       .map((key) => key.match(/^(?<prefix>.*:)(?<name>.*)$/).groups);
+  },
+
+  /** This page's names. What had overflowed is written again, since there may be room now. */
+  names() {
+    const inArea = (area) => this.list(area).flatMap(({ prefix, name }) => (prefix === STORAGE_PREFIX ? name : []));
+    for (const name of inArea("sessionStorage")) this.write(name, this.read(name));
+    return [...inArea("localStorage"), ...inArea("sessionStorage")];
   },
 
   /** Call back with the name of each entry that another tab writes. */

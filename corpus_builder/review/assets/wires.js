@@ -16,18 +16,21 @@ function drawWires(wires, focus) {
     const { top, height } = sentenceElement({ side, number }).getBoundingClientRect();
     return top + height / 2 - frame.top;
   };
-  const curves = wires.flatMap(({ link, style }) => {
+  const faded = ({ link }) => Boolean(focus) && !touches(link, focus);
+  // The last line drawn takes the click where lines cross.
+  const curves = wires.toSorted((a, b) => faded(b) - faded(a)).flatMap((wire) => {
+    const { link, style } = wire;
     const [from, to, bend] = [middle("source", link[0]), middle("target", link[1]), frame.width / 2];
     if (Math.max(from, to) < 0 || Math.min(from, to) > frame.height) return [];
     const d = `M0 ${from} C${bend} ${from} ${bend} ${to} ${frame.width} ${to}`;
     const hint = style === "theirs" ? "Click to link クリックで対応付け" : "Click to unlink クリックで解除";
     return svgElement(
       "g",
-      { class: `wire ${style} ${focus && !touches(link, focus) ? "faded" : ""}`, "data-link": link },
+      { class: `wire ${style} ${faded(wire) ? "faded" : ""}`, "data-link": link },
       svgElement("title", {}, `${link.join(" → ")}  ${hint}`),
       svgElement("path", { d, class: "reach" }),
       svgElement("path", { d }),
     );
   });
-  byId("wires").replaceChildren(...curves);
+  replaceIfChanged(byId("wires"), curves);
 }

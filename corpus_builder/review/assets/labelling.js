@@ -1,0 +1,55 @@
+// A labelling of a pair is an alignment, with `sentences` ({source, target}) too if they are not
+// the pair's. Pairs and acceptances are labellings.
+
+const labellingIn = ({ links, inserted, sentences }) => ({ links, inserted, sentences });
+const sentencesOf = (pair, labelling, side) => labelling.sentences?.[side] ?? articleOf(pair, side).sentences;
+const sizesOf = (pair, { sentences }) => (sentences ? SIDES.map((side) => sentences[side].length) : pair.sizes);
+const sameSentences = (a, b) => JSON.stringify(a.sentences) === JSON.stringify(b.sentences);
+const sameLabelling = (a, b) => sameAlignment(a, b) && sameSentences(a, b);
+
+function labellingOf(pair, { links, inserted }, { source, target }) {
+  const given = { source: articleOf(pair, "source").sentences, target: articleOf(pair, "target").sentences };
+  const changed = !sameSentences({ sentences: { source, target } }, { sentences: given });
+  return { ...alignmentOf(links, inserted), sentences: changed ? { source, target } : undefined };
+}
+
+/** Whether something read from storage or a file is a labelling of this pair. */
+function fits(pair, value) {
+  return attempt(() => {
+    const [sources, targets] = sizesOf(pair, value);
+    const within = (number, count) => Number.isInteger(number) && number >= 1 && number <= count;
+    return (
+      value.links.every((link) => link.length === 2 && within(link[0], sources) && within(link[1], targets)) &&
+      value.inserted.every((number) => within(number, targets))
+    );
+  });
+}
+
+/** Give one side new sentences. `numbersOf(number, partner)` says what became of an old one. */
+function redivided(pair, labelling, side, sentences, numbersOf) {
+  const end = SIDES.indexOf(side);
+  const links = labelling.links.flatMap((link) => numbersOf(link[end], link[1 - end]).map((to) => link.with(end, to)));
+  const inserted = side === "target" ? labelling.inserted.flatMap((number) => numbersOf(number)) : labelling.inserted;
+  const others = sentencesOf(pair, labelling, otherSide(side));
+  return labellingOf(pair, { links, inserted }, { [side]: sentences, [otherSide(side)]: others });
+}
+
+/** Join a sentence and the next. The new one has the links of both. */
+function withJoined(pair, labelling, { side, number }) {
+  const sentences = sentencesOf(pair, labelling, side);
+  const joined = sentences.toSpliced(number - 1, 2, sentences[number - 1] + sentences[number]);
+  return redivided(pair, labelling, side, joined, (old) => [old > number ? old - 1 : old]);
+}
+
+/** Cut a sentence in two. Both halves keep a link, unless only one shares wording with its partner. */
+function withCut(pair, labelling, { side, number }, offset) {
+  const sentences = sentencesOf(pair, labelling, side);
+  const halves = [sentences[number - 1].slice(0, offset), sentences[number - 1].slice(offset)];
+  return redivided(pair, labelling, side, sentences.toSpliced(number - 1, 1, ...halves), (old, partner) => {
+    if (old !== number) return [old > number ? old + 1 : old];
+    const wording = wordingOf(partner ? [sentencesOf(pair, labelling, otherSide(side))[partner - 1]] : []);
+    const both = [number, number + 1];
+    const sharing = both.filter((_, half) => sharedRuns(halves[half], wording).some((run) => run.shared));
+    return sharing.length ? sharing : both;
+  });
+}

@@ -1,0 +1,110 @@
+"""Work survives reloads, other tabs, full storage, refused downloads and new pages."""
+
+import json
+import re
+
+from corpus_builder.annotations.reading import read_annotations
+from corpus_builder.review.payload import fingerprint
+from tests.review.decided import decided
+
+FILL_STORAGE = """for (let size = 1 << 22, n = 0; size >= 1; n++) {
+  try { localStorage.setItem(n, "x".repeat(size)); } catch { size >>= 1; }
+}"""
+
+
+def test_two_tabs_keep_each_others_work(build, tab, records):
+    page, windows = build(records), tab.driver.switch_to
+    one = tab.open(page).driver.current_window_handle
+    tab.toggle_link(3, 2)
+    windows.new_window("tab")
+    try:
+        tab.open(page).wait(lambda: tab.statuses()[0] == "corrected")
+        tab.toggle_link(2, 2)
+        tab.press("n", "a")
+    finally:
+        tab.driver.close()
+        windows.window(one)
+    tab.wait(lambda: tab.text("#decided").startswith("2 / 3"))
+    tab.press("u")  # Its step would take back the other tab's correction too.
+    assert [record["links"] for record in tab.save()] == [[[1, 1], [3, 2]], [[1, 1], [1, 2]]]
+
+
+def test_other_corpora_stay_apart_and_their_work_can_be_taken_over(build, tab, records):
+    tab.open(build(records)).press("a", "a")
+    records[0]["source"]["sentences"][0] = "同じ番号の別の記事。"
+    assert tab.open(build(records)).statuses() == ["open"] * 3
+    tab.button("Take them over").click()
+    assert tab.statuses() == ["open", "accepted", "open"]
+    assert not tab.reload().text("#recovery")
+
+
+def test_work_whose_download_was_refused_is_offered_on_a_rebuilt_page(build, tab, records):
+    tab.open(build(records)).use_tool("source", 1, "join")
+    tab.save()
+    tab.toggle_link(2, 2)
+    tab.press("n", "r")
+    tab.save()
+    tab.saved.unlink()
+    (joined,) = map(json.loads, next(tab.folder.iterdir()).read_text("utf-8").splitlines())
+    tab.open(build([joined, *records[1:]]))
+    assert tab.statuses() == ["checked", "open", "open"]
+    tab.button("Take them over").click()
+    assert tab.text("#unsaved").startswith("2 unsaved")
+    tab.save()
+    first, second = read_annotations(tab.folder)
+    assert (first.links, second.rejected) == (((1, 1), (1, 2), (2, 2)), True)
+    assert not tab.open(build(records, "--annotations", tab.folder)).text("#recovery")
+
+
+def test_work_that_a_released_page_left_is_offered_and_not_touched(build, tab, records, write):
+    def entry(record, verdict, **state):
+        key = fingerprint([record["id"], *(record[s]["sentences"] for s in ("source", "target"))])
+        value = {"links": [[1, 1]], "inserted": [], "verdict": verdict, "time": 1775111400000}
+        return f"corpus-builder-review:1:0123456789abcdef:{key}", json.dumps(value | state)
+
+    first, second, third = records
+    left = dict(
+        [entry(first, "edited"), entry(second, "rejected"), entry(third, "accepted", saved=True)]
+    )
+    assert "corpus-builder-review:1:0123456789abcdef:268fe0869f7ebf51" in left  # As 0.1.0 had it.
+    tab.open(build(records, "--annotations", write("a.jsonl", [decided(third, "佐藤")])))
+    tab.run("Object.assign(localStorage, arguments[0])", left)
+    tab.reload().button("Take them over").click()
+    assert tab.statuses() == ["corrected", "rejected", "checked"]
+    assert tab.save()[0]["decisions"][0]["at"] == "2026-04-02T06:30:00Z"
+    assert json.loads(tab.run("return JSON.stringify(localStorage)")).items() >= left.items()
+    assert not tab.reload().text("#recovery")
+
+
+def test_closing_warns_and_a_moved_page_has_the_work_or_says_where(build, tab, records, browser):
+    page = build(records)
+    assert not tab.open(page).warns_on_closing()
+    tab.press("a")
+    assert tab.warns_on_closing()
+    moved = page.rename(page.with_name("移動 先.html"))
+    if browser == "firefox":
+        assert f"keeps 1 unsaved for this page at {page}." in tab.open(moved).text("#recovery")
+        page.write_bytes(moved.read_bytes())
+    assert tab.open(page if browser == "firefox" else moved).statuses()[0] == "accepted"
+    tab.save()
+    assert not tab.warns_on_closing()
+    assert not tab.open(moved).text("#recovery")
+
+
+def test_full_storage_loses_nothing_and_says_so(build, tab, records):
+    tab.open(build(records)).run(FILL_STORAGE)
+    tab.toggle_link(3, 2)
+    assert tab.reload().drawn() == ["1,1", "2,2", "3,2"]
+    assert tab.find("#storage-alarm").is_displayed()
+
+
+def test_page_works_with_storage_switched_off(build, tab, records):
+    page = build(records)
+    refuse = """<script>for (const area of ["localStorage", "sessionStorage"])
+        Object.defineProperty(window, area, { get() { throw new Error("denied"); } });</script>"""
+    denied = page.with_name("denied.html")
+    denied.write_text(re.sub("(?=<meta http-equiv)", refuse, page.read_text("utf-8")), "utf-8")
+    tab.open(denied).press("a")
+    assert tab.find("#storage-alarm").is_displayed()
+    assert len(tab.save()) == 1
+    tab.open(page)

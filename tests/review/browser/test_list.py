@@ -1,0 +1,66 @@
+"""The list, its filters, and how the page looks."""
+
+from tests.review.decided import decided, with_other_source
+
+
+def test_long_list_scrolls_and_a_reload_returns_to_the_open_pair(build, tab, records):
+    tab.open(build([records[1] | {"id": f"p{number}"} for number in range(1, 301)]))
+    assert len(tab.listed()) < 20
+    tab.run("arguments[0].scrollTo(0, arguments[0].scrollHeight)", tab.find("#list"))
+    tab.wait(lambda: "p300" in tab.listed())
+    tab.find(".row[title=p300]").click()
+    assert tab.reload().text("#position") == "300 / 300"
+    assert "p300" in tab.listed()
+
+
+def test_filters(build, tab, records):
+    tab.open(build(records)).choose("operation", "merge")
+    assert tab.listed() == ["s3-t3"]
+    tab.button("Clear").click()
+    tab.wait(lambda: len(tab.listed()) == 3)
+    tab.find("[name=most]").send_keys("\ue012" * 40)  # Left, to 0.60.
+    tab.find("[name=lowestFirst]").click()
+    assert tab.listed() == ["s3-t3", "s1-t1"]
+    tab.press("/", "a", "r")  # Typing is not accepting or rejecting.
+    assert tab.find("#nothing").is_displayed()
+    tab.press("BACKSPACE", "BACKSPACE", "Ｓ３ 霧野")
+    assert (tab.listed(), tab.statuses()) == (["s3-t3"], ["open"])
+
+
+def test_comparing_narrows_by_kind_and_shows_what_only_the_other_has(build, tab, records, write):
+    first, second, third = records
+    other = write("other.jsonl", [first | {"links": [[1, 1], [3, 2]]}, third])
+    tab.open(build([first, second], "--compare", other))
+    for kind, listed in ("absent", "s2-t2"), ("added", "s3-t3"), ("links", "s1-t1"):
+        tab.choose("disagreement", f"corpus,{kind}")
+        assert tab.listed() == [listed]
+    assert tab.drawn(".theirs") == ["3,2"]
+    tab.button("Use these").click()
+    assert (tab.drawn(), tab.drawn(".theirs")) == (["1,1", "3,2"], [])
+
+
+def test_annotated_pairs_that_the_method_missed_are_shown(build, tab, records, write):
+    tab.open(build(records[:2], "--annotations", write("a.jsonl", [decided(records[2], "佐藤")])))
+    tab.choose("disagreement", "annotations,added")
+    assert (tab.listed(), tab.statuses(), tab.drawn()) == (["s3-t3"], ["checked"], ["1,1", "2,1"])
+
+
+def test_links_are_compared_across_furigana(build, tab, records, write):
+    first = records[0]
+    read = first["target"] | {
+        "sentences": [first["target"]["sentences"][0], "次（つぎ）の日は、そうじをしました。"]
+    }
+    annotation = decided(first, "佐藤", target=read, links=[[1, 1], [3, 2]])
+    tab.open(build(records, "--annotations", write("a.jsonl", [annotation])))
+    assert (tab.drawn(), tab.drawn(".theirs")) == (["1,1", "3,2"], ["2,2"])
+    assert "other links" in tab.text("#opinions")
+
+
+def test_the_page_is_dark_when_asked_and_no_text_is_under_12_px(build, tab, records, write):
+    sides = [decided(records[0], "佐藤"), decided(with_other_source(records[0]), "鈴木")]
+    tab.open(build(records, "--annotations", write("a.jsonl", sides)))
+    surfaces = tab.each(
+        "body, aside, .sentence.edit, .card", "getComputedStyle(it).backgroundColor"
+    )
+    assert max(int(part) for colour in surfaces for part in colour[4:-1].split(",")) < 80
+    assert min(tab.each("body *", "parseFloat(getComputedStyle(it).fontSize)")) >= 12
