@@ -21,6 +21,8 @@ class HarderPair(NamedTuple):
     """A pair whose simple side scores as the harder one, with each side's readability."""
 
     id: str
+    position: int
+    """In its corpus, from 1."""
     source: float
     target: float
 
@@ -68,8 +70,11 @@ class CorpusCounts:
     def harder_pairs(self) -> list[HarderPair]:
         """The worst come first."""
         source, target = (self.readability[side] for side in SIDES)
-        harder = sorted(np.flatnonzero(target < source), key=lambda i: target[i] - source[i])
-        return [HarderPair(self.ids[i], float(source[i]), float(target[i])) for i in harder]
+        harder = sorted(
+            np.flatnonzero(target < source).tolist(), key=lambda i: target[i] - source[i]
+        )
+        scores = np.column_stack([source, target]).round(2)
+        return [HarderPair(self.ids[i], i + 1, *scores[i].tolist()) for i in harder]
 
 
 def _count_batch(pairs: Sequence[Pair]) -> CorpusCounts:
@@ -90,7 +95,7 @@ def _count_batch(pairs: Sequence[Pair]) -> CorpusCounts:
 
 def _tally_pair(pair: Pair, tally: dict[str, int]) -> None:
     tally["complete pairs"] += pair.complete
-    tally["checked pairs"] += pair.checked and not pair.model_labelled
+    tally["checked pairs"] += pair.checked
     tally["model-labelled pairs"] += pair.model_labelled
     tally["disputed pairs"] += pair.disputed
     tally["known pairs"] += pair.known

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path, PurePath
 
+from corpus_builder.evaluation.words import JAPANESE
 from corpus_builder.files.atomic import write_text
 from corpus_builder.files.guard import Replaces, check_output
 from corpus_builder.report import published
@@ -15,6 +16,7 @@ from corpus_builder.report.run_tables import agreement_tables, overview
 from corpus_builder.settings import DEFAULTS
 
 _START = b'<!doctype html>\n<html lang="en" data-page="corpus-builder report">\n'
+_JAPANESE_IN_AN_ID = 4
 _FOLDERS = re.compile(r"(?<![\w.])(?:~?/|[A-Za-z]:\\)(?=\S).*[/\\](?=.)", re.DOTALL)
 
 
@@ -56,6 +58,7 @@ def render_report(results: Results) -> str:
         inputs={name: [PurePath(path).name for path in paths] for name, paths in inputs if paths},
         defaults=DEFAULTS.to_record(),
         shown=_shown,
+        shown_id=_shown_id,
     )
 
 
@@ -66,6 +69,11 @@ def _shown(value: object) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     return "–" if value is None else _FOLDERS.sub("", str(value))
+
+
+def _shown_id(id: str) -> str:
+    """An id may be a file's name, and that a headline."""
+    return f"{id[:_JAPANESE_IN_AN_ID]}…" if len(JAPANESE.findall(id)) > _JAPANESE_IN_AN_ID else id
 
 
 def _is_report(path: Path) -> bool:

@@ -31,17 +31,15 @@ def overview(results: Results, size: Table) -> Table:
     """The articles and pairs that the run began with, above the corpus's `size`."""
     articles = {side: summary.kept for side, summary in results.loaded.items()}
 
-    def rows(method: MethodResults) -> Rows:
+    def column(method: MethodResults) -> Rows:
         pairs = method.stages["pairs"].kept
-        return {
-            "Source articles": [Cell(articles.get("source"))],
-            "Target articles": [Cell(articles.get("target"))],
-            "Pairs given" if results.run.already_paired else "Pairs found": [Cell(pairs)],
-            "Share of targets paired": [share(pairs, articles.get("target"))],
-            **size.groups[method.name],
-        }
+        rows = {f"{side.capitalize()} articles": [Cell(kept)] for side, kept in articles.items()}
+        rows["Pairs given" if results.run.already_paired else "Pairs found"] = [Cell(pairs)]
+        if articles:
+            rows["Share of targets paired"] = [share(pairs, articles["target"])]
+        return {**rows, **size.groups[method.name]}
 
-    return replace(size, groups={method.name: rows(method) for method in results.methods})
+    return replace(size, groups={method.name: column(method) for method in results.methods})
 
 
 def _measured_on(record: Agreement) -> Rows:

@@ -36,7 +36,7 @@ class Statistics:
     figures: dict[str, Chart]
     """Such as "sentences" for the whole corpus, and "sentences-train" for one split."""
     harder_pairs: list[dict[str, Any]]
-    """The `id` and `split` of each, with the readability of its `source` and `target`."""
+    """The `split`, `id` and `position` of each, with the readability of its `source` and `target`."""
 
     def markdown(self) -> str:
         tables = self.tables.values()
@@ -73,9 +73,9 @@ def corpus_statistics(pairs: Iterable[Pair] | Splits) -> Statistics:
         for split, chart in charts.items()
     }
     harder = [
-        {"id": id, "split": split, "source": round(source, 2), "target": round(target, 2)}
+        {"split": split, **pair._asdict()}
         for split, counts in parts.items()
-        for id, source, target in counts.harder_pairs
+        for pair in counts.harder_pairs
     ]
     return Statistics(corpus_tables(corpora), figures, harder)
 

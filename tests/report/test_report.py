@@ -118,11 +118,17 @@ def test_harder_known_and_borrowing_pairs_are_named_or_counted(report, folder):
     harder = replace(pair("<script>", [3], [5], 1, [], [1]), borrowed=((1, "other"),), known=True)
     write_pairs(folder / "refined/corpus.jsonl", [*PAIRS, harder])
     page = report()
-    assert page.rows["simplicity"]["<script>"] == ["69.1", "22.5"]
+    assert page.rows["simplicity"]["<script>"] == ["3", "69.1", "22.5"]
     assert "script" not in page.tags
     assert page.rows["operations"]["Borrowed sentences"] == ["–", "1", "–"]
     assert page.rows["operations"]["other"] == ["1"]
     assert page.rows["overview"]["Known pairs, given in advance"] == ["–", "1", "–"]
+
+
+def test_an_id_that_may_be_a_headline_is_cut(report, folder):
+    write_pairs(folder / "refined/corpus.jsonl", [pair("大雨で川があふれた", [3], [5], 1, [])])
+    page = report()
+    assert page.rows["simplicity"]["大雨で川…"][0] == "1" and "あふれた" not in page.text
 
 
 def test_the_same_pairs_under_other_ids_are_in_both_corpora(report, folder):
@@ -189,7 +195,16 @@ def test_documents_that_came_paired_have_no_search_and_no_dates(report, folder):
     page = report({"pairs": ["pairs.csv"]}, methods=["refined"])
     assert not page.words.keys() & {"yield", "delay"}
     assert page.rows["overview"]["Pairs given"] == ["1", "–"]
+    assert "Source articles" not in page.rows["overview"]
     assert "Read the pairs refined" in page.rows["stages"]
+
+
+def test_pairing_by_id_counts_its_leftovers_without_naming_them(report, folder):
+    summary = Summary("pairs", "pairs", 2, details={"unpaired_sources": ["密", "秘"]})
+    write_json(folder / "summaries/refined-pairs.json", summary.to_record())
+    page = report(pair_by="id", methods=["refined"])
+    assert page.rows["stages"]["Pair by id refined"] == ["2 pairs", "2", "2 sources left over"]
+    assert "密" not in page.text
 
 
 def test_only_a_report_is_replaced_without_force_and_never_a_result(cli, folder):

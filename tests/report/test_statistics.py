@@ -57,7 +57,9 @@ def test_each_split_and_the_whole_have_their_numbers(out):
     ]
     assert ["all", "Grade 6", "1.0", "1.0"] in rows(out / "kanji_grades.csv")
     harder = json.loads((out / "harder_pairs.json").read_text())
-    assert harder == [{"id": "c", "split": "test", "source": 69.07, "target": -70.73}]
+    assert harder == [
+        {"split": "test", "id": "c", "position": 1, "source": 69.07, "target": -70.73}
+    ]
 
 
 def test_figures_stand_alone_and_no_file_holds_text(out):
