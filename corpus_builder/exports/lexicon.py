@@ -1,0 +1,101 @@
+"""A lexicon: the hard-to-simple words and phrases that a corpus's links support."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import astuple, dataclass, fields
+from pathlib import Path
+
+from corpus_builder.annotations.sheets.cells import shown
+from corpus_builder.files.atomic import write_text
+from corpus_builder.linking.edits import Phrase, Rule, count_edits
+from corpus_builder.linking.groups import grouped_texts
+from corpus_builder.linking.wording import Word, negations
+from corpus_builder.records import Pair
+
+_LEAST_COUNT = 2
+_DISCOUNT = 1.5
+"""Two uses are often one phrase in two articles on one story, so they count for little."""
+_LEAST_PROBABILITY = 0.015
+"""Below this, a common word has met another by chance."""
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    hard: str
+    simple: str
+    count: int
+    """The groups of linked sentences that make this replacement."""
+    occurrences: int
+    """The groups whose hard side has the phrase."""
+    probability: float
+    """`count` over `occurrences`."""
+    share: float
+    """`count` over all replacements of the phrase."""
+
+
+def lexicon_of(pairs: Iterable[Pair]) -> list[Entry]:
+    """The replacements that were made more than once, the best supported first."""
+    kept = (pair for pair in pairs if not pair.rejected)
+    supports = count_edits((t for _, texts in grouped_texts(kept) for t in texts), _headwords)
+    replaced, written = Counter[Phrase](), Counter[str]()
+    for rule, support in supports.items():
+        replaced[rule.hard] += support.pairs
+        written[rule.simple.text] += support.pairs
+    entries = [
+        Entry(
+            hard.text,
+            simple.text,
+            support.pairs,
+            support.occurrences,
+            round(support.pairs / support.occurrences, 4),
+            round(support.pairs / replaced[hard], 4),
+        )
+        for (hard, simple), support in supports.items()
+        if support.pairs >= max(_LEAST_COUNT, _LEAST_PROBABILITY * support.occurrences)
+    ]
+
+    def strength(entry: Entry) -> float:
+        """Frequent, and particular to each other: ある and なる stand in for anything."""
+        return (entry.count - _DISCOUNT) * math.sqrt(
+            entry.share * entry.count / written[entry.simple]
+        )
+
+    return sorted(entries, key=lambda entry: (-strength(entry), entry.hard, entry.simple))
+
+
+def write_lexicon(path: str | Path, pairs: Iterable[Pair]) -> None:
+    """Write the lexicon as TSV with a header."""
+    rows = [[field.name for field in fields(Entry)]]
+    for hard, simple, *figures in map(astuple, lexicon_of(pairs)):
+        rows.append([shown(hard, typed=False), shown(simple, typed=False), *map(str, figures)])
+    write_text(Path(path), "".join("\t".join(row) + "\n" for row in rows))
+
+
+def _headwords(hard: Sequence[Word], simple: Sequence[Word]) -> Rule | None:
+    """Both sides as a dictionary would list them. Numbers and names are no vocabulary."""
+    old, new = _headword(hard), _headword(simple)
+    if not (old and new) or (negations(hard), negations(old)) != (
+        negations(simple),
+        negations(new),
+    ):
+        return None
+    if any(word.is_number_or_name or word.is_mark for word in (*old, *new)):
+        return None
+    if {word.base for word in new} < {word.base for word in old}:
+        return None  # Words were dropped, not replaced.
+    if len(old) == 1 and old[0].subclass == "代名詞" != new[0].subclass:
+        return None  # Only the context says what a pronoun stands for.
+    rule = Rule(Phrase.of(old, old[-1].inflects), Phrase.of(new, new[-1].inflects))
+    return rule if rule.hard.text != rule.simple.text else None
+
+
+def _headword(words: Sequence[Word]) -> Sequence[Word]:
+    """From the first content word to the last, with a noun's suffixes."""
+    content = [index for index, word in enumerate(words) if word.is_content]
+    if not content:
+        return []
+    end = content[-1] + 1
+    while end < len(words) and (words[end].part, words[end].subclass) == ("名詞", "接尾"):
+        end += 1
+    return words[content[0] : end]

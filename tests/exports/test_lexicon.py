@@ -1,0 +1,56 @@
+import csv
+
+from corpus_builder.exports.lexicon import write_lexicon
+from corpus_builder.records import Alignment, Document, Pair
+
+
+def lexicon(tmp_path, *texts, rejected=False):
+    pairs = [
+        Pair(
+            str(n),
+            Document((hard,)),
+            Document((simple,)),
+            alignment=Alignment(((1, 1),)),
+            rejected=rejected,
+        )
+        for n, (hard, simple) in enumerate(texts)
+    ]
+    write_lexicon(tmp_path / "lexicon.tsv", pairs)
+    with (tmp_path / "lexicon.tsv").open(encoding="utf-8", newline="") as file:
+        header, *rows = csv.reader(file, delimiter="\t")
+    assert header == ["hard", "simple", "count", "occurrences", "probability", "share"]
+    return rows
+
+
+DEATHS = [
+    ("船長が死亡した。", "船長が亡くなりました。"),
+    ("隣の人が死亡しています。", "隣の人が亡くなっています。"),
+    ("庭の木の下で猫が死亡した。", "庭の木の下で猫が死んだ。"),
+    ("死亡の知らせが来た。", "死亡の知らせが来ました。"),
+]
+
+
+def test_inflections_count_as_one_entry_and_a_single_use_is_left_out(tmp_path):
+    assert lexicon(tmp_path, *DEATHS) == [["死亡", "亡くなる", "2", "4", "0.5", "0.6667"]]
+
+
+def test_rejected_and_repeated_pairs_are_no_evidence(tmp_path):
+    assert lexicon(tmp_path, *DEATHS, rejected=True) == []
+    assert lexicon(tmp_path, *DEATHS[:1] * 5) == []
+
+
+def test_names_numbers_opposites_and_moved_words_are_no_entries(tmp_path):
+    changes = [
+        ("大阪に着いた。", "京都に着いた。"),
+        ("３人が走る。", "５人が走る。"),
+        ("会を欠席する。", "会を開かない。"),
+        ("犬と遠くの猫が鳴く。", "猫と遠くの犬が鳴く。"),
+    ]
+    texts = [(day + hard, day + simple) for hard, simple in changes for day in ("朝、", "夜、")]
+    assert lexicon(tmp_path, *texts) == []
+
+
+def test_half_of_a_phrase_is_no_entry(tmp_path):
+    texts = [(f"{who}は読書をする。", f"{who}は本を読む。") for who in ("父", "母")]
+    texts += [(f"{n}時に掃除をする。",) * 2 for n in range(30)]
+    assert [row[:3] for row in lexicon(tmp_path, *texts)] == [["読書", "本を読む", "2"]]
