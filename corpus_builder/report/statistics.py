@@ -36,7 +36,7 @@ class Statistics:
     figures: dict[str, Chart]
     """Such as "sentences" for the whole corpus, and "sentences-train" for one split."""
     harder_pairs: list[dict[str, Any]]
-    """The `split`, `id` and `position` of each, with the readability of its `source` and `target`."""
+    """The `split`, `id` and `position` of each, with its `source` and `target` scores."""
 
     def markdown(self) -> str:
         tables = self.tables.values()

@@ -1,13 +1,17 @@
 import csv
 import json
+import re
 import shutil
 import subprocess
 from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from corpus_builder.files.pairs import write_pairs
+from corpus_builder.records import Alignment, Document, Pair
 from corpus_builder.report.statistics import corpus_statistics, write_statistics
 from tests.report.pairs import PAIRS, pair
 
@@ -120,3 +124,22 @@ def test_the_latex_tables_compile(tmp_path, splits):
     assert (tmp_path / "tables.aux").read_text().count(r"\newlabel") == 7
     if splits in (SPLITS, PAIRS):
         assert b"Overfull" not in run.stdout and b"too large" not in run.stdout
+
+
+@st.composite
+def any_pair(draw):
+    source, target = (draw(st.lists(st.text("あ山A。 ", max_size=4), max_size=3)) for _ in range(2))
+    possible = [(s + 1, t + 1) for s in range(len(source)) for t in range(len(target))]
+    links = tuple(link for link in possible if draw(st.booleans()))
+    alignment = draw(st.sampled_from([Alignment(links), None]))
+    return Pair("id", Document(tuple(source)), Document(tuple(target)), alignment=alignment)
+
+
+@pytest.mark.filterwarnings("error")
+@settings(max_examples=30)
+@given(st.lists(any_pair(), min_size=1, max_size=3), st.lists(any_pair(), max_size=3))
+def test_the_splits_add_up_to_the_corpus_whatever_its_pairs(train, test):
+    apart, whole = map(corpus_statistics, ({"train": train, "test": test}, train + test))
+    for name, table in whole.tables.items():
+        assert apart.tables[name].groups["all"] == table.groups["all"]
+    assert not any(re.search(r"\b(nan|inf)\b", text) for _, text in apart.files())
