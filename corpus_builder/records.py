@@ -58,6 +58,8 @@ class Alignment:
     """How sure the refined method is of its least certain decision to link or not."""
     unmarked: bool = field(default=False, compare=False)
     """Read from a record with no "checked", which is how annotations are written by hand."""
+    prefilled_by: str | None = field(default=None, compare=False)
+    """The method whose labels these are, for links that came back from a sheet untouched."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -33,6 +33,8 @@ def labelling_method(pair: Pair) -> str:
     """Whose automatic labels these are. Each method leaves scores of its own kind."""
     if not pair.alignment:
         return "nothing"
+    if pair.alignment.prefilled_by:
+        return pair.alignment.prefilled_by
     if pair.alignment.confidence is not None or pair.alignment.probabilities is not None:
         return "refined"
     return "unknown" if pair.forward is None else "paper"

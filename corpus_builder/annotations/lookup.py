@@ -33,10 +33,6 @@ def lined_up(a: Pair, b: Pair) -> bool:
     return same_division(a.source, b.source) and same_division(a.target, b.target)
 
 
-def same_pair_text(a: Pair, b: Pair) -> bool:
-    return same_sentences(a.source, b.source) and same_sentences(a.target, b.target)
-
-
 class PairLookup:
     """Pairs, indexed to be found by `same_pair`."""
 
@@ -53,9 +49,9 @@ class PairLookup:
         """The same pair or, if its target is unknown here, its wording under other ids."""
         found = self.matching(pair, same_pair)
         if not found and not self.same_target(pair):
-            found = [other for other in self._by_text(pair) if _same_texts(pair, other)]
+            found = [other for other in self._by_text(pair) if _same_wording(pair, other)]
         if len(found) > 1:
-            found.sort(key=lambda other: (not same_pair_text(pair, other), pair.id != other.id))
+            found.sort(key=lambda other: (not _same_sentences(pair, other), pair.id != other.id))
         return found[0] if found else None
 
     def same_target(self, pair: Pair) -> list[Pair]:
@@ -113,7 +109,11 @@ def _is_named(pair: Pair) -> bool:
     return pair.id != derived and not POSITIONAL_ID.fullmatch(pair.id)
 
 
-def _same_texts(a: Pair, b: Pair) -> bool:
+def _same_sentences(a: Pair, b: Pair) -> bool:
+    return same_sentences(a.source, b.source) and same_sentences(a.target, b.target)
+
+
+def _same_wording(a: Pair, b: Pair) -> bool:
     return same_wording(a.target, b.target) and same_wording(a.source, b.source)
 
 

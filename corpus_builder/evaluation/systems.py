@@ -73,7 +73,7 @@ def _labelled_by(
     """The `found` labels and, to `fill` the gaps, fresh ones, but none for a training pair."""
     seen, notes = [False] * len(annotated), tuple[str, ...]()
     if method == "refined" and annotated:
-        seen, notes = _in_training(annotated, settings)
+        seen, notes = in_training(annotated, settings)
     if fill and all(seen) and len(annotated) >= _FEWEST_TO_CROSS_VALIDATE:
         return _cross_validated(annotated, settings)
     gaps = [a for a, pair, out in zip(annotated, found, seen, strict=True) if not (pair or out)]
@@ -89,7 +89,8 @@ def _labelled_by(
     return system
 
 
-def _in_training(pairs: Sequence[Pair], settings: Settings) -> tuple[list[bool], tuple[str, ...]]:
+def in_training(pairs: Sequence[Pair], settings: Settings) -> tuple[list[bool], tuple[str, ...]]:
+    """Whether the model has seen each pair, and a note if it cannot tell."""
     from corpus_builder.refined.model.file import load_model
 
     model = load_model(settings.model)

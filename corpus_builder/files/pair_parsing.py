@@ -126,6 +126,9 @@ def _document(pair: Mapping[str, Any], side: str, settings: Settings) -> Documen
     elif isinstance(record, dict) and isinstance(record.get("text"), str):
         sentences = split_sentences(clean_text(record["text"], settings.brackets))
         known = DOCUMENT_KEYS | {"text"}
+    elif isinstance(record, dict) and "checksums" in record:
+        remedy = "`corpus-builder restore` rebuilds it from the articles."
+        raise UserError("this release has no text", remedy=remedy)
     else:
         raise UserError(
             f'no "{side}" with "sentences" or "text"',

@@ -8,6 +8,7 @@ import pytest
 import corpus_builder as cb
 from corpus_builder.annotations.corrections import with_decisions
 from corpus_builder.annotations.decisions import starting_point
+from corpus_builder.annotations.reading import read_any_pairs
 from corpus_builder.annotations.writing import write_sheet
 from tests.annotations.pairs import RAIN, SNOW, decision_record, read_rows, write_rows
 from tests.samples import read_records, write_records
@@ -75,6 +76,12 @@ def test_a_sheet_says_who_decided_when_and_from_what(folder):
         ("reject", "person", "鈴木", "nothing"),
     ]
     assert decisions[0].at == datetime.date.today().isoformat()
+
+
+def test_an_untouched_pair_reads_back_unchecked_and_knows_its_method(folder):
+    write_sheet(folder / "a.xlsx", cb.read_pairs(RELEASED / "paper-corpus.jsonl")[:1])
+    [pair], _ = read_any_pairs(folder / "a.xlsx")
+    assert (pair.checked, starting_point(pair)) == (False, ("paper", ()))
 
 
 def test_prefilled_labels_and_insertions_follow_edited_numbers(folder):

@@ -43,6 +43,7 @@ def with_verdict(
     if same_links and status and status == status_of(written.decisions):
         return _as_decided(written, written.decisions)
     if status == "pending" or (same_links and not status):
+        alignment = alignment and replace(alignment, prefilled_by=details.get("started_from"))
         return replace(written, alignment=alignment, decisions=())
     # Only version 1 leaves this in データ, for a model's rejection.
     by_model = status == "model" or (status == "rejected" and written.model_labelled)
