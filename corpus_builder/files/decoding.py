@@ -32,6 +32,7 @@ _BAD = "\udcff"
 _CP932_BAD = "\x80\uf8f0\uf8f1\uf8f2\uf8f3"
 # It also decodes much of UTF-8 and EUC-JP, whose kana and disc tags then look like this.
 _CP932_MISREAD = {"縺": "縺.{1,2}[縺繧繝]", "､": "(?:､[ｦ-ﾟ]){4}", "｡": "｡ﾀ｣"}
+_PAIRS_TO_ASCII = re.compile(rb"(?:[\x80-\xff]{2}){1,999}+(?![\x80-\xff])")
 _SPOT = f"{_BAD}{{1,3}}+"  # One damaged byte spoils at most the three of its character.
 _RUN = f"(?s){_SPOT}(?:.{{0,60}}?{_SPOT}){{2}}"
 
@@ -131,15 +132,15 @@ def _undecodable(error: UnicodeError) -> tuple[str, int]:
     assert isinstance(error, UnicodeDecodeError)
     if error.encoding != "euc_jp":
         return _BAD, error.end
-    rest = re.match(rb"[\x80-\xff]*", error.object[error.start : error.start + 9_999])
-    if not rest or len(rest[0]) % 2:  # A stray byte: stay in step with the pairs after it.
-        return _BAD, error.start + 1
-    row, cell = rest[0][0] - 0xA1, rest[0][1] - 0xA1
-    if row in (12, 88, 89, 90, 91) and 0 <= cell < 94:
+    pair = error.object[error.start : error.start + 2]
+    row, cell = pair[0] - 0xA1, pair[-1] - 0xA1
+    if row in (12, 88, 89, 90, 91) and 0 <= cell < 94 and len(pair) == 2:
         lead, trail = row // 2 + (0x81 if row < 62 else 0xC1), row % 2 * 94 + cell
         with suppress(UnicodeDecodeError):
             return bytes([lead, trail + 0x40 + (trail >= 63)]).decode("cp932"), error.start + 2
-    return _BAD, error.start + 2
+    # Stay in step with the two-byte characters that follow, up to the next ASCII one.
+    whole_pairs = _PAIRS_TO_ASCII.match(error.object, error.start)
+    return _BAD, error.start + (2 if whole_pairs else 1)
 
 
 codecs.register_error(__name__, _undecodable)

@@ -146,7 +146,7 @@ def _quotes_are_text(lines: Iterable[str]) -> bool:
 
 def _holds_rows(cell: str, separator: str, width: int) -> bool:
     """Every further line of the cell starts like a row: with an id, and then the other cells."""
-    start = rf"(?a)[\w-]*\d[\w-]*{re.escape(separator)}(?!\d{{3}}\b)"
+    start = rf"(?a)[\w-]{{0,40}}\d[\w-]{{0,40}}{re.escape(separator)}(?!\d{{3}}\b)"
     lines = cell.split("\n")[1:]
     return all(line.count(separator) >= width - 1 and re.match(start, line) for line in lines)
 

@@ -42,7 +42,8 @@ def test_euc_jp_has_the_characters_of_cp932(tmp_path):
     before, after = record("190402001", "第|章だ。").encode("euc_jp").split(b"|")
     path = write(tmp_path / "dump", before + b"\xad\xa1\xad\xb7\xfc\xe2" + after)
     assert load_articles(path)[0][0].text == "第①Ⅲ髙章だ。"
-    assert read_lines(write(tmp_path / "words", b"\xad\xa1\xa4\xa2")) == ["①あ"]
+    lines = write(tmp_path / "lines", (b"\xad\xa1\xa4\xa2" * 50 + b"\n") * 500)
+    assert read_lines(lines) == ["①あ" * 50] * 500
 
 
 def test_a_large_big_endian_file(tmp_path):
