@@ -19,6 +19,7 @@ from corpus_builder.evaluation.plans import read_plans
 from corpus_builder.evaluation.sari import corpus_sari
 from corpus_builder.evaluation.scoring import evaluate
 from corpus_builder.exports.jados.restoring import import_jados
+from corpus_builder.exports.lexicon import lexicon_of
 from corpus_builder.exports.release.publishing import write_release
 from corpus_builder.exports.release.restoring import restore_release
 from corpus_builder.exports.splits import split_pairs
@@ -67,6 +68,7 @@ __all__ = [
     "export_pairs",
     "import_jados",
     "label_pairs",
+    "lexicon_of",
     "likely_mistakes",
     "list_disagreements",
     "load_articles",

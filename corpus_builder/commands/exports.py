@@ -61,6 +61,7 @@ def export(
 
     xlsx, tsv and csv are annotation sheets. parallel is a folder of text files. jados holds ids
     and offsets but no text; with --source and --target it is checked against the discs.
+    lexicon is a table of the hard and simple wordings that the links support.
 
     \b
     Examples:
@@ -68,6 +69,7 @@ def export(
       corpus-builder export sheet.xlsx -o annotated.jsonl
       corpus-builder export corpus.jsonl --format parquet --split 80/10/10 -o dataset
       corpus-builder export corpus.jsonl --format jados -o public.json
+      corpus-builder export corpus.jsonl --format lexicon -o lexicon.tsv
     """
     from corpus_builder.annotations.reading import read_any_pairs
     from corpus_builder.exports.splits import parse_shares

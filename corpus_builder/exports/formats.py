@@ -5,7 +5,7 @@ from typing import Literal
 
 from corpus_builder.errors import UserError
 
-Format = Literal["jsonl", "xlsx", "tsv", "csv", "parallel", "parquet", "jados"]
+Format = Literal["jsonl", "xlsx", "tsv", "csv", "parallel", "parquet", "jados", "lexicon"]
 SUFFIXES: dict[Format, str] = {
     "jsonl": ".jsonl",
     "xlsx": ".xlsx",
@@ -14,6 +14,7 @@ SUFFIXES: dict[Format, str] = {
     "parallel": "",
     "parquet": ".parquet",
     "jados": ".json",
+    "lexicon": ".tsv",
 }
 WORKING_KEYS = ("runners_up", "forward", "backward", "automatic", "decisions")
 """How a pair came about. They name other articles and annotators, so a data set has none."""

@@ -95,6 +95,10 @@ def _write(
             from corpus_builder.exports.parquet import write_parquet
 
             write_parquet(path, map(pair_to_record, pairs))
+        case "lexicon":
+            from corpus_builder.exports.lexicon import write_lexicon
+
+            write_lexicon(path, pairs)
         case "jados":
             write_json(path, list(map(to_entry, pairs)))
         case _:

@@ -52,7 +52,7 @@ class Tagger:
             arguments = ["-r", str(Path(ipadic.DICDIR, "mecabrc")), "-d", scratch]
             arguments += ["-O", "", "-F", word_format, "-U", unknown_format, "-E", "", *options]
             try:
-                user_files = _link_user_dictionaries(dictionary, folder)
+                user_files = [_link(file, folder) for file in _user_dictionaries(dictionary)]
                 user_files += [_compile(words, folder)] if words else []
                 if user_files:
                     arguments += ["-u", ",".join(map(str, user_files))]
@@ -87,14 +87,24 @@ def split_words(text: str) -> list[str]:
     return _surface_tagger().parse(text).split()
 
 
-def _link_user_dictionaries(dictionary: Path, folder: Path) -> list[Path]:
-    """Links in `folder` to those that the dictionary's dicrc names, which `-u` would override."""
-    listed = _USER_DICTIONARIES.findall((dictionary / "dicrc").read_bytes())
-    links = []
-    for name in next(csv.reader(map(os.fsdecode, listed[-1:]), skipinitialspace=True), []):
-        links.append(Path(tempfile.mkdtemp(dir=folder), "user.dic"))
-        links[-1].symlink_to(dictionary / name.strip())
-    return links
+def dictionary_files(dictionary: Path) -> list[Path]:
+    """Every file that decides what a dictionary does."""
+    compiled = sorted(file for file in dictionary.iterdir() if file.suffix in (".dic", ".bin"))
+    files = [*compiled, dictionary / "dicrc", *_user_dictionaries(dictionary)]
+    return [file for file in files if file.is_file()]
+
+
+def _user_dictionaries(dictionary: Path) -> list[Path]:
+    """Those that its dicrc names. `-u` overrides the dicrc, so it must name them again."""
+    dicrc = dictionary / "dicrc"
+    listed = _USER_DICTIONARIES.findall(dicrc.read_bytes()) if dicrc.is_file() else []
+    names = next(csv.reader(map(os.fsdecode, listed[-1:]), skipinitialspace=True), [])
+    return [dictionary / name.strip() for name in names]
+
+
+def _link(file: Path, folder: Path) -> Path:
+    (link := Path(tempfile.mkdtemp(dir=folder), "user.dic")).symlink_to(file)
+    return link
 
 
 def _compile(words: Iterable[str], dictionary: Path) -> Path:
