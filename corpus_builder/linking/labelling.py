@@ -33,7 +33,14 @@ def stream_labels(
         counts["insert"] += len(pair.inserted)
         placed = len({target for _, target in pair.links}) + len(pair.inserted)
         counts["unaligned"] += len(pair.target.sentences) - placed
+        borrowed = pair.borrowed and tuple(b for b in pair.borrowed if b[0] in pair.inserted)
         yield replace(
-            pair, checked=False, corrected=False, automatic=None, disputed=False, decisions=()
+            pair,
+            borrowed=borrowed,
+            checked=False,
+            corrected=False,
+            automatic=None,
+            disputed=False,
+            decisions=(),
         )
     summary.notes.append("sentences: " + ", ".join(f"{n:,} {name}" for name, n in counts.items()))

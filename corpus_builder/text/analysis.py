@@ -1,7 +1,7 @@
 """MeCab's output for many texts, read with numpy rather than word by word."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -22,7 +22,7 @@ class Analysis:
     """The words of `texts`, from a tagger that prints `fields` lines for each word."""
 
     def __init__(self, tagger: Tagger, texts: Sequence[str], fields: int) -> None:
-        self._outputs = [tagger.parse(text) for text in texts]
+        self._outputs = list(map(cache(tagger.parse), texts))
         self._output = "".join(self._outputs)
         self._codes = code_points(self._output)
         self._line_starts = np.concatenate([[0], np.flatnonzero(self._codes == ord("\n")) + 1])
@@ -41,7 +41,7 @@ class Analysis:
         return starts, self._line_starts[field + 1 :: self._fields] - starts - 1
 
     def begins(self, field: int, *names: str) -> Flags:
-        """Whether a field has the initial of any of the names; IPADIC's classes differ in it."""
+        """Whether a field has the initial of any of the names. Mind that 数接続 shares 数's."""
         if field not in self._initials:
             self._initials[field] = self._codes[self._line_starts[field : -1 : self._fields]]
         matches: Flags = np.logical_or.reduce([self._initials[field] == ord(n[0]) for n in names])

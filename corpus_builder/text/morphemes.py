@@ -45,7 +45,8 @@ class Morphemes:
             words.begins(_PART, "動詞") & words.begins(_SUBCLASS, "接尾")
         )
         self.is_content = words.begins(_PART, "名詞", "動詞", "形容詞", "副詞") & ~dependent
-        self.is_fact = words.begins(_SUBCLASS, "数", "固有名詞")
+        self.is_name = words.begins(_SUBCLASS, "固有名詞")
+        self.is_numeral_or_prefix = words.begins(_SUBCLASS, "数", "数接続")
         sounds, self.sound_words = words.characters(_READING)
         # A word that the dictionary lacks is read as it is written, but in katakana like the rest.
         self.sounds = np.where((sounds >= ord("ぁ")) & (sounds <= ord("ゖ")), sounds + 0x60, sounds)

@@ -12,8 +12,12 @@ from corpus_builder.linking.batches import batches
 from corpus_builder.parallel import parallel_map
 from corpus_builder.progress import progress
 from corpus_builder.records import Alignment, Pair
-from corpus_builder.refined.linking.features import LinkEvidence
+from corpus_builder.refined.linking.cells import Beliefs, Cells
+from corpus_builder.refined.linking.features import cell_features
+from corpus_builder.refined.linking.repeats import with_repeats, without_repeats
+from corpus_builder.refined.linking.source_sets import SourceSets, marginals
 from corpus_builder.refined.model.file import Model, load_model
+from corpus_builder.refined.model.network import Network
 from corpus_builder.settings import Settings
 
 
@@ -21,18 +25,41 @@ def link_sentences(pairs: Iterable[Pair], settings: Settings, cores: int | None)
     load_model(settings.model)  # Forked workers inherit it, and a bad file fails early.
     sent, kept = tee(batches(pairs))
     alignments = parallel_map(partial(_align, settings), sent, cores)
-    for own, batch in zip(progress(alignments, "Linking"), kept, strict=True):
-        for pair, alignment in zip(batch, own, strict=True):
+    for of_batch, batch in zip(progress(alignments, "Linking"), kept, strict=True):
+        for pair, alignment in zip(batch, of_batch, strict=True):
             yield replace(pair, alignment=alignment)
 
 
 def link_probabilities(pairs: Iterable[Pair], model: Model) -> Iterator[Floats]:
     """For each pair, sources by targets: the probability that the two sentences are linked."""
     for batch in batches(pairs):
-        evidence, links = LinkEvidence(batch, model.lexicon), None
-        for network in model.links:
-            links = evidence.spread(network.probabilities(evidence.features(links)))
-        yield from evidence.grid.split(np.round(np.asarray(links), 4))
+        if model.merges:
+            cells = Cells(list(map(without_repeats, batch)), model.lexicon)
+            links = _judge_sets(judge_cells(cells, model.links[:-1]), model.links[-1], model.merges)
+            yield from map(with_repeats, batch, cells.grid.split(links.round(4)))
+        else:
+            cells = Cells(batch, model.lexicon)
+            yield from cells.grid.split(judge_cells(cells, model.links).links.round(4))
+
+
+def judge_cells(cells: Cells, rounds: Sequence[Network]) -> Beliefs:
+    """Judge each plausible cell on its own, in each round by what the last one believed."""
+    beliefs = Beliefs(cells, np.zeros(cells.grid.size))
+    for network in rounds:
+        features, links = (
+            cell_features(network.features, beliefs, cells.plausible),
+            np.zeros(cells.grid.size),
+        )
+        links[cells.plausible] = network.probabilities(features)
+        beliefs = Beliefs(cells, links)
+    return beliefs
+
+
+def _judge_sets(beliefs: Beliefs, singles: Network, merges: Network) -> Floats:
+    sets = SourceSets(beliefs)
+    of_singles = singles.logits(sets.single_features(singles.features))
+    of_merges = merges.logits(sets.merge_features(merges.features))
+    return sets.spread(marginals(sets.sizes, of_singles, of_merges)[0])
 
 
 def decide(probabilities: Floats) -> Alignment:

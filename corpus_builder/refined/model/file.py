@@ -31,6 +31,8 @@ class Model:
     lexicon: Lexicon
     about: str = ""
     """What it was fitted on."""
+    merges: Network | None = None
+    """With this, the last round chooses sets of sources. Models of format 1 lack it."""
     judges: Mapping[str, Network] = field(default_factory=dict)
     """Further networks of the article pairing, by name. Models of format 1 have none."""
     trained_on: frozenset[str] = frozenset()
@@ -54,6 +56,8 @@ def save_model(path: str | Path, model: Model) -> None:
         "articles": _network_to_record(model.articles),
         "judges": {name: _network_to_record(net) for name, net in model.judges.items()},
         "links": {f"round {n}": _network_to_record(net) for n, net in enumerate(model.links, 1)},
+        "merges": model.merges and _network_to_record(model.merges),
+        "common words": model.lexicon.common_words,
         "paraphrases": model.lexicon.paraphrases,
         "trained on": sorted(model.trained_on),
     }
@@ -74,12 +78,14 @@ def _load(path: Path, _file_version: str) -> Model:
             for hard, row in record["paraphrases"].items()
             if hard
         }
+        common = {word: float(weight) for word, weight in record.get("common words", {}).items()}
         first_round, *later_rounds = map(_network, record["links"].values())
         return Model(
             _network(record["articles"]),
             (first_round, *later_rounds),
-            Lexicon(paraphrases),
+            Lexicon(paraphrases, common),
             record["about"],
+            _network(record["merges"]) if record.get("merges") else None,
             {name: _network(network) for name, network in record.get("judges", {}).items()},
             frozenset(record.get("trained on", ())),
         )

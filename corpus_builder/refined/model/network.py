@@ -36,9 +36,12 @@ class Network:
         table /= self.scales[:, None]
         return table.T
 
-    def probabilities(self, features: Features, groups: Ints | None = None) -> Floats:
+    def logits(self, features: Features) -> Floats:
         units = self.inputs(features) @ self.weights + self.biases
-        return choose(units[:, 0] + np.maximum(units[:, 1:], 0) @ self.outputs, groups)
+        return np.asarray(units[:, 0] + np.maximum(units[:, 1:], 0) @ self.outputs)
+
+    def probabilities(self, features: Features, groups: Ints | None = None) -> Floats:
+        return choose(self.logits(features), groups)
 
 
 def choose(logits: Floats, groups: Ints | None) -> Floats:

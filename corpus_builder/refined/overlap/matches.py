@@ -74,6 +74,19 @@ class Matches:
         all_miss = np.bincount(side.entries, miss, self._entry_count)
         return self._per_cell(self._weights * np.exp(all_miss[side.entries] - miss))
 
+    def added(self, candidates: Ints) -> Floats:
+        """Cells by ranks: the shared weight that the target's candidate of each rank lacks.
+
+        `candidates` gives each cell's rank among its target's candidates, or -1.
+        """
+        ranks = candidates[self._cells]
+        kept = np.flatnonzero(ranks >= 0)
+        entries, cells, count = self.target.entries[kept], self._cells[kept], ranks.max(initial=0)
+        lacks = np.ones((count + 1, self._entry_count), bool)
+        lacks[ranks[kept], entries] = False
+        weights = self._weights[kept] * lacks[:, entries]
+        return np.transpose([sums(cells, row, self._cell_count) for row in weights])
+
     def _per_cell(self, weights: Floats) -> Floats:
         return sums(self._cells, weights, self._cell_count)
 

@@ -1,19 +1,27 @@
-"""Fit a network by L-BFGS, from scratch or held near an existing one.
+"""Fit networks by L-BFGS, from scratch or held near existing ones.
 
 scikit-learn's networks can do neither the latter nor a choice among candidates.
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 from scipy.optimize import Bounds, minimize
 
 from corpus_builder.arrays import Floats, Ints
 from corpus_builder.refined.model.network import Features, Network, choose
+from corpus_builder.refined.training.parameters import (
+    Loss,
+    averaged,
+    blank_network,
+    flatten,
+    input_tables,
+    loss_and_gradient,
+    unflatten,
+)
 
 _ITERATIONS = 150
-_DIGITS = 4
 
 
 @dataclass(frozen=True)
@@ -27,82 +35,60 @@ class Cases:
     signs: Mapping[str, int] = field(default_factory=dict)
     """1 for a feature that may only count for a case, -1 for one that may only count against."""
 
+    def loss(self, logits: Sequence[Floats]) -> tuple[float, Sequence[Floats]]:
+        clipped, groups = np.clip(logits[0], -60, 60), self.groups
+        probabilities = choose(clipped, groups)
+        sizes = 1 if groups is None else np.bincount(groups)[groups]
+        loss = self.weights @ ((clipped - np.log(probabilities)) / sizes - self.labels * clipped)
+        return float(loss), [self.weights * (probabilities - self.labels)]
+
 
 def fit_new(cases: Cases, penalty: float, hidden: int = 0, members: int = 1) -> Network:
     """The mean logit of `members` networks with different random starts, as one network."""
-    table = np.array(list(cases.features.values()))
-    means, scales = table.mean(axis=1).round(_DIGITS), (table.std(axis=1) + 0.1).round(_DIGITS)
-    shape = len(table), 1 + hidden
-    zero = Network(
-        tuple(cases.features),
-        means,
-        scales,
-        np.zeros(shape),
-        np.zeros(1 + hidden),
-        np.zeros(hidden),
-    )
-    fitted = []
+    blank, fitted = blank_network(cases.features, hidden), []
     for seed in range(members):
-        start = np.random.default_rng(seed).normal(0, 0.1, len(_flatten(zero)))
-        fitted.append(_fit(cases, zero, start, penalty))
-
-    def join(parts: list[Floats]) -> Floats:
-        direct = np.mean([part[..., :1] for part in parts], axis=0)
-        return np.concatenate([direct, *(part[..., 1:] for part in parts)], axis=-1)
-
-    weights, biases = join([n.weights for n in fitted]), join([n.biases for n in fitted])
-    outputs = np.concatenate([network.outputs for network in fitted]) / members
-    joined = replace(zero, weights=weights, biases=biases, outputs=outputs)
-    return _unflatten(joined, _flatten(joined).round(_DIGITS))
+        start = np.random.default_rng(seed).normal(0, 0.1, len(flatten([blank])))
+        fitted += _fit([blank], [cases.features], cases.loss, penalty, start, _bounds(blank, cases))
+    return averaged(fitted)
 
 
 def refit(network: Network, cases: Cases, penalty: float) -> Network:
     """The more cases there are, the further the result may move from `network`."""
-    fitted = _fit(cases, network, _flatten(network), penalty)
-    return _unflatten(fitted, _flatten(fitted).round(_DIGITS))
+    start, bounds = flatten([network]), _bounds(network, cases)
+    return averaged(_fit([network], [cases.features], cases.loss, penalty, start, bounds))
 
 
-def _fit(cases: Cases, prior: Network, start: Floats, penalty: float) -> Network:
-    inputs = np.ascontiguousarray(prior.inputs(cases.features), np.float32)
-    centre, labels, groups = _flatten(prior), cases.labels, cases.groups
-    sizes = 1 if groups is None else np.bincount(groups)[groups]
-
-    def loss_and_gradient(parameters: Floats) -> tuple[float, Floats]:
-        network = _unflatten(prior, parameters.astype(np.float32))
-        units = inputs @ network.weights + network.biases
-        np.maximum(units[:, 1:], 0, out=units[:, 1:])
-        outputs = np.append(np.float32(1), network.outputs)
-        logits = np.clip(units @ outputs, -60, 60).astype(float)
-        probabilities = choose(logits, groups)
-        normalisers = logits - np.log(probabilities)
-        errors = (cases.weights * (probabilities - labels)).astype(np.float32)
-        slopes = np.outer(errors, outputs)
-        slopes[:, 1:] *= units[:, 1:] > 0
-        gradient: Floats = np.concatenate(
-            [(inputs.T @ slopes).ravel(), slopes.sum(0), (errors @ units)[1:]]
-        )
-        offset = parameters - centre
-        loss = cases.weights @ (normalisers / sizes - labels * logits)
-        return loss + penalty / 2 * offset @ offset, gradient + penalty * offset
-
-    signs = np.zeros(len(centre))
-    signs[: prior.weights.size : len(prior.biases)] = [
-        cases.signs.get(n, 0) for n in prior.features
-    ]
-    bounds = Bounds(np.where(signs > 0, 0, -np.inf), np.where(signs < 0, 0, np.inf))
-    result = minimize(
-        loss_and_gradient, start, jac=True, bounds=bounds, options={"maxiter": _ITERATIONS}
-    )
-    return _unflatten(prior, result.x)
+def refit_together(
+    networks: Sequence[Network], tables: Sequence[Features], loss: Loss, penalty: float
+) -> list[Network]:
+    """Like `refit`, for networks that share a loss."""
+    fitted = _fit(networks, tables, loss, penalty, flatten(networks), bounds=None)
+    return [averaged([network]) for network in fitted]
 
 
-def _flatten(network: Network) -> Floats:
-    return np.concatenate([network.weights.ravel(), network.biases, network.outputs])
+def _fit(
+    priors: Sequence[Network],
+    tables: Sequence[Features],
+    loss: Loss,
+    penalty: float,
+    start: Floats,
+    bounds: Bounds | None,
+) -> list[Network]:
+    inputs, centre = input_tables(priors, tables), flatten(priors)
+
+    def penalised(parameters: Floats) -> tuple[float, Floats]:
+        networks, offset = unflatten(priors, parameters.astype(np.float32)), parameters - centre
+        value, gradient = loss_and_gradient(networks, inputs, loss)
+        return value + penalty / 2 * float(offset @ offset), gradient + penalty * offset
+
+    options = {"maxiter": _ITERATIONS}
+    result = minimize(penalised, start, method="L-BFGS-B", jac=True, bounds=bounds, options=options)
+    return unflatten(priors, result.x)
 
 
-def _unflatten(like: Network, parameters: Floats) -> Network:
-    size = like.weights.size
-    weights, biases, outputs = np.split(parameters, [size, size + len(like.biases)])
-    return replace(
-        like, weights=weights.reshape(like.weights.shape), biases=biases, outputs=outputs
-    )
+def _bounds(network: Network, cases: Cases) -> Bounds:
+    """A feature's sign holds for its direct weight."""
+    signs = np.zeros(len(flatten([network])))
+    direct = slice(0, network.weights.size, len(network.biases))
+    signs[direct] = [cases.signs.get(name, 0) for name in network.features]
+    return Bounds(np.where(signs > 0, 0, -np.inf), np.where(signs < 0, 0, np.inf))

@@ -1,35 +1,27 @@
-"""Learn paraphrases from pairs of hard and simple sentences."""
+"""Learn paraphrases, and which words are common, from hard and simple text."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from pathlib import Path
+from math import log
 
-from corpus_builder.errors import UserError
-from corpus_builder.files.decoding import read_lines
-from corpus_builder.progress import progress
+import numpy as np
+
+from corpus_builder.arrays import offsets, owners, ranges, sums
+from corpus_builder.linking.batches import batches
+from corpus_builder.records import Pair
+from corpus_builder.refined.linking.cells import Cells
+from corpus_builder.refined.linking.wording import comparable
 from corpus_builder.refined.model.lexicon import Lexicon
-from corpus_builder.text.matching import matching_copies
 from corpus_builder.text.morphemes import Morphemes
-
-_EM_ROUNDS = 5
-_LEAST_REMOVALS = 2
-_LEAST_CHANCE = 0.13
-_MOST_PARAPHRASES = 5
-
-
-def read_rewrites(path: Path) -> list[tuple[str, str]]:
-    """Lines of hard<TAB>simple. Further columns, blank lines and # comments are ignored."""
-    rewrites = []
-    for number, line in enumerate(read_lines(path), 1):
-        if line.strip() and not line.startswith("#"):
-            if len(cells := line.split("\t")) < 2:
-                raise UserError("no tab", f"{path}:{number}", "Write hard<TAB>simple on each line.")
-            rewrites.append((cells[0], cells[1]))
-    return rewrites
-
 
 WordChange = tuple[list[str], list[str]]
 """The words that a rewrite removes, and those that it adds."""
+
+_EM_ROUNDS = 8
+_DISCOUNT = 0.6
+_LEAST_COUNT, _LEAST_CHANCE, _MOST_PARAPHRASES = 1.0, 0.06, 6
+_LEAST_SCORE = 0.2
+_LEAST_DOCUMENTS, _RAREST, _LEAST_WEIGHT = 4, 0.002, 0.07
 
 
 def word_changes(rewrites: Sequence[tuple[str, str]]) -> list[WordChange]:
@@ -38,34 +30,63 @@ def word_changes(rewrites: Sequence[tuple[str, str]]) -> list[WordChange]:
     return [(sorted(a - b), sorted(b - a)) for a, b in zip(*sides, strict=True) if a - b and b - a]
 
 
-def learn_lexicon(rewrites: Sequence[tuple[str, str]]) -> Lexicon:
-    return fit_lexicon(word_changes(rewrites))
+def closest_sentences(pairs: Sequence[Pair], lexicon: Lexicon) -> list[tuple[str, str]]:
+    """Each target sentence with the source that overlaps it most. This needs no annotation."""
+    rewrites = []
+    for batch in batches(pair for pair in pairs if pair.source.sentences):
+        cells = Cells(batch, lexicon)
+        for pair, scores in zip(batch, cells.grid.split(cells.score), strict=True):
+            for target, column in zip(pair.target.sentences, scores.T, strict=True):
+                if column.max() >= _LEAST_SCORE:
+                    rewrites.append((pair.source.sentences[column.argmax()], target))
+    return rewrites
 
 
-def fit_lexicon(changes: Sequence[WordChange]) -> Lexicon:
-    """IBM Model 1, from the words that a rewrite removes to those that it adds."""
-    removals = Counter(word for removed, _ in changes for word in removed)
-    chances: dict[tuple[str, str], float] = defaultdict(lambda: 1.0)
-    for _ in progress(range(_EM_ROUNDS), "Learning paraphrases"):
-        expected: dict[tuple[str, str], float] = defaultdict(float)
-        for removed, added in changes:
-            for simple in added:
-                total = sum(chances[hard, simple] for hard in removed)
-                for hard in removed:
-                    expected[hard, simple] += chances[hard, simple] / total
-        # The added count keeps a word that was rarely seen from looking certain.
-        chances = {key: count / (removals[key[0]] + 2) for key, count in expected.items()}
+def learn_paraphrases(
+    changes: Sequence[WordChange], weights: Sequence[float]
+) -> dict[str, dict[str, float]]:
+    """IBM Model 1, from the words that a rewrite removes, or none, to those that it adds."""
+    words = sorted({word for change in changes for side in change for word in side} | {""})
+    numbers = {word: number for number, word in enumerate(words)}
+    removed = np.array([numbers[word] for hard, _ in changes for word in ["", *hard]], int)
+    added = np.array([numbers[word] for _, simple in changes for word in simple], int)
+    sizes = np.array([len(hard) + 1 for hard, _ in changes], int)
+    change = owners([len(simple) for _, simple in changes])
+    removals = sums(removed, np.repeat(weights, sizes))
 
+    # A guess is one added word of a rewrite with one of its removed words.
+    addition = owners(sizes[change])
+    guesses = removed[ranges(offsets(sizes)[change], sizes[change])] * len(words) + added[addition]
+    entries, entry = np.unique(guesses, return_inverse=True)
+    hard, simple = np.divmod(entries, len(words))
+    chances, weight = np.ones(len(entries)), np.asarray(weights)[change][addition]
+    for round_ in range(_EM_ROUNDS):
+        counts = sums(entry, weight * chances[entry] / sums(addition, chances[entry])[addition])
+        # The discount and the added count keep what was rarely seen from looking certain.
+        discounted = counts - _DISCOUNT * (hard > 0) * (round_ > 1)
+        chances = np.maximum(discounted, 1e-4 * counts) / (removals[hard] + 2)
+
+    reliable = np.flatnonzero((hard > 0) & (counts >= _LEAST_COUNT) & (chances >= _LEAST_CHANCE))
     paraphrases: dict[str, dict[str, float]] = defaultdict(dict)
-    for (hard, simple), chance in sorted(chances.items(), key=lambda item: (-item[1], item[0])):
-        reliable = chance >= _LEAST_CHANCE and removals[hard] >= _LEAST_REMOVALS
-        if reliable and len(paraphrases[hard]) < _MOST_PARAPHRASES:
-            paraphrases[hard][simple] = round(chance, 2)
-    return Lexicon(dict(sorted(paraphrases.items())))
+    for index in reliable[np.lexsort((-chances[reliable], hard[reliable]))].tolist():
+        if len(row := paraphrases[words[hard[index]]]) < _MOST_PARAPHRASES:
+            row[words[simple[index]]] = round(float(chances[index]), 2)
+    return dict(paraphrases)
+
+
+def learn_common_words(pairs: Sequence[Pair]) -> dict[str, float]:
+    """Inverse document frequency, scaled so that a word in one pair of 500 counts fully."""
+    texts = ["\n".join(pair.source.sentences + pair.target.sentences) for pair in pairs]
+    counts = Counter(word for words in _word_sets(texts) for word in words)
+    return {
+        word: round(max(log(count / len(pairs)) / log(_RAREST), _LEAST_WEIGHT), 2)
+        for word, count in sorted(counts.items())
+        if count >= max(_LEAST_DOCUMENTS, _RAREST * len(pairs))
+    }
 
 
 def _word_sets(texts: Sequence[str]) -> list[set[str]]:
     sets: list[set[str]] = [set() for _ in texts]
-    for text, word in Morphemes(matching_copies(texts)).content_words():
-        sets[text].add(word.lower())
+    for text, word in Morphemes(comparable(texts)).content_words():
+        sets[text].add(word)
     return sets

@@ -10,7 +10,7 @@ from corpus_builder.records import Pair
 from corpus_builder.refined.training.lexicon import WordChange, word_changes
 from corpus_builder.refined.training.variations import assembled
 
-_ASSEMBLED_DOCUMENTS = 120
+_ASSEMBLED_DOCUMENTS = 300
 
 
 @dataclass(frozen=True)

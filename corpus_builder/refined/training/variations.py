@@ -5,7 +5,9 @@ They show the networks splits, insertions, repeats and kana spellings, which mos
 
 import random
 import zlib
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from corpus_builder.operations import Link
 from corpus_builder.records import Alignment, Document, Pair
@@ -13,10 +15,42 @@ from corpus_builder.text.morphemes import with_readings
 from corpus_builder.text.shape_cleaning import clean_by_shape
 
 
-def variations(pair: Pair) -> list[Pair]:
-    chance = random.Random(zlib.crc32("".join(pair.target.sentences).encode()))
-    kinds = [_reversed, _thinned, _in_kana], [_fused, _fused, _repeated]
-    return [chance.choice(own)(pair, chance) for own in kinds]
+def variations(pairs: Sequence[Pair]) -> list[Pair]:
+    made = []
+    for pair in pairs:
+        chance = random.Random(zlib.crc32("".join(pair.target.sentences).encode()))
+        for kinds in [_reversed, _thinned, _in_kana], [_fused, _fused, _repeated], [_in_order]:
+            made.append(_dated(chance.choice(kinds)(pair, chance), pair))
+    return made
+
+
+def _dated(variation: Pair, original: Pair) -> Pair:
+    source = replace(original.source, sentences=variation.source.sentences)
+    target = replace(original.target, sentences=variation.target.sentences)
+    return replace(variation, source=source, target=target)
+
+
+def _in_order(pair: Pair, chance: random.Random) -> Pair:
+    """Sentence by sentence, as a translator would work: no merges, and no reordering."""
+    sources_of = Counter(target for _, target in pair.links)
+    links = sorted((s, t) for s, t in pair.links if sources_of[t] == 1)
+    deleted = set(range(2, len(pair.source.sentences) + 1)) - {source for source, _ in pair.links}
+    sources = sorted({s for s, _ in links} | {s for s in sorted(deleted) if chance.random() < 0.7})
+    targets = [target for _, target in links]
+    for inserted in range(1, len(pair.target.sentences) + 1):
+        if not sources_of[inserted]:
+            targets.insert(chance.randint(0, len(targets)), inserted)
+    return _selection(pair, sources, targets)
+
+
+def _selection(pair: Pair, sources: Sequence[int], targets: Sequence[int]) -> Pair:
+    """The sentences with these numbers, in this order."""
+    rows, columns = ({old: new for new, old in enumerate(side, 1)} for side in (sources, targets))
+    return _pair(
+        (pair.source.sentences[number - 1] for number in sources),
+        (pair.target.sentences[number - 1] for number in targets),
+        ((rows[s], columns[t]) for s, t in pair.links if s in rows and t in columns),
+    )
 
 
 def _reversed(pair: Pair, _: random.Random) -> Pair:
@@ -43,9 +77,7 @@ def _thinned(pair: Pair, chance: random.Random) -> Pair:
     """Some sentences are left out, so that their partners become insertions and deletions."""
     sides = pair.source.sentences, pair.target.sentences
     kept = [[n for n in range(1, len(side) + 1) if chance.random() > 0.2] for side in sides]
-    sources, targets = ({old: new for new, old in enumerate(own, 1)} for own in kept)
-    links = ((sources[s], targets[t]) for s, t in pair.links if s in sources and t in targets)
-    return _pair((sides[0][n - 1] for n in sources), (sides[1][n - 1] for n in targets), links)
+    return _selection(pair, *kept)
 
 
 def _repeated(pair: Pair, chance: random.Random) -> Pair:

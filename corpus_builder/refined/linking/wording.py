@@ -1,0 +1,111 @@
+"""The kinds of term by which sentences are compared. A kind's name must keep its meaning."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from corpus_builder.arrays import Flags, Ints, mix
+from corpus_builder.linking.batches import sentences_of
+from corpus_builder.records import Pair
+from corpus_builder.refined.model.lexicon import Lexicon
+from corpus_builder.refined.overlap.grid import Grid
+from corpus_builder.text.matching import normalize
+from corpus_builder.text.morphemes import Morphemes
+from corpus_builder.text.quantities import quantity_terms
+from corpus_builder.text.shape_cleaning import clean_by_shape
+from corpus_builder.text.terms import Characters, Terms
+
+_PREDICATE_WORDS = 3
+
+
+def comparable(texts: Sequence[str]) -> list[str]:
+    """Unlike the paper's matching copy, this keeps glosses, which rewrites often draw on."""
+    return [text.lower() for text in normalize(list(map(clean_by_shape, texts)))]
+
+
+class Wording:
+    """The sentences of a batch of pairs, numbered as in `grid`, and their terms."""
+
+    def __init__(self, pairs: Sequence[Pair], grid: Grid, lexicon: Lexicon) -> None:
+        self._pairs, self._grid, self._lexicon = pairs, grid, lexicon
+        self.texts = comparable(sentences_of(pairs))
+        self.characters = Characters(self.texts)
+        self.morphemes = morphemes = Morphemes(self.texts)
+        self.tokens = Terms(
+            morphemes.texts, morphemes.hashes, np.where(morphemes.is_content, 1.0, 0.3)
+        )
+        self.words = self.tokens[morphemes.is_content]
+
+    @cached_property
+    def bigrams(self) -> Terms:
+        return self.characters.terms.ngrams(2)
+
+    @cached_property
+    def sounds(self) -> Terms:
+        """Children's papers spell hard kanji in kana, so sentences are also compared by sound."""
+        morphemes, words = self.morphemes, self.morphemes.sound_words
+        weights = np.where(morphemes.is_content, 1, 0.1)[words]
+        return Terms(morphemes.texts[words], mix(morphemes.sounds), weights)
+
+    @cached_property
+    def quantities(self) -> Terms:
+        sides = [side for pair in self._pairs for side in (pair.source, pair.target)]
+        return quantity_terms(self.texts, [side.date for side in sides for _ in side.sentences])
+
+    @cached_property
+    def rare_words(self) -> Terms:
+        return replace(self.words, weights=self._lexicon.rarity(self.words.hashes))
+
+    @cached_property
+    def paraphrases(self) -> Terms:
+        """The simple words that the sources' words may become."""
+        hard = self.words[~self._grid.is_target[self.words.texts]]
+        origins, simple, chances = self._lexicon.paraphrase(hard.hashes)
+        return Terms(hard.texts[origins], simple, chances**0.35 * self._lexicon.rarity(simple))
+
+    def beyond_titles(self) -> Terms:
+        """The bigrams that the source's title lacks, since any sentence may name the subject."""
+        titles = comparable([pair.source.title or "" for pair in self._pairs])
+        subjects = Characters(titles).terms.ngrams(2)
+        known = np.sort(np.append(subjects.hashes + subjects.texts.astype(np.uint64), np.uint64(0)))
+        keys = self.bigrams.hashes + self._grid.text_pair[self.bigrams.texts].astype(np.uint64)
+        return self.bigrams[known.take(np.searchsorted(known, keys), mode="clip") != keys]
+
+    def predicates(self) -> Terms:
+        """Of a target only its last words, which say what happened rather than to whom."""
+        texts = self.words.texts
+        kept = ~self._grid.is_target[texts] | _is_among_last(texts, _PREDICATE_WORDS)
+        return self.rare_words[kept] + self.paraphrases
+
+    def subjects(self) -> Terms:
+        texts = self.words.texts
+        kept = ~self._grid.is_target[texts] | _is_among_last(texts[::-1], _PREDICATE_WORDS)[::-1]
+        return self.rare_words[kept] + self.paraphrases
+
+
+def _is_among_last(texts: Ints, count: int) -> Flags:
+    return np.asarray(np.append(texts, [-1] * count)[count:] != texts)
+
+
+KINDS: dict[str, Callable[[Wording], Terms]] = {
+    "character": lambda w: w.characters.terms,
+    "kanji": lambda w: w.characters.terms[w.characters.is_kanji],
+    "bigram": lambda w: w.bigrams,
+    "bigram beyond title": Wording.beyond_titles,
+    "trigram": lambda w: w.characters.terms.ngrams(3),
+    "6-gram": lambda w: w.characters.terms.ngrams(6),
+    "word": lambda w: w.words,
+    "word pair": lambda w: w.tokens.ngrams(2),
+    "paraphrase": lambda w: w.rare_words + w.paraphrases,
+    "predicate": Wording.predicates,
+    "subject": Wording.subjects,
+    "fact": lambda w: w.tokens[w.morphemes.is_name] + w.quantities,
+    "name": lambda w: w.tokens[w.morphemes.is_name],
+    "quantity": lambda w: w.quantities,
+    "reading": lambda w: w.sounds.ngrams(3),
+    "long reading": lambda w: replace(w.sounds, weights=np.ones(len(w.sounds.texts))).ngrams(5),
+    # Only for models of format 1, which were fitted with 約, 第 and 計 counting as numbers.
+    "name or number": lambda w: w.tokens[w.morphemes.is_name | w.morphemes.is_numeral_or_prefix],
+}
