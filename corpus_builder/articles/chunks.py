@@ -3,6 +3,7 @@
 import mmap
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from io import IncrementalNewlineDecoder
 from pathlib import Path
 
 from corpus_builder.articles import discs
@@ -34,8 +35,8 @@ class DumpChunk:
             file.seek(self.start)
             data = file.read(self.end - self.start)
         text = decode(data, self.encoding, self.path, self.lines_before, note)
-        text = text.replace("\ufeff", "").replace("\x1a", "").replace("\r\n", "\n")
-        text = discs.mend_tags(text.replace("\r", "\n"))
+        text = text.replace("\ufeff", "").replace("\x1a", "")
+        text = discs.mend_tags(IncrementalNewlineDecoder(None, translate=True).decode(text, True))
         return discs.as_cp932(text) if self.encoding == "euc_jp" else text
 
 

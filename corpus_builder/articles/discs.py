@@ -75,13 +75,15 @@ def mend_tags(text: str) -> str:
 
 def remove_furniture(text: str) -> str:
     """Remove bylines, datelines, edition marks and pointers to pictures."""
-    return _POINTER.sub("", _BYLINE.sub("", text))
+    text = _BYLINE.sub("", text) if "【" in text else text
+    return _POINTER.sub("", text) if "＝" in text else text
 
 
 def as_cp932(text: str) -> str:
     """Spell the characters that other encodings map differently as the original discs do."""
     for other, original in _CP932_GLYPHS:
-        text = text.replace(other, original)
+        if other in text:
+            text = text.replace(other, original)
     return text
 
 

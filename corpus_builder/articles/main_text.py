@@ -31,6 +31,7 @@ _BLOCKS = {
     *("main", "body", "center", "time", "h1", "h2", "h3", "h4", "h5", "h6", *_FURNITURE_TAGS),
 }
 _SENTENCE_END = re.compile(r"[。．｡]|[.!?！？][\"”」』）)]?\s*$|\w\w\.\s")
+_COPYRIGHT = re.compile(r"(?i)©|(?:copyright|\(c\))(?!.*。)")
 _DATELINE = re.compile(r"\W?\d+月\d+日[\W\d時分月火水木金土日]*(?:更新|配信)?")
 _TEXT = etree.XPath(".//text()[not(ancestor::rt or ancestor::rp)]")
 _DECLARED_MAIN = etree.XPath(".//main | .//*[@itemprop='articleBody']")
@@ -53,7 +54,8 @@ def main_text(body: HtmlElement, headline: HtmlElement | None) -> tuple[HtmlElem
         is_link = 2 * len(outside_links) < len(text)
         date = "" if is_link or block is headline else _shown_date(block, text, before_text)
         dates.append(date)
-        if is_link or date or block is headline or (before_text and _DATELINE.fullmatch(text)):
+        is_notice = _COPYRIGHT.match(text) or (before_text and _DATELINE.fullmatch(text))
+        if is_link or is_notice or date or block is headline:
             block.drop_tree()
     _trim(main, prose)
     return main, dates
@@ -80,8 +82,10 @@ def _blocks(body: HtmlElement) -> dict[HtmlElement, tuple[str, str]]:
     for event, element in etree.iterwalk(body, ("start", "end")):
         starts, is_block = event == "start", element.tag in _BLOCKS and _is_block(element)
         links += (element.tag == "a" and "href" in element.attrib) * (1 if starts else -1)
-        if is_block:
-            around.append(element) if starts else around.pop()
+        if is_block and starts:
+            around.append(element)
+        elif is_block:
+            around.pop()
         text = element.text if starts else element.tail
         if text and text.strip() and not (starts and element.tag in ("rt", "rp")):
             whole, outside_links = pieces.setdefault(around[-1], ([], []))
@@ -100,7 +104,7 @@ def _prose(blocks: dict[HtmlElement, tuple[str, str]]) -> Counter[HtmlElement]:
     prose: Counter[HtmlElement] = Counter()
     for block, (text, outside_links) in blocks.items():
         ends = _SENTENCE_END.search(text if block.tag == "p" and outside_links else outside_links)
-        if ends and not re.match("(?i)copyright|©", text):
+        if ends and not _COPYRIGHT.match(text):
             for element in (block, *block.iterancestors()):
                 prose[element] += len(text)
     return prose
@@ -143,7 +147,7 @@ def _container(
             break
         share = prose[child] / prose[main]
         others = [other for other in main if other is not child and prose[other]]
-        is_part = any(
+        is_part = (main.tag == "article" and others) or any(
             other.tag in ("p", "section") or other.get("class") == child.get("class")
             for other in others
         )

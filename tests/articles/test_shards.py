@@ -3,7 +3,7 @@ import json
 import os
 import stat
 
-from corpus_builder import Article, Settings
+from corpus_builder import Article, Settings, align_articles
 from corpus_builder.articles import shards
 from corpus_builder.pairing.index.building import index_articles, index_shard
 from corpus_builder.pairing.index.collection import Collection
@@ -55,3 +55,9 @@ def test_the_newest_copy_wins_across_shards(tmp_path):
     collection = Collection.open(indexes)
     assert collection.check("source").dropped == {"an older copy": 1}
     assert [collection.find("a")[0].text, len(collection.days())] == [WHALE, 1]
+
+
+def test_articles_in_memory_are_paired_along_with_files(tmp_path):
+    sources = [Article("held", None, "", BUS), write(tmp_path / "filed.txt", WHALE)]
+    targets = [Article("1", None, "", BUS), Article("2", None, "", WHALE)]
+    assert [pair.id for pair in align_articles(sources, targets).pairs] == ["held-1", "filed-2"]
