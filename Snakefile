@@ -1,5 +1,6 @@
 # From hard and simple texts to a labelled corpus. docs/workflow.md lists the config keys.
 
+import re
 import sys
 from contextlib import contextmanager
 from pathlib import Path
@@ -18,7 +19,8 @@ from corpus_builder.settings import (
 )
 from corpus_builder.workflow import events, folder, outcome
 from corpus_builder.workflow.config import WorkflowConfig
-from corpus_builder.workflow.plan import SIDES, Plan
+from corpus_builder.workflow.marker import Marker
+from corpus_builder.workflow.plan import Plan
 from corpus_builder.workflow.rebuild import Rebuild
 
 
@@ -34,15 +36,16 @@ def refusals():
 with refusals():
     workflow_config = WorkflowConfig.from_mapping(config)
     plan = Plan(workflow_config)
-    if workflow.is_main_process:
-        rebuild = Rebuild(plan, folder.prepare(plan))
+    marker = folder.prepare(plan) if workflow.is_main_process else Marker([])
+    rebuild = Rebuild(plan, marker)
 
 CLI = [sys.executable, "-P", "-m", "corpus_builder"]
 METHODS = workflow_config.methods
 # All that --cores grants. Without it, as on a cluster, no more than a small node has.
 THREADS = min(available_cores(), workflow.resource_settings.cores or 16)
-# Results wait for the annotations to be checked, so that a faulty sheet changes none.
-CHECKED_ANNOTATIONS = ancient(plan.gathered())
+# Results wait for these, so that a faulty sheet or dump changes none. They must not be
+# ancient(): Snakemake then overlooks the changed parameters of every job that follows.
+CHECKS = plan.checks()
 
 
 # Jobs run in the output folder, so the record of what made each file stays with the files.
@@ -67,7 +70,8 @@ rule all:
     input:
         "report.html",
         # If .snakemake/ is gone, so are these, and everything is made again.
-        plan.all_indexes() or WORK + "/paired",
+        plan.all_indexes(),
+        CHECKS,
 
 
 if workflow_config.already_paired:
@@ -79,6 +83,7 @@ else:
     include: "rules/pair_articles.smk"
 
 
+include: "rules/publish.smk"
 include: "rules/label_sentences.smk"
 include: "rules/report.smk"
 include: "rules/simplifier.smk"
@@ -86,7 +91,9 @@ include: "rules/simplifier.smk"
 
 onstart:
     with refusals():
-        rebuild.start(str(name) for job in workflow.dag.needrun_jobs() for name in job.output)
+        rebuild.start(
+            str(name) for job in workflow.dag.needrun_jobs() for name in job.output
+        )
 
 
 onsuccess:

@@ -14,6 +14,7 @@ import click
 
 from corpus_builder.articles.loading import load_articles
 from corpus_builder.records import Article
+from corpus_builder.text.morphemes import with_readings
 from corpus_builder.text.sentences import split_sentences
 
 SOURCES_A_YEAR, TARGETS_A_YEAR, SOURCE_CHARACTERS = 66_858, 3_529, 555
@@ -31,7 +32,7 @@ class Writer:
     def __init__(self, articles: Sequence[Article], seed: int) -> None:
         split = ([_JOINT.split(s) for s in split_sentences(article.text)] for article in articles)
         usable = (
-            [s for s in own if len(s) > 1 and _ONE_END.fullmatch("".join(s))] for own in split
+            [s for s in text if len(s) > 1 and _ONE_END.fullmatch("".join(s))] for text in split
         )
         self._topics = [sentences for sentences in usable if sentences]
         self._sentences = [sentence for topic in self._topics for sentence in topic]
@@ -48,8 +49,8 @@ class Writer:
 
     def target(self, recent: list[list[Clauses]]) -> list[Clauses]:
         """A near copy, a heavier rewrite, or an article with no source."""
-        kind = self._chance.choices(["light", "heavy", "own"], [14, 56, 30])[0]
-        if kind == "own":
+        kind = self._chance.choices(["light", "heavy", "original"], [14, 56, 30])[0]
+        if kind == "original":
             return self.source(SOURCE_CHARACTERS / 2)
         source = self._chance.choice(recent)[:12]
         keep = 0.8 if kind == "light" else 0.45
@@ -108,12 +109,17 @@ def _share(total: int, day: int) -> range:
 def _records(articles: list[list[Clauses]], prefix: str, furigana: bool) -> Iterator[str]:
     for number, article in enumerate(articles, 1):
         sentences = ["".join(clauses) for clauses in article]
-        body = "".join(
-            f"＼Ｔ２＼　{''.join(sentences[i : i + 2])}\n" for i in range(0, len(article), 2)
-        )
+        body = list(map(_with_furigana, sentences)) if furigana else sentences
         yield f"＼ＩＤ＼{number:08}\n＼Ｃ０＼{prefix}{number:03}\n＼ＡＤ＼41\n".translate(_WIDE)
         yield f"＼Ｔ１＼{sentences[0][:20]}\n"
-        yield _KANJI_WORD.sub(r"\g<0>（よみがな）", body) if furigana else body
+        yield from (f"＼Ｔ２＼　{''.join(body[i : i + 2])}\n" for i in range(0, len(body), 2))
+
+
+def _with_furigana(sentence: str) -> str:
+    return "".join(
+        f"{word}（{reading}）" if _KANJI_WORD.fullmatch(word) and reading != word else word
+        for word, reading in with_readings(sentence)
+    )
 
 
 @click.command()

@@ -62,7 +62,7 @@ def tokenise(folder: Path) -> Tokenised:
 
 def pair_articles(sources: Tokenised, targets: Tokenised) -> Iterator[Pair]:
     for day, todays in sorted(targets.items()):
-        window = [own for n in range(-7, 8) for own in sources.get(day + datetime.timedelta(n), [])]
+        window = [one for n in range(-7, 8) for one in sources.get(day + datetime.timedelta(n), [])]
         vectors = TfidfVectorizer(analyzer=list).fit_transform(
             words for _, words in todays + window
         )

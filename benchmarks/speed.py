@@ -26,7 +26,8 @@ def main(articles: Path, seed: int, years: int) -> None:
 
         def show(name: str, cost: Cost) -> Cost:
             ratios = f"{plain.seconds / cost.seconds:10.1f}{cost.seconds / floor.seconds:10.2f}"
-            print(f"{name:32}{cost.seconds:8.1f}{ratios}{cost.megabytes:9}", flush=True)
+            usage = f"{cost.cpu_seconds:8.1f}{cost.megabytes:9}"
+            print(f"{name:32}{cost.seconds:8.1f}{ratios}{usage}", flush=True)
             return cost
 
         def snakemake(cores: int) -> Cost:
@@ -39,7 +40,7 @@ def main(articles: Path, seed: int, years: int) -> None:
             cost = measure(sys.executable, "-m", "snakemake", *options, "--config", *config)
             return show(f"snakemake --cores {cores}", cost)
 
-        print(f"{'':32}{'seconds':>8}{'speed-up':>10}{'x floor':>10}{'peak MB':>9}")
+        print(f"{'':32}{'seconds':>8}{'speed-up':>10}{'x floor':>10}{'CPU s':>8}{'peak MB':>9}")
         show("plain implementation", plain)
         show("bare MeCab (floor)", floor)
         run = *CLI, "run", *sides(year), "--out"

@@ -1,4 +1,4 @@
-"""Wall time and peak memory of whole processes."""
+"""Time and peak memory of whole processes."""
 
 import os
 import subprocess
@@ -14,6 +14,8 @@ CLI = sys.executable, "-m", "corpus_builder"
 @dataclass(frozen=True)
 class Cost:
     seconds: float
+    cpu_seconds: float
+    """Of all processes together. Other work on the machine hardly changes it."""
     megabytes: int
     """Of the largest single process."""
 
@@ -28,7 +30,8 @@ def measure(*command: str | Path) -> Cost:
         if process.returncode:
             output.seek(0)
             raise RuntimeError(f"{command} failed:\n{output.read()}")
-    return Cost(seconds, usage.ru_maxrss >> (20 if sys.platform == "darwin" else 10))
+    megabytes = usage.ru_maxrss >> (20 if sys.platform == "darwin" else 10)
+    return Cost(seconds, usage.ru_utime + usage.ru_stime, megabytes)
 
 
 def generated(articles: Path, folder: Path, years: int, seed: int) -> Path:

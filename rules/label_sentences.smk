@@ -6,7 +6,7 @@ CORRECTED = bool(plan.annotation_files["annotations"])
 rule gather_annotations:
     output:
         pairs=WORK + "/{kind,annotations|measured_on}.jsonl",
-        summary="summaries/{kind,annotations|measured_on}.json",
+        summary=WORK + "/staged/{kind,annotations|measured_on}.json",
     log:
         "logs/gather-{kind}.log",
     threads: 1
@@ -33,6 +33,8 @@ rule align_sentences:
     resources:
         mem_mb=2000,
         runtime=30,
+    params:
+        version=lambda _: version(),
     shell:
         "{CLI:q} align-sentences {input:q} --encoding utf-8 -o {output:q} 2> {log:q}"
 

@@ -23,10 +23,8 @@ rule tokenise:
 rule check_articles:
     input:
         plan.all_indexes(),
-        CHECKED_ANNOTATIONS,
     output:
-        "summaries/source.json",
-        "summaries/target.json",
+        plan.loaded(),
     log:
         "logs/check-articles.log",
     threads: 1
@@ -62,25 +60,11 @@ rule find_candidates:
         " --cores {threads} -o {output:q} 2> {log:q}"
 
 
-rule join_candidates:
-    input:
-        CHECKED_ANNOTATIONS,
-        ancient("summaries/target.json"),
-        parts=lambda wildcards: plan.candidate_parts(wildcards.method),
-    output:
-        "{method}/candidates.jsonl",
-    localrule: True
-    params:
-        scratch=WORK + "/{method}-joined.jsonl",
-    shell:
-        "cat {input.parts:q} > {params.scratch:q} && mv {params.scratch:q} {output:q}"
-
-
 rule select_pairs:
     input:
-        CHECKED_ANNOTATIONS,
+        CHECKS,
         candidates=lambda wildcards: plan.candidate_parts(wildcards.method),
-        loaded="summaries/target.json",
+        loaded=WORK + "/staged/target.json",
     output:
         pairs="{method}/pairs.jsonl",
         summary="summaries/{method}-pairs.json",

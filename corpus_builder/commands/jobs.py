@@ -95,35 +95,29 @@ def find_candidates(
 @job.command()
 @click.option("--pairs", "tables", type=shared.INPUT, multiple=True)
 @shared.collection_options(required=False)
-@click.option("--output", "outputs", type=shared.OUTPUT_FILE, multiple=True)
-@click.option("--summary", "summary_paths", type=shared.OUTPUT_FILE, multiple=True)
-@click.option("--loaded", "loaded_paths", type=shared.OUTPUT_FILE, multiple=True)
+@click.argument("side_summaries", nargs=-1, type=shared.OUTPUT_FILE)
+@shared.output_option
+@shared.summary_option
 @shared.setting_options(*READ_SETTINGS, "complete_only")
 @shared.cores_option
 def read_pairs(
     tables: tuple[Path, ...],
     sources: tuple[Path, ...],
     targets: tuple[Path, ...],
-    outputs: tuple[Path, ...],
-    summary_paths: tuple[Path, ...],
-    loaded_paths: tuple[Path, ...],
+    side_summaries: tuple[Path, ...],
+    output: Path,
+    summary_path: Path | None,
     settings: Settings,
     cores: int | None,
 ) -> None:
-    """Read pair tables, or pair two sides by id. Each method gets a copy."""
-    import shutil
-
-    from corpus_builder.files.atomic import atomic_path
+    """Read pair tables, or pair two sides by id."""
     from corpus_builder.files.pairs import write_pairs
     from corpus_builder.workflow.paired import GivenPairs
 
-    write_pairs(outputs[0], pairs := GivenPairs(tables, (sources, targets), settings, cores))
-    for output in outputs[1:]:
-        with atomic_path(output) as scratch:
-            shutil.copyfile(outputs[0], scratch)
-    for side, path in zip(pairs.loaded, loaded_paths, strict=False):
+    write_pairs(output, pairs := GivenPairs(tables, (sources, targets), settings, cores))
+    for side, path in zip(pairs.loaded, side_summaries, strict=False):
         shared.show_summary(side, path)
-    shared.show_summary(pairs.summary, *summary_paths)
+    shared.show_summary(pairs.summary, summary_path)
 
 
 @job.command()

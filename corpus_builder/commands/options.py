@@ -84,11 +84,6 @@ def setting_options(*names: str) -> Decorator:
     return decorate
 
 
-def refuse_input_as_output(output: Path, inputs: Iterable[Path]) -> None:
-    if output.is_file() and any(path.is_file() and path.samefile(output) for path in inputs):
-        raise UserError("the output is also an input", output, "Choose another output path.")
-
-
 @contextmanager
 def placed_at(path: Path) -> Iterator[None]:
     """Name `path` in errors that do not know which file they are about."""
@@ -110,9 +105,9 @@ def read_annotations(
     return pairs
 
 
-def show_summary(summary: Summary, *paths: Path | None) -> None:
+def show_summary(summary: Summary, path: Path | None = None) -> None:
     click.echo(summary, err=True)
-    for path in filter(None, paths):
+    if path:
         from corpus_builder.files.jsonl import write_json
 
         write_json(path, summary.to_record())

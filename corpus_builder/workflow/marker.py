@@ -1,11 +1,12 @@
 """The file by which the workflow knows its own folder, and what it has put there."""
 
+import json
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from corpus_builder.errors import UserError
-from corpus_builder.files.jsonl import read_json, write_json
+from corpus_builder.files.atomic import write_text
 from corpus_builder.files.run_folder import CORRECTIONS, RECORD, WORK, RunFolder
 from corpus_builder.settings import METHODS
 from corpus_builder.workflow.plan import REPORT, SIDES, SIMPLIFIER
@@ -29,6 +30,8 @@ class Marker:
     """As opposed to none, or the example's."""
     corrected_by: list[str] | None = None
     """The annotation files that have corrected the corpus."""
+    kills: int = 0
+    """Counts the runs that ended without tidying up. Each makes the report, and so a run, due."""
 
     @classmethod
     def read(cls, out: Path) -> "Marker | None":
@@ -36,12 +39,12 @@ class Marker:
         if not (out / MARKER).exists():
             return _as_left_by_0_1(out)
         try:
-            return cls(**read_json(out / MARKER))
-        except (UserError, TypeError):
+            return cls(**json.loads((out / MARKER).read_bytes()))
+        except (ValueError, TypeError):
             raise UserError("is damaged", out / MARKER, "Delete it and run again.") from None
 
     def write(self, out: Path) -> None:
-        write_json(out / MARKER, asdict(self))
+        write_text(out / MARKER, json.dumps(asdict(self), indent=2))  # Names need not be UTF-8.
 
 
 def _as_left_by_0_1(out: Path) -> Marker | None:
@@ -55,5 +58,5 @@ def _as_left_by_0_1(out: Path) -> Marker | None:
                 files += [f"{method}/candidates.jsonl" for method in run.methods]
             corrected = (out / CORRECTIONS).exists() or run.summary("annotations")
             corrected_by = run.record["inputs"]["annotations"] if corrected else None
-            return Marker(files, not run.record.get("example"), corrected_by)
-    return Marker(files) if (out / WORK / "lock").exists() else None
+            return Marker(files, not run.record.get("example"), corrected_by, kills=1)
+    return Marker(files, kills=1) if (out / WORK / "lock").exists() else None

@@ -1,5 +1,6 @@
 """What a run made, in a few lines."""
 
+import shlex
 from pathlib import Path
 
 from corpus_builder.files.jsonl import read_json
@@ -22,4 +23,5 @@ def describe_results(out: Path) -> str:
             lines.append(
                 f"agreement: {scores['agreement']:.3f} on {scores['pairs']:,} {kind} pairs"
             )
-    return "\n".join([*lines, "", f"Report: {out / REPORT}"]).lstrip()
+    review = f"corpus-builder review {shlex.quote(str(out))} -o review.html"
+    return "\n".join([*lines, "", f"Report: {out / REPORT}", f"To check pairs: {review}"]).lstrip()

@@ -1,7 +1,6 @@
 """The jobs that a configuration needs: their files, and the arguments of their commands."""
 
 import json
-from collections.abc import Iterable
 from functools import cached_property
 
 from corpus_builder.annotations.reading import annotation_files
@@ -21,6 +20,7 @@ from corpus_builder.workflow.provenance import (
 SIDES = ("source", "target")
 REPORT = "report.html"
 SIMPLIFIER = "simplifier"
+_STAGE = f"{WORK}/staged"
 
 
 class Plan:
@@ -75,18 +75,34 @@ class Plan:
         parts = range(1, self.parts + 1) if self.shards else ()
         return [f"{WORK}/candidates/{method}-{part}-of-{self.parts}.jsonl" for part in parts]
 
-    def gathered(self) -> list[str]:
-        """The annotations, as the jobs that check them write them."""
-        return [f"{WORK}/{kind}.jsonl" for kind in self._annotation_kinds()]
+    def loaded(self) -> list[str]:
+        """The summaries of the two sides, as their job writes them."""
+        return [] if self.config.pairs else [f"{_STAGE}/{side}.json" for side in SIDES]
+
+    def checks(self) -> list[str]:
+        """The files that exist once all input has been found sound."""
+        paired = [f"{_STAGE}/pairs.jsonl"] if self.config.already_paired else []
+        return [*self.loaded(), *paired, *(f"{WORK}/{kind}.jsonl" for kind in self._gathered())]
+
+    def staged(self) -> dict[str, list[str]]:
+        """The results that are copies of intermediate files, each with its parts."""
+        names = [*(() if self.config.pairs else SIDES), *self._gathered()]
+        staged = {f"summaries/{name}.json": [f"{_STAGE}/{name}.json"] for name in names}
+        for method in self.config.methods:
+            if self.config.already_paired:
+                staged[f"{method}/pairs.jsonl"] = [f"{_STAGE}/pairs.jsonl"]
+                staged[f"summaries/{method}-pairs.json"] = [f"{_STAGE}/pairs.json"]
+            else:
+                staged[f"{method}/candidates.jsonl"] = self.candidate_parts(method)
+        return staged
 
     def record(self) -> str:
         return json.dumps(run_record(self.config), ensure_ascii=False)
 
     def results(self) -> list[str]:
         """Every file that users see, apart from the record, the report and the logs."""
-        loaded = () if self.config.pairs else SIDES
-        names = _summaries([*loaded, *self._annotation_kinds()])
-        return names + [name for method in self.config.methods for name in self._results_of(method)]
+        made = (name for method in self.config.methods for name in self._results_of(method))
+        return sorted({*self.staged(), *made})
 
     def outputs(self) -> list[str]:
         return [*self.results(), RECORD, REPORT]
@@ -95,19 +111,14 @@ class Plan:
         files, stages = ["pairs.jsonl", "corpus.jsonl"], ["pairs", "labels"]
         if method == "paper":
             files.append("aligned.jsonl")
-        if not self.config.already_paired:
-            files.append("candidates.jsonl")
         if self.annotation_files["annotations"]:
             stages.append("corrections")
         if self.annotation_files["measured_on"]:
             files.append("agreement.json")
-        return [f"{method}/{file}" for file in files] + _summaries(f"{method}-{s}" for s in stages)
+        summaries = [f"summaries/{method}-{stage}.json" for stage in stages]
+        return [f"{method}/{file}" for file in files] + summaries
 
-    def _annotation_kinds(self) -> list[str]:
+    def _gathered(self) -> list[str]:
         """An empty folder is still gathered, for the report to say so, but it corrects nothing."""
         corrects = ["annotations"] if self.annotation_files["annotations"] else []
         return [*corrects, "measured_on"] if self.config.measured_on else []
-
-
-def _summaries(names: Iterable[str]) -> list[str]:
-    return [f"summaries/{name}.json" for name in names]

@@ -44,8 +44,9 @@ def setting_digest(path: Path) -> str:
     """Of a file, or of a dictionary's folder."""
     if path.is_file():
         return _content_digest([path])
-    compiled = (file for file in path.iterdir() if file.suffix in (".dic", ".bin"))
-    return _content_digest([*sorted(compiled), *path.glob("dicrc")])
+    from corpus_builder.text.mecab import dictionary_files
+
+    return _content_digest(dictionary_files(path))
 
 
 def input_digest(paths: Iterable[Path]) -> str:

@@ -13,7 +13,6 @@ from corpus_builder.workflow.marker import Marker
 from corpus_builder.workflow.plan import REPORT, SIMPLIFIER, Plan
 
 _SIGNS_OF_COMPLETION = (RECORD, REPORT)
-_ANNOTATION_SUMMARIES = ("summaries/annotations.json", "summaries/measured_on.json")
 
 
 class Rebuild:
@@ -24,6 +23,8 @@ class Rebuild:
         self._marker = marker
         self._outdated: dict[str, int] = {}
         """When each file that this run makes out of date was written."""
+        self._watched: set[str] = set()
+        self._at_start: dict[str, int] = {}
 
     def start(self, outputs: Iterable[str]) -> None:
         """`outputs` are those of the jobs that will run."""
@@ -38,19 +39,21 @@ class Rebuild:
                 {*coming, *unplanned, *_SIGNS_OF_COMPLETION} - {SIMPLIFIER}
             )
             self._marker = self._with_this_run(self._marker)
-        self._marker.write(self._out)
+        # The report's job is known by its log, since its outputs are about to be moved.
+        self._watched = {*coming, "logs/report.log"} - {*_SIGNS_OF_COMPLETION}
+        self._at_start = self._times(self._watched)
+        replace(self._marker, kills=self._earlier.kills + 1).write(self._out)
         # Even a kill then leaves no report that describes other files than those beside it.
         for name in self._set_aside():
             (self._out / name).replace(self._out / WORK / name)
 
     def succeed(self) -> None:
-        self._remove_outdated()
         self._remove_unused_work()
+        self._remove_outdated()
 
     def fail(self) -> None:
         """If faulty input stopped the run before it changed any result, the earlier run stands."""
-        results = {*self._outdated} - {*_SIGNS_OF_COMPLETION, *_ANNOTATION_SUMMARIES}
-        if self._times(results) == {name: self._outdated[name] for name in results}:
+        if self._times(self._watched) == self._at_start:
             for name in self._set_aside():
                 (self._out / WORK / name).replace(self._out / name)
             replace(self._earlier, files=self._marker.files).write(self._out)
@@ -82,7 +85,7 @@ class Rebuild:
 
     def _remove_unused_work(self) -> None:
         plan = self._plan
-        used = {*plan.all_indexes(), *plan.manifests(), *plan.gathered()}
+        used = {*plan.all_indexes(), *plan.manifests(), *plan.checks()}
         used |= {part for method in METHODS for part in plan.candidate_parts(method)}
         for pattern in "index/*", "shards/*", "candidates/*", "*.jsonl", *_SIGNS_OF_COMPLETION:
             for path in (self._out / WORK).glob(pattern):
