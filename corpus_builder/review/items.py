@@ -6,7 +6,7 @@ from typing import Literal
 
 from corpus_builder.annotations.ballots import ballots_of
 from corpus_builder.annotations.corrections import automatic_labels, with_decisions
-from corpus_builder.annotations.decisions import opinions
+from corpus_builder.annotations.decisions import decisions_on, opinions
 from corpus_builder.annotations.lookup import PairLookup, same_pair
 from corpus_builder.records import Decision, Pair
 
@@ -48,7 +48,9 @@ def gather_items(
     items = _Items()
     once = {(pair.id, pair.source.sentences, pair.target.sentences): pair for pair in corpus}
     for pair in filter(None, map(automatic_labels, once.values())):
-        items.all.append(Item("corpus", [Option(pair, automatic=not pair.checked)], found=True))
+        # A sheet or a review file has only the annotator's links.
+        automatic = pair.corrected or pair.disputed or not opinions(decisions_on(pair))
+        items.all.append(Item("corpus", [Option(pair, automatic)], found=True))
     for best, *others in candidates:
         item, _ = items.locate(best, "short", automatic=True)
         item.options += [Option(pair, automatic=True) for pair in others]

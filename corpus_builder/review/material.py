@@ -2,19 +2,19 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 
 from corpus_builder.annotations.corrections import automatic_labels
-from corpus_builder.annotations.reading import read_any_pairs
+from corpus_builder.annotations.reading import is_jsonl, read_any_pairs
 from corpus_builder.articles.by_id import to_document
 from corpus_builder.errors import UserError
-from corpus_builder.files.pairs import read_pairs, stream_pairs
+from corpus_builder.files.pairs import stream_pairs
 from corpus_builder.files.run_folder import RunFolder
 from corpus_builder.methods import label_pairs
 from corpus_builder.pairing.index.collection import Collection
 from corpus_builder.records import Document, Pair, pair_id
-from corpus_builder.review.page import MAX_PAIRS, check_size
+from corpus_builder.review.page import within_limit
 from corpus_builder.settings import DEFAULTS, LABEL_SETTINGS, Method, Settings
 
 
@@ -36,14 +36,17 @@ def read_material(
     if not path.is_dir():
         if method:
             raise UserError("--method needs a run's folder", path, "Give the folder, or drop it.")
-        pairs, _ = read_any_pairs(path, settings, unlabelled=True)
+        if is_jsonl(path, settings.encoding):
+            pairs = within_limit(stream_pairs(path, settings))
+        else:
+            pairs, _ = read_any_pairs(path, settings, unlabelled=True)
         run = RunFolder.of_corpus(path)
         return _with_run(run, pairs, []) if run else Material(pairs)
     run = RunFolder.open(path)
     method = method or run.main_method
     if method not in run.methods:
         raise UserError(f"the run has no {method} corpus", path, "Drop --method, or run with it.")
-    pairs = read_pairs(run.corpus(method))
+    pairs = within_limit(stream_pairs(run.corpus(method)))
     material = _with_run(run, pairs, _ranked_candidates(run, method, pairs, cores))
     if run.already_paired or (run.candidates(method) and run.indexes("source")):
         return material
@@ -61,8 +64,7 @@ def _ranked_candidates(
     run: RunFolder, method: Method, corpus: Sequence[Pair], cores: int | None
 ) -> list[list[Pair]]:
     path = run.candidates(method)
-    best = list(islice(stream_pairs(path), MAX_PAIRS + 1)) if path else []
-    check_size(len(best))
+    best = within_limit(stream_pairs(path) if path else ())
     labelled = {pair.id: pair for pair in map(automatic_labels, corpus) if pair}
     sources = _source_articles(run, (it.id for pair in best for it in pair.runners_up))
     rankings = [

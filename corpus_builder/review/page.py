@@ -7,6 +7,7 @@ from importlib.resources import files
 from itertools import islice
 from pathlib import Path
 from string import Template
+from typing import TypeVar
 
 import orjson
 
@@ -18,6 +19,8 @@ from corpus_builder.progress import progress
 from corpus_builder.records import MAX_SENTENCES, Document, Pair
 from corpus_builder.review.items import gather_items
 from corpus_builder.review.payload import Payload, fingerprint
+
+T = TypeVar("T")
 
 MAX_PAIRS = 50_000
 """A browser holds the whole page in memory."""
@@ -50,10 +53,8 @@ def write_review_page(
     path = Path(path)
     replaces: Replaces = "anything" if force else "nothing"
     check_output(path, replaces)
-    corpus = list(islice(pairs, MAX_PAIRS + 1))
-    check_size(len(corpus))
-    items = gather_items(corpus, list(annotations or ()), compare or (), candidates)
-    check_size(len(items))
+    corpus = within_limit(pairs)
+    items = within_limit(gather_items(corpus, list(annotations or ()), compare or (), candidates))
     if not items:
         raise UserError("no pairs to review", remedy="Give a corpus with at least one pair.")
     payload = Payload(lenders or {}, comparing=compare is not None)
@@ -71,12 +72,15 @@ def write_review_page(
     return len(items)
 
 
-def check_size(count: int) -> None:
-    if count > MAX_PAIRS:
+def within_limit(pairs: Iterable[T]) -> list[T]:
+    """All of them or, without reading further, an error."""
+    taken = list(islice(pairs, MAX_PAIRS + 1))
+    if len(taken) > MAX_PAIRS:
         raise UserError(
             f"past the limit of {MAX_PAIRS:,} pairs on one page",
             remedy="Divide the corpus file, or take a part with `corpus-builder sample`.",
         )
+    return taken
 
 
 def _html(data: bytes, articles: bytes) -> str:

@@ -2,22 +2,19 @@
 
 /** Replace the labelling on the board by `change` of it. */
 function editBoard(change) {
-  const { pair, shown } = board;
   if (!list.current) return;
-  if (verdictOn(pair) === "reject") {
-    notify(
-      ["This pair is rejected, so it was not changed.", "却下したペアは変更できません。"],
-      [["Accept it with this change", "変更して承認"], () => commit(pair, { ...shown, ...change(shown) })],
-    );
+  const { pair, shown } = board;
+  const changed = { ...shown, ...change(shown) };
+  const commit = () => (steps.take(pair, () => correct(pair, changed)), show(pair.item, pair));
+  if (sameLabelling(changed, shown)) {
     render();
+  } else if (verdictOn(pair) !== "reject") {
+    commit();
   } else {
-    commit(pair, { ...shown, ...change(shown) });
+    const offer = [["Accept it with this change", "変更して承認"], commit];
+    notify(["This pair is rejected, so it was not changed.", "却下したペアは変更できません。"], offer);
+    render();
   }
-}
-
-function commit(pair, labelling) {
-  steps.take(pair, () => correct(pair, labelling));
-  show(pair.item, pair);
 }
 
 /** Select a sentence, or link or unlink it and the selected one on the other side. */
@@ -64,8 +61,8 @@ function turn(count) {
 
 /** Rejecting another candidate says nothing about the item's own pair, so that one comes next. */
 function judge(verdict) {
-  const { pair, shown } = board;
   if (!list.current) return;
+  const { pair, shown } = board;
   const content = verdict === "accept" ? { ...shown, implied: false } : { started_from: shown.started_from };
   steps.take(pair, () => decide(pair, { ...content, verdict }));
   const { decision, pair: standing } = logs.outcome(pair.item);

@@ -1,6 +1,7 @@
 // What stands between the pair's bar and the board: who decided, disputes, comparisons, candidates.
 
 const byline = (decision) => [
+  element("span", { className: `verdict ${decision.verdict}` }, bilingual(VERDICTS[decision.verdict])),
   element("b", {}, authorOf(decision)),
   decision.at && element("time", {}, formatTime(decision.at).slice(0, 16)),
 ];
@@ -10,21 +11,16 @@ function decidedBanners(pair) {
   if (verdictOn(pair) === "disputed") return [];
   const mine = madeHere(pair.item);
   const theirs = logs.outcome(pair.item).standing.filter((it) => it.pair === pair.key && !mine.includes(it));
-  return theirs.map((decision) =>
-    element(
-      "p",
-      { className: "banner decided" },
-      element("span", {}, element("span", { className: `verdict ${decision.verdict}` }, bilingual(VERDICTS[decision.verdict])), byline(decision)),
-    ),
-  );
+  return theirs.map((decision) => element("p", { className: "decided" }, byline(decision)));
 }
 
 function referenceBanner(other) {
   const agrees = other.kind === "same";
+  const sign = element("span", { className: agrees ? "" : "differs" }, agrees ? "= " : "≠ ");
   return element(
     "p",
-    { className: "banner" },
-    element("span", {}, agrees ? "= " : element("span", { className: "differs" }, "≠ "), bilingual(differenceName(other.reference, other.kind))),
+    {},
+    element("span", {}, sign, bilingual(differenceName(other.reference, other.kind))),
     other.links && !agrees && button(["Use these", "採用"], () => editBoard(() => other)),
   );
 }
@@ -34,7 +30,7 @@ function disputedLinks(side, sides) {
   const others = sides.filter((it) => it !== side && it.pair === side.pair && accepts(it));
   const [sourceCount, targetCount] = sizesOf(pairOf(side), side);
   if (!others.length || others.some((it) => !sameSentences(it, side))) {
-    return [bilingual([`${sourceCount} and ${targetCount} sentences, ${side.links.length} links`, ""])];
+    return [bilingual([`${sourceCount} → ${targetCount} sentences`, "文"]), bilingual([`${side.links.length} links`, "対応"])];
   }
   const [ours, ...theirs] = [side, ...others].map(({ links }) => partnersOf(links, "source", sourceCount));
   const links = ours.flatMap((targets, index) =>
@@ -50,18 +46,16 @@ function disputeCard(side, sides) {
   const onBoard = pair === board.pair && (accepts(side) ? sameLabelling(side, board.shown) : verdictOn(pair) === "reject");
   const look = () => ((board.preferred = side), show(pair.item, pair));
   const choose = () => (steps.take(pair, () => decide(pair, { ...side, implied: false })), look());
+  const buttons = [
+    accepts(side) && verdictOn(pair) === "disputed" && !onBoard && button(["Show", "表示"], look),
+    button(["Choose this", "これを採用"], choose),
+  ];
   return element(
     "section",
     { className: "card", ariaCurrent: String(onBoard) },
-    element("header", {}, element("span", { className: `verdict ${side.verdict}` }, bilingual(VERDICTS[side.verdict])), byline(side)),
+    element("header", {}, byline(side), element("span", {}, buttons)),
     sides.some((it) => it.pair !== side.pair) && element("p", { lang: "ja" }, [id, title].filter(Boolean).join(" ")),
     element("p", { className: "links" }, accepts(side) && disputedLinks(side, sides).map((it) => element("span", {}, it))),
-    element(
-      "footer",
-      {},
-      accepts(side) && verdictOn(pair) === "disputed" && !onBoard && button(["Show", "表示"], look),
-      button(["Choose this", "これを採用"], choose),
-    ),
   );
 }
 

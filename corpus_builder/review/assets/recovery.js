@@ -3,13 +3,14 @@
 const RELEASED_PREFIX = `${STORAGE_ROOT}1:`;
 
 /** An entry of 0.1.0, which had one per pair under the pair's key. It is read and left in place. */
-function releasedDecision(key, { links, inserted, verdict, time, saved }, pageKey) {
-  const pair = PAIR_BY_KEY.get(key);
+function releasedDecisions(pageKey, key, { links, inserted, verdict, time, saved, inFile }) {
+  const arrived = PAIR_BY_KEY.get(key).item.earlier.filter((decision) => decision.pair === key);
   // A download may have been refused, so `saved` is believed only if a decision has arrived.
-  if (!verdict || (saved && pair.item.earlier.length)) return [];
-  const said = verdict === "rejected" ? { verdict: "reject" } : { verdict: "accept", links, inserted };
-  const [id, at] = [`${pageKey.slice(0, 4)}${key.slice(0, 8)}${time.toString(16)}`, isoTime(time)];
-  return { pair: key, ...said, id, by: "person", annotator: null, at, started_from: "unknown", replaces: [] };
+  if ((saved && arrived.length) || !(verdict || (inFile && arrived.length))) return [];
+  const said = { rejected: { verdict: "reject" }, null: { verdict: "withdraw" } }[verdict] ?? { verdict: "accept", links, inserted };
+  const replaces = arrived.filter(({ at }) => inFile && !at).map(({ id }) => id);
+  const id = `${pageKey.slice(0, 4)}${key.slice(0, 8)}${time.toString(16)}`;
+  return [{ pair: key, ...said, id, by: "person", annotator: null, at: isoTime(time), started_from: "unknown", replaces }];
 }
 
 /** A decision from another page, on this page's pair. A rerun may have changed where sentences end. */
@@ -19,18 +20,28 @@ function onThisPage(decision) {
   return { ...decision, pair: pair.key, ...(decision.sentences && labellingOf(pair, decision, decision.sentences)) };
 }
 
+const otherPagesEntries = () => storage.list("localStorage").filter(({ prefix }) => prefix !== STORAGE_PREFIX);
+
 /** Other pages' decisions on our pairs that have not reached this one, whether saved or not. */
 function strandedDecisions() {
-  const found = storage.list("localStorage").flatMap(({ prefix, name }) => {
-    if (prefix === STORAGE_PREFIX) return [];
+  const found = otherPagesEntries().flatMap(({ prefix, name }) => {
+    const entry = storage.read(name, prefix);
     const read = () =>
       prefix.startsWith(RELEASED_PREFIX)
-        ? releasedDecision(name, storage.read(name, prefix), prefix.slice(RELEASED_PREFIX.length))
-        : storage.read(name, prefix).log.flatMap(onThisPage);
+        ? releasedDecisions(prefix.slice(RELEASED_PREFIX.length), name, entry)
+        : entry.log.flatMap(onThisPage);
     return attempt(read) ?? [];
   });
   return standingAmong(found.filter(isDecision)).filter((decision) => !logs.knows(decision));
 }
+
+/** Earlier rounds fill the storage. What this page got from the annotation files can go. */
+storage.makeRoom = () => {
+  const inFiles = new Set(ITEMS.flatMap(({ earlier }) => earlier).flatMap(({ id, replaces }) => [id, ...replaces]));
+  for (const { prefix, name } of otherPagesEntries()) {
+    if (storage.read(name, prefix)?.log?.every(({ id }) => inFiles.has(id))) localStorage.removeItem(prefix + name);
+  }
+};
 
 function offerStrandedWork(onChange) {
   const stranded = strandedDecisions();

@@ -7,6 +7,8 @@ const STORAGE_PREFIX = `${STORAGE_ROOT}2:${PAGE.key}:`;
 const storage = {
   /** Names whose newest value is not in localStorage, and would go with the tab. */
   atRisk: new Set(),
+  /** Called once, when localStorage is first found full. */
+  makeRoom: undefined,
 
   read(name, prefix = STORAGE_PREFIX) {
     const [lasting, overflow] = ["localStorage", "sessionStorage"].map((area) =>
@@ -24,6 +26,9 @@ const storage = {
     } catch {
       this.atRisk.add(name);
       attempt(() => sessionStorage.setItem(key, text));
+      const { makeRoom } = this;
+      this.makeRoom = undefined;
+      if (makeRoom) (attempt(makeRoom), this.write(name, value));
     }
   },
 

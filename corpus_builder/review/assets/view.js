@@ -22,8 +22,9 @@ function applyFilters(keepShelf = false) {
 
 /** Go to an item: to one of its pairs, or else to the one that stands. */
 function show(item, pair) {
-  if (item && item !== bookmark) storage.remember("position", item.pairs[0].key);
-  bookmark = item ?? bookmark;
+  if (item !== list.current) byId("notice").hidden = true;
+  storage.remember("position", item.pairs[0].key);
+  bookmark = item;
   display(item, pair);
 }
 

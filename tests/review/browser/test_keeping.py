@@ -5,11 +5,18 @@ import re
 
 from corpus_builder.annotations.reading import read_annotations
 from corpus_builder.review.payload import fingerprint
-from tests.review.decided import decided
+from tests.review.decided import decided, unnamed
+from tests.samples import write_records
 
 FILL_STORAGE = """for (let size = 1 << 22, n = 0; size >= 1; n++) {
   try { localStorage.setItem(n, "x".repeat(size)); } catch { size >>= 1; }
 }"""
+
+
+def released_entry(record, verdict, **state):
+    key = fingerprint([record["id"], *(record[s]["sentences"] for s in ("source", "target"))])
+    value = {"links": [[1, 1]], "inserted": [], "verdict": verdict, "time": 1775111400000}
+    return f"corpus-builder-review:1:0123456789abcdef:{key}", json.dumps(value | state)
 
 
 def test_two_tabs_keep_each_others_work(build, tab, records):
@@ -57,14 +64,13 @@ def test_work_whose_download_was_refused_is_offered_on_a_rebuilt_page(build, tab
 
 
 def test_work_that_a_released_page_left_is_offered_and_not_touched(build, tab, records, write):
-    def entry(record, verdict, **state):
-        key = fingerprint([record["id"], *(record[s]["sentences"] for s in ("source", "target"))])
-        value = {"links": [[1, 1]], "inserted": [], "verdict": verdict, "time": 1775111400000}
-        return f"corpus-builder-review:1:0123456789abcdef:{key}", json.dumps(value | state)
-
     first, second, third = records
     left = dict(
-        [entry(first, "edited"), entry(second, "rejected"), entry(third, "accepted", saved=True)]
+        [
+            released_entry(first, "edited"),
+            released_entry(second, "rejected"),
+            released_entry(third, "accepted", saved=True),
+        ]
     )
     assert "corpus-builder-review:1:0123456789abcdef:268fe0869f7ebf51" in left  # As 0.1.0 had it.
     tab.open(build(records, "--annotations", write("a.jsonl", [decided(third, "佐藤")])))
@@ -74,6 +80,17 @@ def test_work_that_a_released_page_left_is_offered_and_not_touched(build, tab, r
     assert tab.save()[0]["decisions"][0]["at"] == "2026-04-02T06:30:00Z"
     assert json.loads(tab.run("return JSON.stringify(localStorage)")).items() >= left.items()
     assert not tab.reload().text("#recovery")
+
+
+def test_a_released_pages_change_of_mind_replaces_what_it_had_saved(build, tab, records):
+    write_records(tab.folder / "old.jsonl", map(unnamed, records[:2]))
+    changed = released_entry(records[0], "edited", inFile=True)
+    withdrawn = released_entry(records[1], None, inFile=True)
+    tab.open(build(records, "--annotations", tab.folder))
+    tab.run("Object.assign(localStorage, arguments[0])", dict([changed, withdrawn]))
+    tab.reload().button("Take them over").click()
+    tab.save()
+    assert [pair.links for pair in read_annotations(tab.folder) if pair.checked] == [((1, 1),)]
 
 
 def test_closing_warns_and_a_moved_page_has_the_work_or_says_where(build, tab, records, browser):
@@ -108,3 +125,15 @@ def test_page_works_with_storage_switched_off(build, tab, records):
     assert tab.find("#storage-alarm").is_displayed()
     assert len(tab.save()) == 1
     tab.open(page)
+
+
+def test_full_storage_gives_up_only_what_has_reached_the_annotations(build, tab, records):
+    first_round = tab.open(build(records)).page.read_bytes()
+    tab.press("a")
+    tab.save()
+    tab.press("a")
+    tab.open(build(records, "--annotations", tab.folder)).run(FILL_STORAGE)
+    tab.press("n", "n", "r")
+    assert not tab.find("#storage-alarm").is_displayed()
+    tab.page.write_bytes(first_round)
+    assert tab.reload().statuses() == ["open", "accepted", "open"]

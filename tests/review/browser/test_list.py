@@ -1,5 +1,7 @@
 """The list, its filters, and how the page looks."""
 
+import corpus_builder as cb
+from corpus_builder.files.pairs import pair_from_record, pair_to_record
 from tests.review.decided import decided, with_other_source
 
 
@@ -43,6 +45,17 @@ def test_annotated_pairs_that_the_method_missed_are_shown(build, tab, records, w
     tab.open(build(records[:2], "--annotations", write("a.jsonl", [decided(records[2], "佐藤")])))
     tab.choose("disagreement", "annotations,added")
     assert (tab.listed(), tab.statuses(), tab.drawn()) == (["s3-t3"], ["checked"], ["1,1", "2,1"])
+
+
+def test_a_corrected_corpus_still_shows_what_the_method_had(build, tab, records, write):
+    annotations = cb.read_annotations(
+        write("a.jsonl", [decided(records[0], "佐藤", links=[[1, 1]])])
+    )
+    corpus = cb.apply_corrections(map(pair_from_record, records), annotations)
+    tab.open(build(map(pair_to_record, corpus)))
+    assert (tab.statuses()[0], tab.drawn(), tab.drawn(".theirs")) == ("checked", ["1,1"], ["2,2"])
+    tab.press("0")
+    assert (tab.statuses()[0], tab.drawn()) == ("open", ["1,1", "2,2"])
 
 
 def test_links_are_compared_across_furigana(build, tab, records, write):

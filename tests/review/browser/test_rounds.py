@@ -1,6 +1,7 @@
 """Who decided, later rounds, withdrawals, disputes and loading, as the library then reads them."""
 
 import datetime
+import random
 import re
 
 import pytest
@@ -197,3 +198,37 @@ def test_a_loaded_file_that_differs_is_a_dispute_and_a_bad_one_is_refused(
     assert tab.statuses() == ["disputed", "accepted", "open"]
     tab.save()
     assert [pair.disputed for pair in read_annotations(tab.folder)] == [True, False]
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_after_any_rounds_the_corpus_is_what_the_page_showed(
+    build, tab, records, write, outcome, seed
+):
+    """Random keys, saves and reloads, over two rounds that start from a dispute."""
+    first, second, _ = records
+    generator, keys = random.Random(seed), [*"aaarr00uuyyxxim jjkhlnnpp12", *"jl "]
+    other = write("other.jsonl", [with_other_source(second)])
+    earlier = [decided(first, "佐藤"), decided(with_other_source(first), "鈴木")]
+    write_records(tab.folder / "earlier.jsonl", [*earlier, decided(second, None, by="model")])
+    for _ in range(2):
+        tab.open(build(records, "--annotations", tab.folder, "--compare", other))
+        for _ in range(3):
+            typed = generator.choices(keys, k=40)
+            tab.send(*(("KeyboardEvent", "keydown", {"key": key}) for key in typed))
+            if tab.text("#unsaved"):
+                tab.save()
+            if generator.random() < 0.3:
+                tab.reload()
+        corpus = {pair.target.id: pair for pair in outcome().values()}
+        for number, status in enumerate(tab.statuses(), 1):
+            tab.find(f".row:nth-child({number})").click()
+            pair = corpus.get(f"t{number}")
+            assert (not pair, bool(pair and pair.disputed)) == (
+                status == "rejected",
+                status == "disputed",
+            )
+            if status not in ("rejected", "disputed"):
+                assert pair.checked == (status not in ("open", "model"))
+                assert tab.drawn() == [f"{source},{target}" for source, target in pair.links]
+                assert tab.sentences("source") == list(pair.source.sentences)
+                assert tab.sentences("target") == list(pair.target.sentences)
