@@ -55,7 +55,11 @@ def read_material(
 
 def _with_run(run: RunFolder, pairs: list[Pair], candidates: list[list[Pair]]) -> Material:
     # Those that corrected the run, and whatever has been put beside them since.
-    paths = [it for it in (run.annotations(), *run.inputs("annotations")) if it and it.exists()]
+    # 0.1.0 listed references there too, which a page must not replace.
+    given = (
+        [] if run.record["versions"].get("corpus-builder") == "0.1.0" else run.inputs("annotations")
+    )
+    paths = [path for path in (run.annotations(), *given) if path and path.exists()]
     borrowed = (entry for pair in chain(pairs, *candidates) for entry in pair.borrowed or ())
     return Material(pairs, paths, candidates, _source_articles(run, (id for _, id in borrowed)))
 

@@ -80,6 +80,7 @@ def test_a_sheet_opens_and_stays_unchecked(cli, records, write, tmp_path, format
     cli("review", sheet, "-o", page)
     items = data_of(page)["items"]
     assert [item["pairs"][0]["links"] for item in items] == [it["links"] for it in records]
+    assert {item["pairs"][0]["started_from"] for item in items} == {"refined"}
     assert not any(item["earlier"] for item in items)
 
 

@@ -11,11 +11,17 @@ async function impliedDecision(record, pair) {
   return { id: hexOf(new Uint8Array(hash, 0, 8)), verdict, by, annotator, at: null, started_from: "unknown", replaces: [] };
 }
 
+/** As in `stated_decisions`: what says that it is a model's, or unchecked, is no person's acceptance. */
+function asStated(record, decision) {
+  if (record.disputed) return decision;
+  if (record.labelled_by === "model" && decision.verdict !== "withdraw") return { ...decision, by: "model" };
+  return record.checked === false && accepts(decision) && decision.by === "person" ? [] : decision;
+}
+
 /** The decisions on a line, or undefined if its pair is not on this page. Throws if it is damaged. */
 async function decisionsOn(line) {
   const record = JSON.parse(line);
   if (!record.source || !record.target) throw new TypeError("not a pair");
-  if (!record.decisions && record.checked === false && record.labelled_by !== "model") return [];
   const found = [];
   for (const entry of record.decisions ?? [{}]) {
     const { source, target, links, inserted = [] } = { ...record, ...entry };
@@ -28,7 +34,7 @@ async function decisionsOn(line) {
     found.push({ pair: pair.key, id, verdict, by, annotator, at, started_from, replaces, ...labelling });
   }
   if (!found.every(isDecision)) throw new TypeError("not a decision");
-  return found;
+  return found.flatMap((decision) => asStated(record, decision));
 }
 
 /** Add the decisions of all the files, or of none. */
@@ -36,7 +42,13 @@ async function loadFiles(files) {
   const [found, elsewhere] = [[], []];
   let unchecked = 0;
   for (const file of files) {
-    for (const [index, line] of (await file.text()).split("\n").entries()) {
+    const bytes = await file.arrayBuffer();
+    const text = attempt(() => new TextDecoder("utf-8", { fatal: true }).decode(bytes));
+    if (text === undefined) {
+      notify([`${file.name} is not JSON Lines in UTF-8. Nothing was loaded.`, "保存したままのファイルを選んでください。"]);
+      return;
+    }
+    for (const [index, line] of text.split("\n").entries()) {
       if (!line.trim()) continue;
       try {
         const decisions = await decisionsOn(line);

@@ -193,6 +193,10 @@ def test_a_loaded_file_that_differs_is_a_dispute_and_a_bad_one_is_refused(
     theirs = [decided(records[1], "鈴木"), decided(records[0], "鈴木", "reject")]
     tab.load(write("bad.jsonl", [theirs[0], decided(records[0], "鈴木", links=[[7, 7]])]))
     assert "bad.jsonl, line 2" in tab.text("#notice")
+    resaved = write("cp932.jsonl", theirs)
+    resaved.write_text(resaved.read_text("utf-8"), "cp932")
+    tab.load(resaved)
+    assert "not JSON Lines in UTF-8" in tab.text("#notice")
     assert tab.statuses() == ["corrected", "open", "open"]
     tab.load(write("theirs.jsonl", theirs))
     assert tab.statuses() == ["disputed", "accepted", "open"]
