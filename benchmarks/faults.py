@@ -6,17 +6,33 @@ import signal
 import subprocess
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import click
+import psutil
 
 from benchmarks.timing import CLI, measure, sides
-from corpus_builder.settings import METHODS
 
 
-def corpora(out: Path) -> dict[str, bytes]:
-    paths = {method: out / method / "corpus.jsonl" for method in METHODS}
-    return {method: path.read_bytes() for method, path in paths.items() if path.exists()}
+def results(out: Path) -> dict[Path, bytes]:
+    """Every file that users see, apart from the logs."""
+    names = (path.relative_to(out) for path in out.rglob("*") if path.is_file())
+    shown = (name for name in names if not any(part.startswith(".") for part in name.parts))
+    return {name: (out / name).read_bytes() for name in shown if name.parts[0] != "logs"}
+
+
+def kill(process: subprocess.Popen[bytes]) -> int:
+    """Kill the command, and count the processes that are still running a moment later."""
+    descendants = psutil.Process(process.pid).children(recursive=True)
+    os.kill(process.pid, signal.SIGKILL)
+    process.wait()
+    time.sleep(1)
+    survivors = 0
+    for descendant in descendants:
+        with suppress(psutil.NoSuchProcess):
+            survivors += descendant.status() != psutil.STATUS_ZOMBIE
+    return survivors
 
 
 @click.command()
@@ -25,26 +41,25 @@ def corpora(out: Path) -> dict[str, bytes]:
 @click.option("--seed", default=0, show_default=True)
 def main(dumps: Path, runs: int, seed: int) -> None:
     """DUMPS holds the folders source and target."""
-    chance, identical = random.Random(seed), 0
+    chance, sound = random.Random(seed), 0
     run = *CLI, "run", *sides(dumps), "--out"
     with tempfile.TemporaryDirectory() as whole:
-        seconds, expected = measure(*run, whole).seconds, corpora(Path(whole))
+        seconds, expected = measure(*run, whole).seconds, results(Path(whole))
     for _ in range(runs):
         with tempfile.TemporaryDirectory() as out:
-            process = subprocess.Popen(
-                [*run, out], start_new_session=True, stderr=subprocess.DEVNULL
-            )
+            process = subprocess.Popen([*run, out], stderr=subprocess.DEVNULL)
             time.sleep(moment := chance.uniform(0, seconds))
-            os.killpg(process.pid, signal.SIGKILL)
-            process.wait()
-            nothing_truncated = corpora(Path(out)).items() <= expected.items()
+            survivors = kill(process)
+            nothing_truncated = results(Path(out)).items() <= expected.items()
             resumed = measure(*run, out).seconds
-            same = nothing_truncated and corpora(Path(out)) == expected
-        identical += same
+            same = nothing_truncated and results(Path(out)) == expected
+        sound += same and not survivors
         print(
-            f"killed at {moment:5.1f} s, resumed in {resumed:5.1f} s, identical: {same}", flush=True
+            f"killed at {moment:5.1f} s, processes left: {survivors},"
+            f" resumed in {resumed:5.1f} s, identical: {same}",
+            flush=True,
         )
-    print(f"{identical} of {runs} identical")
+    print(f"{sound} of {runs} left no process and resumed to the same bytes")
 
 
 if __name__ == "__main__":

@@ -2,6 +2,9 @@
 
 # One method may find nothing as long as the other does; the report rule checks that.
 ALLOW_EMPTY = "--allow-empty" if len(METHODS) > 1 else ""
+# A part of a dated search is about a year, which has work for eight cores.
+ONE_SEARCH = plan.parts == 1 or workflow_config.settings.ignore_dates
+SEARCH_THREADS = THREADS if ONE_SEARCH else min(THREADS, 8)
 
 
 rule tokenise:
@@ -46,7 +49,7 @@ rule find_candidates:
         WORK + "/candidates/{method}-{part}-of-{parts}.jsonl",
     log:
         "logs/find-candidates-{method}-{part}-of-{parts}.log",
-    threads: THREADS if plan.parts == 1 else min(THREADS, 16)
+    threads: SEARCH_THREADS
     resources:
         mem_mb=lambda wildcards, threads: 500 + 400 * threads,
         runtime=60,

@@ -141,4 +141,8 @@ def _paths(name: str, value: object) -> tuple[Path, ...]:
 
 
 def _absolute(value: object) -> Path:
-    return Path(str(value)).expanduser().absolute()
+    path = Path(str(value)).expanduser().absolute()
+    if any("\udc80" <= character <= "\udcff" for character in str(path)):
+        # Neither Snakemake's records nor settings.json could hold it.
+        raise UserError("this path is not UTF-8", ascii(str(path)), "Rename it, or link to it.")
+    return path

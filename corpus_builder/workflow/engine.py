@@ -50,6 +50,8 @@ def main() -> None:
     if arguments.executor in (None, "local"):
         # The limit spares a cluster's scheduler, and Snakemake waits out its timespan to exit.
         arguments.max_jobs_per_timespan = None
+        # Where pandas can be found, Snakemake imports it only to see if a parameter is a table.
+        sys.modules.setdefault("pandas", None)  # type: ignore[arg-type]
     sys.exit(0 if args_to_api(arguments, parser) else 1)
 
 

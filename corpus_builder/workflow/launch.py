@@ -33,7 +33,8 @@ def run_workflow(
     if profile:
         arguments.append(f"--profile={_profile_folder(profile)}")
     if cores or not profile:
-        arguments.append(f"--cores={cores or available_cores()}")
+        # With two to spare, short jobs start beside a long one instead of after it.
+        arguments.append(f"--cores={cores or available_cores() + 2}")
     claim(config)
     arguments = ["--configfile", str(_config_file(config)), *arguments, *snakemake_arguments]
 

@@ -2,8 +2,8 @@
 
 import json
 from functools import cached_property
+from pathlib import Path
 
-from corpus_builder.annotations.reading import annotation_files
 from corpus_builder.articles.shards import SHARD_BYTES, Shard, plan_shards
 from corpus_builder.files.folders import fingerprint
 from corpus_builder.files.run_folder import RECORD, WORK
@@ -29,7 +29,8 @@ class Plan:
     def __init__(self, config: WorkflowConfig) -> None:
         self.config = config
         self.annotation_files = {
-            kind: annotation_files(getattr(config, kind)) for kind in ("annotations", "measured_on")
+            kind: _annotation_files(getattr(config, kind))
+            for kind in ("annotations", "measured_on")
         }
         self.shards: dict[str, Shard] = {}
         self.indexes: dict[str, list[str]] = {side: [] for side in SIDES}
@@ -122,3 +123,11 @@ class Plan:
         """An empty folder is still gathered, for the report to say so, but it corrects nothing."""
         corrects = ["annotations"] if self.annotation_files["annotations"] else []
         return [*corrects, "measured_on"] if self.config.measured_on else []
+
+
+def _annotation_files(paths: tuple[Path, ...]) -> list[Path]:
+    if not paths:
+        return []
+    from corpus_builder.annotations.reading import annotation_files
+
+    return annotation_files(paths)

@@ -114,6 +114,7 @@ def test_a_bad_config_is_refused_before_any_job(folder):
         ("--source s --target t --out s/out", "inside the input"),
         ("--pairs s --source s --target t", "pairs need no source"),
         ("--pair-by id", "pair_by needs a source and a target"),
+        ("--out \udc96\udc88", "not UTF-8"),
         ("--profile nowhere", "no such profile"),
         ("--methods refined --threshold 0.999", "Give --min-probability instead"),
         ("--methods refined --threshold 0.75", "threshold has no effect"),
