@@ -25,13 +25,15 @@ T = TypeVar("T")
 MAX_PAIRS = 50_000
 """A browser holds the whole page in memory."""
 
-_STYLES = ("colours", "layout", "board", "panels")
-_SCRIPTS = (
-    *("dom", "names", "data", "alignment", "wording", "labelling", "standing"),
-    *("storage", "logs", "decisions", "steps", "saving", "loading", "recovery"),
-    *("filters", "list", "opinions", "wires", "sentence", "borrowed", "board", "cutter", "panels"),
-    *("view", "actions", "keys", "events", "main"),
-)
+_STYLES = "colours layout board panels"
+# In this order, each script uses only those before it, except that what is drawn calls back.
+_SCRIPTS = {
+    "base": "dom names",
+    "pairs": "data alignment wording labelling standing",
+    "keeping": "storage logs decisions steps saving loading recovery",
+    "drawing": "filters list opinions wires sentence borrowed board cutter panels view",
+    "input": "actions keys events main",
+}
 
 
 def write_review_page(
@@ -84,8 +86,11 @@ def within_limit(pairs: Iterable[T]) -> list[T]:
 
 
 def _html(data: bytes, articles: bytes) -> str:
-    style = "".join(_asset(f"{name}.css") for name in _STYLES)
-    script = "\n".join(['"use strict";', *(_asset(f"{name}.js") for name in _SCRIPTS)])
+    style = "".join(_asset(f"styles/{name}.css") for name in _STYLES.split())
+    scripts = (
+        f"{folder}/{name}.js" for folder, names in _SCRIPTS.items() for name in names.split()
+    )
+    script = "\n".join(['"use strict";', *map(_asset, scripts)])
     return Template(_asset("page.html")).substitute(
         style=style,
         script=script,

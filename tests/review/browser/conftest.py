@@ -5,7 +5,7 @@ import pytest
 from benchmarks.browser import PROGRAMS, launch, missing_programs
 
 
-@pytest.fixture(scope="package", params=PROGRAMS)
+@pytest.fixture(scope="session", params=PROGRAMS)
 def browser(request):
     pytest.importorskip("selenium")
     if missing := missing_programs(request.param):
@@ -13,7 +13,7 @@ def browser(request):
     return request.param
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def window(browser, tmp_path_factory):
     """A driver, and the folder that it downloads to. The colour scheme is dark."""
     downloads = tmp_path_factory.mktemp("downloads")

@@ -43,26 +43,10 @@ function withdraw(pair) {
 function correct(pair, labelling) {
   const mine = madeHere(pair.item).find((decision) => decision.pair === pair.key && accepts(decision));
   const implied = mine?.implied ?? !mine;
-  const without = outcomeOf(pair.item, logs.of(pair.item).filter((decision) => !isDraft(decision)));
-  const before = without.opinions.find((decision) => decision.pair === pair.key) ?? pair;
-  const reverts = implied && without.status !== "disputed" && before.links && sameLabelling(before, labelling);
-  if (reverts && mine && isDraft(mine)) {
-    logs.write(pair.item, logs.of(pair.item).filter((decision) => decision !== mine));
-  } else {
-    decide(pair, { ...labelling, verdict: "accept", implied });
-  }
-}
-
-function markSaved() {
-  for (const [item, { log }] of logs.entries) {
-    if (log.some(({ saved }) => !saved)) logs.write(item, log.map((decision) => ({ ...decision, saved: true })));
-  }
-}
-
-/** A name that was typed only after some decisions is theirs too. */
-function signDrafts() {
-  const unsigned = (decision) => isDraft(decision) && !decision.annotator;
-  for (const [item, { log }] of annotatorName() ? logs.entries : []) {
-    if (log.some(unsigned)) logs.write(item, log.map((it) => (unsigned(it) ? { ...it, annotator: annotatorName() } : it)));
-  }
+  const others = logs.of(pair.item).filter((decision) => decision !== mine);
+  const { status, opinions } = outcomeOf(pair.item, others);
+  const before = opinions.find((decision) => decision.pair === pair.key) ?? pair;
+  const reverts = status !== "disputed" && before.links && sameLabelling(before, labelling);
+  if (mine?.implied && isDraft(mine) && reverts) logs.write(pair.item, others);
+  else decide(pair, { ...labelling, verdict: "accept", implied });
 }

@@ -18,7 +18,7 @@ function lenderNote({ id, article }, text) {
     element("b", {}, bilingual(BORROWED)),
     ` ${id} `,
     element("span", { lang: "ja", className: "title" }, title),
-    closest && [iconButton("lender", ["Read", "読む"], "Read that article 記事を読む"), element("q", { lang: "ja" }, marked(closest, wording))],
+    closest && [toolButton("lender", ["Read", "読む"], "Read that article 記事を読む"), element("q", { lang: "ja" }, marked(closest, wording))],
   ];
 }
 

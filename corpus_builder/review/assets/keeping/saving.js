@@ -37,6 +37,20 @@ function fileName() {
   return `${[PAGE.name, name, PAGE.key.slice(0, 8), localTime].filter(Boolean).join("-")}.jsonl`;
 }
 
+function markSaved() {
+  for (const [item, { log }] of logs.entries) {
+    if (log.some(({ saved }) => !saved)) logs.write(item, log.map((decision) => ({ ...decision, saved: true })));
+  }
+}
+
+/** A name that was typed only after some decisions is theirs too. */
+function signDrafts() {
+  const unsigned = (decision) => isDraft(decision) && !decision.annotator;
+  for (const [item, { log }] of annotatorName() ? logs.entries : []) {
+    if (log.some(unsigned)) logs.write(item, log.map((it) => (unsigned(it) ? { ...it, annotator: annotatorName() } : it)));
+  }
+}
+
 function saveFile() {
   signDrafts();
   const decided = ITEMS.flatMap((item) => logs.toSave(item).map((decision) => JSON.stringify(recordOf(decision))));

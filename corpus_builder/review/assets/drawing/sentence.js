@@ -1,6 +1,6 @@
 // The line above a sentence: its number, label and partners, and what others have instead.
 
-const iconButton = (action, label, title) => {
+const toolButton = (action, label, title) => {
   const node = element("button", { className: "tool", tabIndex: -1, title }, bilingual(label));
   node.dataset.tool = action;
   return node;
@@ -39,8 +39,8 @@ function sentenceTools(isLast) {
   return element(
     "span",
     { className: "tools" },
-    iconButton("cut", ["Cut", "区切る"], "Cut this sentence in two 文を二つに区切る (C)"),
-    !isLast && iconButton("join", ["Join ↓", "つなぐ"], "Join with the next sentence 次の文とつなぐ (M)"),
+    toolButton("cut", ["Cut", "区切る"], "Cut this sentence in two 文を二つに区切る (C)"),
+    !isLast && toolButton("join", ["Join ↓", "つなぐ"], "Join with the next sentence 次の文とつなぐ (M)"),
   );
 }
 
