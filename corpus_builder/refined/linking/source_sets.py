@@ -74,7 +74,7 @@ class SourceSets:
             ("first", self.first, self.second),
             ("second", self.second, self.first),
         ):
-            weight = added[cells, np.minimum(self._ranks[others], added.shape[1] - 1)]
+            weight = added[cells, self._ranks[others]]
             features[f"{kind}: weight added by {role}"] = np.log1p(weight)
             features[f"{kind}: share added by {role}"] = share(weight, matches.target.total[cells])
         return features

@@ -81,8 +81,8 @@ class Matches:
         """
         ranks = candidates[self._cells]
         kept = np.flatnonzero(ranks >= 0)
-        entries, cells, count = self.target.entries[kept], self._cells[kept], ranks.max(initial=0)
-        lacks = np.ones((count + 1, self._entry_count), bool)
+        entries, cells = self.target.entries[kept], self._cells[kept]
+        lacks = np.ones((candidates.max(initial=0) + 1, self._entry_count), bool)
         lacks[ranks[kept], entries] = False
         weights = self._weights[kept] * lacks[:, entries]
         return np.transpose([sums(cells, row, self._cell_count) for row in weights])
