@@ -54,14 +54,19 @@ def read_material(
 
 
 def _with_run(run: RunFolder, pairs: list[Pair], candidates: list[list[Pair]]) -> Material:
-    # Those that corrected the run, and whatever has been put beside them since.
-    # 0.1.0 listed references there too, which a page must not replace.
-    given = (
-        [] if run.record["versions"].get("corpus-builder") == "0.1.0" else run.inputs("annotations")
-    )
-    paths = [path for path in (run.annotations(), *given) if path and path.exists()]
     borrowed = (entry for pair in chain(pairs, *candidates) for entry in pair.borrowed or ())
-    return Material(pairs, paths, candidates, _source_articles(run, (id for _, id in borrowed)))
+    lenders = _source_articles(run, (article for _, article in borrowed))
+    return Material(pairs, _annotation_paths(run), candidates, lenders)
+
+
+def _annotation_paths(run: RunFolder) -> list[Path]:
+    """The user's files as they are now, and the run's copy of them if some have moved."""
+    # 0.1.0 listed references among them, which a page must not replace.
+    released = run.record["versions"].get("corpus-builder") == "0.1.0"
+    given = run.inputs("annotations")
+    paths = [path for path in given if path.exists() and not released]
+    copy = run.annotations()
+    return [copy, *paths] if copy and paths != given else paths
 
 
 def _ranked_candidates(

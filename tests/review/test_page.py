@@ -11,7 +11,7 @@ from corpus_builder.methods import label_pairs
 from corpus_builder.review import page as review_page
 from corpus_builder.settings import Settings
 from tests.review.decided import decided, unnamed, with_other_source
-from tests.samples import ANNOTATIONS, read_records
+from tests.samples import ANNOTATIONS
 
 
 def data_of(path):
@@ -112,12 +112,6 @@ def test_a_run_without_its_index_opens_and_says_what_is_missing(cli, paper_run, 
     assert set(map(len, ids_of(out / "review.html"))) == {1}
 
 
-def test_a_run_of_ready_pairs_opens(cli, run_workflow, tmp_path):
-    run_workflow(tmp_path / "out", "--pairs", ANNOTATIONS, "--methods", "paper")
-    assert "missing" not in cli("review", tmp_path / "out").output
-    assert ids_of(tmp_path / "out/review.html") == [[it["id"]] for it in read_records(ANNOTATIONS)]
-
-
 def test_a_method_that_did_not_run_and_a_folder_that_is_no_run(cli, paper_run, tmp_path):
     options = "--method", "refined", "-o", tmp_path / "review.html"
     assert "no refined corpus" in cli("review", paper_run, *options, status=2).output
@@ -159,3 +153,21 @@ def test_bad_corpus_leaves_no_page(cli, records, write, tmp_path, monkeypatch, c
     result = cli("review", write("corpus.jsonl", choose(records)), "-o", page, status=2)
     assert message in result.output
     assert not page.exists()
+
+
+def test_a_run_of_ready_pairs_shows_newer_decisions_and_those_that_moved(
+    cli, run_workflow, records, write, tmp_path
+):
+    def verdicts():
+        cli("review", tmp_path / "out", "--force")
+        items = data_of(tmp_path / "out/review.html")["items"]
+        return {it["pairs"][0]["id"]: [d["verdict"] for d in it["earlier"]] for it in items}
+
+    folder = write("corrections/1.jsonl", [decided(records[0], "佐藤", "reject")]).parent
+    options = "--pairs", write("pairs.jsonl", records), "--annotations", folder
+    run_workflow(tmp_path / "out", "--methods", "paper", *options)
+    write("corrections/2.jsonl", [decided(records[1], "佐藤")])
+    assert verdicts() == {"s1-t1": ["reject"], "s2-t2": ["accept"], "s3-t3": []}
+    folder.rename(tmp_path / "elsewhere")
+    assert verdicts() == {"s1-t1": ["reject"], "s2-t2": [], "s3-t3": []}
+    assert "missing" not in cli("review", tmp_path / "out", "--force").output
