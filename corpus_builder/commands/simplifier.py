@@ -9,24 +9,26 @@ from typing import Any
 import click
 
 from corpus_builder.commands.options import (
+    INPUT,
     INPUT_FILE,
-    PATH,
+    INPUT_FOLDER,
     force_option,
     json_option,
     output_option,
+    setting_options,
     show_summary,
 )
+from corpus_builder.commands.paths import Input
 from corpus_builder.commands.sari import sari
 from corpus_builder.errors import UserError
+from corpus_builder.settings import Settings
 from corpus_builder.summary import Summary
 
 _POSITIVE = click.FloatRange(min=0, min_open=True)
-_model_argument = click.argument("folder", metavar="MODEL", type=PATH)
-_pairs_argument = click.argument(
-    "paths", metavar="PAIRS...", type=INPUT_FILE, nargs=-1, required=True
-)
+_model_argument = click.argument("folder", metavar="MODEL", type=INPUT_FOLDER)
+_pairs_argument = click.argument("paths", metavar="PAIRS...", type=INPUT, nargs=-1, required=True)
 _file_argument = click.argument(
-    "path", metavar="FILE", type=click.Path(exists=True, dir_okay=False, allow_dash=True)
+    "path", metavar="FILE", type=Input(exists=True, dir_okay=False, allow_dash=True)
 )
 _level_option = click.option(
     "--level",
@@ -35,7 +37,14 @@ _level_option = click.option(
     "  [default: the level chosen in validation]",
 )
 _beam_option = click.option(
-    "--beam", type=click.IntRange(1, 32), default=4, show_default=True, help="Beam width."
+    "--beam",
+    type=click.IntRange(1, 32),
+    default=4,
+    show_default=True,
+    help="Beam width, where the decoder writes freely.",
+)
+_rewrite_all_option = click.option(
+    "--rewrite-all", is_flag=True, help="Let the decoder write freely. Nothing guards the meaning."
 )
 
 
@@ -73,6 +82,7 @@ def simplifier() -> None:
 @click.option("--seed", type=click.IntRange(0, 2**32), default=0, show_default=True)
 @click.option("--cores", type=click.IntRange(min=1), help="Threads to use.  [default: all cores]")
 @force_option
+@setting_options("encoding")
 def train(
     paths: tuple[Path, ...],
     output: Path,
@@ -80,9 +90,10 @@ def train(
     validation: Path | None,
     cores: int | None,
     force: bool,
+    settings: Settings,
     **options: Any,
 ) -> None:
-    """Train on corpus.jsonl, or on lines of hard<TAB>simple or sentence<TAB>level.
+    """Train on a release, corpus.jsonl, or lines of hard<TAB>simple or sentence<TAB>level.
 
     If training is interrupted, the same command continues it.
 
@@ -95,11 +106,11 @@ def train(
 
     recipe = library.Recipe.from_options(**options)
     summary = Summary("simplifier", "examples")
-    examples = library.read_examples(*paths, summary=summary)
+    examples = library.read_examples(*paths, summary=summary, encoding=settings.encoding)
     if sentences:
-        lines = map(str.strip, library.read_sentences(sentences))
+        lines = map(str.strip, library.read_sentences(sentences, settings.encoding))
         examples += map(library.Example, filter(None, lines))
-    checks = library.read_examples(validation) if validation else []
+    checks = library.read_examples(validation, encoding=settings.encoding) if validation else []
     show_summary(summary)
     log = partial(click.echo, err=True)
     model = library.train(
@@ -111,7 +122,8 @@ def train(
 @simplifier.command()
 @_model_argument
 @_file_argument
-def difficulty(folder: Path, path: str) -> None:
+@setting_options("encoding")
+def difficulty(folder: Path, path: str, settings: Settings) -> None:
     """Print the level of each line of FILE (- for standard input). Higher is harder.
 
     \b
@@ -120,7 +132,7 @@ def difficulty(folder: Path, path: str) -> None:
     """
     from corpus_builder.simplifier import load_model
 
-    with _sentences(path) as sentences:
+    with _sentences(path, settings) as sentences:
         _print(f"{level:.4f}" for level in load_model(folder).difficulty(sentences))
 
 
@@ -128,21 +140,26 @@ def difficulty(folder: Path, path: str) -> None:
 @_model_argument
 @_file_argument
 @_level_option
-@click.option("--ratio", type=_POSITIVE, help="A multiple of each line's own level, such as 0.7.")
-@click.option("--rewrite-all", is_flag=True, help="Also rewrite easy lines, and print guesses.")
+@click.option("--ratio", type=_POSITIVE, help="A multiple of each sentence's level, such as 0.7.")
+@click.option("--show-edits", is_flag=True, help="List each line's edits and their training pairs.")
+@_rewrite_all_option
 @_beam_option
-def simplify(folder: Path, path: str, level: str | None, **options: Any) -> None:
-    """Print each line of FILE (- for standard input) rewritten at a level.
+@setting_options("encoding")
+def simplify(folder: Path, path: str, show_edits: bool, settings: Settings, **options: Any) -> None:
+    """Print each line of FILE (- for standard input) simplified to a level.
+
+    A line is a sentence or a whole document. FILE may also be a corpus or a split of a release.
 
     \b
     Examples:
       corpus-builder simplifier simplify model hard.txt --level 0.8 > simple.txt
-      corpus-builder simplifier simplify model hard.txt --ratio 0.7
+      corpus-builder simplifier simplify model v1/test.jsonl --show-edits
     """
     from corpus_builder.simplifier import load_model
 
-    with _sentences(path) as sentences:
-        _print(load_model(folder).simplify(sentences, level, **options))
+    with _sentences(path, settings) as sentences:
+        for revision in load_model(folder).revise(sentences, **options):
+            _print([revision.text, *(f"  {edit}" for edit in revision.edits if show_edits)])
 
 
 @simplifier.command()
@@ -151,7 +168,7 @@ def simplify(folder: Path, path: str, level: str | None, **options: Any) -> None
 @click.option("--steps", type=click.IntRange(2, 100), default=5, show_default=True)
 @_beam_option
 def sweep(folder: Path, sentence: str, steps: int, beam: int) -> None:
-    """Show one sentence at each level from its own down to the easiest.
+    """Show one sentence at each level from the one it has down to the easiest.
 
     \b
     Example:
@@ -167,51 +184,61 @@ def sweep(folder: Path, sentence: str, steps: int, beam: int) -> None:
 @_model_argument
 @_pairs_argument
 @click.option(
-    "--baseline", "baselines", type=PATH, multiple=True, help="Another model. May be repeated."
+    "--baseline",
+    "baselines",
+    type=INPUT_FOLDER,
+    multiple=True,
+    help="Another model. May be repeated.",
 )
 @_level_option
+@_rewrite_all_option
 @_beam_option
 @click.option("--include-seen", is_flag=True, help="Also score what a model was trained on.")
 @json_option
+@setting_options("encoding")
 def evaluate(
     folder: Path,
     paths: tuple[Path, ...],
     baselines: tuple[Path, ...],
     as_json: bool,
+    settings: Settings,
     **options: Any,
 ) -> None:
     """Measure ranking, SARI and meaning on the part of PAIRS that MODEL has not seen.
 
+    Of a release it takes the test split. Whole documents also get D-SARI.
+
     \b
     Examples:
-      corpus-builder simplifier evaluate model pairs.tsv
+      corpus-builder simplifier evaluate model v1
       corpus-builder simplifier evaluate model test.tsv --baseline token-model
     """
-    from dataclasses import asdict
-
     from corpus_builder import simplifier as library
     from corpus_builder.files.jsonl import json_text
     from corpus_builder.simplifier.evaluation.tables import evaluation_text
 
-    model, examples = library.load_model(folder), library.read_examples(*paths)
+    model = library.load_model(folder)
+    examples = library.read_examples(*paths, encoding=settings.encoding)
+    documents = library.read_documents(*paths, encoding=settings.encoding)
     others = {f"{path}/": library.load_model(path) for path in baselines}
-    result = library.evaluate(model, examples, others, **options)
-    click.echo(json_text(asdict(result)).rstrip() if as_json else evaluation_text(result))
+    result = library.evaluate(model, examples, others, documents=documents, **options)
+    click.echo(json_text(result.to_record()).rstrip() if as_json else evaluation_text(result))
 
 
 @contextmanager
-def _sentences(path: str) -> Iterator[list[str]]:
+def _sentences(path: str, settings: Settings) -> Iterator[list[str]]:
     """The lines of a file or pipe. Errors about a line get the file's name."""
     from corpus_builder.simplifier import read_sentences
 
     try:
         if path != "-" and Path(path).is_file():
-            yield read_sentences(path)
+            yield read_sentences(path, settings.encoding)
         else:
-            with click.open_file(path, encoding="utf-8-sig") as pipe:
+            with click.open_file(path, encoding=settings.encoding or "utf-8-sig") as pipe:
                 yield [line.removesuffix("\n") for line in pipe]
     except UnicodeDecodeError:
-        raise UserError("not UTF-8", path, "Pipe UTF-8, or give the file's name.") from None
+        remedy = "Name its encoding with --encoding, or give the file's name."
+        raise UserError(f"not {settings.encoding or 'UTF-8'}", path, remedy) from None
     except UserError as error:
         raise (error.at(path) if error.problem.startswith("line ") else error) from None
 

@@ -59,8 +59,8 @@ class Difference(NamedTuple):
 
 
 def differences(hard: Sequence[Word], simple: Sequence[Word]) -> list[Difference]:
-    texts = ([word.text.strip() for word in side] for side in (hard, simple))
-    opcodes = SequenceMatcher(None, *texts, autojunk=False).get_opcodes()
+    old, new = ([word.text.strip() for word in side] for side in (hard, simple))
+    opcodes = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
     return [Difference(slice(a, b), slice(c, d)) for tag, a, b, c, d in opcodes if tag != "equal"]
 
 

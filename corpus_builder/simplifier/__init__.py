@@ -15,21 +15,26 @@ if _missing := [name for name in ("torch", "tokenizers", "safetensors") if not f
     )
 
 from corpus_builder.simplifier.data.examples import Example
-from corpus_builder.simplifier.data.reading import read_examples, read_sentences
+from corpus_builder.simplifier.data.reading import read_documents, read_examples, read_sentences
+from corpus_builder.simplifier.edits.records import Edit, Revision
 from corpus_builder.simplifier.evaluation.scores import Evaluation, evaluate
 from corpus_builder.simplifier.model import Simplifier
 from corpus_builder.simplifier.presets import PRESETS, Recipe
-from corpus_builder.simplifier.storage import load_model, save_model
+from corpus_builder.simplifier.storage import load_simplifier as load_model
+from corpus_builder.simplifier.storage import save_simplifier as save_model
 from corpus_builder.simplifier.training.trainer import train
 
 __all__ = [
     "PRESETS",
+    "Edit",
     "Evaluation",
     "Example",
     "Recipe",
+    "Revision",
     "Simplifier",
     "evaluate",
     "load_model",
+    "read_documents",
     "read_examples",
     "read_sentences",
     "save_model",

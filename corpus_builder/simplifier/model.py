@@ -3,26 +3,28 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
+from statistics import fmean
 from typing import Any
 
 import numpy as np
 import torch
 
 from corpus_builder.errors import UserError
-from corpus_builder.progress import progress
-from corpus_builder.simplifier.data.batches import by_length, padded
+from corpus_builder.records import MAX_ARTICLE_CHARACTERS
 from corpus_builder.simplifier.data.estimator import MEAN_LEVEL, Estimator
-from corpus_builder.simplifier.data.pieces import cut, refit
-from corpus_builder.simplifier.data.vocabulary import MAX_TOKENS, Tokens, Vocabulary
-from corpus_builder.simplifier.network.network import Network
-from corpus_builder.simplifier.network.search import beam_search
+from corpus_builder.simplifier.data.pieces import cut
+from corpus_builder.simplifier.data.vocabulary import MAX_TOKENS, Vocabulary
+from corpus_builder.simplifier.edits.records import Revision, edited
+from corpus_builder.simplifier.edits.table import EditTable
+from corpus_builder.simplifier.network.encoder_decoder import EncoderDecoder
+from corpus_builder.simplifier.network.inference import Inference
+from corpus_builder.simplifier.revising import Goal, Reviser
 
 BEAM = 4
-_BATCH = 64
-_ATTEMPTS = 2
 
-Job = tuple[str, float]
-"""A piece of text, and the level to rewrite it at."""
+Level = float | str | Sequence[float] | None
+"""One level for all texts, by number or CEFR name; one for each; or the model's default."""
 
 
 def default_device() -> torch.device:
@@ -52,22 +54,18 @@ class Rewrite:
     text: str
 
 
-@dataclass(frozen=True, slots=True)
-class Draft:
-    text: str
-    log_probability: float
-
-
 @dataclass(frozen=True, eq=False)
 class Simplifier:
-    network: Network
+    network: EncoderDecoder
     vocabulary: Vocabulary
     estimator: Estimator
-    levels: Levels = field(default_factory=Levels)
-    longest: int | None = None
+    longest: int
     """Texts of more characters than this are rewritten in pieces."""
+    table: EditTable | None = field(repr=False)
+    """The edits of its training pairs. A model of format 1 has none."""
+    levels: Levels = field(default_factory=Levels)
     floor: float | None = None
-    """A draft of a lower log-probability is a guess, and is not used."""
+    """Without a table, a draft of a lower log-probability is a guess, and is not used."""
     seen: frozenset[int] = field(default=frozenset(), repr=False)
     """Digests of the sentences that it was trained or validated on."""
     training: Mapping[str, Any] = field(default_factory=dict)
@@ -77,86 +75,73 @@ class Simplifier:
     def has_norm(self) -> bool:
         return self.network.shape.architecture != "level-token"
 
-    def can_read(self, sentences: Sequence[str]) -> bool:
-        return all(len(tokens) <= MAX_TOKENS for tokens in self.vocabulary.encode(sentences))
-
-    @torch.inference_mode()
     def difficulty(self, sentences: Sequence[str]) -> list[float]:
-        """The norm of each sentence's vector. The level-token baseline asks its estimator."""
+        """The norm of each text's vector. The level-token baseline asks its estimator.
+
+        A text too long for the network gets the mean of its pieces, weighted by length.
+        """
         if not self.has_norm:
             return self.estimate(sentences)
-        network, tokens = self.network.eval(), self._encode(sentences)
-        norms = np.zeros(len(tokens))
-        for batch in progress(list(by_length(list(map(len, tokens)), _BATCH)), "Reading"):
-            source = padded([tokens[index] for index in batch], network.marks.pad, network.device)
-            norms[batch] = network.vectors(source).norm(dim=-1).tolist()
-        return [float(norm) for norm in norms]
+        inference = Inference(self.network, self.vocabulary)
+        cuts = [
+            [text] if len(tokens) <= MAX_TOKENS else cut(text, self.longest)
+            for text, tokens in zip(sentences, inference.encode(_checked(sentences)), strict=True)
+        ]
+        norms = iter(inference.norms([piece for pieces in cuts for piece in pieces]))
+        return [fmean(list(islice(norms, len(each))), [len(p) or 1 for p in each]) for each in cuts]
 
     def estimate(self, sentences: Sequence[str]) -> list[float]:
         """Each sentence's level by the linear estimator, a baseline for the norm."""
-        return [float(level) for level in self.estimator.levels(self._encode(sentences))]
+        tokens = self.vocabulary.encode([text.strip() for text in _checked(sentences)])
+        return [float(level) for level in self.estimator.levels(tokens)]
 
     def simplify(
         self,
         sentences: Sequence[str],
-        level: float | str | Sequence[float] | None = None,
+        level: Level = None,
         *,
         ratio: float | None = None,
         beam: int = BEAM,
         rewrite_all: bool = False,
     ) -> list[str]:
-        """Rewrite at one `level`, at one level each, or at a `ratio` of each one's own level.
+        """The texts that `revise` gives."""
+        revisions = self.revise(sentences, level, ratio=ratio, beam=beam, rewrite_all=rewrite_all)
+        return [revision.text for revision in revisions]
 
-        Unless `rewrite_all` is set, a sentence stays as it is if it is no harder than asked, or
-        if the model could only guess.
+    def revise(
+        self,
+        sentences: Sequence[str],
+        level: Level = None,
+        *,
+        ratio: float | None = None,
+        beam: int = BEAM,
+        rewrite_all: bool = False,
+    ) -> list[Revision]:
+        """Simplify sentences or whole documents to a `level`, or to a `ratio` of their level.
+
+        Only attested edits are made, and only in what is harder than asked. With `rewrite_all`,
+        the decoder writes freely instead, and nothing guards the meaning.
         """
-        if level is not None and ratio is not None:
-            raise UserError("both a level and a ratio are given", remedy="Give one of them.")
-        own = self.difficulty(sentences)
-        if ratio is not None:
-            wanted = [_positive(ratio, "ratio") * each for each in own]
-        elif isinstance(level, Iterable) and not isinstance(level, str):
-            wanted = [self.level(each) for each in level]
-        else:
-            wanted = [self.level(level)] * len(own)
-        cuts = {
-            index: cut(text.strip(), self.longest or len(text))
-            for index, (text, now, goal) in enumerate(zip(sentences, own, wanted, strict=True))
-            if text.strip() and (rewrite_all or goal < now)
-        }
-        jobs = [(piece, wanted[index]) for index, pieces in cuts.items() for piece in pieces]
+        goals = self._goals(len(_checked(sentences)), level, ratio)
+        inference = Inference(self.network, self.vocabulary)
+        reviser = Reviser(inference, self.difficulty, self.longest, sentences, goals)
         if rewrite_all:
-            rewritten = {job: draft.text for job, draft in self.drafts(jobs, beam).items()}
+            found = reviser.drafted(beam)
+        elif self.table is None:
+            found = reviser.repaired(beam, -math.inf if self.floor is None else self.floor)
         else:
-            rewritten = self._careful_rewrites(jobs, beam)
-        outputs = list(sentences)
-        for index, pieces in cuts.items():
-            outputs[index] = "".join(rewritten.get((each, wanted[index]), each) for each in pieces)
-        return outputs
-
-    @torch.inference_mode()
-    def drafts(self, jobs: Sequence[Job], beam: int = BEAM) -> dict[Job, Draft]:
-        """What the decoder writes for each job, if that ends and is whole text."""
-        network, jobs = self.network.eval(), list(dict.fromkeys(jobs))
-        tokens = self._encode([text for text, _ in jobs])
-        drafts = {}
-        for batch in progress(list(by_length(list(map(len, tokens)), _BATCH)), "Writing"):
-            source = padded([tokens[index] for index in batch], network.marks.pad, network.device)
-            levels = torch.tensor([jobs[index][1] for index in batch], device=network.device)
-            outputs = beam_search(network, source, levels, beam)
-            for index, (output, log_probability) in zip(batch, outputs, strict=True):
-                original = jobs[index][0]
-                text = " ".join(self.vocabulary.decode(output, original).splitlines()).strip()
-                if text and "\ufffd" not in text:
-                    drafts[jobs[index]] = Draft(refit(text, original), log_probability)
-        return drafts
+            found = reviser.attested(self.table)
+        return [
+            Revision(edited(text, edits), tuple(sorted(edits, key=lambda edit: edit.start)))
+            for text, edits in zip(sentences, found, strict=True)
+        ]
 
     def sweep(self, sentence: str, steps: int = 5, beam: int = BEAM) -> list[Rewrite]:
-        """One sentence at evenly spaced levels, from its own down to the easiest."""
-        [own] = self.difficulty([sentence])
-        levels = np.linspace(own, min(self.levels.easiest, 0.9 * own), steps).tolist()[1:]
+        """One sentence at evenly spaced levels, from the one that it has down to the easiest."""
+        [start] = self.difficulty([sentence])
+        levels = np.linspace(start, min(self.levels.easiest, 0.9 * start), steps).tolist()[1:]
         texts = self.simplify([sentence] * len(levels), levels, beam=beam)
-        return [Rewrite(own, sentence), *map(Rewrite, levels, texts)]
+        return [Rewrite(start, sentence), *map(Rewrite, levels, texts)]
 
     def level(self, given: float | str | None) -> float:
         """The number for a level given as a number, by a CEFR name, or not at all."""
@@ -168,35 +153,29 @@ class Simplifier:
             remedy = f"It has {self.levels}."
             raise UserError(f"this model has no level {given}", remedy=remedy) from None
 
-    def _careful_rewrites(self, jobs: Sequence[Job], beam: int) -> dict[Job, str]:
-        """Skips what is easy enough. After a guess it tries once more, going half as far."""
-        own = dict(zip(jobs, self.difficulty([text for text, _ in jobs]), strict=True))
-        floor = -math.inf if self.floor is None else self.floor
-        waiting = {job: job for job in jobs if job[1] < own[job]}
-        rewritten = {}
-        for _ in range(_ATTEMPTS):
-            drafts = self.drafts(list(waiting.values()), beam)
-            for job, attempt in waiting.items():
-                if attempt in drafts and drafts[attempt].log_probability >= floor:
-                    rewritten[job] = drafts[attempt].text
-            waiting = {
-                job: (text, (level + own[job]) / 2)
-                for job, (text, level) in waiting.items()
-                if job not in rewritten
-            }
-        return rewritten
+    def _goals(self, count: int, level: Level, ratio: float | None) -> list[Goal]:
+        if level is not None and ratio is not None:
+            raise UserError("both a level and a ratio are given", remedy="Give one of them.")
+        if ratio is not None:
+            return [Goal(_positive(ratio, "ratio"), relative=True)] * count
+        if isinstance(level, str) or not isinstance(level, Iterable):
+            return [Goal(self.level(level))] * count
+        if len(level) != count:
+            raise UserError(f"{len(level):,} levels for {count:,} texts", remedy="Give one each.")
+        return [Goal(self.level(each)) for each in level]
 
-    def _encode(self, sentences: Sequence[str]) -> list[Tokens]:
-        if isinstance(sentences, str):
-            raise TypeError("give a list of sentences, not one string")
-        encoded = self.vocabulary.encode([sentence.strip() for sentence in sentences])
-        for number, tokens in enumerate(encoded, 1):
-            if len(tokens) > MAX_TOKENS:
-                raise UserError(
-                    f"line {number} has {len(tokens):,} tokens, past the limit of {MAX_TOKENS}",
-                    remedy="Put one sentence on each line.",
-                )
-        return encoded
+
+def _checked(texts: Sequence[str]) -> Sequence[str]:
+    if isinstance(texts, str):
+        raise TypeError("give a list of sentences, not one string")
+    for number, text in enumerate(texts, 1):
+        if len(text) > MAX_ARTICLE_CHARACTERS:
+            raise UserError(
+                f"line {number} has {len(text):,} characters,"
+                f" past the limit of {MAX_ARTICLE_CHARACTERS:,}",
+                remedy="Put one sentence or one document on each line.",
+            )
+    return texts
 
 
 def _positive(value: float, name: str) -> float:

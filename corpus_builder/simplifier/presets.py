@@ -47,6 +47,8 @@ class Preset:
     vocabulary_size: int = 0
     encoder: str | None = None
     """A Hugging Face model, by name or folder, that gives the encoder and its vocabulary."""
+    japanese_encoder: str | None = None
+    """Takes the place of `encoder` if the examples are Japanese."""
     minutes: float | None = None
     """The budget when none is given. Without one, only early stopping ends a stage."""
     shortcuts: bool = False
@@ -68,6 +70,7 @@ PRESETS = {
         autoencoding=Stage(128, 1e-4, warmup_steps=10_000, checks_per_epoch=1, patience=5),
         simplification=Stage(64, 1e-5, warmup_steps=4_000, checks_per_epoch=4, patience=10),
         encoder="google-bert/bert-base-cased",
+        japanese_encoder="google-bert/bert-base-multilingual-cased",
     ),
 }
 
@@ -105,8 +108,10 @@ class Recipe:
         base = PRESETS[preset]
         if encoder and not base.encoder:
             raise UserError(
-                f"the {preset} preset has its own encoder", remedy="Add --preset paper."
+                f"the {preset} preset trains a new encoder", remedy="Add --preset paper."
             )
         shape = replace(base.shape, architecture=architecture or base.shape.architecture)
-        chosen = replace(base, shape=shape, encoder=encoder or base.encoder)
+        chosen = replace(base, shape=shape)
+        if encoder:
+            chosen = replace(chosen, encoder=encoder, japanese_encoder=None)
         return cls(chosen, (only,) if only else STAGES, minutes, steps, seed, not no_test)

@@ -4,39 +4,46 @@ from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
+import orjson
 import torch
 from safetensors.torch import load_file, save
 from tokenizers import Tokenizer
 
 from corpus_builder.errors import UserError
-from corpus_builder.files.atomic import atomic_path, refuse_existing
+from corpus_builder.files.atomic import atomic_folder
+from corpus_builder.files.guard import check_output_folder
 from corpus_builder.files.jsonl import read_json, write_json
 from corpus_builder.simplifier.data.estimator import Estimator
 from corpus_builder.simplifier.data.vocabulary import Marks, Vocabulary
+from corpus_builder.simplifier.edits.table import EditTable
 from corpus_builder.simplifier.model import Levels, Simplifier, default_device
+from corpus_builder.simplifier.network.encoder_decoder import EncoderDecoder
 from corpus_builder.simplifier.network.encoders import PretrainedEncoder, SmallEncoder
-from corpus_builder.simplifier.network.network import Network
 from corpus_builder.simplifier.presets import Shape
 
-FORMAT = 1
-_DESCRIPTION, _TOKENIZER, _TENSORS = "simplifier.json", "tokenizer.json", "model.safetensors"
+FORMAT = 2
+"""Format 1 lacks the table of edits."""
+_FILES = _DESCRIPTION, _TOKENIZER, _TENSORS, _EDITS = (
+    "simplifier.json",
+    "tokenizer.json",
+    "model.safetensors",
+    "edits.json",
+)
 
 
-def refuse_occupied(folder: Path, force: bool) -> None:
+def check_model_folder(folder: Path, force: bool) -> None:
     """Only an empty folder may be filled, and only a model replaced."""
-    if (folder / _DESCRIPTION).is_file():
-        if not force:
-            refuse_existing(folder)
-    elif folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+    if folder.is_dir() and any(folder.iterdir()) and not (folder / _DESCRIPTION).is_file():
         raise UserError("exists and is not a model", folder, "Choose a new or empty folder.")
+    check_output_folder(folder, _FILES, "anything" if force else "nothing")
 
 
-def save_model(model: Simplifier, folder: str | Path, force: bool = False) -> None:
+def save_simplifier(model: Simplifier, folder: str | Path, force: bool = False) -> None:
     folder, network = Path(folder), model.network
-    refuse_occupied(folder, force)
+    check_model_folder(folder, force)
     pretrained = isinstance(network.encoder, PretrainedEncoder)
     description = {
-        "format": FORMAT,
+        "format": 1 if model.table is None else FORMAT,
         "levels": asdict(model.levels),
         "longest": model.longest,
         "floor": model.floor,
@@ -49,19 +56,15 @@ def save_model(model: Simplifier, folder: str | Path, force: bool = False) -> No
     tensors = {name: tensor.contiguous() for name, tensor in network.state_dict().items()}
     tensors["estimator"] = torch.tensor(model.estimator.weights)
     tensors["seen"] = torch.tensor(sorted(model.seen), dtype=torch.int64)
-    # An older model's files are replaced only once all the new ones are written.
-    replacing = (folder / _DESCRIPTION).exists()
-    with atomic_path(folder / _DESCRIPTION if replacing else folder) as scratch:
-        written = scratch.parent if replacing else scratch
-        write_json(written / _DESCRIPTION, description)
-        (written / _TOKENIZER).write_text(model.vocabulary.tokenizer.to_str(), "utf-8")
-        (written / _TENSORS).write_bytes(save(tensors))
-        if replacing:
-            for name in _TOKENIZER, _TENSORS:
-                (written / name).replace(folder / name)
+    with atomic_folder(folder, _FILES, "anything" if force else "nothing") as scratch:
+        write_json(scratch / _DESCRIPTION, description)
+        (scratch / _TOKENIZER).write_text(model.vocabulary.tokenizer.to_str(), "utf-8")
+        (scratch / _TENSORS).write_bytes(save(tensors))
+        if model.table is not None:
+            (scratch / _EDITS).write_bytes(orjson.dumps(model.table.to_record()))
 
 
-def load_model(folder: str | Path) -> Simplifier:
+def load_simplifier(folder: str | Path) -> Simplifier:
     folder = Path(folder)
     remedy = "Give a folder that `corpus-builder simplifier train` wrote."
     if not (folder / _DESCRIPTION).is_file():
@@ -82,13 +85,15 @@ def load_model(folder: str | Path) -> Simplifier:
             if config
             else SmallEncoder(shape, len(vocabulary))
         )
-        network = Network(shape, encoder, marks)
+        network = EncoderDecoder(shape, encoder, marks)
         network.load_state_dict(tensors)
         levels, longest = Levels(**description["levels"]), description["longest"]
         floor, training = description["floor"], description["training"]
+        has_table = description["format"] > 1
+        table = EditTable.from_record(read_json(folder / _EDITS)) if has_table else None
     except UserError:
         raise
     except Exception as error:  # tokenizers raises nothing narrower.
         raise UserError(f"a damaged model ({str(error)[:200]})", folder, remedy) from None
     network.to(default_device())
-    return Simplifier(network, vocabulary, estimator, levels, longest, floor, seen, training)
+    return Simplifier(network, vocabulary, estimator, longest, table, levels, floor, seen, training)

@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 
 import pytest
 
@@ -47,8 +48,20 @@ def pairs_file(toy_pairs, write_rows):
 
 
 @pytest.fixture(scope="session")
-def trained(cli, pairs_file, tmp_path_factory):
-    """The folder of a model that the default preset trained on `pairs_file`."""
+def trained(pairs_file, tmp_path_factory):
+    """The folder of a model that a narrow version of the default preset trained on `pairs_file`."""
+    from corpus_builder.simplifier import PRESETS, Recipe, read_examples, train
+
+    small = PRESETS["small"]
+    shape = replace(small.shape, layers=1, width=64, feed_forward=64)
+    stage = replace(small.simplification, batch_size=32, learning_rate=5e-3, warmup_steps=20)
+    recipe = Recipe(replace(small, shape=shape, simplification=stage), steps=200)
     folder = tmp_path_factory.mktemp("trained") / "model"
-    cli("simplifier", "train", pairs_file, "-o", folder, "--steps", 160)
+    train(read_examples(pairs_file), folder, recipe, cores=1)
     return folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_thread():
+    """More are no faster on models this small, and far slower on a busy machine."""
+    pytest.importorskip("torch", reason="needs the simplifier extra").set_num_threads(1)

@@ -62,12 +62,44 @@ def test_a_line_longer_than_any_in_training_loses_no_sentence(run, unseen):
     ]
 
 
-def test_a_draft_below_the_floor_gives_way_to_the_original(trained, unseen):
+def test_without_a_table_a_draft_below_the_floor_gives_way(trained, unseen):
     model, (hard, _) = load_model(trained), unseen
+    model = replace(model, table=None)
     assert model.simplify(hard) != hard
     strict = replace(model, floor=0.0)
     assert strict.simplify(hard) == hard
     assert strict.simplify(hard, rewrite_all=True) == model.simplify(hard)
+
+
+def test_a_whole_document_is_simplified_like_its_sentences(run, unseen):
+    hard, _ = unseen
+    assert run("simplify", ["".join(hard * 5)]) == ["".join(run("simplify", hard) * 5)]
+    [whole] = map(float, run("difficulty", ["".join(hard * 5)]))
+    levels = list(map(float, run("difficulty", hard)))
+    assert min(levels) < whole < max(levels)
+
+
+def test_a_line_without_any_stop_is_simplified(run):
+    [output] = run("simplify", ["医師は東京で書籍を購入したが" * 100])
+    assert output.count("東京") == 100 and output.count("買った") > 80
+
+
+def test_edits_are_shown_with_their_training_pairs(run, toy_pairs):
+    training = split_examples([Example(*pair) for pair in toy_pairs[:-20]]).training
+    doctors, books, buying = (
+        sum(word in each.text for each in training) for word in ("医師", "書籍", "購入")
+    )
+    assert run("simplify", ["医師は奈良で書籍を購入した。", ""], "--show-edits") == [
+        "医者は奈良で本を買った。",
+        f"  医師 → 医者 ({doctors} pairs)",
+        f"  書籍 → 本 ({books} pairs)",
+        f"  購入し → 買っ ({buying} pairs)",
+        "",
+    ]
+
+
+def test_a_word_that_no_pair_changes_stays_while_the_rest_is_simplified(run):
+    assert run("simplify", ["医師は奈良で書籍を紛失した。"]) == ["医者は奈良で本を紛失した。"]
 
 
 def test_a_sweep_runs_from_the_sentence_to_its_simple_version(cli, trained, unseen):
@@ -124,7 +156,7 @@ def test_evaluating_on_training_data_is_refused(cli, trained, toy_pairs, write_r
         ("本。", ["--level", "nan"], "above 0"),
         ("本。", ["--level", "B1"], "no level B1"),
         ("本。", ["--level", "1", "--ratio", "0.5"], "both a level and a ratio"),
-        ("本。" * 300, [], "rows.tsv: line 1 has"),
+        pytest.param("本。" * 50_001, [], "rows.tsv: line 1 has 100,002", id="too long"),
     ],
 )
 def test_bad_requests_are_refused(cli, trained, write_rows, line, options, message):
@@ -136,8 +168,9 @@ def test_bad_requests_are_refused(cli, trained, write_rows, line, options, messa
     "name, content, message",
     [
         ("model.safetensors", "cut off", "a damaged model"),
+        ("edits.json", "{}", "a damaged model"),
         ("tokenizer.json", "{}", "a damaged model"),
-        ("simplifier.json", '{"format": 2}', "Upgrade"),
+        ("simplifier.json", '{"format": 3}', "Upgrade"),
     ],
 )
 def test_a_damaged_or_newer_model_is_refused(cli, trained, tmp_path, name, content, message):

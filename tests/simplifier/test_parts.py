@@ -13,8 +13,8 @@ from corpus_builder.simplifier import PRESETS
 from corpus_builder.simplifier.data.pieces import cut, refit
 from corpus_builder.simplifier.data.vocabulary import Marks, Vocabulary, spaced_like
 from corpus_builder.simplifier.evaluation import measures
+from corpus_builder.simplifier.network.encoder_decoder import EncoderDecoder, rescale
 from corpus_builder.simplifier.network.encoders import SmallEncoder
-from corpus_builder.simplifier.network.network import Network, rescale
 from corpus_builder.simplifier.training.losses import pearson_loss
 
 VOCABULARY = Vocabulary.learn(["猫が庭で眠る。", "The cat [SEP] sleeps."] * 5, 400)
@@ -23,7 +23,7 @@ VOCABULARY = Vocabulary.learn(["猫が庭で眠る。", "The cat [SEP] sleeps."]
 def network(architecture):
     torch.manual_seed(0)
     shape = replace(PRESETS["small"].shape, architecture=architecture, width=16)
-    return Network(shape, SmallEncoder(shape, 20), Marks(0, 1, 2)).eval()
+    return EncoderDecoder(shape, SmallEncoder(shape, 20), Marks(0, 1, 2)).eval()
 
 
 @pytest.mark.parametrize(

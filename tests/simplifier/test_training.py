@@ -5,11 +5,16 @@ import pytest
 
 pytest.importorskip("torch", reason="needs the simplifier extra")
 
+import random
+from collections import Counter
+
 import torch
 
+from corpus_builder.errors import UserError
 from corpus_builder.simplifier import PRESETS, Example, Recipe, load_model, train
 from corpus_builder.simplifier.data.splits import split_examples
 from corpus_builder.simplifier.training import loop
+from corpus_builder.simplifier.training.preparation import prepare
 
 SMALL = PRESETS["small"]
 TINY = replace(SMALL, shape=replace(SMALL.shape, layers=1, width=32, feed_forward=32))
@@ -71,14 +76,52 @@ def test_the_paper_preset_trains_the_encoder_that_it_is_given(toy_pairs, write_r
     tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters, *("##" + x for x in letters)]
     (tmp_path / "vocab.txt").write_text("\n".join(tokens), "utf-8")
     BertTokenizerFast.from_pretrained(tmp_path, do_lower_case=False).save_pretrained(tmp_path)
-    bert = BertModel(BertConfig(vocab_size=len(tokens), hidden_size=24, num_hidden_layers=1))
+    bert = BertModel(
+        BertConfig(
+            vocab_size=len(tokens), hidden_size=24, num_hidden_layers=1, intermediate_size=32
+        )
+    )
     bert.save_pretrained(tmp_path)
 
     recipe = Recipe.from_options("paper", encoder=str(tmp_path), steps=2)
+    shape = replace(recipe.preset.shape, layers=1, feed_forward=32)
+    recipe = replace(recipe, preset=replace(recipe.preset, shape=shape))
     model = train([Example(*pair) for pair in toy_pairs[:10]], tmp_path / "model", recipe)
     before, after = bert.get_input_embeddings().weight, model.network.encoder.embedding.weight
     assert torch.allclose(before, after, atol=1e-4) and not torch.equal(before, after)
     assert load_model(tmp_path / "model").difficulty(["本"]) == model.difficulty(["本"])
+
+    english = [Example(f"It poured {n}.", f"It rained {n}.") for n in range(10)]
+    with pytest.raises(UserError, match="cannot read 100% of the tokens"):
+        train(english, recipe=recipe)
+    # Japanese examples get the preset's other encoder.
+    either = replace(recipe.preset, encoder="missing", japanese_encoder=str(tmp_path))
+    messages = []
+    pairs = [Example(*pair) for pair in toy_pairs[:10]]
+    train(pairs, recipe=replace(recipe, preset=either), log=messages.append)
+    assert f"starting from {tmp_path}" in messages
+
+
+def test_the_first_stage_runs_only_where_it_adds_something(examples):
+    def stages(examples, preset=TINY):
+        model = train(examples, recipe=Recipe(preset, steps=2))
+        return [stage["stage"] for stage in model.training["stages"]]
+
+    both, few = ["autoencoding", "simplification"], examples[:20]
+    assert stages(few) == ["simplification"]
+    assert stages([*few, Example("猫が眠る。")]) == both
+    assert stages(few, replace(TINY, shape=replace(TINY.shape, architecture="vector"))) == both
+
+
+def test_the_papers_first_stage_has_the_single_sentences_alone_and_balanced(examples):
+    singles = [Example(f"文{n}。", label=1 if n % 10 else 5) for n in range(400)]
+    recipe = Recipe(replace(TINY, shortcuts=False))
+    prepared = prepare(split_examples(examples + singles), recipe, lambda message: None)
+    first, checks = prepared.lessons["autoencoding"], prepared.autoencoding_checks
+    assert Counter(each.label for each in checks.examples) == {1: 10, 5: 10}
+    assert set(first.examples) == set(singles) - set(checks.examples)
+    epoch = first.epoch("autoencoding", False, random.Random(0))
+    assert list(Counter(item.source_level for item in epoch).values()) == [190, 190]
 
 
 def test_only_a_model_is_replaced_and_only_by_force(cli, toy_pairs, write_rows, tmp_path):
@@ -91,7 +134,7 @@ def test_only_a_model_is_replaced_and_only_by_force(cli, toy_pairs, write_rows, 
     cli(*command, folder, "--force", "--seed", 5)
     assert load_model(folder).training["seed"] == 5
     assert sorted(path.name for path in folder.iterdir()) == [
-        *("model.safetensors", "notes.txt", "simplifier.json", "tokenizer.json")
+        *("edits.json", "model.safetensors", "notes.txt", "simplifier.json", "tokenizer.json")
     ]
 
 

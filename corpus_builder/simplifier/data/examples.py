@@ -3,7 +3,9 @@
 import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Literal
 
+Part = Literal["train", "validation", "test"]
 CEFR_LEVELS = {"A1": 1.0, "A2": 2.0, "B1": 3.0, "B2": 4.0, "C1": 5.0, "C2": 6.0}
 
 
@@ -17,6 +19,8 @@ class Example:
     simple_label: float | None = None
     article: str | None = None
     """The examples of one article are held out together."""
+    part: Part | None = None
+    """Its split, if it comes from a release."""
 
     @property
     def differs(self) -> bool:

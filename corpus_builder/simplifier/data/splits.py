@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import get_args
 
 from corpus_builder.errors import UserError
 from corpus_builder.simplifier.data.examples import (
     Example,
+    Part,
     differing_pairs,
     digest,
     labelled_sentences,
@@ -13,6 +15,7 @@ from corpus_builder.simplifier.data.examples import (
 
 _HELD_SHARE = 0.05
 _MAX_VALIDATION, _MAX_TEST = 1_000, 2_000
+_MAX_PRETRAINING_VALIDATION = 10_000
 
 
 @dataclass(frozen=True)
@@ -46,13 +49,35 @@ def split_examples(
 ) -> Split:
     """Hold out whole articles, and leave no held-out source in the rest.
 
-    The choice depends on neither order nor seed, so models of the same data can be compared.
+    Examples from a release stay in their splits. For the others, the choice depends on neither
+    order nor seed, so models of the same data can be compared.
     """
-    count = max(1, round(_HELD_SHARE * len(examples)))
-    training, test = _hold_out(examples, min(count, _MAX_TEST) if keep_test else 0)
-    if validation:
-        return Split(_apart_from(training, validation), list(validation), test)
-    return Split(*_hold_out(training, min(count, _MAX_VALIDATION)), test)
+    free, training, checks, test = (
+        [each for each in examples if each.part == part] for part in (None, *get_args(Part))
+    )
+    count = max(1, round(_HELD_SHARE * len(free)))
+    free, held = _hold_out(free, min(count, _MAX_TEST) if keep_test else 0)
+    test += held
+    free, held = _hold_out(free, 0 if validation else min(count, _MAX_VALIDATION))
+    checks = _apart_from(checks, test) + held + list(validation)
+    return Split(_apart_from(free + training, checks + test), checks, test)
+
+
+def pretraining_split(sentences: Sequence[Example]) -> tuple[list[Example], list[Example]]:
+    """Sentences for the paper's first stage, and those that stop it: as many of each level."""
+    levels = by_level(sorted(sentences, key=lambda each: digest(each.text)))
+    count = min(_MAX_PRETRAINING_VALIDATION, _HELD_SHARE * len(sentences)) / len(levels)
+    count = max(1, round(min(count, min(map(len, levels)) / 2)))
+    held = [each for level in levels for each in level[:count]]
+    return _apart_from(list(sentences), held) or held, held
+
+
+def by_level(sentences: Sequence[Example]) -> list[list[Example]]:
+    """The sentences of each whole-numbered label. Those without one make a group too."""
+    levels: dict[int | None, list[Example]] = {}
+    for each in sentences:
+        levels.setdefault(None if each.label is None else round(each.label), []).append(each)
+    return list(levels.values())
 
 
 def _hold_out(examples: Sequence[Example], count: int) -> tuple[list[Example], list[Example]]:

@@ -80,6 +80,14 @@ class Vocabulary:
             ]
         return encoded
 
+    def unknown_share(self, sentences: Sequence[str]) -> float:
+        """The share of the sentences' tokens that stand for what the vocabulary cannot spell."""
+        tokens = [token for sentence in self.encode(sentences) for token in sentence[1:-1]]
+        unknown = self.tokenizer.token_to_id(
+            getattr(self.tokenizer.model, "unk_token", "") or "<unk>"
+        )
+        return sum(token == unknown for token in tokens) / (len(tokens) or 1)
+
     def decode(self, tokens: Tokens, source: str = "") -> str:
         """The text, with U+FFFD for what cannot be spelled. `source` guides a lossy tokenizer."""
         text = str(self.tokenizer.decode(tokens, skip_special_tokens=False))

@@ -6,12 +6,8 @@ from dataclasses import dataclass
 from statistics import fmean
 
 import numpy as np
+from sacrebleu import CHRF
 from scipy import stats
-
-from corpus_builder.evaluation.sari import Overlap, ngrams
-
-_CHRF_ORDERS = range(1, 7)
-_CHRF_BETA = 2
 
 Words = Sequence[Sequence[str]]
 
@@ -75,16 +71,7 @@ def _ndcg(scores: Sequence[float]) -> float:
 
 def chrf(outputs: Sequence[str], references: Sequence[str]) -> float:
     """The F2 score of character 1- to 6-grams over the corpus, ignoring spaces (Popović 2015)."""
-    overlaps = [Overlap() for _ in _CHRF_ORDERS]
-    for texts in zip(outputs, references, strict=True):
-        output, reference = ("".join(text.split()) for text in texts)
-        for n, overlap in zip(_CHRF_ORDERS, overlaps, strict=True):
-            overlap.count(ngrams([output], n), ngrams([reference], n))
-    overlaps = [overlap for overlap in overlaps if overlap.expected]
-    precision = fmean(overlap.correct / (overlap.produced or 1) for overlap in overlaps)
-    recall = fmean(overlap.correct / overlap.expected for overlap in overlaps)
-    weight = _CHRF_BETA**2
-    return 100 * (1 + weight) * precision * recall / (weight * precision + recall or 1)
+    return float(CHRF().corpus_score(list(outputs), [list(references)]).score)
 
 
 def content_kept(sources: Words, outputs: Words, references: Words) -> float:

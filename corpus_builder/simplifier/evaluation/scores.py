@@ -1,14 +1,17 @@
 """The paper's Tables 2 and 3 for a model and its baselines, on examples that none has seen."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
+from functools import partial
 from statistics import fmean
+from typing import Any
 
 import numpy as np
 
 from corpus_builder.errors import UserError
 from corpus_builder.evaluation.sari import corpus_sari
 from corpus_builder.evaluation.words import language_of, words
+from corpus_builder.records import Pair
 from corpus_builder.simplifier.data.examples import (
     Example,
     differing_pairs,
@@ -17,6 +20,11 @@ from corpus_builder.simplifier.data.examples import (
     labelled_sentences,
 )
 from corpus_builder.simplifier.evaluation import measures
+from corpus_builder.simplifier.evaluation.documents import (
+    DocumentQuality,
+    document_quality,
+    unseen_documents,
+)
 from corpus_builder.simplifier.evaluation.measures import Correlation, Ranking
 from corpus_builder.simplifier.model import BEAM, Simplifier
 
@@ -49,6 +57,13 @@ class Evaluation:
     sweep: Sequence[Quality] = ()
     """The model at five levels, from hard to easy."""
     signature: str | None = None
+    documents: Mapping[str, DocumentQuality] = field(default_factory=dict)
+
+    def to_record(self) -> dict[str, Any]:
+        documents = {
+            name: asdict(each) | each.d_sari.to_record() for name, each in self.documents.items()
+        }
+        return asdict(self) | {"documents": documents}
 
 
 def evaluate(
@@ -56,21 +71,28 @@ def evaluate(
     examples: Sequence[Example],
     baselines: Mapping[str, Simplifier] | None = None,
     *,
+    documents: Sequence[Pair] = (),
     level: float | str | None = None,
     beam: int = BEAM,
+    rewrite_all: bool = False,
     include_seen: bool = False,
 ) -> Evaluation:
-    """Score the pairs that differ, and the labelled sentences. `level` is for `model` only."""
+    """Score the pairs that differ, the labelled sentences and any whole documents.
+
+    Of a release, only the test split counts. `level` is for `model` only.
+    """
     models = {"model": model, **(baselines or {})}
     levels = {name: each.level(level if each is model else None) for name, each in models.items()}
     seen = set().union(*(() if include_seen else each.seen for each in models.values()))
-    unseen = [example for example in examples if digest(example.text) not in seen]
-    usable = [example for example in unseen if model.can_read(distinct_sentences([example]))]
+    tests = [example for example in examples if example.part in (None, "test")]
+    usable = [example for example in tests if digest(example.text) not in seen]
+    whole = unseen_documents(documents, seen)
     pairs = differing_pairs(usable)
     labels = {t: n for t, n in labelled_sentences(usable).items() if digest(t) not in seen}
     skipped = {
-        "seen in training": len(examples) - len(unseen),
-        "too long": len(unseen) - len(usable),
+        "not in the test split": len(examples) - len(tests),
+        "seen in training": len(tests) - len(usable),
+        "documents seen in training": len(documents) - len(whole),
         "both sides alike": sum(each.text == each.simple for each in usable),
     }
     skipped = {reason: count for reason, count in skipped.items() if count}
@@ -95,31 +117,38 @@ def evaluate(
     if not pairs:
         return Evaluation(0, len(labels), skipped, ranking, correlation)
 
-    judge = _Judge(pairs, beam)
+    judge = _Judge(pairs, beam, rewrite_all)
     systems = {"copy": judge.quality(judge.hard), "reference": judge.quality(judge.simple)}
     for name, each in models.items():
         systems[name] = judge.rewrite(each, levels[name])
         systems[f"{name}, at the reference's level"] = judge.rewrite(each, None)
     steps = np.linspace(model.levels.hard, model.levels.easiest, _SWEEP_STEPS).round(3).tolist()
     sweep = [judge.rewrite(model, step) for step in steps]
-    return Evaluation(
-        len(pairs), len(labels), skipped, ranking, correlation, systems, sweep, judge.signature
-    )
+    by_document = {
+        name: document_quality(
+            whole, partial(each.revise, level=levels[name], beam=beam, rewrite_all=rewrite_all)
+        )
+        for name, each in models.items()
+        if whole
+    }
+    results = ranking, correlation, systems, sweep, judge.signature, by_document
+    return Evaluation(len(pairs), len(labels), skipped, *results)
 
 
 class _Judge:
     """Scores outputs for one set of pairs."""
 
-    def __init__(self, pairs: Sequence[tuple[str, str]], beam: int) -> None:
+    def __init__(self, pairs: Sequence[tuple[str, str]], beam: int, rewrite_all: bool) -> None:
         self.hard, self.simple = zip(*pairs, strict=True)
-        self.beam, self.language = beam, language_of(self.hard)
+        self.beam, self.rewrite_all, self.language = beam, rewrite_all, language_of(self.hard)
         self.hard_words, self.simple_words = self._words(self.hard), self._words(self.simple)
         self.signature = corpus_sari([""], [""], [[""]], self.language).signature
 
     def rewrite(self, model: Simplifier, level: float | None) -> Quality:
         """Without a level, each sentence gets that of its reference."""
         levels = level or model.difficulty(self.simple)
-        return self.quality(model.simplify(self.hard, levels, beam=self.beam), level)
+        outputs = model.simplify(self.hard, levels, beam=self.beam, rewrite_all=self.rewrite_all)
+        return self.quality(outputs, level)
 
     def quality(self, outputs: Sequence[str], level: float | None = None) -> Quality:
         score = corpus_sari(self.hard, outputs, [self.simple], self.language)

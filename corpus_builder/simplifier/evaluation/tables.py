@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import astuple
 from typing import Any
 
+from corpus_builder.evaluation.text_table import text_table
 from corpus_builder.simplifier.evaluation.scores import Evaluation
 
 _QUALITY = "level", "SARI", "add", "keep", "delete", "chrF", "content", "hard words", "changed"
@@ -20,6 +21,10 @@ def evaluation_text(result: Evaluation) -> str:
         _table("From hard to easy", _QUALITY, [("", row) for row in result.sweep], 2),
         result.signature,
     ]
+    for name, score in result.documents.items():
+        sari = f"SARI {score.sari:.2f}, against {score.copy_sari:.2f} for copying"
+        changed = f"{score.changed:.2f}% of the sentences changed"
+        parts.append(f"Whole documents, {name}: {sari}; {changed}\n{score.d_sari}")
     return "\n\n".join(filter(None, parts))
 
 
@@ -30,10 +35,4 @@ def _table(
         [name, *("" if value is None else f"{value:.{decimals}f}" for value in astuple(record))]
         for name, record in records
     ]
-    if not rows:
-        return ""
-    rows.insert(0, [title, *columns])
-    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
-    return "\n".join(
-        "  ".join([name.ljust(first), *map(str.rjust, cells, widths)]) for name, *cells in rows
-    )
+    return text_table([[title, *columns], *rows]) if rows else ""

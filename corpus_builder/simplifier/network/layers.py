@@ -33,11 +33,12 @@ class Attention(nn.Module):
         projected: Tensor = self.key_value(states)
         return torch.unflatten(projected, -1, (2 * self.heads, -1)).transpose(1, 2)
 
-    def forward(self, states: Tensor, keys_and_values: Tensor, bias: Tensor) -> Tensor:
+    def forward(self, states: Tensor, keys_and_values: Tensor, bias: Tensor | None) -> Tensor:
+        """[batch, position, width], like `states`. `bias` fits [batch, heads, position, key]."""
         queries = self.query(states).unflatten(-1, (self.heads, -1)).transpose(1, 2)
         keys, values = keys_and_values.chunk(2, dim=1)
-        scores = queries @ keys.mT * queries.shape[-1] ** -0.5 + bias
-        output: Tensor = self.output((scores.softmax(-1) @ values).transpose(1, 2).flatten(2))
+        attended = functional.scaled_dot_product_attention(queries, keys, values, bias)
+        output: Tensor = self.output(attended.transpose(1, 2).flatten(2))
         return output
 
 
@@ -105,7 +106,12 @@ class DecoderLayer(EncoderLayer):
         self.memory_attention = Attention(shape)
 
     def decode(
-        self, states: Tensor, bias: Tensor, past: Tensor | None, memory: Tensor, memory_bias: Tensor
+        self,
+        states: Tensor,
+        bias: Tensor,
+        past: Tensor | None,
+        memory: Tensor,
+        memory_bias: Tensor | None,
     ) -> tuple[Tensor, Tensor]:
         attended, past = self.self_attention(states, bias, past)
         states = states + self.dropout(attended)

@@ -6,11 +6,11 @@ import torch
 from torch import Tensor
 
 from corpus_builder.simplifier.data.vocabulary import MAX_TOKENS, Tokens
-from corpus_builder.simplifier.network.network import Network
+from corpus_builder.simplifier.network.encoder_decoder import EncoderDecoder
 
 
 def beam_search(
-    network: Network, source: Tensor, levels: Tensor, beam: int
+    network: EncoderDecoder, source: Tensor, levels: Tensor, beam: int
 ) -> list[tuple[Tokens, float]]:
     """For each source, the output that is likeliest per token, and its whole log-probability.
 

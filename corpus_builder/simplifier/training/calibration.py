@@ -1,7 +1,8 @@
 """Landmarks on a trained model's scale, from its validation examples."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import accumulate
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from corpus_builder.simplifier.data.examples import (
     CEFR_LEVELS,
     Example,
     differing_pairs,
+    digest,
     distinct_sentences,
     labelled_sentences,
 )
@@ -17,51 +19,52 @@ from corpus_builder.simplifier.evaluation.measures import chrf
 from corpus_builder.simplifier.model import Levels, Simplifier
 from corpus_builder.simplifier.training.loop import Log
 
-_CANDIDATE_PERCENTILES = (2, 10, 25, 40, 55, 70)
-_CLOSE = 1.0
-_GUESS_PERCENTILE = 5
-_MIN_DRAFTS = 20
-_HIGHEST_FLOOR = -5.0
-"""A likelier draft is never taken for a guess, however sure the model was in validation."""
+_CANDIDATE_PERCENTILES = (2, 10, 25, 45, 70)
+_CLOSE = 0.5
+_CHECKED_CHARACTERS = 15_000
+"""Of hard text. More would take the time that training needs."""
 
 
-def validation_sari(
-    model: Simplifier, pairs: Sequence[tuple[str, str]], level: float | None = None
-) -> float:
-    """SARI of greedy outputs at `level`, or else at each reference's own."""
+def checked_pairs(validation: Sequence[Example]) -> list[tuple[str, str]]:
+    """The validation pairs that SARI is measured on."""
+    pairs = sorted(differing_pairs(validation), key=lambda pair: digest("".join(pair)))
+    before = accumulate((len(hard) for hard, _ in pairs), initial=0)
+    return [pair for pair, size in zip(pairs, before, strict=False) if size < _CHECKED_CHARACTERS]
+
+
+def validation_sari(model: Simplifier, pairs: Sequence[tuple[str, str]]) -> float:
+    """SARI of the decoder's greedy drafts, each at its reference's level."""
     hard, simple = zip(*pairs, strict=True)
-    outputs = model.simplify(hard, level or model.difficulty(simple), beam=1)
+    outputs = model.simplify(hard, model.difficulty(simple), beam=1, rewrite_all=True)
     return corpus_sari(hard, outputs, [simple]).sari
 
 
 def calibrated(model: Simplifier, validation: Sequence[Example], log: Log) -> Simplifier:
-    """The model with its levels and its floor."""
+    """The model with its levels."""
     texts, labels = distinct_sentences(validation), labelled_sentences(validation)
     level = dict(zip(texts, model.difficulty(texts), strict=True))
     named = _cefr_levels(list(labels.values()), [level[text] for text in labels])
     easiest, default, hard = _percentiles(list(level.values()), (1, 25, 90))
-    floor = None
-    if pairs := differing_pairs(validation):
+    if pairs := checked_pairs(validation):
         [hard] = _percentiles([level[source] for source, _ in pairs], [50])
         candidates = _percentiles([level[simple] for _, simple in pairs], _CANDIDATE_PERCENTILES)
-        scores = {each: validation_sari(model, pairs, each) for each in candidates}
-        # Lower levels gain their last bit of SARI by deleting, so the gentlest good one wins.
-        default = max(each for each in scores if scores[each] >= max(scores.values()) - _CLOSE)
-        drafts = model.drafts([(source, default) for source, _ in pairs])
-        _report_meaning(pairs, {source: draft.text for (source, _), draft in drafts.items()}, log)
-        if len(drafts) >= _MIN_DRAFTS:
-            typical = [draft.log_probability for draft in drafts.values()]
-            floor = min(_percentiles(typical, [_GUESS_PERCENTILE])[0], _HIGHEST_FLOOR)
-    levels = Levels(default, min(easiest, default), max(hard, default), named)
-    return replace(model, levels=levels, floor=floor)
+        default = _default_level(model, pairs, candidates, log)
+    return replace(model, levels=Levels(default, min(easiest, default), max(hard, default), named))
 
 
-def _report_meaning(pairs: Sequence[tuple[str, str]], outputs: Mapping[str, str], log: Log) -> None:
+def _default_level(
+    model: Simplifier, pairs: Sequence[tuple[str, str]], candidates: Sequence[float], log: Log
+) -> float:
+    """The gentlest level whose SARI is close to the best."""
     hard, simple = zip(*pairs, strict=True)
-    score, copying = chrf([outputs.get(text, text) for text in hard], simple), chrf(hard, simple)
+    outputs = {level: model.simplify(hard, level) for level in candidates}
+    scores = {level: corpus_sari(hard, outputs[level], [simple]).sari for level in candidates}
+    default = max(level for level in scores if scores[level] >= max(scores.values()) - _CLOSE)
+    score, copying = chrf(outputs[default], simple), chrf(hard, simple)
     log(f"validation chrF {score:.1f}, against {copying:.1f} for copying")
-    if not outputs or score < copying:
+    if score <= copying:
         log("warning: this model is no better than copying. It needs more pairs or more time.")
+    return default
 
 
 def _percentiles(levels: Sequence[float], percents: Sequence[int]) -> list[float]:

@@ -12,7 +12,7 @@ from torch import Tensor
 
 from corpus_builder.errors import UserError
 from corpus_builder.files.atomic import atomic_path
-from corpus_builder.simplifier.network.network import Network
+from corpus_builder.simplifier.network.encoder_decoder import EncoderDecoder
 
 
 @dataclass
@@ -34,7 +34,7 @@ class Position:
 class Run:
     """Everything that changes while a network trains."""
 
-    network: Network
+    network: EncoderDecoder
     optimizer: torch.optim.Optimizer
     position: Position = field(default_factory=Position)
     best_weights: dict[str, Tensor] = field(default_factory=dict)
@@ -47,7 +47,7 @@ class Run:
             for group, members in groups.items()
             for name, tensor in members.items()
         }
-        with atomic_path(path) as scratch:
+        with atomic_path(path, "anything") as scratch:
             save_file(tensors, scratch, {"position": json.dumps(asdict(self.position))})
 
     def restore(self, path: Path) -> None:

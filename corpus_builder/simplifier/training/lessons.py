@@ -3,12 +3,14 @@
 import random
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import cycle, islice
 
 import numpy as np
 
 from corpus_builder.simplifier.data.batches import Item
 from corpus_builder.simplifier.data.estimator import Estimator
 from corpus_builder.simplifier.data.examples import Example, distinct_sentences, labelled_sentences
+from corpus_builder.simplifier.data.splits import by_level
 from corpus_builder.simplifier.data.vocabulary import MAX_TOKENS, Tokens, Vocabulary
 from corpus_builder.simplifier.presets import StageName
 from corpus_builder.simplifier.training.names import with_invented_name
@@ -23,8 +25,10 @@ _RECONSTRUCTED_SHARE = 0.08
 class Lessons:
     examples: Sequence[Example]
     sentences: Mapping[str, Item]
-    """Each sentence as its own target."""
+    """Each sentence as the target of itself."""
     vocabulary: Vocabulary
+    balanced: bool = False
+    """An epoch of autoencoding holds as many sentences of each level."""
 
     @classmethod
     def prepare(
@@ -46,7 +50,7 @@ class Lessons:
 
     def epoch(self, stage: StageName, shortcuts: bool, rng: random.Random) -> list[Item]:
         if stage == "autoencoding":
-            return list(self.sentences.values())
+            return self._balanced(rng) if self.balanced else list(self.sentences.values())
         pairs = [example for example in self.examples if example.simple is not None]
         if not shortcuts:
             return [self._item(pair) for pair in pairs]
@@ -60,6 +64,12 @@ class Lessons:
         # Only the norm tells these from the pairs, so the decoder has to heed it.
         items += [self.sentences[pair.text] for pair in some(differing, _RECONSTRUCTED_SHARE)]
         return items + self._invented(some(pairs, _INVENTED_SHARE), rng)
+
+    def _balanced(self, rng: random.Random) -> list[Item]:
+        levels = by_level(self.examples)
+        count = len(self.examples) // len(levels)
+        drawn = (islice(cycle(rng.sample(level, len(level))), count) for level in levels)
+        return [self.sentences[each.text] for level in drawn for each in level]
 
     def _item(self, pair: Example) -> Item:
         hard, simple = (self.sentences[text] for text, _ in pair.sentences)

@@ -12,7 +12,7 @@ import torch
 
 from corpus_builder.errors import UserError
 from corpus_builder.simplifier.data.batches import Item, shuffled_batches
-from corpus_builder.simplifier.network.network import Network
+from corpus_builder.simplifier.network.encoder_decoder import EncoderDecoder
 from corpus_builder.simplifier.presets import Preset, Stage, StageName
 from corpus_builder.simplifier.training.checkpoints import Position, Run
 from corpus_builder.simplifier.training.lessons import Lessons
@@ -37,7 +37,7 @@ class Budget:
         return max(position.seconds / max(self.seconds, 1e-3), position.step / max(self.steps, 1))
 
 
-def new_optimizer(network: Network) -> torch.optim.Optimizer:
+def new_optimizer(network: EncoderDecoder) -> torch.optim.Optimizer:
     return torch.optim.AdamW(network.parameters(), betas=(0.9, 0.98), fused=True)
 
 

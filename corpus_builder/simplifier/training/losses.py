@@ -7,7 +7,7 @@ from torch import Tensor
 
 from corpus_builder.simplifier.data.batches import Item, padded
 from corpus_builder.simplifier.data.estimator import LEVEL_SPREAD
-from corpus_builder.simplifier.network.network import Memory, Network
+from corpus_builder.simplifier.network.encoder_decoder import EncoderDecoder, Memory
 
 _JITTER = 0.05
 """Relative noise on a target's norm. An exact norm gives away the reference's words."""
@@ -28,14 +28,15 @@ def anchor_loss(norms: Tensor, levels: Tensor) -> Tensor:
     return (shift**2 + stretch**2) / LEVEL_SPREAD**2
 
 
-def generation_loss(network: Network, memory: Memory, target: Tensor) -> Tensor:
+def generation_loss(network: EncoderDecoder, memory: Memory, target: Tensor) -> Tensor:
     """Equations 1 and 5: the cross-entropy per token of writing `target`."""
-    prediction, _ = network.predict(memory, target[:, :-1])
-    expected = target[:, 1:]
-    return -prediction.log_probability_of(expected)[expected != network.marks.pad].mean()
+    tokens = (target[:, 1:] != network.marks.pad).sum()
+    return -network.log_likelihoods(memory, target).sum() / tokens
 
 
-def batch_loss(network: Network, batch: Sequence[Item], weight: float, shortcuts: bool) -> Tensor:
+def batch_loss(
+    network: EncoderDecoder, batch: Sequence[Item], weight: float, shortcuts: bool
+) -> Tensor:
     """Equation 3 if the targets are the sources themselves, and otherwise equation 6."""
     pad, device = network.marks.pad, network.device
     source = padded([item.source for item in batch], pad, device)

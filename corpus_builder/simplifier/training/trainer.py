@@ -10,36 +10,34 @@ from functools import partial
 from pathlib import Path
 from statistics import fmean
 
-import numpy as np
 import torch
 
 from corpus_builder import __version__
 from corpus_builder.errors import UserError
 from corpus_builder.simplifier.data.batches import shuffled_batches
-from corpus_builder.simplifier.data.estimator import Estimator
 from corpus_builder.simplifier.data.examples import (
     Example,
     differing_pairs,
-    digest,
-    distinct_sentences,
 )
 from corpus_builder.simplifier.data.splits import Split, split_examples
-from corpus_builder.simplifier.data.vocabulary import MAX_TOKENS, Vocabulary
-from corpus_builder.simplifier.model import Simplifier, default_device
-from corpus_builder.simplifier.network.encoders import Encoder, SmallEncoder, load_pretrained
-from corpus_builder.simplifier.network.network import Network
+from corpus_builder.simplifier.model import Simplifier
+from corpus_builder.simplifier.network.encoder_decoder import EncoderDecoder
 from corpus_builder.simplifier.presets import STAGES, Preset, Recipe, StageName
-from corpus_builder.simplifier.storage import refuse_occupied, save_model
-from corpus_builder.simplifier.training.calibration import calibrated, validation_sari
+from corpus_builder.simplifier.storage import check_model_folder, save_simplifier
+from corpus_builder.simplifier.training.calibration import (
+    calibrated,
+    checked_pairs,
+    validation_sari,
+)
 from corpus_builder.simplifier.training.checkpoints import Run
 from corpus_builder.simplifier.training.lessons import Lessons
 from corpus_builder.simplifier.training.loop import Budget, Log, StageLoop, new_optimizer
 from corpus_builder.simplifier.training.losses import batch_loss
+from corpus_builder.simplifier.training.preparation import prepare
 
 _AUTOENCODING_SHARE = {"source": 0.05, "level-token": 0.05, "vector": 0.5}
 """A decoder that can copy soon reconstructs perfectly; one that has only the vector is slow to."""
 _CALIBRATION_SECONDS = 25
-_LONGEST_PERCENTILE = 99
 
 
 def train(
@@ -59,13 +57,14 @@ def train(
     started, recipe = time.monotonic(), recipe or Recipe()
     folder = None if folder is None else Path(folder).resolve()
     if folder:
-        refuse_occupied(folder, force)
+        check_model_folder(folder, force)
     if cores:
         torch.set_num_threads(cores)
     split = split_examples(examples, validation, recipe.keep_test)
     stages = _stages(recipe, split)
     log(str(split))
-    model, lessons, checks = _prepare(split, recipe, log)
+    prepared = prepare(split, recipe, log)
+    model = prepared.model
 
     run = Run(model.network, new_optimizer(model.network))
     checkpoint = folder and _checkpoint_path(folder, split, recipe)
@@ -74,71 +73,41 @@ def train(
         log(f"resuming from {checkpoint}")
     preparation = time.monotonic() - started
     validators = {
-        "autoencoding": partial(_validation_loss, model.network, checks, recipe.preset),
-        "simplification": partial(validation_sari, model, differing_pairs(checks.examples)),
+        "autoencoding": partial(
+            _validation_loss, model.network, prepared.autoencoding_checks, recipe.preset
+        ),
+        "simplification": partial(validation_sari, model, checked_pairs(prepared.validation)),
     }
     for name in stages[len(run.position.finished) :]:
         budget = _budget(recipe, run, preparation, last=name == stages[-1])
+        lessons = prepared.lessons[name]
         StageLoop(
             name, recipe.preset, lessons, validators[name], budget, recipe.seed, checkpoint, log
         ).train(run)
 
     model = replace(
-        calibrated(model, checks.examples, log),
-        seen=frozenset(map(digest, [*lessons.sentences, *checks.sentences])),
+        calibrated(model, prepared.validation, log),
         training={"version": __version__, **asdict(recipe), "stages": run.position.finished},
     )
     if folder and checkpoint:
-        save_model(model, folder, force)
+        save_simplifier(model, folder, force)
         checkpoint.unlink(missing_ok=True)
     return model
 
 
 def _stages(recipe: Recipe, split: Split) -> list[StageName]:
-    """The stages that were asked for and that the examples allow."""
-    paired = bool(differing_pairs(split.training))
+    """The stages that were asked for, and that the examples allow and repay."""
     stages = [name for name in STAGES if name in recipe.stages]
-    if stages := [name for name in stages if paired or name == "autoencoding"]:
-        return stages
-    raise UserError("no pairs to learn simplification from", remedy="Give hard<TAB>simple lines.")
-
-
-def _prepare(split: Split, recipe: Recipe, log: Log) -> tuple[Simplifier, Lessons, Lessons]:
-    """An untrained model, with what it will be trained on and checked on."""
-    preset, shape = recipe.preset, recipe.preset.shape
-    torch.manual_seed(recipe.seed)
-    encoder: Encoder
-    if preset.encoder:
-        encoder, vocabulary = load_pretrained(preset.encoder)
-        width, heads = encoder.embedding.embedding_dim, encoder.config["num_attention_heads"]
-        shape = replace(shape, width=width, heads=heads)
-    else:
-        vocabulary = Vocabulary.learn(distinct_sentences(split.training), preset.vocabulary_size)
-        encoder = SmallEncoder(shape, len(vocabulary))
-    network = Network(shape, encoder, vocabulary.marks).to(default_device())
-
-    texts = distinct_sentences(split.training + split.validation)
-    tokens = dict(zip(texts, vocabulary.encode(texts), strict=True))
-    training, validation = (
-        [each for each in part if all(len(tokens[t]) <= MAX_TOKENS for t, _ in each.sentences)]
-        for part in (split.training, split.validation)
-    )
-    if dropped := len(split.training + split.validation) - len(training + validation):
-        log(f"dropped {dropped:,}: longer than {MAX_TOKENS} tokens")
-        try:
-            Split(training, validation, split.test)
-        except UserError:
-            raise UserError(
-                "the texts are too long", remedy="Give sentences, not articles."
-            ) from None
-    estimator = Estimator.fit(training, tokens)
-    size = sum(parameter.numel() for parameter in network.parameters())
-    log(f"{size:,} parameters and {len(vocabulary):,} subwords, on {network.device}")
-    lessons, checks = (
-        Lessons.prepare(part, tokens, vocabulary, estimator) for part in (training, validation)
-    )
-    longest = int(np.percentile([len(each.text) for each in training], _LONGEST_PERCENTILE))
-    return Simplifier(network, vocabulary, estimator, longest=longest), lessons, checks
+    if not differing_pairs(split.training):
+        if "autoencoding" in stages:
+            return ["autoencoding"]
+        remedy = "Give hard<TAB>simple lines."
+        raise UserError("no pairs to learn simplification from", remedy=remedy)
+    # A decoder that can copy learns nothing from the pairs' sentences that the pairs don't teach.
+    copies = recipe.preset.shortcuts and recipe.preset.shape.architecture != "vector"
+    if copies and all(each.simple is not None for each in split.training):
+        return stages[-1:]
+    return stages
 
 
 def _checkpoint_path(folder: Path, split: Split, recipe: Recipe) -> Path:
@@ -163,7 +132,7 @@ def _budget(recipe: Recipe, run: Run, preparation: float, last: bool) -> Budget:
 
 
 @torch.inference_mode()
-def _validation_loss(network: Network, checks: Lessons, preset: Preset) -> float:
+def _validation_loss(network: EncoderDecoder, checks: Lessons, preset: Preset) -> float:
     stage, items = preset.autoencoding, list(checks.sentences.values())
     batches = shuffled_batches(items, stage.batch_size, preset.shortcuts, random.Random(0))
     losses = [

@@ -25,13 +25,13 @@ def rescale(vectors: Tensor, norms: Tensor) -> Tensor:
 
 @dataclass(frozen=True)
 class Memory:
-    """What the decoder knows of a batch of sources."""
+    """What the decoder knows of some sources. Each tensor's first axis is the batch."""
 
     source: Tensor
     occurrence: Tensor
     """For each source token, how often it has occurred so far."""
     norms: Tensor
-    """The sources' own norms, before rescaling."""
+    """The sources' norms before rescaling."""
     states: Tensor
     """The rescaled vector, followed by the source tokens if the architecture shows them."""
     steering: Tensor
@@ -47,7 +47,11 @@ class Memory:
 
 @dataclass(frozen=True)
 class Prediction:
-    """The next token: a mixture of writing from the vocabulary and copying from the source."""
+    """The next token: a mixture of writing from the vocabulary and copying from the source.
+
+    Shapes: logits [batch, position, vocabulary], source [batch, token],
+    write_share [batch, position, 1], copy_shares [batch, position, token].
+    """
 
     logits: Tensor
     source: Tensor
@@ -65,7 +69,7 @@ class Prediction:
         return _log(written.scatter_add_(1, self.source, self.copy_shares[:, -1]))
 
 
-class Network(nn.Module):
+class EncoderDecoder(nn.Module):
     """The encoder's embeddings are also the decoder's, and its output layer."""
 
     def __init__(self, shape: Shape, encoder: Encoder, marks: Marks) -> None:
@@ -91,7 +95,7 @@ class Network(nn.Module):
         return vectors
 
     def remember(self, source: Tensor, levels: Tensor | None = None) -> Memory:
-        """Encode `source` for decoding at `levels`, or else at its own norms."""
+        """Encode `source` for decoding at `levels`, or else at the norms that it has."""
         embedded = self.encoder.embedding(source)
         if self.shape.architecture == "level-token":
             assert levels is not None
@@ -126,7 +130,7 @@ class Network(nn.Module):
         states = self.inputs(self.encoder.embedding(written[:, first:]), first) + memory.steering
         causal = states.new_full((states.shape[1], written.shape[1]), BLOCKED).triu(first + 1)
         copies = self.shape.architecture != "vector"
-        memory_bias = states.new_zeros(())
+        memory_bias = None
         if copies:
             cues = _cues(memory, written, first)
             padding = BLOCKED * (memory.source == self.marks.pad)[:, None]
@@ -148,6 +152,11 @@ class Network(nn.Module):
         write = gate.float().sigmoid()
         return Prediction(logits, memory.source, write, (1 - write) * scores.softmax(-1)), present
 
+    def log_likelihoods(self, memory: Memory, target: Tensor) -> Tensor:
+        """Of each token of `target` after the first, as [batch, position]; 0 for padding."""
+        prediction, _ = self.predict(memory, target[:, :-1])
+        return prediction.log_probability_of(target[:, 1:]) * (target[:, 1:] != self.marks.pad)
+
     @property
     def _layers(self) -> list[DecoderLayer]:
         return [layer for layer in self.layers if isinstance(layer, DecoderLayer)]
@@ -156,8 +165,8 @@ class Network(nn.Module):
 def _cues(memory: Memory, written: Tensor, first: int) -> Tensor:
     """Where copying has got to, which spares the decoder from learning to keep its place.
 
-    For each step and source token: it follows the last token written; it follows the last two;
-    it has been written as often as it has occurred so far.
+    As [batch, step, source token, cue]. The token follows the last token written; it follows
+    the last two; it has been written as often as it has occurred so far.
     """
     source, context = memory.source, min(first, 1)
     same = written[:, first - context :, None] == source[:, None]

@@ -1,0 +1,1 @@
+"""The edits that a sentence may be given. Nothing here needs the network."""

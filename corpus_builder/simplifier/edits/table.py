@@ -1,0 +1,107 @@
+"""The edits that the training pairs attest, and the places in a sentence where they fit."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from corpus_builder.linking.edits import Phrase, Rule, Support, count_edits, neighbours, phrases_in
+from corpus_builder.linking.wording import Word, spelled, words_of
+from corpus_builder.simplifier.edits.facts import fixed_words, in_compound, keeps_facts
+from corpus_builder.simplifier.edits.inflection import Inflections
+from corpus_builder.simplifier.edits.records import Edit, edited
+from corpus_builder.simplifier.edits.risk import Proposal, likeness, worth_keeping
+
+_INFLECTION_SENTENCES = 40_000
+_MOST_CHOICES = 4
+
+
+@dataclass(frozen=True)
+class EditTable:
+    choices: Mapping[Phrase, Mapping[Phrase, Support]]
+    """For each hard phrase, the simple ones that may take its place."""
+    inflections: Inflections
+
+    @classmethod
+    def learn(cls, pairs: Sequence[tuple[str, str]]) -> "EditTable":
+        """Give the pairs that change nothing too: they show how often a phrase is left alone."""
+        choices: dict[Phrase, dict[Phrase, Support]] = {}
+        supports = count_edits(pairs, _rule_of)
+        for rule, support in sorted(supports.items(), key=lambda item: (-item[1].pairs, item[0])):
+            if worth_keeping(rule, support) and len(choices.get(rule.hard, ())) < _MOST_CHOICES:
+                choices.setdefault(rule.hard, {})[rule.simple] = support
+        sample = pairs[:: len(pairs) // _INFLECTION_SENTENCES + 1]
+        return cls(choices, Inflections.learn(words_of(simple) for _, simple in sample))
+
+    def __len__(self) -> int:
+        return sum(map(len, self.choices.values()))
+
+    def proposals(self, sentence: str) -> Iterator[Proposal]:
+        """Each edit that fits its neighbours and keeps the sentence's facts."""
+        words = words_of(sentence)
+        fixed = fixed_words(words)
+        for span, hard in phrases_in(words, self.choices):
+            if any(fixed[span]):
+                continue
+            for simple, support in self.choices[hard].items():
+                text = self.inflections.inflected(simple, words, span.stop - 1)
+                if text is None:
+                    continue
+                edit = Edit.of(words, span, text, support.pairs)
+                result = words_of(edited(sentence, [edit]))
+                new = result[span.start : len(result) - len(words) + span.stop]
+                # Unless the words around it are read as before, it has made another word of them.
+                whole = spelled(new).strip() == text
+                if whole and _fits(words, span, new, support) and keeps_facts(words, result):
+                    yield Proposal(edit, support, *likeness(words[span], new))
+
+    def to_record(self) -> dict[str, Any]:
+        edits = [
+            [
+                [*hard],
+                [*simple],
+                each.pairs,
+                each.occurrences,
+                sorted(each.before),
+                sorted(each.after),
+            ]
+            for hard, simples in self.choices.items()
+            for simple, each in simples.items()
+        ]
+        return {"edits": edits, "endings": self.inflections.endings}
+
+    @classmethod
+    def from_record(cls, record: Mapping[str, Any]) -> "EditTable":
+        choices: dict[Phrase, dict[Phrase, Support]] = {}
+        for hard, simple, pairs, occurrences, before, after in record["edits"]:
+            support = Support(pairs, occurrences, set(before), set(after))
+            choices.setdefault(Phrase(*hard), {})[Phrase(*simple)] = support
+        return cls(choices, Inflections(record["endings"]))
+
+
+def _rule_of(hard: Sequence[Word], simple: Sequence[Word]) -> Rule | None:
+    """購入した → 買った and 購入します → 買います make one rule, in dictionary forms."""
+    if not keeps_facts(hard, simple):
+        return None
+    if any(word.is_content for word in hard) and not any(word.is_content for word in simple):
+        return None  # Dropping a content word loses its meaning, however often it was done.
+    old, new = hard[-1], simple[-1] if simple else Word("")
+    inflecting = old.inflects and (old.part, old.form[:2]) == (new.part, new.form[:2])
+    rule = Rule(Phrase.of(hard, inflecting), Phrase.of(simple, inflecting))
+    return rule if rule.hard.text != rule.simple.text else None
+
+
+def _fits(words: Sequence[Word], span: slice, new: Sequence[Word], support: Support) -> bool:
+    """No compound is broken, and each end is of the kind that it was or has a known neighbour."""
+    old, (before, after) = words[span], neighbours(words, span)
+    if span.stop < len(words) and in_compound(old[-1], words[span.stop]):
+        return False
+    suffixes = bool(new) and old[0].subclass == new[0].subclass == "接尾"
+    if span.start and in_compound(words[span.start - 1], old[0]) and not suffixes:
+        return False
+    first_alike = bool(new) and old[0].is_content and old[0].role == new[0].role
+    last_alike = bool(new) and (old[-1].role, old[-1].form) == (new[-1].role, new[-1].form)
+    if new and old[-1].inflects and new[-1].inflects:
+        last_alike = old[-1].part == new[-1].part
+    elif after in ("する", "できる", "だ"):
+        last_alike = False
+    return (first_alike or before in support.before) and (last_alike or after in support.after)
