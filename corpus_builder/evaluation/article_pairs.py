@@ -7,6 +7,7 @@ from typing import Any
 from corpus_builder.errors import UserError
 from corpus_builder.evaluation.formatting import format_score
 from corpus_builder.evaluation.text_table import text_table
+from corpus_builder.pairing.known import same_id
 from corpus_builder.records import Pair
 
 
@@ -55,6 +56,8 @@ def score_article_pairs(known: Mapping[str, str], found: Iterable[Pair]) -> Arti
             f"the articles of pair {unnamed[0]} have no ids",
             remedy="Give the pairs or the corpus of a run that paired the articles.",
         )
+    present = {side.id or "" for pair in found for side in (pair.source, pair.target)}
+    known = {same_id(target, present): same_id(source, present) for target, source in known.items()}
     given = {pair.target.id for pair in found if pair.known}
     ids = {(p.source.id, str(p.target.id)) for p in found if p.target.id not in given}
     right = sum(known.get(target) == source for source, target in ids)

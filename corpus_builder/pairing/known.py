@@ -1,6 +1,6 @@
 """Article pairs that the user gives, in a table or in a column of the targets."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
@@ -21,7 +21,7 @@ from corpus_builder.records import Article, Candidate, Pair, pair_id
 from corpus_builder.settings import DEFAULTS, Settings
 
 _COLUMN = "source_id"
-_IDS_NAMED = 10
+_IDS_NAMED, _DISC_DIGITS = 10, 9
 
 
 @dataclass(frozen=True)
@@ -48,35 +48,29 @@ class KnownPairs:
         given = {target: source for target, source in targets.column(_COLUMN).items() if source}
         if settings.known_pairs:
             given |= read_known_pairs(settings.known_pairs, settings)
-        return cls(given, sources.find(set(given.values())), targets.find(set(given)))
+        found_sources, source_ids = _look_up(sources, given.values())
+        found_targets, target_ids = _look_up(targets, given)
+        given = {target_ids[target]: source_ids[source] for target, source in given.items()}
+        return cls(given, found_sources, found_targets)
 
     def between(self, first_day: int, last_day: int) -> KnownSources:
         """The sources of the targets of these days, whenever they appeared themselves."""
-        start, stop = np.searchsorted(self.targets.days, [first_day, last_day + 1])
         rows = {
-            target: self._source_rows[self.given[target]]
-            for target in self.targets.ids[start:stop]
-            if self.given[target] in self._source_rows
+            self.targets.ids[target]: source
+            for source, target in self.rows
+            if first_day <= self.targets.days[target] <= last_day
         }
         counts = take_rows(self.sources.counts, np.array(list(rows.values()), np.int64))
         return KnownSources({target: self.sources[row] for target, row in rows.items()}, counts)
 
     def pairs(self) -> Iterator[Pair]:
-        for row, target in enumerate(self.targets.ids):
-            if (source := self.given[target]) in self._source_rows:
-                hard, simple = self.sources[self._source_rows[source]], self.targets[row]
-                yield Pair(
-                    pair_id(source, target), to_document(hard), to_document(simple), known=True
-                )
-
-    @property
-    def usable(self) -> int:
-        """How many of the pairs have both their articles."""
-        return sum(self.given[target] in self._source_rows for target in self.targets.ids)
+        for source, target in ((self.sources[s], self.targets[t]) for s, t in self.rows):
+            id_ = pair_id(source.id, target.id)
+            yield Pair(id_, to_document(source), to_document(target), known=True)
 
     def notes(self) -> list[str]:
         """How many pairs are known, and which ids no article has."""
-        notes = [f"known pairs: {self.usable:,} of the {len(self.given):,} given are used"]
+        notes = [f"known pairs: {len(self.rows):,} of the {len(self.given):,} given are used"]
         for side, unknown in (
             ("source", set(self.given.values()) - set(self.sources.ids)),
             ("target", set(self.given) - set(self.targets.ids)),
@@ -86,8 +80,14 @@ class KnownPairs:
         return notes if self.given else []
 
     @cached_property
-    def _source_rows(self) -> dict[str, int]:
-        return {id_: row for row, id_ in enumerate(self.sources.ids)}
+    def rows(self) -> list[tuple[int, int]]:
+        """The source's and the target's row, for each pair that has both its articles."""
+        source_rows = {id_: row for row, id_ in enumerate(self.sources.ids)}
+        return [
+            (source_rows[self.given[target]], row)
+            for row, target in enumerate(self.targets.ids)
+            if self.given.get(target) in source_rows
+        ]
 
 
 def read_known_pairs(path: str | Path, settings: Settings = DEFAULTS) -> dict[str, str]:
@@ -122,6 +122,12 @@ def is_known_pairs_table(path: Path) -> bool:
     return any(read_tables(path, is_header, None))
 
 
+def same_id(id_: str, present: Container[str]) -> str:
+    """An id with the zeros that a spreadsheet took from a disc number, if only that is present."""
+    padded = id_.zfill(_DISC_DIGITS)
+    return padded if id_.isdigit() and id_ not in present and padded in present else id_
+
+
 def overruled(found: Pair | None, known: Pair | None) -> Pair | None:
     """The known pair if there is one, with what the method made of it and of its rivals."""
     if found is None or known is None:
@@ -136,6 +142,14 @@ def overruled(found: Pair | None, known: Pair | None) -> Pair | None:
         probability=as_candidate.probability if as_candidate else None,
         runners_up=tuple(ranking.values())[:RUNNERS_UP],
     )
+
+
+def _look_up(side: Collection, ids: Iterable[str]) -> tuple[Articles, dict[str, str]]:
+    """The articles with these ids, and each id as `same_id` spells it."""
+    ids = set(ids)
+    articles = side.find(ids | {id_.zfill(_DISC_DIGITS) for id_ in ids if id_.isdigit()})
+    present = set(articles.ids)
+    return articles, {id_: same_id(id_, present) for id_ in ids}
 
 
 def _listed(ids: Iterable[str], side: str) -> str:

@@ -68,7 +68,7 @@ def check_collections(
     reach = settings.window_days
     starts = np.searchsorted(source_days, target_days - reach)
     stops = np.searchsorted(source_days, target_days + reach + 1)
-    if (starts == stops).all() and not known.usable:
+    if (starts == stops).all() and not known.rows:
         raise UserError(
             f"no source is within {reach} days of a target: the sources run"
             f" {summaries[0].notes[-1]} and the targets {summaries[1].notes[-1]}",

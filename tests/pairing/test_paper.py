@@ -115,3 +115,16 @@ def test_no_silent_empty_result(cli, tmp_path, target, options, message):
     sides = "--source", SOURCE, "--target", write(tmp_path / "target", target)
     assert message in cli("align-articles", *sides, *options, "-o", tmp_path / "p", status=2).stderr
     assert [path.name for path in tmp_path.iterdir()] == ["target"]
+
+
+def test_pairing_few_targets_points_to_the_other_method():
+    selection = align_articles(SOURCE, TARGET)
+    assert "--method refined" in str(selection.at(0.8).summary)
+    assert "--method refined" not in str(selection.summary)  # Exactly half are paired.
+    assert "--method refined" not in str(align_articles(SOURCE, TARGET, "refined").at(1).summary)
+
+
+def test_a_side_may_mix_articles_and_paths(tmp_path):
+    sources = [article("s", 1, WHALE), write(tmp_path / "dump", record("190401001", BUS))]
+    targets = [article("t", 2, WHALE), article("u", 2, BUS)]
+    assert [pair.id for pair in align_articles(sources, targets).pairs] == ["s-t", "190401001-u"]

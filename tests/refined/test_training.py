@@ -1,18 +1,31 @@
 import json
+from dataclasses import replace
 
 from corpus_builder import (
     Settings,
+    Trainer,
+    align_articles,
     evaluate,
     label_pairs,
+    load_model,
     measure_agreement,
     read_pairs,
 )
-from tests.samples import ANNOTATIONS, EXAMPLE_OPTIONS, read_records, write_records
+from tests.samples import (
+    ANNOTATIONS,
+    EXAMPLE_OPTIONS,
+    ROOT,
+    SOURCE,
+    TARGET,
+    read_records,
+    write,
+    write_records,
+)
 
 
 def test_training_reports_both_models_and_its_result_is_usable(cli, tmp_path):
     model = tmp_path / "model.json"
-    result = cli("train", ANNOTATIONS, *EXAMPLE_OPTIONS, "-o", model, "--folds", 3, "--json")
+    result = cli("train", ANNOTATIONS, *EXAMPLE_OPTIONS, "-o", model, "--folds", 2, "--json")
     report = json.loads(result.stdout)
     shipped, refitted = (report["systems"][name]["agreement"] for name in ("shipped", "refitted"))
     assert refitted > shipped - 0.03  # A few pairs must not undo what the shipped model knows.
@@ -64,3 +77,40 @@ def test_one_pair_cannot_be_cross_validated(cli, tmp_path):
     one = write_records(tmp_path / "a.jsonl", read_records(ANNOTATIONS)[:1])
     assert "--folds 0" in cli("train", one, "-o", tmp_path / "m", status=2).stderr
     assert not (tmp_path / "m").exists()
+
+
+def test_known_pairs_alone_train_the_pairing_and_show_its_recall(cli, tmp_path):
+    rows = [f"{pair.source.id},{pair.target.id}" for pair in read_pairs(ANNOTATIONS)]
+    table = write(tmp_path / "k.csv", "\n".join(["source_id,target_id", *rows, "x,y"]))
+    options = "--known-pairs", table, "--folds", 2, "--json", "-o", tmp_path / "m"
+    result = cli("train", *EXAMPLE_OPTIONS, *options)
+    assert json.loads(result.stdout)["article_pairs"]["refitted"]["recall"] == 1
+    assert "13 of the 14 given are used" in result.stderr
+    model, shipped = load_model(tmp_path / "m"), load_model()
+    assert (model.links[0].weights == shipped.links[0].weights).all()
+    assert (model.articles.weights != shipped.articles.weights).any()
+    assert "--source" in cli("train", *options, status=2).stderr
+
+
+def test_a_rejection_condemns_one_source_and_no_other():
+    accepted, *_ = pairs = align_articles(SOURCE, TARGET, "refined").pairs
+    contested = next(pair for pair in pairs[1:] if pair.runners_up[0].probability)
+    wrong = replace(contested.source, id=contested.runners_up[0].id)
+    rejection = replace(contested, source=wrong, alignment=None, rejected=True)
+    trainer = Trainer.prepare([accepted, rejection], sources=SOURCE, targets=TARGET)
+    (trial,) = [trial for trial in trainer.trials if trial.pair is rejection]
+    assert ([source.id for source in trial.shortlist.sources], trial.labels) == (
+        [wrong.id],
+        [False],
+    )
+    assert trainer.pairs == [accepted]
+
+
+def test_adapting_a_model_of_format_1_keeps_its_shape(cli, tmp_path):
+    stored = ROOT / "tests/released/0.1.0/model.json"
+    options = "--model", stored, "--folds", 0, "-o", tmp_path / "m"
+    cli("train", ANNOTATIONS, *EXAMPLE_OPTIONS, *options)
+    assert load_model(tmp_path / "m").articles.features == load_model(stored).articles.features
+    assert (
+        len(align_articles(SOURCE, TARGET, "refined", Settings(model=tmp_path / "m")).pairs) == 13
+    )

@@ -3,8 +3,10 @@
 Stored models refer to features by name, so a name must keep its meaning.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 
@@ -22,10 +24,14 @@ from corpus_builder.text.terms import Characters
 
 BORROWING = "borrowing"
 """The name of its network in a model."""
-COUNT_AGAINST = ("article length", "missing", "share in source")
+COUNT_AGAINST = ("isolation", "article length", "missing", "share in source")
 """The endings of the features that may only count against an article."""
+SAME_STORY = 0.25
+"""The kinship from which an article is likely to report the target's own story."""
 
-_LEAST_PROBABILITY = 0.6
+_LEAST_PROBABILITY, _LEAST_IF_ISOLATED = 0.5, 0.9
+_GOOD_SUPPORT, _SHARE_IF_ISOLATED = 0.2, 0.5
+_LONG_KATAKANA = re.compile("([ァ-ー]{3})[ァ-ー]+")  # One word, which would count as many.
 _READ_SENTENCES = MAX_SENTENCES // 5
 
 _Named = Iterator[tuple[str, Floats]]
@@ -49,6 +55,11 @@ class Insertion:
         same = [other for other in self.beside if other.article.id == mention.article.id]
         return max((other.share * min(other.rarity / 3, 1) for other in same), default=0)
 
+    def isolation(self, mention: Mention) -> float:
+        """From 0 to 1. Chance matches are lone sentences, in an article on another subject."""
+        context = max(2 * mention.kinship / SAME_STORY - 1, self.support(mention) / _GOOD_SUPPORT)
+        return 1 - min(context, 1)
+
 
 def with_borrowed(
     pairs: Sequence[Pair], lists: Sequence[Shortlist], network: Network
@@ -59,9 +70,10 @@ def with_borrowed(
         sizes = [len(insertion.mentions) for insertion in batch]
         chances = network.probabilities(borrowing_features(batch), owners(sizes))
         for insertion, part in zip(batch, np.split(chances, offsets(sizes)[1:-1]), strict=True):
-            if part.sum() >= _LEAST_PROBABILITY:  # Several updates of a story may all explain it.
-                lender = insertion.mentions[part.argmax()].article
-                found[insertion.pair.id].append((insertion.number, lender.id))
+            best = insertion.mentions[part.argmax()]
+            least = _LEAST_IF_ISOLATED if insertion.isolation(best) else _LEAST_PROBABILITY
+            if part.sum() >= least:  # Several updates of a story may all explain it.
+                found[insertion.pair.id].append((insertion.number, best.article.id))
     return [replace(p, borrowed=tuple(found[p.id])) if p.id in found else p for p in pairs]
 
 
@@ -76,9 +88,12 @@ def insertions(pair: Pair, listed: Shortlist) -> Iterator[Insertion]:
         for number in pair.inserted
     }
     for number, found in mentions.items():
-        if found:
-            beside = mentions.get(number - 1, []) + mentions.get(number + 1, [])
-            yield Insertion(pair, number, found, beside)
+        beside = mentions.get(number - 1, []) + mentions.get(number + 1, [])
+        insertion = Insertion(pair, number, found, beside)
+        if kept := [
+            m for m in found if m.share >= _SHARE_IF_ISOLATED or not insertion.isolation(m)
+        ]:
+            yield replace(insertion, mentions=kept)
 
 
 def borrowing_features(batch: Sequence[Insertion]) -> Features:
@@ -86,56 +101,43 @@ def borrowing_features(batch: Sequence[Insertion]) -> Features:
     mentions = [mention for insertion in batch for mention in insertion.mentions]
     kinship = np.array([mention.kinship for mention in mentions])
     support = np.array([i.support(mention) for i in batch for mention in i.mentions])
-    rivals = [
-        [
-            *(m.article.text[:READ_CHARACTERS] for m in i.mentions),
-            "\n".join(i.pair.source.sentences),
-        ]
-        for i in batch
-    ]
-    sentences = [[split_sentences(text)[:_READ_SENTENCES] for text in texts] for texts in rivals]
     return {
         "words: share": np.array([mention.share for mention in mentions]),
         "words: rarity": np.sqrt([mention.rarity for mention in mentions]),
         "kinship": kinship,
         "support": support,
-        # Chance matches are lone sentences, in an article on another subject.
-        "kinship or support": np.maximum((kinship - 0.15) / 0.15, support / 0.25).clip(0, 1),
+        "isolation": np.array([i.isolation(mention) for i in batch for mention in i.mentions]),
         "article length": np.log([len(mention.article.text) for mention in mentions]),
         **dict(delay_features(np.array([mention.delay for mention in mentions]))),
-        **dict(_overlap("sentence", batch, sentences)),
-        **dict(_overlap("article", batch, [[[text] for text in texts] for texts in rivals])),
+        **dict(_overlap(batch)),
     }
 
 
-def _overlap(level: str, batch: Sequence[Insertion], passages: list[list[list[str]]]) -> _Named:
-    """How each article's best passage matches the sentence, beside the source's best.
-
-    `passages` is [insertions][its mentions, then its source][passages].
-    """
-    passages = [[article or [""] for article in articles] for articles in passages]
-    texts = [
-        text
-        for insertion, articles in zip(batch, passages, strict=True)
-        for article in (*articles, [insertion.sentence])
-        for text in article
-    ]
-    grid = Grid([(sum(map(len, articles)), 1) for articles in passages])
-    sizes = [len(article) for articles in passages for article in articles]
-    starts, counts = offsets(sizes)[:-1], np.array(list(map(len, passages)))
-    is_source = np.zeros(len(sizes), bool)  # [articles]
-    is_source[np.cumsum(counts) - 1] = True
-    characters = Characters(normalize(texts))
+def _overlap(batch: Sequence[Insertion]) -> _Named:
+    """How each article's best sentence matches the inserted one, beside the source's best."""
+    texts, shapes = [], []
+    sizes: list[int] = []  # [articles]: each insertion's mentions, then its source.
+    for insertion in batch:
+        others = (split_sentences(m.article.text[:READ_CHARACTERS]) for m in insertion.mentions)
+        articles = [a[:_READ_SENTENCES] or [""] for a in (*others, insertion.pair.source.sentences)]
+        texts += [*chain(*articles), insertion.sentence]
+        sizes += map(len, articles)
+        shapes.append((sum(map(len, articles)), 1))
+    counts = np.array([len(insertion.mentions) for insertion in batch])
+    is_source = np.zeros(len(sizes), np.bool_)
+    is_source[np.cumsum(counts + 1) - 1] = True
+    grid, starts = Grid(shapes), offsets(sizes)[:-1]
+    characters = Characters([_LONG_KATAKANA.sub(r"\1", text) for text in normalize(texts)])
     for kind, terms in (
         ("kanji", characters.terms[characters.is_kanji]),
         ("bigram", characters.bigrams(~(characters.is_hiragana | characters.is_punctuation))),
         ("trigram", characters.terms.ngrams(3)),
         ("number", characters.numbers()),
     ):
-        matches, name = Matches(grid, terms), f"{kind} by {level}"
+        matches = Matches(grid, terms)
         best, total = np.maximum.reduceat(matches.weight, starts), matches.target.total[starts]
         new = matches.unexplained_by_better(matches.target, is_source[owners(sizes)] * 1.0)
-        yield f"{name}: share", share(best, total)[~is_source]
-        yield f"{name}: missing", np.log1p(total - best)[~is_source]
-        yield f"{name}: new", np.log1p(np.maximum.reduceat(new, starts))[~is_source]
-        yield f"{name}: share in source", np.repeat(share(best, total)[is_source], counts - 1)
+        yield f"{kind}: share", share(best, total)[~is_source]
+        yield f"{kind}: missing", np.log1p(total - best)[~is_source]
+        yield f"{kind}: new", np.log1p(np.maximum.reduceat(new, starts))[~is_source]
+        yield f"{kind}: share in source", np.repeat(share(best, total)[is_source], counts)

@@ -110,6 +110,7 @@ class SourceEvidence:
         """A digest opens with its main story, and an omnibus mentions it only somewhere."""
         grid = self._grid
         headlines = np.array([text.find("\n") for text in self._texts]).clip(0)
+        yield "no headline", 1.0 * (headlines[grid.rows.text] * headlines[grid.columns.text] == 0)
         for name, of_source, of_target, side in (
             ("opening in opening", _SOURCE_OPENING, _TARGET_OPENING, "target"),
             ("headline in opening", _TARGET_OPENING, headlines, "target"),

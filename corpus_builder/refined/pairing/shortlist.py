@@ -7,8 +7,9 @@ from functools import partial
 import numpy as np
 
 from corpus_builder.arrays import Flags, Floats, Ints
+from corpus_builder.pairing.candidates import RUNNERS_UP
 from corpus_builder.pairing.windows import Window
-from corpus_builder.records import Article, Pair
+from corpus_builder.records import Article, Candidate, Pair
 from corpus_builder.refined.pairing.mentions import Mention, find_mentions
 
 _MOST, _LEAST_SHARE_OF_BEST = 6, 0.5
@@ -30,7 +31,9 @@ class Shortlist:
     dated: bool
     mentions: Callable[[str], list[Mention]]
     """The articles of the whole window that have most of one target sentence's words."""
-    known: Pair | None = None
+    known: Pair | None
+    spares: list[Candidate]
+    """The next best, which are not read, but which a reviewer may want to see."""
 
     def only(self, kept: Flags) -> "Shortlist":
         return replace(
@@ -63,6 +66,7 @@ def shortlists(
                 continue
             ranked = ranked[np.array([pool.sources.ids[r] != denied for r in rows[ranked]], bool)]
         columns = ranked[:most][_worth_reading(scores[index, ranked[:most]])]
+        spares = [] if plainly else ranked[len(columns) : 1 + RUNNERS_UP]
         yield Shortlist(
             pool.targets[row],
             [pool.sources[source] for source in rows[columns]],
@@ -72,6 +76,7 @@ def shortlists(
             window.dated,
             partial(find_mentions, window, row),
             window.known_pair(row),
+            [Candidate(pool.sources.ids[rows[c]], float(cosines[index, c])) for c in spares],
         )
 
 

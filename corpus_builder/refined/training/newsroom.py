@@ -17,7 +17,9 @@ _NUMBER = re.compile(r"\d{1,18}")
 _OMNIBUS_CHARACTERS = 3_000, 5_000
 _ANOTHER_OCCASION = datetime.timedelta(14)
 
-Invention = Callable[[Article, Sequence[Article], random.Random], tuple[Article, list[Article]]]
+Invention = Callable[
+    [Article, Sequence[Article], random.Random], tuple[Article | None, list[Article]]
+]
 """From a source and real articles on like subjects: a stand-in for it, and its rivals."""
 
 
@@ -62,6 +64,15 @@ def two_reports(
     told = [s for s in story.sentences if s not in stand_in.sentences or chance.random() < 0.4]
     other = replace(angle, sentences=angle.sentences[: chance.randint(1, 6)] + told)
     return _published(source, stand_in, [other], chance)
+
+
+def other_days(
+    source: Article, related: Sequence[Article], chance: random.Random
+) -> tuple[None, list[Article]]:
+    """No stand-in, but the story as it stood on another day."""
+    story, others = Report.of(source), [Report.of(article) for article in related]
+    earlier = _with_other_figures(_flash(story, others, chance), 0.7, chance)
+    return None, _published(source, story, [earlier], chance)[1]
 
 
 def digest(target: Article, other: Article, chance: random.Random) -> Article:

@@ -1,6 +1,7 @@
 """Targets whose source is known, with their candidates in the collection and in harder ones."""
 
 import random
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -14,12 +15,19 @@ from corpus_builder.pairing.windows import windows
 from corpus_builder.records import Article, Pair
 from corpus_builder.refined.pairing.mentions import Mention
 from corpus_builder.refined.pairing.shortlist import Shortlist, shortlists
-from corpus_builder.refined.training.newsroom import Invention, busy_day, digest, two_reports
+from corpus_builder.refined.training.newsroom import (
+    Invention,
+    busy_day,
+    digest,
+    other_days,
+    two_reports,
+)
 from corpus_builder.settings import Settings
 from corpus_builder.text.sentences import split_sentences
 
 AS_GIVEN = "as given"
-_MOST_VARIED = 1500
+_FIGURE, _TELLING_FIGURES = re.compile(r"\d+"), 4
+_MOST_VARIED = 900
 """Targets for each harder condition, annotated ones first. More would only slow the training."""
 
 
@@ -64,7 +72,16 @@ def build_trials(
     trials += _rejections(rejected, given)
     if varied:
         trials += _Harder(varied, sources, targets, settings).trials(found)
+        trials += [_without_headlines(trial) for trial in trials[::7] if not trial.lender]
     return trials
+
+
+def _without_headlines(trial: Trial) -> Trial:
+    target, *sources = (
+        replace(article, title="") for article in (trial.shortlist.target, *trial.shortlist.sources)
+    )
+    listed = replace(trial.shortlist, target=target, sources=sources)
+    return replace(trial, condition="no headlines", shortlist=listed)
 
 
 def _rejections(rejected: Sequence[Pair], given: Mapping[str, Shortlist]) -> Iterator[Trial]:
@@ -96,6 +113,12 @@ class _Harder:
         related = _retrieve(*sides, undated, self._denied)
         yield from self._as("no dates, source removed", 0.15, related)
         yield from self._as("newsroom", 0.5, *self._invented(busy_day, related))
+        with_figures = {
+            id_: listed
+            for id_, listed in related.items()
+            if len(_FIGURE.findall(listed.target.text)) >= _TELLING_FIGURES
+        }
+        yield from self._as("another day's report", 0.06, *self._invented(other_days, with_figures))
         for trial in self._as("two reports", 0.2, *self._invented(two_reports, related, True)):
             yield replace(trial, lender=trial.pair)
         yield from self._digests(lenders)
@@ -119,11 +142,13 @@ class _Harder:
         for id_, listed in related.items():
             source = originals[rows[self._denied[id_]]]
             stand_in, rivals = invent(source, listed.sources, self._chance)
-            articles += [stand_in, *rivals]
-            answers[id_] = stand_in.id
+            articles += rivals
+            if stand_in:
+                articles.append(stand_in)
+                answers[id_] = stand_in.id
         with indexed(articles, [], self._settings, cores=None) as (invented, _):
             crowded = Collection(self._sources.blocks + invented.blocks, [])
-            denied = {id_: self._denied[id_] for id_ in answers}
+            denied = {id_: self._denied[id_] for id_ in related}
             return _retrieve(crowded, self._targets, self._settings, denied, with_mentions), answers
 
     def _digests(self, lenders: Sequence[Trial]) -> Iterator[Trial]:

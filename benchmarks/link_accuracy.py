@@ -1,0 +1,90 @@
+"""The tables of `benchmarks.accuracy` on sentence links and on calibration."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+from sklearn.metrics import brier_score_loss
+
+from corpus_builder.arrays import Floats
+from corpus_builder.evaluation.agreement import measure_agreement
+from corpus_builder.evaluation.formatting import format_score
+from corpus_builder.evaluation.text_table import text_table
+from corpus_builder.methods import label_pairs
+from corpus_builder.records import Pair
+from corpus_builder.refined.linking.linker import decide, link_matrix
+
+MEASURES = {
+    "nhk": ("agreement", "link_f1", "merge_f1", "split_f1", "insert_f1"),
+    "news": ("agreement", "link_f1"),
+    "wikipedia": ("agreement", "merge_f1", "link_f1"),
+    "matcha": ("agreement", "split_f1", "link_f1"),
+}
+UNWATCHED = {"nhk": lambda index: index % 4 == 0, "matcha": lambda index: index % 3 != 0}
+"""The pairs that nobody looked at while the linker was designed."""
+BANDS = (0.0, 0.1, 0.3, 0.5, 0.7, 0.9, 1.01)
+
+BySet = Mapping[str, Sequence[Floats]]
+
+
+def link_table(sets: Mapping[str, list[Pair]], held_out: BySet, left_out: BySet) -> str:
+    """Each matrix is the [sources, targets] of one pair."""
+    rows = [["data", "measure", "paper", "refined", "refined - paper", "set left out"]]
+    for name, measures in MEASURES.items():
+        columns = sets[name], held_out[name], left_out[name]
+        rows += _rows(name, measures, *columns)
+        if name in UNWATCHED:
+            parts = ([x for i, x in enumerate(xs) if UNWATCHED[name](i)] for xs in columns)
+            rows += _rows(f"{name}, unwatched", measures, *parts)
+    return text_table(rows)
+
+
+def calibration_table(
+    sets: Mapping[str, list[Pair]], held_out: BySet, choices: Sequence[tuple[float, bool]]
+) -> str:
+    """Per band of probability: the share that is true, and how many there are."""
+    cases = {
+        name: (_flat(held_out[name]), _flat(list(map(link_matrix, sets[name])))) for name in sets
+    }
+    cases["article pairs"] = tuple(np.array(choices).T)
+    bands = [f"{low}-{min(high, 1)}" for low, high in pairwise(BANDS)]
+    rows = [["true share (count)", *bands, "Brier"]]
+    for name, (probabilities, truths) in cases.items():
+        band = np.digitize(probabilities, BANDS) - 1
+        members = [truths[band == index] for index in range(len(bands))]
+        shares = [f"{part.mean():.2f} ({len(part)})" if len(part) else "-" for part in members]
+        rows.append([name, *shares, f"{brier_score_loss(truths, probabilities):.4f}"])
+    return text_table(rows)
+
+
+def _rows(
+    name: str,
+    measures: Sequence[str],
+    pairs: list[Pair],
+    held_out: Sequence[Floats],
+    left_out: Sequence[Floats],
+) -> list[list[str]]:
+    paper = measure_agreement(pairs, label_pairs(pairs))
+    refined, unseen = (
+        measure_agreement(
+            pairs, [replace(p, alignment=decide(m)) for p, m in zip(pairs, links, strict=True)]
+        )
+        for links in (held_out, left_out)
+    )
+    gains = refined.minus(paper)
+    return [
+        [
+            name,
+            measure,
+            format_score(paper.scores[measure]),
+            format_score(refined.scores[measure], refined.intervals[measure]),
+            format_score(gains[measure]["difference"], gains[measure]["interval"], "+"),
+            format_score(unseen.scores[measure]),
+        ]
+        for measure in measures
+    ]
+
+
+def _flat(matrices: Sequence[Floats]) -> Floats:
+    return np.concatenate([matrix.ravel() for matrix in matrices])
