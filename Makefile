@@ -2,6 +2,8 @@ PYTHON ?= python3
 CORES ?= all
 # The public data sets of docs/accuracy.md. Only `model`, `accuracy` and `speed` need them.
 DATA ?= ../shared/data
+# The NHK set, built outside the repository, since its text is NHK's.
+NHK ?= ../nhk
 BIN := .venv/bin
 
 .PHONY: demo test lint model accuracy speed
@@ -20,14 +22,10 @@ lint: .venv/.installed-lint .venv/.installed-simplifier
 	$(BIN)/snakefmt --check Snakefile rules
 
 model: .venv/.installed
-	$(BIN)/corpus-builder train "$(DATA)/wikipedia/pairs.jsonl" "$(DATA)/news/pairs.jsonl" \
-	    --source "$(DATA)/news/source" --target "$(DATA)/news/target" \
-	    --paraphrases "$(DATA)/snow/T15.tsv" --paraphrases "$(DATA)/snow/T23.tsv" \
-	    --from-scratch --folds 0 -o corpus_builder/refined/model/shipped.json \
-	    --about "Model-labelled links on JADOS Wikipedia (Nagai, Oka and Komachi 2024, CC BY-SA 4.0) and on model-written rewrites of Japanese Wikinews (CC BY 2.5). Paraphrases from SNOW T15 (Maruyama and Yamamoto 2018) and T23 (Katsuta and Yamamoto 2018), CC BY 4.0."
+	$(BIN)/python -m benchmarks.recipe "$(DATA)" "$(NHK)"
 
 accuracy: .venv/.installed
-	$(BIN)/python -m benchmarks.accuracy "$(DATA)"
+	$(BIN)/python -m benchmarks.accuracy "$(DATA)" "$(NHK)"
 
 speed: .venv/.installed
 	$(BIN)/python -m benchmarks.speed "$(DATA)/news/source"

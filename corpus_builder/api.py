@@ -9,6 +9,7 @@ from corpus_builder.articles.loading import load_articles, write_articles
 from corpus_builder.articles.paired import load_pairs
 from corpus_builder.errors import UserError
 from corpus_builder.evaluation.agreement import Agreement, measure_agreement
+from corpus_builder.evaluation.article_pairs import score_article_pairs
 from corpus_builder.evaluation.comparison import Comparison
 from corpus_builder.evaluation.cross_validation import cross_validate
 from corpus_builder.evaluation.disagreements import list_disagreements
@@ -29,6 +30,7 @@ from corpus_builder.linking.cats import align_sentences, sentence_similarities
 from corpus_builder.methods import align_articles, label_pairs
 from corpus_builder.operations import derive_operations
 from corpus_builder.pairing.index.words import ContentWords
+from corpus_builder.pairing.known import read_known_pairs
 from corpus_builder.pairing.selection import Selection
 from corpus_builder.records import Alignment, Article, Decision, Document, Pair
 from corpus_builder.refined.model.file import load_model, save_model
@@ -77,12 +79,14 @@ __all__ = [
     "load_pairs_by_id",
     "measure_agreement",
     "read_annotations",
+    "read_known_pairs",
     "read_pairs",
     "read_plans",
     "restore_release",
     "sample_pairs",
     "sample_random",
     "save_model",
+    "score_article_pairs",
     "score_plans",
     "sentence_similarities",
     "split_pairs",

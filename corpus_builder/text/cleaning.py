@@ -7,7 +7,6 @@ from corpus_builder.text.brackets import remove_round_brackets
 from corpus_builder.text.furigana import remove_furigana
 from corpus_builder.text.lines import join_wrapped_lines, tidy_lines, unescape_breaks
 from corpus_builder.text.markup import strip_markup
-from corpus_builder.text.scripts import KANJI as KANJI
 
 
 class Cleaned(NamedTuple):
