@@ -34,6 +34,10 @@ def refusals():
 
 
 with refusals():
+    if workflow.overwrite_workdir:
+        raise UserError(
+            "--directory would bypass the output folder", remedy="Give out=DIR."
+        )
     workflow_config = WorkflowConfig.from_mapping(config)
     plan = Plan(workflow_config)
     marker = folder.prepare(plan) if workflow.is_main_process else Marker([])

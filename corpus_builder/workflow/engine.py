@@ -1,36 +1,14 @@
-"""Snakemake as `run` starts it: it leads a process group, and reports through a logger plugin.
+"""Snakemake as `run` starts it: at the head of a process group, with the logger plugin `events`.
 
-`python -m corpus_builder.workflow.engine EVENTS ARGUMENTS...` writes one JSON object per event to
-the file descriptor EVENTS. When its standard input ends, it kills its group, and so every job.
+When its standard input ends, it kills its group, and so every job.
 """
 
 import atexit
 import gc
-import json
-import logging
 import os
 import signal
 import sys
 import threading
-
-gc.set_threshold(1_000_000)  # Collecting while Snakemake imports takes a fifth of its start-up.
-
-from snakemake_interface_logger_plugins.base import LogHandlerBase  # noqa: E402
-from snakemake_interface_logger_plugins.registry import LoggerPluginRegistry  # noqa: E402
-
-_FIELDS = ("event", "rule_name", "log", "stats", "done", "total", "exception")
-
-
-class LogHandler(LogHandlerBase):
-    writes_to_stream = writes_to_file = has_formatter = needs_rulegraph = False
-    has_filter = True  # Its own is none, so that --quiet hides no event.
-
-    def emit(self, record: logging.LogRecord) -> None:
-        if hasattr(record, "event"):
-            event = {name: getattr(record, name) for name in _FIELDS if hasattr(record, name)}
-            line = json.dumps(event | {"message": record.getMessage()}, default=str)
-            with open(int(sys.argv[1]), "w", encoding="ascii", closefd=False) as events:
-                print(line, file=events)
 
 
 def _die_with_parent() -> None:
@@ -41,12 +19,16 @@ def _die_with_parent() -> None:
 
 def main() -> None:
     threading.Thread(target=_die_with_parent, daemon=True).start()
-    atexit.register(gc.freeze)  # A last collection is of no use.
+    gc.set_threshold(1_000_000)  # Collecting while Snakemake imports takes a fifth of its start-up.
+    atexit.register(gc.freeze)  # Nor is a last collection of use.
     from snakemake.cli import args_to_api, parse_args
+    from snakemake_interface_logger_plugins.registry import LoggerPluginRegistry
+
+    from corpus_builder.workflow import logger_plugin
 
     registry = LoggerPluginRegistry()
-    registry.register_plugin(f"{registry.module_prefix}events", sys.modules[__name__])
-    parser, arguments = parse_args(["--logger=events", *sys.argv[2:]])
+    registry.register_plugin(f"{registry.module_prefix}events", logger_plugin)
+    parser, arguments = parse_args(sys.argv[1:])
     if arguments.executor in (None, "local"):
         # The limit spares a cluster's scheduler, and Snakemake waits out its timespan to exit.
         arguments.max_jobs_per_timespan = None

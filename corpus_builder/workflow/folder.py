@@ -4,6 +4,8 @@ import errno
 import fcntl
 import os
 import time
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from corpus_builder.errors import UserError
@@ -30,10 +32,10 @@ def claim(config: WorkflowConfig) -> None:
     marker = Marker.read(out)
     if marker is None:
         for path in filter(_is_occupied, (out / name for name in _RESERVED)):
-            raise not_ours(path)
+            raise _not_ours(path)
         Marker([]).write(out)
     (out / WORK).mkdir(parents=True, exist_ok=True)
-    if (out / WORK).stat().st_mode & 0o077:
+    with suppress(PermissionError):  # Some file systems have no permissions.
         (out / WORK).chmod(0o700)
 
 
@@ -43,7 +45,7 @@ def prepare(plan: Plan) -> Marker:
     claim(config)
     _lock(config.out)
     marker = Marker.read(config.out) or Marker([])
-    _refuse_replacing(plan, marker)
+    check_replaceable(config, marker, [*plan.outputs(), *marker.files], "anything")
     if not config.force:
         _refuse_example_over_corpus(config, marker)
         _refuse_dropping_corrections(plan, marker)
@@ -53,7 +55,23 @@ def prepare(plan: Plan) -> Marker:
     return marker
 
 
-def not_ours(path: Path) -> UserError:
+def check_replaceable(
+    config: WorkflowConfig, marker: Marker, names: Iterable[str], replaces: guard.Replaces
+) -> None:
+    """Refuse to replace or delete these files of the folder, unless they are the workflow's."""
+    for name in names:
+        if (path := config.out / name).exists() and name not in marker.files:
+            raise _not_ours(path)
+        try:
+            with guard.protecting(_inputs(config)):
+                if name != SIMPLIFIER:
+                    guard.check_output(path, replaces)
+        except UserError as error:
+            problem = f"the workflow rewrites this file ({error.problem})"
+            raise UserError(problem, path, "Move it out of the folder.") from None
+
+
+def _not_ours(path: Path) -> UserError:
     problem = "the workflow did not make this, and would replace it or write into it"
     return UserError(problem, path, "Choose another output folder, or move this away.")
 
@@ -65,21 +83,6 @@ def _inputs(config: WorkflowConfig) -> list[Path]:
 
 def _is_occupied(path: Path) -> bool:
     return any(path.iterdir()) if path.is_dir() else path.exists()
-
-
-def _refuse_replacing(plan: Plan, marker: Marker) -> None:
-    out = plan.config.out
-    with guard.protecting(_inputs(plan.config)):
-        for name in dict.fromkeys([*plan.outputs(), *marker.files]):
-            if name == SIMPLIFIER or not (out / name).exists():
-                continue
-            if name not in marker.files:
-                raise not_ours(out / name)
-            try:
-                guard.check_output(out / name)
-            except UserError as error:
-                problem = f"the workflow rewrites this file ({error.problem})"
-                raise UserError(problem, error.place, "Move it out of the folder.") from None
 
 
 def _refuse_example_over_corpus(config: WorkflowConfig, marker: Marker) -> None:

@@ -15,6 +15,7 @@ from corpus_builder.errors import UserError
 from corpus_builder.files.atomic import write_text
 from corpus_builder.files.run_folder import WORK
 from corpus_builder.parallel import available_cores
+from corpus_builder.workflow import engine
 from corpus_builder.workflow.config import WORKFLOW_FOLDER, WorkflowConfig
 from corpus_builder.workflow.events import Event, failure, with_progress_bar
 from corpus_builder.workflow.folder import claim
@@ -75,9 +76,9 @@ def _engine(
 ) -> Iterator[tuple[subprocess.Popen[bytes], Iterator[Event]]]:
     """Snakemake in a process group of its own, which does not outlive the block."""
     reading_end, writing_end = os.pipe()
-    module = "corpus_builder.workflow.engine"
+    logger = "--logger=events", f"--logger-events-pipe={writing_end}"
     snakemake = subprocess.Popen(
-        [sys.executable, "-P", "-m", module, str(writing_end), *arguments],
+        [sys.executable, "-P", "-m", engine.__name__, *logger, *arguments],
         cwd=out,
         env=os.environ | {"XDG_CACHE_HOME": str(out / WORK / "cache")},  # HOME may be read-only.
         stdin=subprocess.PIPE,

@@ -8,7 +8,7 @@ from dataclasses import replace
 from corpus_builder.files.atomic import PARTIAL
 from corpus_builder.files.run_folder import RECORD, WORK
 from corpus_builder.settings import METHODS
-from corpus_builder.workflow.folder import not_ours
+from corpus_builder.workflow.folder import check_replaceable
 from corpus_builder.workflow.marker import Marker
 from corpus_builder.workflow.plan import REPORT, SIMPLIFIER, Plan
 
@@ -24,21 +24,20 @@ class Rebuild:
         self._outdated: dict[str, int] = {}
         """When each file that this run makes out of date was written."""
         self._watched: set[str] = set()
+        """The files that show whether a job has touched the results."""
         self._at_start: dict[str, int] = {}
 
     def start(self, outputs: Iterable[str]) -> None:
         """`outputs` are those of the jobs that will run."""
         self._remove_partial_files()
         coming = {name for name in outputs if not name.startswith(WORK)}
-        if SIMPLIFIER in coming - {*self._earlier.files} and (self._out / SIMPLIFIER).exists():
-            raise not_ours(self._out / SIMPLIFIER)
         self._marker = replace(self._earlier, files=sorted({*self._earlier.files, *coming}))
         if coming - {SIMPLIFIER}:
             unplanned = {*self._earlier.files} - {*self._plan.outputs()}
-            self._outdated = self._times(
-                {*coming, *unplanned, *_SIGNS_OF_COMPLETION} - {SIMPLIFIER}
-            )
+            outdated = {*coming, *unplanned, *_SIGNS_OF_COMPLETION}
+            self._outdated = self._times(outdated - {SIMPLIFIER})
             self._marker = self._with_this_run(self._marker)
+        check_replaceable(self._plan.config, self._earlier, {*coming, *self._outdated}, "results")
         # The report's job is known by its log, since its outputs are about to be moved.
         self._watched = {*coming, "logs/report.log"} - {*_SIGNS_OF_COMPLETION}
         self._at_start = self._times(self._watched)
@@ -57,8 +56,8 @@ class Rebuild:
             for name in self._set_aside():
                 (self._out / WORK / name).replace(self._out / name)
             replace(self._earlier, files=self._marker.files).write(self._out)
-        else:
-            self._remove_outdated()
+            return
+        self._remove_outdated()
         for corpus in (self._out / method / "corpus.jsonl" for method in self._plan.config.methods):
             if corpus.exists() and not corpus.stat().st_size:
                 corpus.unlink()
@@ -97,5 +96,5 @@ class Rebuild:
     def _remove_partial_files(self) -> None:
         """What killed jobs were writing."""
         for folder in "summaries", *METHODS, WORK, f"{WORK}/*", ".":
-            for partial in self._out.glob(f"{folder}/{PARTIAL}*"):
+            for partial in self._out.glob(f"{folder}/{PARTIAL}????????"):
                 shutil.rmtree(partial, ignore_errors=True)

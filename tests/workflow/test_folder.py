@@ -26,6 +26,7 @@ def test_a_folder_with_someone_elses_files_is_refused(cli, tmp_path, name):
 def test_snakemake_refuses_it_too(tmp_path):
     write(tmp_path / "results/report.html", "mine")
     assert "did not make this" in call(*SNAKEMAKE, cwd=tmp_path, status=2)
+    assert "Give out=DIR" in call(*SNAKEMAKE, "--directory", "results", cwd=tmp_path, status=2)
 
 
 def test_files_added_to_its_folder_are_not_its_own(tmp_path, demo):
@@ -46,7 +47,7 @@ def test_its_results_can_be_neither_inputs_nor_annotations(tmp_path, demo):
     for option in "--annotations", "--pairs":
         assert "the workflow rewrites this" in call(*RUN, option, corpus, cwd=tmp_path, status=2)
     shutil.copy(ANNOTATIONS, corpus)
-    assert "a review file" in call(*RUN, cwd=tmp_path, status=2)
+    assert "a review file" in call(*RUN, "--threshold", "0.4", cwd=tmp_path, status=2)
 
 
 def test_a_folder_of_0_1_is_still_its_own_and_its_copy_of_the_input_turns_private(tmp_path, demo):
