@@ -4,7 +4,7 @@ import zlib
 from dataclasses import dataclass, field
 
 from corpus_builder.articles.chunks import Chunk, DumpChunk, file_chunks
-from corpus_builder.articles.discs import DiscRecord, parse_records, remove_furniture
+from corpus_builder.articles.discs import parse_records, remove_furniture
 from corpus_builder.articles.shards import Shard
 from corpus_builder.articles.tables import ArticleRow
 from corpus_builder.errors import UserError
@@ -29,11 +29,6 @@ def read_batch(chunk: Chunk, settings: Settings) -> Batch:
     batch = Batch()
     _read_into(batch, chunk, settings)
     return batch
-
-
-def disc_text(record: DiscRecord, brackets: Brackets = "furigana") -> str:
-    """The body of a disc record as the corpus keeps it."""
-    return _clean_disc("\n".join(record.paragraphs), brackets).text
 
 
 def _clean_disc(text: str, brackets: Brackets) -> Cleaned:

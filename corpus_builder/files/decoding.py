@@ -5,9 +5,7 @@ import mmap
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from io import StringIO
 from pathlib import Path
-from typing import TextIO
 
 from corpus_builder.errors import UserError
 
@@ -144,11 +142,3 @@ def _undecodable(error: UnicodeError) -> tuple[str, int]:
 
 
 codecs.register_error(__name__, _undecodable)
-
-
-def open_text(path: Path) -> TextIO:
-    return StringIO(read_start(path, encoding_of(path), 1 << 16))
-
-
-def undecodable_at(text: str) -> int | None:
-    return min((at for mark in "\ufffd" + _CP932_BAD if (at := text.find(mark)) >= 0), default=None)

@@ -11,8 +11,7 @@ from pathlib import Path
 
 from corpus_builder.errors import UserError
 from corpus_builder.files.decoding import Note, encoding_of, ignore, stream_lines
-from corpus_builder.files.formats import WORKBOOK_SUFFIXES as WORKBOOK_SUFFIXES
-from corpus_builder.files.formats import is_workbook as is_workbook
+from corpus_builder.files.formats import is_workbook
 
 _SPREADSHEET_ROW = re.compile(r'(?:(?:"(?:[^"]|"")*+"|(?!")[^\t]*+)\t)++')
 HEADER_SEARCH_ROWS = 50
@@ -38,7 +37,7 @@ class Table:
 def read_tables(
     path: Path,
     is_header: IsHeader,
-    encoding: str | None = "",
+    encoding: str | None = None,
     warn: Note | None = None,
 ) -> Iterator[Table]:
     """Each table in a file: the rows under the first row whose `column_key`s pass `is_header`.
@@ -51,7 +50,7 @@ def read_tables(
             if table := find_table(name, rows, is_header):
                 yield table
         return
-    lenient, encoding = encoding == "", encoding_of(path, encoding)
+    encoding = encoding_of(path, encoding)
     csv.field_size_limit(1 << 30)
     head = list(islice(stream_lines(path, encoding, warn and ignore), _HEAD_LINES))
     found = {
@@ -63,9 +62,6 @@ def read_tables(
         separator = min(found, key=lambda s: (found[s].header_row, -len(found[s].header)))
         table = found[separator]
         body = _delimited(path, separator, encoding, warn, skip=table.header_row)
-        if lenient:
-            lines = stream_lines(path, encoding)
-            body = islice(csv.reader(lines, delimiter=separator), table.header_row, None)
         yield replace(table, rows=_body(enumerate(body, table.header_row + 1), len(table.header)))
 
 
