@@ -38,14 +38,6 @@ def grouped_texts(pairs: Iterable[Pair]) -> Iterator[tuple[Pair, list[tuple[str,
         yield pair, [(_joined(hard, s), _joined(simple, t)) for s, t in groups]
 
 
-def link_groups(pair: Pair) -> list[Group]:
-    return next(grouped([pair]))[1]
-
-
-def group_texts(pair: Pair) -> list[tuple[str, str]]:
-    return next(grouped_texts([pair]))[1]
-
-
 def _link_components(pairs: Sequence[Pair]) -> list[int]:
     """The component of every link, pair after pair. Each sentence is a node."""
     from scipy.sparse import coo_array

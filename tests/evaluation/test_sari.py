@@ -111,7 +111,7 @@ def test_the_function_refuses_references_given_per_sentence():
         corpus_sari(["a", "b"], ["a", "b"], [["a"], ["b"]])
 
 
-def test_without_torch_sari_runs_and_the_simplifier_says_what_to_install(arguments):
+def test_without_torch_sari_runs_and_the_simplifier_says_what_to_install(arguments, tmp_path):
     program = (
         "import sys; sys.modules['torch'] = None; import corpus_builder.commands as c; c.main()"
     )
@@ -121,6 +121,6 @@ def test_without_torch_sari_runs_and_the_simplifier_says_what_to_install(argumen
         return subprocess.run(command, capture_output=True, text=True)
 
     assert run(*arguments("a b", "a", "a")).stdout.startswith("SARI ")
-    refused = run("simplifier", "sweep", "model", "text")
+    refused = run("simplifier", "sweep", tmp_path, "text")
     assert refused.returncode == 2
     assert 'pip install ".[simplifier]"' in refused.stderr

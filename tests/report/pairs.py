@@ -2,6 +2,7 @@
 
 import datetime
 
+from corpus_builder.files.pairs import write_pairs
 from corpus_builder.records import Alignment, Document, Pair
 
 
@@ -20,3 +21,8 @@ PAIRS = [
     # Two splits, one into sentences 1 and 3, and an unaligned target.
     pair("b", [50, 70], [5, 5, 5, 5, 6], -2, [(1, 1), (1, 3), (2, 4), (2, 5)]),
 ]
+
+
+def replace_corpus(folder, method, pairs):
+    (path := folder / method / "corpus.jsonl").unlink()
+    write_pairs(path, pairs)

@@ -9,9 +9,8 @@ import pytest
 from benchmarks.browser import launch, missing_programs
 from corpus_builder.evaluation.scoring import evaluate
 from corpus_builder.files.jsonl import write_json
-from corpus_builder.files.pairs import write_pairs
 from corpus_builder.report.page import write_report
-from tests.report.pairs import PAIRS, pair
+from tests.report.pairs import PAIRS, pair, replace_corpus
 
 pytestmark = pytest.mark.skipif(
     bool(missing := missing_programs("chromium")), reason=f"not installed: {missing}"
@@ -46,7 +45,7 @@ def chromium():
 def show(chromium, folder):
     harder = replace(pair(f"https://example.com/{'x' * 90}", [3], [5], 1, [], [1]), borrowed=())
     for method in "paper", "refined":
-        write_pairs(folder / method / "corpus.jsonl", [*PAIRS, harder])
+        replace_corpus(folder, method, [*PAIRS, harder])
         write_json(folder / method / "agreement.json", evaluate(PAIRS).to_record())
     run = json.loads((folder / "settings.json").read_text("utf-8"))
     run["inputs"]["annotations"] = ["a" * 80]

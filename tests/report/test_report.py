@@ -9,10 +9,9 @@ import pytest
 from corpus_builder.evaluation.agreement import measure_agreement
 from corpus_builder.evaluation.scoring import evaluate
 from corpus_builder.files.jsonl import write_json
-from corpus_builder.files.pairs import write_pairs
 from corpus_builder.records import Alignment, Document, Pair
 from corpus_builder.summary import Summary
-from tests.report.pairs import PAIRS, pair
+from tests.report.pairs import PAIRS, pair, replace_corpus
 
 
 class Page(HTMLParser):
@@ -116,7 +115,7 @@ def test_page_says_whose_numbers_they_are(report):
 def test_harder_known_and_borrowing_pairs_are_named_or_counted(report, folder):
     assert "None, by readability" in report().words["simplicity"]
     harder = replace(pair("<script>", [3], [5], 1, [], [1]), borrowed=((1, "other"),), known=True)
-    write_pairs(folder / "refined/corpus.jsonl", [*PAIRS, harder])
+    replace_corpus(folder, "refined", [*PAIRS, harder])
     page = report()
     assert page.rows["simplicity"]["<script>"] == ["3", "69.1", "22.5"]
     assert "script" not in page.tags
@@ -126,7 +125,7 @@ def test_harder_known_and_borrowing_pairs_are_named_or_counted(report, folder):
 
 
 def test_an_id_that_may_be_a_headline_is_cut(report, folder):
-    write_pairs(folder / "refined/corpus.jsonl", [pair("大雨で川があふれた", [3], [5], 1, [])])
+    replace_corpus(folder, "refined", [pair("大雨で川があふれた", [3], [5], 1, [])])
     page = report()
     assert page.rows["simplicity"]["大雨で川…"][0] == "1" and "あふれた" not in page.text
 
@@ -137,7 +136,7 @@ def test_the_same_pairs_under_other_ids_are_in_both_corpora(report, folder):
         return replace(pair, id=f"x{pair.id}", source=source, target=target)
 
     others = [replace(PAIRS[0], alignment=Alignment()), PAIRS[1], pair("c", [7], [4], 1, [])]
-    write_pairs(folder / "paper/corpus.jsonl", map(renamed, others))
+    replace_corpus(folder, "paper", map(renamed, others))
     expected = "both corpora: 2, with the same links in 1. Others: 1 only in paper, 0 only in"
     assert expected in report().words["overview"]
 
@@ -191,7 +190,7 @@ def test_documents_that_came_paired_have_no_search_and_no_dates(report, folder):
         (folder / f"summaries/{side}.json").unlink()
     write_json(folder / "summaries/refined-pairs.json", Summary("pairs", "pairs", 1).to_record())
     undated = Pair("a", Document(("あ。",)), Document(()), alignment=Alignment())
-    write_pairs(folder / "refined/corpus.jsonl", [undated])
+    replace_corpus(folder, "refined", [undated])
     page = report({"pairs": ["pairs.csv"]}, methods=["refined"])
     assert not page.words.keys() & {"yield", "delay"}
     assert page.rows["overview"]["Pairs given"] == ["1", "–"]
