@@ -98,9 +98,6 @@ def _mistake(record: dict[str, Any]) -> str:
     )
 
 
-format_table = text_table
-
-
 def format_score(value: float | None, interval: Interval = None, sign: str = "") -> str:
     text = "-" if value is None else f"{value:{sign}.3f}"
     return f"{text} [{interval[0]:{sign}.3f}, {interval[1]:{sign}.3f}]" if interval else text

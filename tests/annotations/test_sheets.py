@@ -33,6 +33,7 @@ def edited(tmp_path):
 
     def read(fill="labels", **cells):
         path = tmp_path / "s.xlsx"
+        path.unlink(missing_ok=True)
         write_sheet(path, [replace(RAIN, checked=False), SNOW], fill=fill)
         book = openpyxl.load_workbook(path)
         if fill == "labels":
@@ -240,6 +241,7 @@ JUNK = [
 )
 def test_fuzzed_cells_give_valid_pairs_or_a_message(tmp_path_factory, changes):
     path = tmp_path_factory.getbasetemp() / "fuzzed.tsv"
+    path.unlink(missing_ok=True)
     write_sheet(path, [RAIN, SNOW], "tsv")
     rows, pairs = read_rows(path), []
     for row, column, value in changes:

@@ -75,6 +75,7 @@ def test_any_text_is_unchanged_by_a_round_trip(tmp_path_factory, sentences, titl
     document = Document(tuple(sentences), title, title=title)
     pair = Pair(f"{title}1", document, document, alignment=Alignment(), checked=True)
     path = tmp_path_factory.getbasetemp() / f"any.{format}"
+    path.unlink(missing_ok=True)
     write_sheet(path, [pair], format)
     assert read_annotations(path) == [pair]
 
