@@ -11,7 +11,6 @@ import click
 from corpus_builder.commands.options import (
     INPUT,
     INPUT_FILE,
-    INPUT_FOLDER,
     force_option,
     json_option,
     output_option,
@@ -25,7 +24,8 @@ from corpus_builder.settings import Settings
 from corpus_builder.summary import Summary
 
 _POSITIVE = click.FloatRange(min=0, min_open=True)
-_model_argument = click.argument("folder", metavar="MODEL", type=INPUT_FOLDER)
+_MODEL = Input(path_type=Path)
+_model_argument = click.argument("folder", metavar="MODEL", type=_MODEL)
 _pairs_argument = click.argument("paths", metavar="PAIRS...", type=INPUT, nargs=-1, required=True)
 _file_argument = click.argument(
     "path", metavar="FILE", type=Input(exists=True, dir_okay=False, allow_dash=True)
@@ -42,6 +42,13 @@ _beam_option = click.option(
     default=4,
     show_default=True,
     help="Beam width, where the decoder writes freely.",
+)
+_risk_option = click.option(
+    "--risk",
+    type=_POSITIVE,
+    default=0.18,
+    show_default=True,
+    help="The most that a sentence's edits may risk changing its meaning, added up.",
 )
 _rewrite_all_option = click.option(
     "--rewrite-all", is_flag=True, help="Let the decoder write freely. Nothing guards the meaning."
@@ -142,6 +149,7 @@ def difficulty(folder: Path, path: str, settings: Settings) -> None:
 @_level_option
 @click.option("--ratio", type=_POSITIVE, help="A multiple of each sentence's level, such as 0.7.")
 @click.option("--show-edits", is_flag=True, help="List each line's edits and their training pairs.")
+@_risk_option
 @_rewrite_all_option
 @_beam_option
 @setting_options("encoding")
@@ -186,11 +194,12 @@ def sweep(folder: Path, sentence: str, steps: int, beam: int) -> None:
 @click.option(
     "--baseline",
     "baselines",
-    type=INPUT_FOLDER,
+    type=_MODEL,
     multiple=True,
     help="Another model. May be repeated.",
 )
 @_level_option
+@_risk_option
 @_rewrite_all_option
 @_beam_option
 @click.option("--include-seen", is_flag=True, help="Also score what a model was trained on.")

@@ -45,7 +45,7 @@ class Support:
     pairs: int = 0
     """The pairs that make the edit."""
     occurrences: int = 0
-    """The pairs whose hard side has the phrase."""
+    """The pairs that keep the phrase or edit it, and do not lose it in a rewrite."""
     before: set[str] = field(default_factory=set)
     after: set[str] = field(default_factory=set)
     """The `neighbours` that the edit was made between."""
@@ -56,6 +56,13 @@ class Difference(NamedTuple):
 
     hard: slice
     simple: slice
+
+    @property
+    def is_rewrite(self) -> bool:
+        return any(side.stop - side.start > _LONGEST_PHRASE for side in self)
+
+    def through(self, last: "Difference") -> "Difference":
+        return Difference(*(slice(a.start, b.stop) for a, b in zip(self, last, strict=True)))
 
 
 def differences(hard: Sequence[Word], simple: Sequence[Word]) -> list[Difference]:
@@ -83,49 +90,57 @@ def neighbours(words: Sequence[Word], span: slice) -> tuple[str, str]:
 
 
 def count_edits(pairs: Iterable[tuple[str, str]], rule_of: RuleOf) -> dict[Rule, Support]:
-    """Every edit that stands clear in one of the distinct pairs, with its support."""
+    """Every edit that stands clear in one of the distinct pairs, with its support.
+
+    One that stands clear twice is established, and also counts among other changes.
+    """
     distinct = (pair for pair in dict.fromkeys(pairs) if sum(map(len, pair)) <= _LONGEST_PAIR)
     compared = [_compare(hard, simple, rule_of) for hard, simple in distinct]
-    seen = Counter(rule for _, runs in compared for run in runs for rule in run.singles if rule)
-    joint = {rule for _, runs in compared for run in runs for rule in run.doubles if rule}
-    phrases = {rule.hard for rule in joint.union(seen)}
-    occurrences = Counter(
-        phrase for hard, _ in compared for phrase in {p for _, p in phrases_in(hard, phrases)}
-    )
+    seen = Counter(rule for each in compared for rule, _, _ in each.candidates)
+    phrases = {rule.hard for rule in seen}
+    occurrences = Counter(phrase for each in compared for phrase in each.traceable(phrases))
     usual = {rule for rule, count in seen.items() if count >= _USUAL * occurrences[rule.hard]}
+    clear = Counter(
+        rule for each in compared for rule in {r for r, _, near in each.candidates if near <= usual}
+    )
     supports: defaultdict[Rule, Support] = defaultdict(Support)
-    for hard, runs in compared:
-        for rule, span in dict(edit for run in runs for edit in run.clear_edits(usual)).items():
-            support, (before, after) = supports[rule], neighbours(hard, span)
+    for each in compared:
+        made = {r: span for r, span, near in each.candidates if clear[r] > 1 or near <= usual}
+        for rule, span in made.items():
+            support, (before, after) = supports[rule], neighbours(each.hard, span)
             support.pairs += 1
-            support.occurrences = occurrences[rule.hard]
+            support.occurrences = max(occurrences[rule.hard], support.pairs)
             support.before.add(before)
             support.after.add(after)
     return dict(supports)
 
 
-class _Run(NamedTuple):
-    """Differences with only function words between them, which may depend on each other."""
-
-    spans: list[slice]
-    singles: list[Rule | None]
-    doubles: list[Rule | None]
-    """The rule that each two neighbours make together."""
-
-    def clear_edits(self, usual: Container[Rule | None]) -> Iterator[tuple[Rule, slice]]:
-        """Those beside usual edits only: 読書をする → 本を読む is no evidence for 読書 → 本."""
-        for size, rules in (1, self.singles), (2, self.doubles):
-            for first, rule in enumerate(rules):
-                end = first + size
-                beside = self.singles[max(first - 1, 0) : first] + self.singles[end : end + 1]
-                if rule and all(other in usual for other in beside):
-                    yield rule, slice(self.spans[first].start, self.spans[end - 1].stop)
+class _Candidate(NamedTuple):
+    rule: Rule
+    span: slice
+    near: frozenset[Rule | None]
+    """The changes that only function words part from it. It stands clear if they are usual:
+    読書をする → 本を読む is no evidence for 読書 → 本."""
 
 
-def _compare(hard_text: str, simple_text: str, rule_of: RuleOf) -> tuple[list[Word], list[_Run]]:
+class _Comparison(NamedTuple):
+    hard: list[Word]
+    candidates: list[_Candidate]
+    rewritten: set[int]
+    """The hard words in rewrites."""
+
+    def traceable(self, known: Container[Phrase]) -> set[Phrase]:
+        """The known phrases that the pair keeps or edits. A rewrite hides what became of one."""
+        found = phrases_in(self.hard, known)
+        edited = {candidate.rule.hard for candidate in self.candidates}
+        return edited | {phrase for span, phrase in found if span.start not in self.rewritten}
+
+
+def _compare(hard_text: str, simple_text: str, rule_of: RuleOf) -> _Comparison:
     hard = words_of(hard_text)
+    comparison = _Comparison(hard, [], set())
     if hard_text == simple_text:
-        return hard, []
+        return comparison
     simple = words_of(simple_text)
     found = [
         each
@@ -135,25 +150,33 @@ def _compare(hard_text: str, simple_text: str, rule_of: RuleOf) -> tuple[list[Wo
     removed = {word for each in found for word in _content(hard[each.hard])}
     moved = removed & {word for each in found for word in _content(simple[each.simple])}
 
-    def rule(first: Difference, last: Difference) -> Rule | None:
+    def rule(difference: Difference) -> Rule | None:
         """None for an insertion, a rewrite, or words that only moved within the sentence."""
-        old = hard[first.hard.start : last.hard.stop]
-        new = simple[first.simple.start : last.simple.stop]
-        if not old or max(len(old), len(new)) > _LONGEST_PHRASE:
+        old, new = hard[difference.hard], simple[difference.simple]
+        if not old or difference.is_rewrite or moved & (_content(old) ^ _content(new)):
             return None
-        return None if moved & (_content(old) ^ _content(new)) else rule_of(old, new)
+        return rule_of(old, new)
 
-    runs = [found[:1]] if found else []
+    for run in _runs(found, hard):
+        singles = list(map(rule, run))
+        for first, end in [(n, n + size) for size in (1, 2) for n in range(len(run) - size + 1)]:
+            joint = run[first].through(run[end - 1])
+            if made := singles[first] if end - first == 1 else rule(joint):
+                near = frozenset(singles[max(first - 1, 0) : first] + singles[end : end + 1])
+                comparison.candidates.append(_Candidate(made, joint.hard, near))
+        if run[0].through(run[-1]).is_rewrite:
+            comparison.rewritten.update(*(range(each.hard.start, each.hard.stop) for each in run))
+    return comparison
+
+
+def _runs(found: Sequence[Difference], hard: Sequence[Word]) -> list[list[Difference]]:
+    """Differences with only function words between them, which may depend on each other."""
+    runs = [[each] for each in found[:1]]
     for left, right in pairwise(found):
         if any(word.is_content or word.is_mark for word in hard[left.hard.stop : right.hard.start]):
             runs.append([])
         runs[-1].append(right)
-    return hard, [
-        _Run(
-            [d.hard for d in run], [rule(d, d) for d in run], [rule(*two) for two in pairwise(run)]
-        )
-        for run in runs
-    ]
+    return runs
 
 
 def _content(words: Sequence[Word]) -> set[str]:

@@ -13,7 +13,7 @@ _OTHER_WORD = re.compile(r"\s*+(?:\w+(?:['’]\w+)*|\S)")
 _FIELDS = r"%m\t%f[0]\t%f[1]\t%f[4]\t%f[5]\t"
 _CONTENT = {"名詞", "動詞", "形容詞", "副詞", "連体詞", "接頭詞", "接続詞", "感動詞"}
 
-_DIGIT_OR_LETTER = re.compile(f"[{DIGITS}{LATIN}]")
+_FIGURE_OR_LETTER = re.compile(f"[{DIGITS}{LATIN}]|^[一二三四五六七八九十][つ人日]$")
 _NEGATORS = {"ない", "無い", "ぬ", "まい", "なし", "無し", "なくなる", "無くなる"}
 _ENGLISH_NEGATOR = re.compile(r"(?i)no(?:t|r|ne|thing|body)?|never|neither|without|cannot|.*n['’]t")
 _ENGLISH_NUMBER_OR_NAME = re.compile(
@@ -60,7 +60,7 @@ class Word(NamedTuple):
         """A word that the dictionary lacks may well be a name."""
         if not self.part:
             return bool(_ENGLISH_NUMBER_OR_NAME.fullmatch(self.base))
-        if self.subclass in ("数", "固有名詞") or _DIGIT_OR_LETTER.search(self.base):
+        if self.subclass in ("数", "固有名詞") or _FIGURE_OR_LETTER.search(self.base):
             return True
         return self.part == "名詞" and not self.reading and not self.is_mark
 

@@ -16,6 +16,7 @@ from corpus_builder.simplifier.data.estimator import MEAN_LEVEL, Estimator
 from corpus_builder.simplifier.data.pieces import cut
 from corpus_builder.simplifier.data.vocabulary import MAX_TOKENS, Vocabulary
 from corpus_builder.simplifier.edits.records import Revision, edited
+from corpus_builder.simplifier.edits.risk import RISK
 from corpus_builder.simplifier.edits.table import EditTable
 from corpus_builder.simplifier.network.encoder_decoder import EncoderDecoder
 from corpus_builder.simplifier.network.inference import Inference
@@ -101,11 +102,14 @@ class Simplifier:
         level: Level = None,
         *,
         ratio: float | None = None,
+        risk: float = RISK,
         beam: int = BEAM,
         rewrite_all: bool = False,
     ) -> list[str]:
         """The texts that `revise` gives."""
-        revisions = self.revise(sentences, level, ratio=ratio, beam=beam, rewrite_all=rewrite_all)
+        revisions = self.revise(
+            sentences, level, ratio=ratio, risk=risk, beam=beam, rewrite_all=rewrite_all
+        )
         return [revision.text for revision in revisions]
 
     def revise(
@@ -114,13 +118,15 @@ class Simplifier:
         level: Level = None,
         *,
         ratio: float | None = None,
+        risk: float = RISK,
         beam: int = BEAM,
         rewrite_all: bool = False,
     ) -> list[Revision]:
         """Simplify sentences or whole documents to a `level`, or to a `ratio` of their level.
 
-        Only attested edits are made, and only in what is harder than asked. With `rewrite_all`,
-        the decoder writes freely instead, and nothing guards the meaning.
+        Only attested edits are made, only in what is harder than asked, and only while their
+        chances of changing a sentence's meaning add up to `risk` at most. With `rewrite_all`, the
+        decoder writes freely instead, and nothing guards the meaning.
         """
         goals = self._goals(len(_checked(sentences)), level, ratio)
         inference = Inference(self.network, self.vocabulary)
@@ -130,7 +136,7 @@ class Simplifier:
         elif self.table is None:
             found = reviser.repaired(beam, -math.inf if self.floor is None else self.floor)
         else:
-            found = reviser.attested(self.table)
+            found = reviser.attested(self.table, _positive(risk, "risk"))
         return [
             Revision(edited(text, edits), tuple(sorted(edits, key=lambda edit: edit.start)))
             for text, edits in zip(sentences, found, strict=True)

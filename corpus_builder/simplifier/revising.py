@@ -48,14 +48,14 @@ class Reviser:
     texts: Sequence[str]
     goals: Sequence[Goal]
 
-    def attested(self, table: EditTable) -> list[list[Edit]]:
+    def attested(self, table: EditTable, risk: float) -> list[list[Edit]]:
         """The table proposes edits, the network weighs them, and the safest are made."""
         sentences = self._pieces(lambda text: sentence_pieces(text, _LONGEST_SENTENCE))
         edits: list[list[Edit]] = [[] for _ in self.texts]
         for first in progress(range(0, len(sentences), _SENTENCES_AT_ONCE), "Editing"):
             batch = sentences[first : first + _SENTENCES_AT_ONCE]
             for sentence, weighed in zip(batch, self._weighed(batch, table), strict=True):
-                chosen = _keeping_facts(sentence.text, affordable(weighed))
+                chosen = _keeping_facts(sentence.text, affordable(weighed, risk))
                 edits[sentence.row] += (edit.moved(sentence.start) for edit in chosen)
         return edits
 

@@ -15,6 +15,7 @@ def lexicon(tmp_path, *texts, rejected=False):
         )
         for n, (hard, simple) in enumerate(texts)
     ]
+    (tmp_path / "lexicon.tsv").unlink(missing_ok=True)
     write_lexicon(tmp_path / "lexicon.tsv", pairs)
     with (tmp_path / "lexicon.tsv").open(encoding="utf-8", newline="") as file:
         header, *rows = csv.reader(file, delimiter="\t")

@@ -8,6 +8,9 @@ from itertools import takewhile
 from corpus_builder.linking.edits import Phrase
 from corpus_builder.linking.wording import Word
 
+_LEAST_USES = 3
+"""A rarer ending may be a slip of the writer or of MeCab."""
+
 
 @dataclass(frozen=True)
 class Inflections:
@@ -24,7 +27,8 @@ class Inflections:
                     stem = sum(takewhile(bool, map(str.__eq__, word.base, text)))
                     ending = word.base[stem:], text[stem:]
                     counts[_setting(word.conjugation, words, index), ending] += 1
-        return cls({setting: ending for (setting, ending), _ in reversed(counts.most_common())})
+        # The commonest ending of each setting comes last, and so stays.
+        return cls(dict(key for key, n in reversed(counts.most_common()) if n >= _LEAST_USES))
 
     def inflected(self, phrase: Phrase, words: Sequence[Word], index: int) -> str | None:
         """`phrase` as it would stand in place of a word; None if no training sentence shows how."""

@@ -9,10 +9,13 @@ from corpus_builder.linking.wording import Word, spelled, words_of
 from corpus_builder.simplifier.edits.facts import fixed_words, in_compound, keeps_facts
 from corpus_builder.simplifier.edits.inflection import Inflections
 from corpus_builder.simplifier.edits.records import Edit, edited
-from corpus_builder.simplifier.edits.risk import Proposal, likeness, worth_keeping
+from corpus_builder.simplifier.edits.risk import Proposal
 
 _INFLECTION_SENTENCES = 40_000
 _MOST_CHOICES = 4
+_LEAST_PROBABILITY = 0.02
+_FREE_SUFFIXES = ("たち", "達", "ら", "氏")
+"""These join any word for a person, and make no compound."""
 
 
 @dataclass(frozen=True)
@@ -27,7 +30,8 @@ class EditTable:
         choices: dict[Phrase, dict[Phrase, Support]] = {}
         supports = count_edits(pairs, _rule_of)
         for rule, support in sorted(supports.items(), key=lambda item: (-item[1].pairs, item[0])):
-            if worth_keeping(rule, support) and len(choices.get(rule.hard, ())) < _MOST_CHOICES:
+            likely = support.pairs >= _LEAST_PROBABILITY * support.occurrences
+            if likely and len(choices.get(rule.hard, ())) < _MOST_CHOICES:
                 choices.setdefault(rule.hard, {})[rule.simple] = support
         sample = pairs[:: len(pairs) // _INFLECTION_SENTENCES + 1]
         return cls(choices, Inflections.learn(words_of(simple) for _, simple in sample))
@@ -46,13 +50,12 @@ class EditTable:
                 text = self.inflections.inflected(simple, words, span.stop - 1)
                 if text is None:
                     continue
-                edit = Edit.of(words, span, text, support.pairs)
-                result = words_of(edited(sentence, [edit]))
+                result = words_of(edited(sentence, [Edit.of(words, span, text, None)]))
                 new = result[span.start : len(result) - len(words) + span.stop]
                 # Unless the words around it are read as before, it has made another word of them.
                 whole = spelled(new).strip() == text
                 if whole and _fits(words, span, new, support) and keeps_facts(words, result):
-                    yield Proposal(edit, support, *likeness(words[span], new))
+                    yield Proposal.of(words, span, new, support)
 
     def to_record(self) -> dict[str, Any]:
         edits = [
@@ -93,15 +96,22 @@ def _rule_of(hard: Sequence[Word], simple: Sequence[Word]) -> Rule | None:
 def _fits(words: Sequence[Word], span: slice, new: Sequence[Word], support: Support) -> bool:
     """No compound is broken, and each end is of the kind that it was or has a known neighbour."""
     old, (before, after) = words[span], neighbours(words, span)
-    if span.stop < len(words) and in_compound(old[-1], words[span.stop]):
+    if (
+        span.stop < len(words)
+        and in_compound(old[-1], words[span.stop])
+        and after not in _FREE_SUFFIXES
+    ):
         return False
-    suffixes = bool(new) and old[0].subclass == new[0].subclass == "接尾"
+    suffixes = bool(new) and old[0].base in _FREE_SUFFIXES and new[0].subclass == "接尾"
     if span.start and in_compound(words[span.start - 1], old[0]) and not suffixes:
         return False
-    first_alike = bool(new) and old[0].is_content and old[0].role == new[0].role
-    last_alike = bool(new) and (old[-1].role, old[-1].form) == (new[-1].role, new[-1].form)
-    if new and old[-1].inflects and new[-1].inflects:
-        last_alike = old[-1].part == new[-1].part
-    elif after in ("する", "できる", "だ"):
-        last_alike = False
+    first_alike = bool(new) and (suffixes or (old[0].is_content and new[0].is_content))
+    last_alike = bool(new) and _ending(old[-1], after) == _ending(new[-1], after)
     return (first_alike or before in support.before) and (last_alike or after in support.after)
+
+
+def _ending(word: Word, after: str) -> tuple[str, ...]:
+    """What the next word needs of a phrase's last. Only some nouns take する or な, for example."""
+    if word.part == "名詞":
+        return word.part, word.subclass if after in ("する", "できる", "だ") else ""
+    return (word.part, word.form[:2]) if word.is_content or word.form else (word.base,)

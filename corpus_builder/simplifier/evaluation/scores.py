@@ -19,6 +19,7 @@ from corpus_builder.simplifier.data.examples import (
     distinct_sentences,
     labelled_sentences,
 )
+from corpus_builder.simplifier.edits.risk import RISK
 from corpus_builder.simplifier.evaluation import measures
 from corpus_builder.simplifier.evaluation.documents import (
     DocumentQuality,
@@ -73,6 +74,7 @@ def evaluate(
     *,
     documents: Sequence[Pair] = (),
     level: float | str | None = None,
+    risk: float = RISK,
     beam: int = BEAM,
     rewrite_all: bool = False,
     include_seen: bool = False,
@@ -117,7 +119,8 @@ def evaluate(
     if not pairs:
         return Evaluation(0, len(labels), skipped, ranking, correlation)
 
-    judge = _Judge(pairs, beam, rewrite_all)
+    options: dict[str, Any] = {"risk": risk, "beam": beam, "rewrite_all": rewrite_all}
+    judge = _Judge(pairs, options)
     systems = {"copy": judge.quality(judge.hard), "reference": judge.quality(judge.simple)}
     for name, each in models.items():
         systems[name] = judge.rewrite(each, levels[name])
@@ -125,9 +128,7 @@ def evaluate(
     steps = np.linspace(model.levels.hard, model.levels.easiest, _SWEEP_STEPS).round(3).tolist()
     sweep = [judge.rewrite(model, step) for step in steps]
     by_document = {
-        name: document_quality(
-            whole, partial(each.revise, level=levels[name], beam=beam, rewrite_all=rewrite_all)
-        )
+        name: document_quality(whole, partial(each.revise, level=levels[name], **options))
         for name, each in models.items()
         if whole
     }
@@ -138,16 +139,16 @@ def evaluate(
 class _Judge:
     """Scores outputs for one set of pairs."""
 
-    def __init__(self, pairs: Sequence[tuple[str, str]], beam: int, rewrite_all: bool) -> None:
+    def __init__(self, pairs: Sequence[tuple[str, str]], options: Mapping[str, Any]) -> None:
         self.hard, self.simple = zip(*pairs, strict=True)
-        self.beam, self.rewrite_all, self.language = beam, rewrite_all, language_of(self.hard)
+        self.options, self.language = options, language_of(self.hard)
         self.hard_words, self.simple_words = self._words(self.hard), self._words(self.simple)
         self.signature = corpus_sari([""], [""], [[""]], self.language).signature
 
     def rewrite(self, model: Simplifier, level: float | None) -> Quality:
         """Without a level, each sentence gets that of its reference."""
         levels = level or model.difficulty(self.simple)
-        outputs = model.simplify(self.hard, levels, beam=self.beam, rewrite_all=self.rewrite_all)
+        outputs = model.simplify(self.hard, levels, **self.options)
         return self.quality(outputs, level)
 
     def quality(self, outputs: Sequence[str], level: float | None = None) -> Quality:
