@@ -71,6 +71,7 @@ TEXT = st.lists(
 @given(st.lists(TEXT, max_size=3), TEXT, st.sampled_from(FORMATS))
 @example(["<r>&</r>", "'=1", "_x000D_", "\uffff"], "ラベル", "xlsx")
 @example([], "", "tsv")
+@example([], "'=", "xlsx")
 def test_any_text_is_unchanged_by_a_round_trip(tmp_path_factory, sentences, title, format):
     document = Document(tuple(sentences), title, title=title)
     pair = Pair(f"{title}1", document, document, alignment=Alignment(), checked=True)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from corpus_builder.annotations.sheets.cells import restored
+from corpus_builder.annotations.sheets.cells import restored, shown
 from corpus_builder.annotations.sheets.data import read_data
 from corpus_builder.annotations.sheets.labels import is_blank, read_alignment
 from corpus_builder.annotations.sheets.layout import (
@@ -102,7 +102,8 @@ def _annotator(rows: PairRows) -> str | None:
 
 
 def _names(cell: str, pair_id: str) -> bool:
-    return restored(cell, pair_id) == pair_id
+    as_written = (restored(shown(pair_id, typed)) for typed in (True, False))
+    return restored(cell, pair_id) == pair_id or cell in as_written
 
 
 def _by_number(rows: Numbered, side: _Side, faults: Faults) -> dict[int, Line]:
