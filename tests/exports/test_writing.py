@@ -14,6 +14,7 @@ def export(cli, tmp_path):
     """Export pairs to a name in tmp_path, and return what the command printed."""
 
     def run(pairs, name, *options, status=0):
+        (tmp_path / "corpus.jsonl").unlink(missing_ok=True)
         write_pairs(tmp_path / "corpus.jsonl", pairs)
         output = "-o", tmp_path / name
         return cli("export", tmp_path / "corpus.jsonl", *output, *options, status=status).output

@@ -78,8 +78,7 @@ def write_release(
             removed=[entry.id for entry in absent if not entry.removed],
             left_out={reason: list(map(public_id, ids)) for reason, ids in left_out.items()},
         )
-        described = splits if with_text else _under_public_ids(splits)
-        statistics = write_statistics(described, scratch / "statistics")
+        statistics = write_statistics(splits, scratch / "statistics")
         corpus = Path(corpus_path) if corpus_path else None
         run = RunFolder.of_corpus(corpus) if corpus else None
         method = corpus.resolve().parent.name if corpus and run else None
@@ -96,10 +95,6 @@ def write_release(
             "it holds the articles' text; if that is not yours, use --without-text"
         )
     return summary
-
-
-def _under_public_ids(splits: dict[str, list[Pair]]) -> dict[str, list[Pair]]:
-    return {name: [replace(p, id=public_id(p.id)) for p in pairs] for name, pairs in splits.items()}
 
 
 def _splitting(
