@@ -74,7 +74,8 @@ def _ranked_candidates(
 ) -> list[list[Pair]]:
     path = run.candidates(method)
     best = within_limit(stream_pairs(path) if path else ())
-    labelled = {pair.id: pair for pair in map(automatic_labels, corpus) if pair}
+    known = chain(best, map(automatic_labels, corpus))  # Refined pairing links as it goes.
+    labelled = {pair.id: pair for pair in known if pair and pair.alignment}
     sources = _source_articles(run, (it.id for pair in best for it in pair.runners_up))
     rankings = [
         [pair, *(it for it in _runners_up(pair, sources) if it.id not in labelled)] for pair in best

@@ -94,3 +94,6 @@ def test_a_borrowed_sentence_is_shown_with_its_article(cli, tab, paper_run, tmp_
     assert tab.text(".lender q") == lender["source"]["sentences"][0]
     tab.button("Read").click()
     assert tab.each("#lender li") == lender["source"]["sentences"]
+    tab.button("Close", "//dialog").click()
+    tab.use_tool("target", 1, "join")
+    assert tab.save()[0]["borrowed"] == [[number - 1, lender["source"]["id"]]]

@@ -1,13 +1,5 @@
 // Inserted sentences that another article explains.
 
-/** The {id, article} that a target sentence comes from, also after it has been cut or joined. */
-function lenderOf(pair, text) {
-  return pair.borrowed?.find(({ number }) => {
-    const borrowed = articleOf(pair, "target").sentences[number - 1];
-    return borrowed.includes(text) || text.includes(borrowed);
-  });
-}
-
 /** The article's name and, if the page has its text, the sentence that shares most with `text`. */
 function lenderNote({ id, article }, text) {
   const { title, sentences = [] } = article === undefined ? {} : articleAt(article);

@@ -19,13 +19,17 @@ function recordOf(decision) {
   const pair = pairOf(decision);
   const { id, verdict, by, annotator, at, started_from, replaces, links, inserted } = decision;
   const article = (side) => ({ ...articleOf(pair, side), sentences: sentencesOf(pair, decision, side) });
+  const borrowed = (pair.borrowed && inserted)?.flatMap((number) => {
+    const lender = lenderOf(pair, sentencesOf(pair, decision, "target")[number - 1]);
+    return lender ? [[number, lender.id]] : [];
+  });
   return {
     id: pair.id,
     similarity: pair.similarity,
     probability: pair.probability,
     source: article("source"),
     target: article("target"),
-    ...{ accept: { links, inserted }, reject: { links: [], inserted: [], rejected: true } }[verdict],
+    ...{ accept: { links, inserted, borrowed }, reject: { links: [], inserted: [], rejected: true } }[verdict],
     decisions: [{ format: PAGE.decision_format, id, verdict, by, annotator, at, started_from, replaces }],
   };
 }

@@ -18,8 +18,8 @@ ITEMS.forEach((item, index) => {
 });
 const pairOf = (decision) => PAIR_BY_KEY.get(decision.pair);
 
-/** The score that the cut-off is applied to. */
-const pairScore = (pair) => pair.probability ?? pair.similarity;
+/** The score that the cut-off is applied to. The refined method gives none to a distant candidate. */
+const pairScore = (pair) => ("probability" in pair.item.pairs[0] ? pair.probability : pair.similarity);
 
 let pairsById;
 

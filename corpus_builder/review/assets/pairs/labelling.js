@@ -53,3 +53,11 @@ function withCut(pair, labelling, { side, number }, offset) {
     return sharing.length ? sharing : both;
   });
 }
+
+/** The {id, article} that a target sentence comes from, also after it has been cut or joined. */
+function lenderOf(pair, text) {
+  return pair.borrowed?.find(({ number }) => {
+    const borrowed = articleOf(pair, "target").sentences[number - 1];
+    return borrowed.includes(text) || text.includes(borrowed);
+  });
+}
