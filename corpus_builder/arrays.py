@@ -38,6 +38,13 @@ def sums(groups: Ints, values: NDArray[Any], count: int = 0) -> Floats:
     return np.bincount(groups, values, count).astype(float, copy=False)
 
 
+def maxima(groups: Ints, values: Floats, count: int) -> Floats:
+    """The highest value of each of `count` groups, and at least 0."""
+    highest = np.zeros(count)
+    np.maximum.at(highest, groups, values)
+    return highest
+
+
 def mix(values: NDArray[Any]) -> Hashes:
     """Spread integers evenly over 64 bits, one to one (the SplitMix64 finaliser)."""
     mixed = values.astype(np.uint64)
@@ -46,6 +53,15 @@ def mix(values: NDArray[Any]) -> Hashes:
         mixed *= np.uint64(factor)
     mixed ^= mixed >> np.uint64(31)
     return mixed
+
+
+def is_among(hashes: Hashes, known: Hashes) -> Flags:
+    """`np.isin`, many times faster where few are known: their low bits rule out most hashes."""
+    low_bits = np.zeros(1 << 16, bool)
+    low_bits[known.astype(np.uint16)] = True
+    found = low_bits[hashes.astype(np.uint16)]
+    found[found] = np.isin(hashes[found], known)
+    return found
 
 
 def hash_spans(codes: NDArray[np.uint32], starts: Ints, lengths: Ints) -> Hashes:

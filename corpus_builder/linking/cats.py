@@ -56,8 +56,8 @@ def _cosines(batch: list[Pair], counts: csr_array, idf: Floats) -> Iterator[Floa
     side = owners(sizes)[sentence]
     columns, column = np.unique(side // 2 << 32 | counts.indices, return_inverse=True)
     sources, targets = (
-        csr_array((weights[own], (sentence[own], column[own])), (counts.shape[0], len(columns)))
-        for own in (side % 2 == 0, side % 2 == 1)
+        csr_array((weights[on], (sentence[on], column[on])), (counts.shape[0], len(columns)))
+        for on in (side % 2 == 0, side % 2 == 1)
     )
     products, starts = sources @ targets.T, offsets(sizes).tolist()
     rows = owners(np.diff(products.indptr))

@@ -20,7 +20,7 @@ class Quantity(NamedTuple):
     """One spelling for each unit that is known here, else empty."""
 
 
-_DIGITS = str.maketrans("〇一二三四五六七八九", "0123456789", ",")
+_DIGITS = str.maketrans("〇一二三四五六七八九・", "0123456789.", ",")
 _PLACES, _MYRIADS = {"十": 10, "百": 100, "千": 1000}, {"万": 1e4, "億": 1e8, "兆": 1e12}
 _YEAR_BEFORE_ERA = {"明治": 1867, "大正": 1911, "昭和": 1925, "平成": 1988, "令和": 2018}
 _SPELLINGS = {
@@ -63,7 +63,7 @@ _FROM_TODAY = {
     for word in words.split()
 }
 _UNIT = f"(?:{'|'.join(sorted(_UNITS, key=len, reverse=True))})(?![a-z])"
-_NUMBER = r"\d{1,20}(?:,\d{3}){0,6}(?:\.\d{1,20})?"
+_NUMBER = r"\d{1,20}(?:,\d{3}){0,6}(?:[.・]\d{1,20})?"  # Vertical print has 3・5 for 3.5.
 _INITIALS = "".join({word[0] for word in [*_YEAR_BEFORE_ERA, *_FROM_TODAY]})
 _KANJI_NUMERAL = "〇一二三四五六七八九十百千"
 _MENTION = re.compile(

@@ -1,10 +1,17 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from corpus_builder import Document, Pair, evaluate, label_pairs, read_pairs
+from corpus_builder import Document, Pair, evaluate, label_pairs, load_model, read_pairs
+from corpus_builder.arrays import mix
+from corpus_builder.records import MAX_SENTENCES
+from corpus_builder.refined.linking.cells import Cells
+from corpus_builder.refined.overlap.grid import Grid
+from corpus_builder.refined.overlap.matches import Matches
+from corpus_builder.text.terms import Terms
 from tests.samples import ANNOTATIONS, BUS, WHALE
 
 
@@ -34,6 +41,68 @@ def test_a_lead_that_the_body_repeats_is_linked_once():
     lead = "山あいの町で１０日、自動運転のバスの運行が始まった。"
     target = "山あいの町で１０日、自動運転のバスが走り始めました。"
     assert label([lead, lead, "運賃は無料だ。"], [target]).links == ((1, 1),)
+
+
+def test_a_sentence_repeated_on_both_sides_gives_two_edits():
+    pair = label([WHALE, BUS, WHALE], [WHALE, BUS, WHALE])
+    assert (pair.links, pair.operations) == (((1, 1), (2, 2), (3, 3)), ["edit"] * 3)
+    simple = "港でクジラの化石が見つかりました。"
+    assert label([WHALE, WHALE], [simple, simple]).links == ((1, 1), (2, 2))
+
+
+def test_of_two_sources_that_say_the_same_one_is_linked():
+    sources = [
+        "山あいの町で１０日、自動運転のバスの運行が始まった。",
+        "自動運転のバスの運行が１０日、山あいの町で始まった。",
+    ]
+    assert len(label(sources, ["山あいの町で、自動運転のバスが走り始めました。"]).links) == 1
+
+
+@pytest.mark.parametrize(
+    ("figure", "rewritten", "other"),
+    [
+        ("平成２３年", "２０１１年", "２００１年"),
+        ("８７４５世帯", "８７００軒以上", "７０００世帯"),
+        ("１・５キロ", "１５００ｍ", "５００メートル"),
+    ],
+)
+@pytest.mark.parametrize("order", [1, -1])
+def test_figures_match_by_value(figure, rewritten, other, order):
+    reports = [f"台風の被害は{amount}に及んだ。" for amount in [figure, other][::order]]
+    pair = label(
+        ["市は１０日、台風の被害をまとめた。", *reports],
+        ["市は１０日、台風の被害を調べました。", f"被害は{rewritten}でした。"],
+    )
+    assert pair.links == ((1, 1), (2 if order == 1 else 3, 2))
+
+
+def test_prefixes_of_numbers_are_no_facts():
+    pair = Pair(
+        "p", Document(("約３人が第２回に計５個。",)), Document(("約７台で第９便は計８本。",))
+    )
+    cells = Cells([pair], load_model().lexicon)
+    assert [cells.matches(kind).weight[0] for kind in ("name", "quantity")] == [0, 0]
+
+
+def test_a_definition_is_an_insertion():
+    pair = label(
+        [
+            "市は１０日、災害時に使う仮設住宅を２００戸建設すると発表した。",
+            "完成は来春の見込みだ。",
+        ],
+        [
+            "市は１０日、仮設住宅を２００戸つくると言いました。",
+            "仮設住宅は、家をなくした人がしばらく住む家のことです。",
+        ],
+    )
+    assert (pair.links, pair.inserted) == (((1, 1),), (2,))
+
+
+def test_terms_match_in_the_largest_pairs_and_beyond():
+    count = 2 * MAX_SENTENCES + 100
+    numbers = np.array([*range(count), count - 1])
+    terms = Terms(np.arange(count + 1), mix(numbers), np.ones(count + 1))
+    assert np.flatnonzero(Matches(Grid([(count, 1)]), terms).weight).tolist() == [count - 1]
 
 
 def test_kana_spellings_match_by_sound():

@@ -33,7 +33,7 @@ class Cells:
         self._new: dict[tuple[str, SideName], Floats] = {}
         self._patterns: dict[str, Floats] = {}
         self.features: dict[str, Floats] = {}
-        """Those computed so far, which later rounds use again."""
+        """The features computed so far, of the plausible cells only. Later rounds use them too."""
 
         scored = list(map(self.matches, _SCORED_KINDS))
         of_target = np.mean([share(m.weight, m.target.total) for m in scored], axis=0)

@@ -15,7 +15,7 @@ from corpus_builder.records import Alignment, Pair
 from corpus_builder.refined.linking.cells import Beliefs, Cells
 from corpus_builder.refined.linking.features import cell_features
 from corpus_builder.refined.linking.repeats import with_repeats, without_repeats
-from corpus_builder.refined.linking.source_sets import SourceSets, marginals
+from corpus_builder.refined.linking.source_sets import SourceSets
 from corpus_builder.refined.model.file import Model, load_model
 from corpus_builder.refined.model.network import Network
 from corpus_builder.settings import Settings
@@ -46,10 +46,8 @@ def judge_cells(cells: Cells, rounds: Sequence[Network]) -> Beliefs:
     """Judge each plausible cell on its own, in each round by what the last one believed."""
     beliefs = Beliefs(cells, np.zeros(cells.grid.size))
     for network in rounds:
-        features, links = (
-            cell_features(network.features, beliefs, cells.plausible),
-            np.zeros(cells.grid.size),
-        )
+        features = cell_features(network.features, beliefs, cells.plausible)
+        links = np.zeros(cells.grid.size)
         links[cells.plausible] = network.probabilities(features)
         beliefs = Beliefs(cells, links)
     return beliefs
@@ -59,7 +57,7 @@ def _judge_sets(beliefs: Beliefs, singles: Network, merges: Network) -> Floats:
     sets = SourceSets(beliefs)
     of_singles = singles.logits(sets.single_features(singles.features))
     of_merges = merges.logits(sets.merge_features(merges.features))
-    return sets.spread(marginals(sets.sizes, of_singles, of_merges)[0])
+    return sets.probabilities(of_singles, of_merges)
 
 
 def decide(probabilities: Floats) -> Alignment:

@@ -17,6 +17,7 @@ from corpus_builder.refined.model.network import Features
 
 _MOST_SOURCES = 6
 _LEAST_PROBABILITY = 0.01
+_NEARLY_EVEN, _JUST_OVER_EVEN = 0.4, 0.5001
 
 
 class SourceSets:
@@ -60,11 +61,22 @@ class SourceSets:
         }
         return {name: features[name] for name in names if name in features}
 
-    def spread(self, probabilities: Floats) -> Floats:
-        """The candidates' probabilities among those of all cells."""
+    def merge_weights(self, links: Floats) -> Floats:
+        """What each two candidates count for in the sets that `links`, 0 or 1 per cell, choose."""
+        sizes = self._beliefs.grid.columns.total(links * (self._ranks >= 0))
+        return _merge_weight(links[self.first] * links[self.second], sizes[self.first])
+
+    def probabilities(self, singles: Floats, merges: Floats) -> Floats:
+        """Every cell's probability, from the logits of the candidates and of each two."""
+        chances, _, normalisers = marginals(self.sizes, singles, merges)
         links = np.minimum(self._beliefs.links, _LEAST_PROBABILITY)
-        links[self.singles] = probabilities
-        return links
+        no_source = np.ones(len(links))
+        links[self.singles] = chances
+        no_source[self.singles] = np.repeat(np.exp(-normalisers), self.sizes)
+        # Two sources that say the same can each fall just short of even. The likelier is linked.
+        is_best = links == self._beliefs.grid.columns.best(links)
+        deserved = is_best & (links > np.maximum(no_source, _NEARLY_EVEN))
+        return np.maximum(links, deserved * _JUST_OVER_EVEN)
 
     def _gains(self, kind: str) -> dict[str, Floats]:
         """What each of two sources explains of the target that the other does not."""
@@ -77,6 +89,9 @@ class SourceSets:
             weight = added[cells, self._ranks[others]]
             features[f"{kind}: weight added by {role}"] = np.log1p(weight)
             features[f"{kind}: share added by {role}"] = share(weight, matches.target.total[cells])
+            rest = np.maximum(matches.target.total[cells] - matches.weight[others], weight)
+            features[f"{kind}: share of the rest added by {role}"] = weight / (rest + 1)
+            features[f"{kind}: rest not added by {role}"] = np.log1p(rest - weight)
         return features
 
 
@@ -107,7 +122,12 @@ def marginals(sizes: Ints, singles: Floats, *merges: Floats) -> tuple[Floats, Fl
 
 @cache
 def _subsets(size: int) -> Floats:
-    """Sets by parts: 1 where a set holds a candidate, and then where it holds both of two."""
+    """Sets by parts: 1 where a set holds a candidate, and then the weight of each two in it."""
     holds = np.array(list(product([0.0, 1.0], repeat=size)))
     both = [holds[:, first] * holds[:, second] for second in range(size) for first in range(second)]
-    return np.column_stack([holds, *both])
+    return np.column_stack([holds, *(_merge_weight(b, holds.sum(axis=1)) for b in both)])
+
+
+def _merge_weight(both: Floats, set_sizes: Floats) -> Floats:
+    """A set of n sources pays for n - 1 merges, spread evenly over each two of them."""
+    return both * 2 / np.maximum(set_sizes, 2)

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from corpus_builder.arrays import Flags, Ints, mix
+from corpus_builder.arrays import is_among, mix
 from corpus_builder.linking.batches import sentences_of
 from corpus_builder.records import Pair
 from corpus_builder.refined.model.lexicon import Lexicon
@@ -55,38 +55,27 @@ class Wording:
         return quantity_terms(self.texts, [side.date for side in sides for _ in side.sentences])
 
     @cached_property
-    def rare_words(self) -> Terms:
-        return replace(self.words, weights=self._lexicon.rarity(self.words.hashes))
-
-    @cached_property
     def paraphrases(self) -> Terms:
         """The simple words that the sources' words may become."""
-        hard = self.words[~self._grid.is_target[self.words.texts]]
+        return self.paraphrases_of(self.words[~self._grid.is_target[self.words.texts]])
+
+    def paraphrases_of(self, hard: Terms) -> Terms:
         origins, simple, chances = self._lexicon.paraphrase(hard.hashes)
-        return Terms(hard.texts[origins], simple, chances**0.35 * self._lexicon.rarity(simple))
+        return Terms(hard.texts[origins], simple, chances**0.35)
 
     def beyond_titles(self) -> Terms:
         """The bigrams that the source's title lacks, since any sentence may name the subject."""
         titles = comparable([pair.source.title or "" for pair in self._pairs])
         subjects = Characters(titles).terms.ngrams(2)
-        known = np.sort(np.append(subjects.hashes + subjects.texts.astype(np.uint64), np.uint64(0)))
+        known = subjects.hashes + subjects.texts.astype(np.uint64)
         keys = self.bigrams.hashes + self._grid.text_pair[self.bigrams.texts].astype(np.uint64)
-        return self.bigrams[known.take(np.searchsorted(known, keys), mode="clip") != keys]
+        return self.bigrams[~is_among(keys, known)]
 
     def predicates(self) -> Terms:
         """Of a target only its last words, which say what happened rather than to whom."""
         texts = self.words.texts
-        kept = ~self._grid.is_target[texts] | _is_among_last(texts, _PREDICATE_WORDS)
-        return self.rare_words[kept] + self.paraphrases
-
-    def subjects(self) -> Terms:
-        texts = self.words.texts
-        kept = ~self._grid.is_target[texts] | _is_among_last(texts[::-1], _PREDICATE_WORDS)[::-1]
-        return self.rare_words[kept] + self.paraphrases
-
-
-def _is_among_last(texts: Ints, count: int) -> Flags:
-    return np.asarray(np.append(texts, [-1] * count)[count:] != texts)
+        is_late = np.append(texts, [-1] * _PREDICATE_WORDS)[_PREDICATE_WORDS:] != texts
+        return self.words[is_late | ~self._grid.is_target[texts]] + self.paraphrases
 
 
 KINDS: dict[str, Callable[[Wording], Terms]] = {
@@ -98,10 +87,8 @@ KINDS: dict[str, Callable[[Wording], Terms]] = {
     "6-gram": lambda w: w.characters.terms.ngrams(6),
     "word": lambda w: w.words,
     "word pair": lambda w: w.tokens.ngrams(2),
-    "paraphrase": lambda w: w.rare_words + w.paraphrases,
+    "paraphrase": lambda w: w.words + w.paraphrases,
     "predicate": Wording.predicates,
-    "subject": Wording.subjects,
-    "fact": lambda w: w.tokens[w.morphemes.is_name] + w.quantities,
     "name": lambda w: w.tokens[w.morphemes.is_name],
     "quantity": lambda w: w.quantities,
     "reading": lambda w: w.sounds.ngrams(3),

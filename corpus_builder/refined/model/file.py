@@ -57,7 +57,6 @@ def save_model(path: str | Path, model: Model) -> None:
         "judges": {name: _network_to_record(net) for name, net in model.judges.items()},
         "links": {f"round {n}": _network_to_record(net) for n, net in enumerate(model.links, 1)},
         "merges": model.merges and _network_to_record(model.merges),
-        "common words": model.lexicon.common_words,
         "paraphrases": model.lexicon.paraphrases,
         "trained on": sorted(model.trained_on),
     }
@@ -78,12 +77,11 @@ def _load(path: Path, _file_version: str) -> Model:
             for hard, row in record["paraphrases"].items()
             if hard
         }
-        common = {word: float(weight) for word, weight in record.get("common words", {}).items()}
         first_round, *later_rounds = map(_network, record["links"].values())
         return Model(
             _network(record["articles"]),
             (first_round, *later_rounds),
-            Lexicon(paraphrases, common),
+            Lexicon(paraphrases),
             record["about"],
             _network(record["merges"]) if record.get("merges") else None,
             {name: _network(network) for name, network in record.get("judges", {}).items()},

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from corpus_builder.arrays import Flags, Floats, Ints, offsets, owners, ranges, sums
+from corpus_builder.arrays import Flags, Floats, Ints, maxima, offsets, owners, ranges, sums
 
 
 class Lines:
@@ -19,9 +19,7 @@ class Lines:
 
     def best(self, values: Floats) -> Floats:
         """Values must not be negative."""
-        best = np.zeros(self._count)
-        np.maximum.at(best, self.text, values)
-        return best[self.text]
+        return maxima(self.text, values, self._count)[self.text]
 
     def best_other(self, values: Floats) -> Floats:
         best = self.best(values)

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from corpus_builder.arrays import Floats, Ints, ranges, sums
+from corpus_builder.arrays import Floats, Ints, maxima, ranges, sums
 from corpus_builder.refined.overlap.grid import Grid
 from corpus_builder.text.terms import Terms
 
 # One sortable key holds a term's pair, hash, text and weight, from the highest bits down.
-_HASH_BITS, _TEXT_BITS, _WEIGHT_BITS = 34, 11, 4
+# Pair and text take what they need of the rest.
+_HASH_BITS, _WEIGHT_BITS = 34, 4
 _WEIGHT_STEPS = 2**_WEIGHT_BITS - 1
 _MOST_CELLS_PER_TERM = 2_500  # A term shared by more cells than this says nothing about any.
 
@@ -64,8 +65,8 @@ class Matches:
 
     def unexplained_by_better(self, side: Side, scores: Floats) -> Floats:
         """The shared weight that no higher-scoring cell of the same text also has."""
-        score, best = scores[self._cells], np.zeros(self._entry_count)
-        np.maximum.at(best, side.entries, score)
+        score = scores[self._cells]
+        best = maxima(side.entries, score, self._entry_count)
         return self._per_cell(self._weights * (score >= best[side.entries]))
 
     def unexplained_by_others(self, side: Side, probabilities: Floats) -> Floats:
@@ -94,14 +95,17 @@ class Matches:
 def _distinct(grid: Grid, terms: Terms) -> tuple[Ints, Ints, Floats]:
     """Each term of each text once, at its highest weight, sorted by pair, term and text."""
     pair = grid.text_pair
-    places = pair << _HASH_BITS + _TEXT_BITS | np.arange(len(pair)) - grid.text_starts[pair]
-    keys = (terms.hashes >> np.uint64(64 - _HASH_BITS)).view(np.int64) << _TEXT_BITS + _WEIGHT_BITS
+    text_bits = int(np.diff(grid.text_starts).max(initial=0)).bit_length()
+    if len(grid.shapes).bit_length() + _HASH_BITS + text_bits + _WEIGHT_BITS > 63:
+        raise OverflowError("too many texts in one batch")
+    places = pair << _HASH_BITS + text_bits | np.arange(len(pair)) - grid.text_starts[pair]
+    keys = (terms.hashes >> np.uint64(64 - _HASH_BITS)).view(np.int64) << text_bits + _WEIGHT_BITS
     keys |= (places << _WEIGHT_BITS)[terms.texts]
     keys |= (terms.weights * _WEIGHT_STEPS + 0.5).astype(np.int64)
     keys.sort()
     keys = keys[np.diff(keys >> _WEIGHT_BITS, append=-1) != 0]
     weight = (keys & _WEIGHT_STEPS) / _WEIGHT_STEPS
     keys >>= _WEIGHT_BITS
-    term_keys = keys >> _TEXT_BITS
-    text = grid.text_starts[term_keys >> _HASH_BITS] + (keys & 2**_TEXT_BITS - 1)
+    term_keys = keys >> text_bits
+    text = grid.text_starts[term_keys >> _HASH_BITS] + (keys & 2**text_bits - 1)
     return text, np.cumsum(np.diff(term_keys, prepend=-1) != 0) - 1, weight

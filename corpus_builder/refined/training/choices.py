@@ -65,8 +65,8 @@ class Descent:
     members: int
     epochs: int
     batch: int
-    rate: float = 0.01
-    decay: float = 1.0
+    rate: float = 0.005
+    decay: float = 0.6
 
     def fit(self, tables: Sequence[Features], choices: Choices) -> list[Network]:
         """One network per table: the mean of `members` fits from different random starts."""

@@ -1,8 +1,7 @@
-"""Learn paraphrases, and which words are common, from hard and simple text."""
+"""Learn paraphrases from hard and simple text."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
-from math import log
 
 import numpy as np
 
@@ -18,10 +17,10 @@ WordChange = tuple[list[str], list[str]]
 """The words that a rewrite removes, and those that it adds."""
 
 _EM_ROUNDS = 8
-_DISCOUNT = 0.6
-_LEAST_COUNT, _LEAST_CHANCE, _MOST_PARAPHRASES = 1.0, 0.06, 6
+_DISCOUNT = 0.4
+_LEAST_COUNT, _LEAST_CHANCE, _MOST_PARAPHRASES = 0.9, 0.06, 6
 _LEAST_SCORE = 0.2
-_LEAST_DOCUMENTS, _RAREST, _LEAST_WEIGHT = 4, 0.002, 0.07
+_REWRITE_WEIGHT = 0.5
 
 
 def word_changes(rewrites: Sequence[tuple[str, str]]) -> list[WordChange]:
@@ -42,10 +41,19 @@ def closest_sentences(pairs: Sequence[Pair], lexicon: Lexicon) -> list[tuple[str
     return rewrites
 
 
-def learn_paraphrases(
-    changes: Sequence[WordChange], weights: Sequence[float]
-) -> dict[str, dict[str, float]]:
+def linked_sentences(pairs: Sequence[Pair]) -> list[tuple[str, str]]:
+    """Each target sentence with its annotated sources."""
+    return [
+        ("".join(pair.source.sentences[s - 1] for s, t in pair.links if t == number), target)
+        for pair in pairs
+        for number, target in enumerate(pair.target.sentences, 1)
+    ]
+
+
+def learn_lexicon(rewrites: Sequence[WordChange], in_pairs: Sequence[WordChange] = ()) -> Lexicon:
     """IBM Model 1, from the words that a rewrite removes, or none, to those that it adds."""
+    changes = [*rewrites, *in_pairs]
+    weights = np.repeat([_REWRITE_WEIGHT, 1], [len(rewrites), len(in_pairs)])
     words = sorted({word for change in changes for side in change for word in side} | {""})
     numbers = {word: number for number, word in enumerate(words)}
     removed = np.array([numbers[word] for hard, _ in changes for word in ["", *hard]], int)
@@ -59,7 +67,7 @@ def learn_paraphrases(
     guesses = removed[ranges(offsets(sizes)[change], sizes[change])] * len(words) + added[addition]
     entries, entry = np.unique(guesses, return_inverse=True)
     hard, simple = np.divmod(entries, len(words))
-    chances, weight = np.ones(len(entries)), np.asarray(weights)[change][addition]
+    chances, weight = np.ones(len(entries)), weights[change][addition]
     for round_ in range(_EM_ROUNDS):
         counts = sums(entry, weight * chances[entry] / sums(addition, chances[entry])[addition])
         # The discount and the added count keep what was rarely seen from looking certain.
@@ -71,18 +79,7 @@ def learn_paraphrases(
     for index in reliable[np.lexsort((-chances[reliable], hard[reliable]))].tolist():
         if len(row := paraphrases[words[hard[index]]]) < _MOST_PARAPHRASES:
             row[words[simple[index]]] = round(float(chances[index]), 2)
-    return dict(paraphrases)
-
-
-def learn_common_words(pairs: Sequence[Pair]) -> dict[str, float]:
-    """Inverse document frequency, scaled so that a word in one pair of 500 counts fully."""
-    texts = ["\n".join(pair.source.sentences + pair.target.sentences) for pair in pairs]
-    counts = Counter(word for words in _word_sets(texts) for word in words)
-    return {
-        word: round(max(log(count / len(pairs)) / log(_RAREST), _LEAST_WEIGHT), 2)
-        for word, count in sorted(counts.items())
-        if count >= max(_LEAST_DOCUMENTS, _RAREST * len(pairs))
-    }
+    return Lexicon(dict(paraphrases))
 
 
 def _word_sets(texts: Sequence[str]) -> list[set[str]]:

@@ -1,9 +1,11 @@
 """Variations of annotated pairs whose links follow from the annotation.
 
-They show the networks splits, insertions, repeats and kana spellings, which most data has few of.
+They show the networks splits, insertions, repeats, kana spellings and rewrites that keep the order,
+which most data has few of.
 """
 
 import random
+import re
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -14,20 +16,51 @@ from corpus_builder.records import Alignment, Document, Pair
 from corpus_builder.text.morphemes import with_readings
 from corpus_builder.text.shape_cleaning import clean_by_shape
 
+_FOREIGN_SHARE = 0.1
+_FIGURE = re.compile(r"(?<![\d万億])\d{1,9}(?=[年月日時人円歳回件])")
+_IN_KANJI = str.maketrans("0123456789０１２３４５６７８９", "〇一二三四五六七八九" * 2)
+
 
 def variations(pairs: Sequence[Pair]) -> list[Pair]:
+    """Four of each pair, with its titles and dates."""
     made = []
     for pair in pairs:
         chance = random.Random(zlib.crc32("".join(pair.target.sentences).encode()))
-        for kinds in [_reversed, _thinned, _in_kana], [_fused, _fused, _repeated], [_in_order]:
-            made.append(_dated(chance.choice(kinds)(pair, chance), pair))
+        for kinds in (
+            [_reversed, _thinned, _in_kana],
+            [_fused, _fused, _repeated, _other_figures],
+            [_in_order],
+            [_clipped],
+        ):
+            variation, other = chance.choice(kinds)(pair, chance), chance.choice(pairs)
+            if chance.random() < _FOREIGN_SHARE and other.source != pair.source:
+                variation = _with_foreign(variation, other, chance)
+            source = replace(pair.source, sentences=variation.source.sentences)
+            target = replace(pair.target, sentences=variation.target.sentences)
+            made.append(replace(variation, source=source, target=target))
     return made
 
 
-def _dated(variation: Pair, original: Pair) -> Pair:
-    source = replace(original.source, sentences=variation.source.sentences)
-    target = replace(original.target, sentences=variation.target.sentences)
-    return replace(variation, source=source, target=target)
+def _clipped(pair: Pair, chance: random.Random) -> Pair:
+    """Long sentences lose a few characters, so that no one match is relied on."""
+
+    def clip(sentence: str) -> str:
+        end = chance.randint(0, len(sentence))
+        clipped = sentence[: max(0, end - chance.randint(2, 7))] + sentence[end:]
+        return clipped if len(sentence) > 20 else sentence
+
+    if chance.random() < 0.6:
+        pair = chance.choice([_thinned, _fused, _reversed])(pair, chance)
+    return made_up_pair(
+        map(clip, pair.source.sentences), map(clip, pair.target.sentences), pair.links
+    )
+
+
+def _with_foreign(pair: Pair, other: Pair, chance: random.Random) -> Pair:
+    """The target ends in sentences of another story, as a digest does."""
+    start = chance.randrange(len(other.target.sentences) or 1)
+    sentences = pair.target.sentences + other.target.sentences[start : start + chance.randint(1, 2)]
+    return replace(pair, target=replace(pair.target, sentences=sentences))
 
 
 def _in_order(pair: Pair, chance: random.Random) -> Pair:
@@ -46,7 +79,7 @@ def _in_order(pair: Pair, chance: random.Random) -> Pair:
 def _selection(pair: Pair, sources: Sequence[int], targets: Sequence[int]) -> Pair:
     """The sentences with these numbers, in this order."""
     rows, columns = ({old: new for new, old in enumerate(side, 1)} for side in (sources, targets))
-    return _pair(
+    return made_up_pair(
         (pair.source.sentences[number - 1] for number in sources),
         (pair.target.sentences[number - 1] for number in targets),
         ((rows[s], columns[t]) for s, t in pair.links if s in rows and t in columns),
@@ -55,7 +88,9 @@ def _selection(pair: Pair, sources: Sequence[int], targets: Sequence[int]) -> Pa
 
 def _reversed(pair: Pair, _: random.Random) -> Pair:
     """Merges become splits, and deletions insertions."""
-    return _pair(pair.target.sentences, pair.source.sentences, ((t, s) for s, t in pair.links))
+    return made_up_pair(
+        pair.target.sentences, pair.source.sentences, ((t, s) for s, t in pair.links)
+    )
 
 
 def _fused(pair: Pair, chance: random.Random) -> Pair:
@@ -64,13 +99,13 @@ def _fused(pair: Pair, chance: random.Random) -> Pair:
     numbers, joinable = {}, False
     for number, sentence in enumerate(pair.source.sentences, 1):
         if joinable and chance.random() < 0.4:
-            sentences[-1] = _joined([sentences[-1], sentence])
+            sentences[-1] = joined([sentences[-1], sentence])
             joinable = False
         else:
             sentences.append(sentence)
             joinable = True
         numbers[number] = len(sentences)
-    return _pair(sentences, pair.target.sentences, ((numbers[s], t) for s, t in pair.links))
+    return made_up_pair(sentences, pair.target.sentences, ((numbers[s], t) for s, t in pair.links))
 
 
 def _thinned(pair: Pair, chance: random.Random) -> Pair:
@@ -82,18 +117,35 @@ def _thinned(pair: Pair, chance: random.Random) -> Pair:
 
 def _repeated(pair: Pair, chance: random.Random) -> Pair:
     """Some source sentences come again later, as a body repeats its lead. One link is enough."""
-    sources: list[tuple[float, int, str]] = []
+    added = []
     for number, sentence in enumerate(pair.source.sentences, 1):
-        sources.append((number, number, sentence))
         if number == 1 or chance.random() < 0.2:
-            other = chance.choice(pair.source.sentences)
-            opening = other[: chance.choice([0, 0, 10, 20])]
+            opening = chance.choice(pair.source.sentences)[: chance.choice([0, 0, 10, 20])]
             rest = sentence[chance.choice([0, 0, len(sentence) // 8]) :]
-            sources.append((number + chance.uniform(0.1, 3), 0, opening + rest))
-    sources.sort()
-    numbers = {old: new for new, (_, old, _) in enumerate(sources, 1)}
-    links = ((numbers[s], t) for s, t in pair.links)
-    return _pair((sentence for _, _, sentence in sources), pair.target.sentences, links)
+            added.append((number + chance.uniform(0.1, 3), opening + rest))
+    return _with_sources(pair, pair.source.sentences, added)
+
+
+def _other_figures(pair: Pair, chance: random.Random) -> Pair:
+    """Sources come again with other figures, and the true ones are often spelt in kanji."""
+    sources, added = list(pair.source.sentences), []
+    for number in sorted({source for source, _ in pair.links}):
+        sentence = sources[number - 1]
+        targets = "".join(pair.target.sentences[t - 1] for s, t in pair.links if s == number)
+        if set(_FIGURE.findall(sentence)) & set(_FIGURE.findall(targets)):
+            other = _FIGURE.sub(lambda n: str(2 * int(n[0]) + chance.randint(1, 5)), sentence)
+            added.append((number + chance.uniform(-2, 2), other))
+            if chance.random() < 0.6:
+                sources[number - 1] = _FIGURE.sub(lambda n: n[0].translate(_IN_KANJI), sentence)
+    return _with_sources(pair, sources, added)
+
+
+def _with_sources(pair: Pair, sources: Sequence[str], added: Iterable[tuple[float, str]]) -> Pair:
+    """Unlinked sentences are added, each at a place between the sources' numbers."""
+    placed = sorted([*enumerate(sources, 1), *added])
+    numbers = {place: number for number, (place, _) in enumerate(placed, 1)}
+    links = ((numbers[source], target) for source, target in pair.links)
+    return made_up_pair((sentence for _, sentence in placed), pair.target.sentences, links)
 
 
 def _in_kana(pair: Pair, chance: random.Random) -> Pair:
@@ -103,38 +155,13 @@ def _in_kana(pair: Pair, chance: random.Random) -> Pair:
         "".join(kana if chance.random() < share else word for word, kana in with_readings(sentence))
         for sentence in map(clean_by_shape, pair.target.sentences)
     )
-    return _pair(pair.source.sentences, targets, pair.links)
+    return made_up_pair(pair.source.sentences, targets, pair.links)
 
 
-def _pair(sources: Iterable[str], targets: Iterable[str], links: Iterable[Link]) -> Pair:
+def made_up_pair(sources: Iterable[str], targets: Iterable[str], links: Iterable[Link]) -> Pair:
     alignment = Alignment(tuple(sorted(set(links))))
     return Pair("", Document(tuple(sources)), Document(tuple(targets)), alignment=alignment)
 
 
-def assembled(rewrites: Sequence[tuple[str, str]], count: int) -> list[Pair]:
-    """Documents put together from sentence pairs, which teach rewording without merging."""
-    chance = random.Random(0)
-    usable = [(hard, simple) for hard, simple in rewrites if hard != simple and len(hard) >= 15]
-    return [_assemble(usable, chance) for _ in range(min(count, len(usable) // 20))]
-
-
-def _assemble(rewrites: list[tuple[str, str]], chance: random.Random) -> Pair:
-    sources: list[str] = []
-    targets: list[str] = []
-    links = []
-    for _ in range(chance.randint(5, 9)):
-        clauses = chance.sample(rewrites, chance.choices([1, 2, 3], [3, 5, 2])[0])
-        hard, simple = zip(*clauses, strict=True)
-        fate = chance.choices(["insert", "delete", "split", "edit"], [6, 29, 20, 45])[0]
-        if fate != "insert":
-            sources.append(_joined(hard))
-        if fate != "delete":
-            for sentence in simple if fate == "split" else [_joined(simple)]:
-                targets.append(sentence)
-                if fate != "insert":
-                    links.append((len(sources), len(targets)))
-    return _pair(sources, targets, links)
-
-
-def _joined(sentences: Iterable[str]) -> str:
+def joined(sentences: Iterable[str]) -> str:
     return "、".join(sentence.rstrip("。") for sentence in sentences) + "。"
