@@ -83,6 +83,11 @@ def quantities(text: str, today: datetime.date | None = None) -> list[Quantity]:
     return list(filter(None, (_read(mention[0], today) for mention in found)))
 
 
+def respelt(text: str, today: datetime.date | None) -> str:
+    """A normalised, lower-case text with one spelling for each quantity: 平成30年 as 2018年."""
+    return _MENTION.sub(lambda mention: _spelling(mention[0], today), text)
+
+
 def quantity_terms(texts: Sequence[str], dates: Sequence[datetime.date | None]) -> Terms:
     """Terms of normalised, lower-case texts: equal quantities share all, and rounded ones some."""
     keys = [
@@ -91,6 +96,15 @@ def quantity_terms(texts: Sequence[str], dates: Sequence[datetime.date | None]) 
     ]
     hashes = hash_strings([key for of_text in keys for key in of_text])
     return Terms(owners(np.fromiter(map(len, keys), int)), hashes, np.ones(len(hashes)))
+
+
+@lru_cache(maxsize=1 << 14)
+def _spelling(mention: str, today: datetime.date | None) -> str:
+    if not (quantity := _read(mention, today)):
+        return mention
+    myriads = [(size, name) for name, size in _MYRIADS.items() if quantity.value >= size]
+    size, name = max(myriads, default=(1, ""))
+    return f"{quantity.value / size:.12g}{name}{quantity.unit}"
 
 
 @lru_cache(maxsize=1 << 14)

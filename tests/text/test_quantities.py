@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corpus_builder.text.quantities import quantities, quantity_terms
+from corpus_builder.text.quantities import quantities, quantity_terms, respelt
 
 TODAY = datetime.date(2020, 1, 1)
 
@@ -25,6 +25,11 @@ TODAY = datetime.date(2020, 1, 1)
 )
 def test_values(text, expected):
     assert quantities(text, TODAY) == expected
+
+
+def test_each_quantity_has_one_spelling():
+    assert respelt("平成30年に4万7千名、去年は3割", TODAY) == "2018年に4.7万人、2019年は30%"
+    assert respelt("去年は47,000人", None) == "去年は4.7万人"
 
 
 def shared_terms(first, second, today=TODAY):

@@ -26,9 +26,10 @@ _SCORED_KINDS = ("kanji", "bigram", "paraphrase", "reading")
 class Cells:
     """What the texts alone say."""
 
-    def __init__(self, pairs: Sequence[Pair], lexicon: Lexicon) -> None:
+    def __init__(self, pairs: Sequence[Pair], lexicon: Lexicon, respell: bool = True) -> None:
+        """Models of format 1 read figures as they are written; later ones `respell` them."""
         self.grid = grid = Grid([(len(p.source.sentences), len(p.target.sentences)) for p in pairs])
-        self._wording = Wording(pairs, grid, lexicon)
+        self._wording = Wording(pairs, grid, lexicon, respell)
         self._matches: dict[str, Matches] = {}
         self._new: dict[tuple[str, SideName], Floats] = {}
         self._patterns: dict[str, Floats] = {}

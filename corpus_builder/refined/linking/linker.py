@@ -38,7 +38,7 @@ def link_probabilities(pairs: Iterable[Pair], model: Model) -> Iterator[Floats]:
             links = _judge_sets(judge_cells(cells, model.links[:-1]), model.links[-1], model.merges)
             yield from map(with_repeats, batch, cells.grid.split(links.round(4)))
         else:
-            cells = Cells(batch, model.lexicon)
+            cells = Cells(batch, model.lexicon, respell=False)
             yield from cells.grid.split(judge_cells(cells, model.links).links.round(4))
 
 

@@ -13,7 +13,7 @@ from corpus_builder.refined.model.lexicon import Lexicon
 from corpus_builder.refined.overlap.grid import Grid
 from corpus_builder.text.matching import normalize
 from corpus_builder.text.morphemes import Morphemes
-from corpus_builder.text.quantities import quantity_terms
+from corpus_builder.text.quantities import quantity_terms, respelt
 from corpus_builder.text.shape_cleaning import clean_by_shape
 from corpus_builder.text.terms import Characters, Terms
 
@@ -28,9 +28,13 @@ def comparable(texts: Sequence[str]) -> list[str]:
 class Wording:
     """The sentences of a batch of pairs, numbered as in `grid`, and their terms."""
 
-    def __init__(self, pairs: Sequence[Pair], grid: Grid, lexicon: Lexicon) -> None:
+    def __init__(self, pairs: Sequence[Pair], grid: Grid, lexicon: Lexicon, respell: bool) -> None:
         self._pairs, self._grid, self._lexicon = pairs, grid, lexicon
+        sides = [side for pair in pairs for side in (pair.source, pair.target)]
+        self._dates = [side.date for side in sides for _ in side.sentences]
         self.texts = comparable(sentences_of(pairs))
+        if respell:
+            self.texts = list(map(respelt, self.texts, self._dates))
         self.characters = Characters(self.texts)
         self.morphemes = morphemes = Morphemes(self.texts)
         self.tokens = Terms(
@@ -51,8 +55,7 @@ class Wording:
 
     @cached_property
     def quantities(self) -> Terms:
-        sides = [side for pair in self._pairs for side in (pair.source, pair.target)]
-        return quantity_terms(self.texts, [side.date for side in sides for _ in side.sentences])
+        return quantity_terms(self.texts, self._dates)
 
     @cached_property
     def paraphrases(self) -> Terms:

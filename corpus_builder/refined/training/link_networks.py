@@ -36,11 +36,11 @@ class AnnotatedBatch:
 
 
 def annotated_batches(
-    pairs: Iterable[Pair], lexicon: Lexicon, weight: float
+    pairs: Iterable[Pair], lexicon: Lexicon, weight: float, respell: bool = True
 ) -> Iterator[AnnotatedBatch]:
     for batch in batches(pairs):
         labels = np.concatenate([link_matrix(pair).ravel() for pair in batch])
-        yield AnnotatedBatch(Cells(batch, lexicon), labels, weight)
+        yield AnnotatedBatch(Cells(batch, lexicon, respell), labels, weight)
 
 
 def fit_networks(data: Sequence[AnnotatedBatch]) -> Networks:

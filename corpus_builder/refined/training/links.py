@@ -42,7 +42,8 @@ def fit_linker(
     else:
         lexicon, parts = base.lexicon, [(pairs, base.lexicon)]
 
-    data = [batch for part, unseen in parts for batch in annotated_batches(part, unseen, 1.0)]
+    respell = from_scratch or base.merges is not None
+    data = [b for part, unseen in parts for b in annotated_batches(part, unseen, 1.0, respell)]
     if from_scratch:
         for part, unseen in parts:
             data += annotated_batches(variations(part), unseen, _MADE_UP_WEIGHT)

@@ -17,8 +17,7 @@ from corpus_builder.text.morphemes import with_readings
 from corpus_builder.text.shape_cleaning import clean_by_shape
 
 _FOREIGN_SHARE = 0.1
-_FIGURE = re.compile(r"(?<![\d万億])\d{1,9}(?=[年月日時人円歳回件])")
-_IN_KANJI = str.maketrans("0123456789０１２３４５６７８９", "〇一二三四五六七八九" * 2)
+_FIGURE = re.compile(r"\d{1,9}")
 
 
 def variations(pairs: Sequence[Pair]) -> list[Pair]:
@@ -123,26 +122,23 @@ def _repeated(pair: Pair, chance: random.Random) -> Pair:
             opening = chance.choice(pair.source.sentences)[: chance.choice([0, 0, 10, 20])]
             rest = sentence[chance.choice([0, 0, len(sentence) // 8]) :]
             added.append((number + chance.uniform(0.1, 3), opening + rest))
-    return _with_sources(pair, pair.source.sentences, added)
+    return _with_sources(pair, added)
 
 
 def _other_figures(pair: Pair, chance: random.Random) -> Pair:
-    """Sources come again with other figures, and the true ones are often spelt in kanji."""
-    sources, added = list(pair.source.sentences), []
-    for number in sorted({source for source, _ in pair.links}):
-        sentence = sources[number - 1]
+    """Sources whose figures the target repeats come again nearby, with other figures."""
+    added = []
+    for number, sentence in enumerate(pair.source.sentences, 1):
         targets = "".join(pair.target.sentences[t - 1] for s, t in pair.links if s == number)
         if set(_FIGURE.findall(sentence)) & set(_FIGURE.findall(targets)):
             other = _FIGURE.sub(lambda n: str(2 * int(n[0]) + chance.randint(1, 5)), sentence)
             added.append((number + chance.uniform(-2, 2), other))
-            if chance.random() < 0.6:
-                sources[number - 1] = _FIGURE.sub(lambda n: n[0].translate(_IN_KANJI), sentence)
-    return _with_sources(pair, sources, added)
+    return _with_sources(pair, added)
 
 
-def _with_sources(pair: Pair, sources: Sequence[str], added: Iterable[tuple[float, str]]) -> Pair:
+def _with_sources(pair: Pair, added: Iterable[tuple[float, str]]) -> Pair:
     """Unlinked sentences are added, each at a place between the sources' numbers."""
-    placed = sorted([*enumerate(sources, 1), *added])
+    placed = sorted([*enumerate(pair.source.sentences, 1), *added])
     numbers = {place: number for number, (place, _) in enumerate(placed, 1)}
     links = ((numbers[source], target) for source, target in pair.links)
     return made_up_pair((sentence for _, sentence in placed), pair.target.sentences, links)
