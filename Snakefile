@@ -95,6 +95,10 @@ include: "rules/simplifier.smk"
 
 onstart:
     with refusals():
+        if workflow.touch:
+            raise UserError(
+                "--touch would keep outdated results", remedy="Leave it out."
+            )
         rebuild.start(
             str(name) for job in workflow.dag.needrun_jobs() for name in job.output
         )

@@ -1,7 +1,5 @@
 # Dumps to article pairs. Both methods share the tokenised shards.
 
-# One method may find nothing as long as the other does; the report rule checks that.
-ALLOW_EMPTY = "--allow-empty" if len(METHODS) > 1 else ""
 # A part of a dated search is about a year, which has work for eight cores.
 ONE_SEARCH = plan.parts == 1 or workflow_config.settings.ignore_dates
 SEARCH_THREADS = THREADS if ONE_SEARCH else min(THREADS, 8)
@@ -38,6 +36,7 @@ rule check_articles:
         indexes=plan.index_arguments(),
         options=lambda _: plan.options(*PAIR_SETTINGS),
         version=lambda _: version(*PAIR_SETTINGS),
+        restorations=marker.restorations,
     shell:
         "{CLI:q} job check {params.indexes:q} {params.options:q} {output:q} 2> {log:q}"
 
@@ -64,6 +63,7 @@ rule find_candidates:
 
 
 rule select_pairs:
+    """One method may find nothing; the report's job fails if all do."""
     input:
         CHECKS,
         candidates=lambda wildcards: plan.candidate_parts(wildcards.method),
@@ -80,9 +80,8 @@ rule select_pairs:
     params:
         threshold=lambda wildcards: workflow_config.settings.cut_off(wildcards.method),
         options=plan.options("complete_only"),
-        allow_empty=ALLOW_EMPTY,
         version=lambda _: version(),
     shell:
         "{CLI:q} select-pairs {input.candidates:q} --threshold {params.threshold}"
-        " {params.options:q} {params.allow_empty} --loaded {input.loaded:q}"
+        " {params.options:q} --allow-empty --loaded {input.loaded:q}"
         " --summary {output.summary:q} -o {output.pairs:q} 2> {log:q}"

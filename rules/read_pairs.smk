@@ -16,6 +16,7 @@ rule read_pairs:
         inputs=lambda _: plan.paired_arguments(),
         options=lambda _: plan.options(*READ_SETTINGS, "complete_only"),
         version=lambda _: [*version(), *plan.paired_digests],
+        restorations=marker.restorations,
     shell:
         "{CLI:q} job read-pairs {params.inputs:q} {params.options:q} --cores {threads}"
         " {output.loaded:q} --summary {output.summary:q} -o {output.pairs:q} 2> {log:q}"

@@ -36,6 +36,5 @@ rule report:
     params:
         record=lambda _: plan.record(),
         version=lambda _: version(),
-        kills=marker.kills,
     shell:
         "{CLI:q} job report --record {params.record:q} {output:q} 2> {log:q}"

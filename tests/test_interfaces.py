@@ -14,7 +14,7 @@ from corpus_builder.parallel import available_cores, parallel_map
 from tests.samples import ANNOTATIONS, ROOT, SOURCE, TARGET
 
 
-@pytest.mark.parametrize("name", [name for name, own in main.commands.items() if not own.hidden])
+@pytest.mark.parametrize("name", [name for name in main.commands if name != "job"])
 def test_help_has_an_example(cli, name):
     assert f"corpus-builder {name}" in cli(name, "--help").stdout
 
@@ -50,17 +50,6 @@ def test_the_python_guide_runs(tmp_path, monkeypatch):
     guide = (ROOT / "docs/python.md").read_text("utf-8")
     exec("\n".join(re.findall(r"```python\n(.*?)```", guide, re.DOTALL)), {})
     assert len(corpus_builder.read_pairs("corpus.jsonl")) == 13
-
-
-@pytest.mark.parametrize("name", ["example.jsonl", "example.xlsx"])
-def test_no_stage_overwrites_annotations_but_each_replaces_its_own_output(cli, tmp_path, name):
-    work = (ANNOTATIONS.parent / name).read_bytes()
-    (tmp_path / name).write_bytes(work)
-    for command in ["load", SOURCE], ["label-ops", ANNOTATIONS], ["evaluate", ANNOTATIONS]:
-        cli(*command, "-o", tmp_path / name, status=2)
-        for _ in range(2):
-            cli(*command, "-o", tmp_path / command[0])
-    assert (tmp_path / name).read_bytes() == work
 
 
 def test_a_full_disk_gives_a_message_and_keeps_the_old_output(tmp_path):

@@ -28,7 +28,7 @@ def job() -> None:
 
 @job.command()
 @click.argument("manifest", type=shared.INPUT_FILE)
-@shared.output_option
+@shared.output_file_option
 @shared.setting_options(*TOKENISE_SETTINGS)
 @shared.cores_option
 def tokenise(manifest: Path, output: Path, settings: Settings, cores: int | None) -> None:
@@ -62,7 +62,7 @@ def check(
 
 @job.command()
 @_indexes_options
-@shared.output_option
+@shared.output_file_option
 @shared.method_option
 @click.option("--part", default=1, help="Which part of the calendar, from 1.")
 @click.option("--parts", default=1)
@@ -96,7 +96,7 @@ def find_candidates(
 @click.option("--pairs", "tables", type=shared.INPUT, multiple=True)
 @shared.collection_options(required=False)
 @click.argument("side_summaries", nargs=-1, type=shared.OUTPUT_FILE)
-@shared.output_option
+@shared.output_file_option
 @shared.summary_option
 @shared.setting_options(*READ_SETTINGS, "complete_only")
 @shared.cores_option
@@ -122,7 +122,7 @@ def read_pairs(
 
 @job.command()
 @click.argument("annotations", nargs=-1, type=shared.INPUT)
-@shared.output_option
+@shared.output_file_option
 @shared.setting_options("brackets")
 @shared.summary_option
 def gather(

@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
 
-PATH = click.Path(path_type=Path)
 INPUT = Input(exists=True, path_type=Path)
 INPUT_FILE = Input(exists=True, dir_okay=False, path_type=Path)
 INPUT_FOLDER = Input(exists=True, file_okay=False, path_type=Path)
@@ -30,6 +29,9 @@ OUTPUT = Output("results", folder_okay=True)
 METHOD = click.Choice(METHODS, case_sensitive=False)
 
 output_option = click.option("-o", "--output", type=OUTPUT, required=True, help="Where to write.")
+output_file_option = click.option(
+    "-o", "--output", type=OUTPUT_FILE, required=True, help="The file to write."
+)
 force_option = click.option("--force", is_flag=True, help="Replace the output if it exists.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 method_option = click.option("--method", type=METHOD, default="paper", show_default=True)

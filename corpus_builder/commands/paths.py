@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import click
+from click.core import ParameterSource
 
 from corpus_builder.files import guard
 
@@ -33,9 +34,10 @@ class Output(click.Path):
         super().__init__(readable=False, path_type=Path)
         self.replaces, self.folder_okay = replaces, folder_okay
 
-    def check(self, path: Path, force: bool) -> None:
+    def check(self, path: Path, named: bool, force: bool) -> None:
+        """A default path, which the user has not `named`, may hold only results."""
         if not (self.folder_okay and path.is_dir()):  # The writer knows which files it has there.
-            guard.check_output(path, "anything" if force else self.replaces)
+            guard.check_output(path, "anything" if force else self.replaces if named else "results")
 
 
 PathType = TypeVar("PathType", Input, Output)
@@ -52,10 +54,12 @@ def guard_paths(command: click.Command) -> None:
         def guarded(**arguments: Any) -> Any:
             inputs = _given(command, arguments, Input)
             outputs = list(_given(command, arguments, Output))
-            with guard.protecting(file for kind, path in inputs for file in kind.protected(path)):
-                guard.check_distinct(path for _, path in outputs)
-                for kind, path in outputs:
-                    kind.check(path, arguments.get("force", False))
+            source_of = click.get_current_context().get_parameter_source
+            with guard.protecting(f for _, kind, path in inputs for f in kind.protected(path)):
+                guard.check_distinct(path for _, _, path in outputs)
+                for name, kind, path in outputs:
+                    named = source_of(name) is not ParameterSource.DEFAULT
+                    kind.check(path, named, arguments.get("force", False))
                 return callback(**arguments)
 
         command.callback = guarded
@@ -63,8 +67,9 @@ def guard_paths(command: click.Command) -> None:
 
 def _given(
     command: click.Command, arguments: dict[str, Any], kind: type[PathType]
-) -> Iterator[tuple[PathType, Path]]:
+) -> Iterator[tuple[str, PathType, Path]]:
     for parameter in command.params:
-        if isinstance(parameter.type, kind) and (value := arguments[parameter.name or ""]):
+        name = parameter.name or ""
+        if isinstance(parameter.type, kind) and (value := arguments[name]):
             for path in value if isinstance(value, tuple) else [value]:
-                yield parameter.type, Path(path)
+                yield name, parameter.type, Path(path)

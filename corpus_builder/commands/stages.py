@@ -34,7 +34,7 @@ def _beside_the_output(context: click.Context, _: object, given: Path | None) ->
 
 @click.command()
 @click.argument("inputs", nargs=-1, required=True, type=shared.INPUT)
-@shared.output_option
+@shared.output_file_option
 @shared.setting_options(*READ_SETTINGS)
 @shared.cores_option
 def load(inputs: tuple[Path, ...], output: Path, settings: Settings, cores: int | None) -> None:
@@ -54,7 +54,7 @@ def load(inputs: tuple[Path, ...], output: Path, settings: Settings, cores: int 
 
 @click.command()
 @shared.collection_options()
-@shared.output_option
+@shared.output_file_option
 @shared.method_option
 @_threshold_option
 @click.option(
@@ -101,7 +101,7 @@ def align_articles(
 
 @click.command()
 @click.argument("candidates", nargs=-1, required=True, type=shared.INPUT_FILE)
-@shared.output_option
+@shared.output_file_option
 @_threshold_option
 @shared.setting_options("complete_only")
 @click.option("--allow-empty", is_flag=True, help="Warn, rather than fail, if no pair is left.")
@@ -148,7 +148,7 @@ def select_pairs(
 
 @click.command()
 @click.argument("pairs", type=shared.INPUT_FILE)
-@shared.output_option
+@shared.output_file_option
 @shared.setting_options("brackets", "encoding")
 def align_sentences(pairs: Path, output: Path, settings: Settings) -> None:
     """Find each sentence's best match, both ways, with CATS.
@@ -167,7 +167,7 @@ def align_sentences(pairs: Path, output: Path, settings: Settings) -> None:
 
 @click.command()
 @click.argument("pairs", type=shared.INPUT)
-@shared.output_option
+@shared.output_file_option
 @shared.method_option
 @click.option(
     "--annotations",

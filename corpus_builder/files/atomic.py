@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from corpus_builder.errors import UserError
 from corpus_builder.files.guard import (
     Replaces,
     check_output,
@@ -20,22 +19,13 @@ PARTIAL = ".partial-"
 """Starts the name of a folder in which an output is being written."""
 
 
-def refuse_existing(path: Path) -> None:
-    """Guard a file that may hold an annotator's work."""
-    if path.exists():
-        raise UserError(
-            "already exists", path, "Choose another name, or pass --force to replace it."
-        )
-
-
 @contextmanager
-def atomic_path(path: Path, replaces: Replaces = "anything") -> Iterator[Path]:
+def atomic_path(path: Path, replaces: Replaces = "results") -> Iterator[Path]:
     """Yield a scratch path for a file, and move the file to `path` on success.
 
     Any other writer can fill the scratch path, so only the outermost one says what it `replaces`.
     """
-    if not path.is_dir():
-        check_output(path, replaces)
+    check_output(path, replaces)
     if not is_stream(path):
         path = path.resolve()
         with _scratch(path.parent, path) as scratch:
@@ -79,7 +69,7 @@ def atomic_folder(folder: Path, patterns: Sequence[str], replaces: Replaces) -> 
 
 
 def write_text(
-    path: Path, text: str, encoding: str = "utf-8", replaces: Replaces = "anything"
+    path: Path, text: str, encoding: str = "utf-8", replaces: Replaces = "results"
 ) -> None:
     with atomic_path(path, replaces) as scratch:
         scratch.write_text(text, encoding, newline="")

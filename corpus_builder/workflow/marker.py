@@ -30,8 +30,9 @@ class Marker:
     """As opposed to none, or the example's."""
     corrected_by: list[str] | None = None
     """The annotation files that have corrected the corpus."""
-    kills: int = 0
-    """Counts the runs that ended without tidying up. Each makes the report, and so a run, due."""
+    restorations: int = 0
+    """How often a failed run has put the earlier results back. Snakemake's record of what made
+    them is then wrong, so this is a parameter of the job that all results follow from."""
 
     @classmethod
     def read(cls, out: Path) -> "Marker | None":
@@ -58,5 +59,5 @@ def _as_left_by_0_1(out: Path) -> Marker | None:
                 files += [f"{method}/candidates.jsonl" for method in run.methods]
             corrected = (out / CORRECTIONS).exists() or run.summary("annotations")
             corrected_by = run.record["inputs"]["annotations"] if corrected else None
-            return Marker(files, not run.record.get("example"), corrected_by, kills=1)
-    return Marker(files, kills=1) if (out / WORK / "lock").exists() else None
+            return Marker(files, not run.record.get("example"), corrected_by)
+    return Marker(files) if (out / WORK / "lock").exists() else None

@@ -59,7 +59,7 @@ def test_a_folder_of_0_1_is_still_its_own_and_its_copy_of_the_input_turns_privat
     write(out / "settings.json", json.dumps(record))
     write(out / "summaries/paper-corrections.json", (out / "summaries/source.json").read_bytes())
     (out / ".snakemake/work").chmod(0o755)
-    rerun(tmp_path)
+    rerun(tmp_path, "--", "--forcerun", "check_articles")  # As another version would.
     assert visible(out) == visible(demo)
     assert {(f / ".snakemake/work").stat().st_mode & 0o777 for f in (out, demo)} == {0o700}
 

@@ -5,7 +5,7 @@ import os
 import shutil
 
 from corpus_builder import read_pairs
-from tests.samples import BUS, ROOT, read_records, record, write, write_records
+from tests.samples import BUS, ROOT, WHALE, read_records, record, write, write_records
 from tests.workflow.runs import PAPER, RUN, SIDES, call, rerun, visible
 
 
@@ -32,8 +32,8 @@ def test_a_profile_in_snakemakes_folder_is_found_and_cannot_keep_an_old_result(f
     changed = rerun(folder, *SIDES, *PAPER, "--profile", "lab", "--threshold", "0.4", env=env)
     assert not any(job.startswith(("tokenise", "find")) for job in changed)
     assert len(read_pairs(folder / "results/paper/corpus.jsonl")) == 10
-    mtime_only = "--", "--rerun-triggers", "mtime"
-    assert "outdated result" in call(*RUN, *SIDES, *PAPER, *mtime_only, cwd=folder, status=2)
+    for argument in "--rerun-triggers=mtime", "--touch":
+        assert "outdated result" in call(*RUN, *SIDES, *PAPER, "--", argument, cwd=folder, status=2)
 
 
 def test_an_edit_that_keeps_size_and_time_is_noticed(folder):
@@ -90,8 +90,17 @@ def test_faulty_input_leaves_the_earlier_run_whole(folder, demo):
     faulty = "--annotations", "notes.jsonl", "--threshold", "0.4"
     assert "notes.jsonl:1: not valid JSON" in call(*RUN, *faulty, cwd=folder, status=2)
     assert visible(out) == visible(demo)
-    rerun(folder)
+
+    # Annotations of another collection are found out only after the new cut-off is applied.
+    foreign = annotation(read_records(out / "paper/corpus.jsonl")[0], links=[])
+    for side, text in ("source", WHALE), ("target", BUS):
+        foreign[side]["sentences"] = [text]
+    write_records(folder / "notes.jsonl", [foreign])
+    assert "another collection" in call(*RUN, *faulty, cwd=folder, status=2)
     assert visible(out) == visible(demo)
+    rerun(folder, "--threshold", "0.4", "--", "paper/corpus.jsonl")
+    assert len(read_pairs(out / "paper/corpus.jsonl")) == 10
+    assert not (out / "report.html").exists()
 
 
 def test_annotations_may_grow_or_move_but_go_only_when_confirmed(folder):
