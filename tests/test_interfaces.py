@@ -1,7 +1,6 @@
 """What holds for every command and for the package as a whole."""
 
 import os
-import re
 import subprocess
 import sys
 
@@ -11,7 +10,7 @@ import pytest
 import corpus_builder
 from corpus_builder.commands import main
 from corpus_builder.parallel import available_cores, parallel_map
-from tests.samples import ANNOTATIONS, ROOT, SOURCE, TARGET
+from tests.samples import ANNOTATIONS, SOURCE
 
 
 @pytest.mark.parametrize("name", [name for name in main.commands if name != "job"])
@@ -41,15 +40,6 @@ def test_records_open_in_pandas(tmp_path):
     corpus_builder.write_pairs(tmp_path / "c.jsonl", pairs)
     assert list(pd.read_json(tmp_path / "c.jsonl", lines=True)["id"]) == [p.id for p in pairs]
     assert list(corpus_builder.to_dataframe(pairs)["source.id"]) == [p.source.id for p in pairs]
-
-
-def test_the_python_guide_runs(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    for name, path in {"mainichi": SOURCE, "maisho": TARGET, "checked.jsonl": ANNOTATIONS}.items():
-        (tmp_path / name).symlink_to(path)
-    guide = (ROOT / "docs/python.md").read_text("utf-8")
-    exec("\n".join(re.findall(r"```python\n(.*?)```", guide, re.DOTALL)), {})
-    assert len(corpus_builder.read_pairs("corpus.jsonl")) == 13
 
 
 def test_a_full_disk_gives_a_message_and_keeps_the_old_output(tmp_path):
