@@ -139,7 +139,8 @@ def _read(mention: str, today: datetime.date | None) -> Quantity | None:
 def _from_today(offset: Quantity, today: datetime.date) -> Quantity:
     steps, unit = int(offset.value), offset.unit
     if unit == "日":
-        return Quantity((today + datetime.timedelta(steps)).day, unit)
+        day = np.clip(today.toordinal() + steps, 1, datetime.date.max.toordinal())
+        return Quantity(datetime.date.fromordinal(day).day, unit)
     return Quantity(
         today.year + steps if unit == "年" else (today.month + steps - 1) % 12 + 1, unit
     )

@@ -10,7 +10,7 @@ from typing import Literal
 
 import numpy as np
 
-from corpus_builder.arrays import Floats
+from corpus_builder.arrays import Flags, Floats
 from corpus_builder.records import Pair
 from corpus_builder.refined.linking.wording import KINDS, Wording
 from corpus_builder.refined.model.lexicon import Lexicon
@@ -60,6 +60,11 @@ class Cells:
             new = self.matches(kind).unexplained_by_better(self.side(kind, side), self.score)
             self._new[kind, side] = new
         return self._new[kind, side]
+
+    def share_content(self) -> Flags:
+        """Whether the sentences share a kanji, a word or three sounds, not just stray letters."""
+        weights = [self.matches(kind).weight for kind in ("kanji", "paraphrase", "reading")]
+        return np.asarray(np.any(weights, axis=0))
 
     def length(self, side: SideName) -> Floats:
         return self._of_side(np.log1p([len(text) for text in self._wording.texts]), side)

@@ -71,12 +71,12 @@ class SourceSets:
         chances, _, normalisers = marginals(self.sizes, singles, merges)
         links = np.minimum(self._beliefs.links, _LEAST_PROBABILITY)
         no_source = np.ones(len(links))
-        links[self.singles] = chances
+        links[self.singles] = chances * self._beliefs.cells.share_content()[self.singles]
         no_source[self.singles] = np.repeat(np.exp(-normalisers), self.sizes)
         # Two sources that say the same can each fall just short of even. The likelier is linked.
         is_best = links == self._beliefs.grid.columns.best(links)
         deserved = is_best & (links > np.maximum(no_source, _NEARLY_EVEN))
-        return np.maximum(links, deserved * _JUST_OVER_EVEN)
+        return np.where(deserved, np.maximum(links, _JUST_OVER_EVEN), links)
 
     def _gains(self, kind: str) -> dict[str, Floats]:
         """What each of two sources explains of the target that the other does not."""
