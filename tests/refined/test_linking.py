@@ -1,3 +1,4 @@
+import datetime
 from dataclasses import replace
 
 import numpy as np
@@ -74,6 +75,13 @@ def test_figures_match_by_value(figure, rewritten, other, order):
         ["市は１０日、台風の被害を調べました。", f"被害は{rewritten}でした。"],
     )
     assert pair.links == ((1, 1), (2 if order == 1 else 3, 2))
+
+
+def test_an_undated_side_reads_last_year_as_the_other_does():
+    dated = Document(("去年の来場者は最も多かった。",), date=datetime.date(2020, 5, 1))
+    pair = Pair("p", dated, Document(("去年です。",)))
+    quantities = Cells([pair], load_model().lexicon).matches("quantity")
+    assert quantities.weight[0] == quantities.target.total[0] > 0
 
 
 def test_prefixes_of_numbers_are_no_facts():

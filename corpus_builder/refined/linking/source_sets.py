@@ -1,6 +1,6 @@
 """Choose each target's sources as a set, so that two which say the same exclude each other.
 
-A set's logit is the sum of one for each of its sources and one for each two of them.
+A set's logit sums one logit for each of its sources, and a weighted one for each two of them.
 """
 
 from collections.abc import Iterable, Sequence

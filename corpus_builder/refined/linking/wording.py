@@ -30,8 +30,12 @@ class Wording:
 
     def __init__(self, pairs: Sequence[Pair], grid: Grid, lexicon: Lexicon, respell: bool) -> None:
         self._pairs, self._grid, self._lexicon = pairs, grid, lexicon
-        sides = [side for pair in pairs for side in (pair.source, pair.target)]
-        self._dates = [side.date for side in sides for _ in side.sentences]
+        self._dates = [  # An undated side takes the other's date, so that both read 去年 alike.
+            side.date or pair.source.date or pair.target.date
+            for pair in pairs
+            for side in (pair.source, pair.target)
+            for _ in side.sentences
+        ]
         self.texts = comparable(sentences_of(pairs))
         if respell:
             self.texts = list(map(respelt, self.texts, self._dates))

@@ -29,7 +29,7 @@ class Choices:
     weights: Floats
     """Like `sizes`, one per choice."""
     labels: Sequence[Floats]
-    """1 for each candidate that was chosen; and, if there are any, for each two that both were."""
+    """1 for each chosen candidate; then, for choices among several, the weight of each two."""
 
     def loss(self, logits: Sequence[Floats]) -> tuple[float, Sequence[Floats]]:
         *chances, normalisers = marginals(self.sizes, *logits)
@@ -96,7 +96,6 @@ class Descent:
             mean += 0.1 * (gradient - mean)
             square += 0.01 * (gradient**2 - square)
             rate = self.rate * min(1, step / _WARM_UP_STEPS) * (1 - step / len(order))
-            parameters -= rate * (
-                mean / np.sqrt(square / (1 - 0.99**step) + 1e-12) + decay * parameters
-            )
+            direction = mean / np.sqrt(square / (1 - 0.99**step) + 1e-12)
+            parameters -= rate * (direction + decay * parameters)
         return networks

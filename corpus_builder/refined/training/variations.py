@@ -12,7 +12,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from corpus_builder.operations import Link
-from corpus_builder.records import Alignment, Document, Pair
+from corpus_builder.records import MAX_ARTICLE_CHARACTERS, MAX_SENTENCES, Alignment, Document, Pair
 from corpus_builder.text.morphemes import with_readings
 from corpus_builder.text.shape_cleaning import clean_by_shape
 
@@ -23,7 +23,7 @@ _FIGURE = re.compile(r"\d{1,9}")
 def variations(pairs: Sequence[Pair]) -> list[Pair]:
     """Four of each pair, with its titles and dates."""
     made = []
-    for pair in pairs:
+    for pair in filter(_has_room_to_grow, pairs):
         chance = random.Random(zlib.crc32("".join(pair.target.sentences).encode()))
         for kinds in (
             [_reversed, _thinned, _in_kana],
@@ -38,6 +38,13 @@ def variations(pairs: Sequence[Pair]) -> list[Pair]:
             target = replace(pair.target, sentences=variation.target.sentences)
             made.append(replace(variation, source=source, target=target))
     return made
+
+
+def _has_room_to_grow(pair: Pair) -> bool:
+    """Variations must stay within the limits of a document."""
+    sentences = pair.source.sentences + pair.target.sentences
+    characters = sum(map(len, sentences))
+    return 4 * len(sentences) < MAX_SENTENCES and 4 * characters < MAX_ARTICLE_CHARACTERS
 
 
 def _clipped(pair: Pair, chance: random.Random) -> Pair:
