@@ -14,10 +14,10 @@ class RareWords:
         by_word = counts.tocsc()
         self._starts, self._articles = by_word.indptr, by_word.indices
 
-    def search(self, words: Ints, weights: Floats, rows: range, count: int) -> tuple[Ints, Floats]:
-        """The `count` articles among `rows` that have most of the words' weight, and that weight.
+    def search(self, words: Ints, weights: Floats, rows: range, count: int) -> Ints:
+        """The `count` articles among `rows` that have most of the words' weight.
 
-        `words` and `weights` are [words]; both results are [count at most], best first. Words
+        `words` and `weights` are [words]; the result is [count at most], best first. Words
         are taken from the rarest on, for as long as their articles are few enough to visit.
         """
         lengths = self._starts[words + 1] - self._starts[words]
@@ -28,5 +28,4 @@ class RareWords:
         inside = (articles >= rows.start) & (articles < rows.stop)
         found, places = np.unique(articles[inside], return_inverse=True)
         totals = sums(places, np.repeat(weights[taken], visited)[inside])
-        best = np.argsort(-totals, kind="stable")[:count]
-        return found[best], totals[best]
+        return np.asarray(found[np.argsort(-totals, kind="stable")[:count]])

@@ -15,10 +15,12 @@ from corpus_builder.records import MAX_SENTENCES, Pair
 from corpus_builder.refined.model.network import Features, Network
 from corpus_builder.refined.overlap.grid import Grid
 from corpus_builder.refined.overlap.matches import Matches
+from corpus_builder.refined.pairing.batching import in_batches, joined
 from corpus_builder.refined.pairing.features import READ_CHARACTERS, delay_features, share
 from corpus_builder.refined.pairing.mentions import Mention
 from corpus_builder.refined.pairing.shortlist import Shortlist
 from corpus_builder.text.matching import normalize
+from corpus_builder.text.quantities import quantity_terms
 from corpus_builder.text.sentences import split_sentences
 from corpus_builder.text.terms import Characters
 
@@ -26,10 +28,9 @@ BORROWING = "borrowing"
 """The name of its network in a model."""
 COUNT_AGAINST = ("isolation", "article length", "missing", "share in source")
 """The endings of the features that may only count against an article."""
-SAME_STORY = 0.25
-"""The kinship from which an article is likely to report the target's own story."""
 
-_LEAST_PROBABILITY, _LEAST_IF_ISOLATED = 0.5, 0.9
+_SAME_STORY = 0.25  # The kinship from which an article is likely to report the target's story.
+_LEAST_PROBABILITY = 0.4
 _GOOD_SUPPORT, _SHARE_IF_ISOLATED = 0.2, 0.5
 _LONG_KATAKANA = re.compile("([ァ-ー]{3})[ァ-ー]+")  # One word, which would count as many.
 _READ_SENTENCES = MAX_SENTENCES // 5
@@ -57,7 +58,7 @@ class Insertion:
 
     def isolation(self, mention: Mention) -> float:
         """From 0 to 1. Chance matches are lone sentences, in an article on another subject."""
-        context = max(2 * mention.kinship / SAME_STORY - 1, self.support(mention) / _GOOD_SUPPORT)
+        context = max(2 * mention.kinship / _SAME_STORY - 1, self.support(mention) / _GOOD_SUPPORT)
         return 1 - min(context, 1)
 
 
@@ -70,9 +71,8 @@ def with_borrowed(
         sizes = [len(insertion.mentions) for insertion in batch]
         chances = network.probabilities(borrowing_features(batch), owners(sizes))
         for insertion, part in zip(batch, np.split(chances, offsets(sizes)[1:-1]), strict=True):
-            best = insertion.mentions[part.argmax()]
-            least = _LEAST_IF_ISOLATED if insertion.isolation(best) else _LEAST_PROBABILITY
-            if part.sum() >= least:  # Several updates of a story may all explain it.
+            if part.sum() >= _LEAST_PROBABILITY:  # Several updates of a story may all explain it.
+                best = insertion.mentions[part.argmax()]
                 found[insertion.pair.id].append((insertion.number, best.article.id))
     return [replace(p, borrowed=tuple(found[p.id])) if p.id in found else p for p in pairs]
 
@@ -90,26 +90,23 @@ def insertions(pair: Pair, listed: Shortlist) -> Iterator[Insertion]:
     for number, found in mentions.items():
         beside = mentions.get(number - 1, []) + mentions.get(number + 1, [])
         insertion = Insertion(pair, number, found, beside)
-        if kept := [
-            m for m in found if m.share >= _SHARE_IF_ISOLATED or not insertion.isolation(m)
-        ]:
+        if kept := [m for m in found if m.share >= _SHARE_IF_ISOLATED * insertion.isolation(m)]:
             yield replace(insertion, mentions=kept)
 
 
 def borrowing_features(batch: Sequence[Insertion]) -> Features:
     """One case per mention of each insertion."""
     mentions = [mention for insertion in batch for mention in insertion.mentions]
-    kinship = np.array([mention.kinship for mention in mentions])
     support = np.array([i.support(mention) for i in batch for mention in i.mentions])
     return {
         "words: share": np.array([mention.share for mention in mentions]),
         "words: rarity": np.sqrt([mention.rarity for mention in mentions]),
-        "kinship": kinship,
         "support": support,
         "isolation": np.array([i.isolation(mention) for i in batch for mention in i.mentions]),
         "article length": np.log([len(mention.article.text) for mention in mentions]),
         **dict(delay_features(np.array([mention.delay for mention in mentions]))),
-        **dict(_overlap(batch)),
+        **joined(dict(_overlap(part)) for part in in_batches(batch)),
+        **joined(dict(_absences(part)) for part in in_batches(batch)),
     }
 
 
@@ -141,3 +138,23 @@ def _overlap(batch: Sequence[Insertion]) -> _Named:
         yield f"{kind}: missing", np.log1p(total - best)[~is_source]
         yield f"{kind}: new", np.log1p(np.maximum.reduceat(new, starts))[~is_source]
         yield f"{kind}: share in source", np.repeat(share(best, total)[is_source], counts)
+
+
+def _absences(batch: Sequence[Insertion]) -> _Named:
+    """A like report of another event lacks the sentence's names or its figures."""
+    texts, dates = [], []
+    for insertion in batch:
+        articles = [mention.article for mention in insertion.mentions]
+        texts += [*(f"{a.title}\n{a.text}"[:READ_CHARACTERS] for a in articles), insertion.sentence]
+        dates += [*(article.date for article in articles), insertion.pair.target.date]
+    texts = [text.lower() for text in normalize(texts)]
+    grid, characters = (
+        Grid([(len(insertion.mentions), 1) for insertion in batch]),
+        Characters(texts),
+    )
+    for kind, terms in (
+        ("bigram", characters.bigrams(~(characters.is_hiragana | characters.is_punctuation))),
+        ("quantity", quantity_terms(texts, dates)),
+    ):
+        matches = Matches(grid, terms)
+        yield f"{kind} in article: missing", np.log1p(matches.target.total - matches.weight)

@@ -3,27 +3,22 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import islice
-from typing import TypeVar
 
 import numpy as np
 
 from corpus_builder.arrays import Floats, offsets
 from corpus_builder.pairing.candidates import candidate_pair
 from corpus_builder.pairing.known import overruled
-from corpus_builder.pairing.windows import TARGETS_AT_ONCE, Window
+from corpus_builder.pairing.windows import Window
 from corpus_builder.records import Candidate, Pair
 from corpus_builder.refined.linking.linker import decide, link_probabilities
 from corpus_builder.refined.model.file import Model, load_model
+from corpus_builder.refined.pairing.batching import in_batches
 from corpus_builder.refined.pairing.borrowing import BORROWING, with_borrowed
 from corpus_builder.refined.pairing.features import SourceEvidence
 from corpus_builder.refined.pairing.finalists import BY_LINKS, LEAST_TO_LINK, Finalists
 from corpus_builder.refined.pairing.shortlist import Shortlist, shortlists
 from corpus_builder.settings import Settings
-
-_BATCH_SIZE = 2 * TARGETS_AT_ONCE
-
-Item = TypeVar("Item")
 
 
 def pair_articles(windows: Iterable[Window], settings: Settings) -> Iterator[Pair]:
@@ -41,11 +36,6 @@ def choose_sources(lists: Iterable[Shortlist], model: Model) -> Iterator[Pair]:
         if network := model.judges.get(BORROWING):
             pairs = with_borrowed(_all_linked(pairs, model), batch, network)
         yield from pairs
-
-
-def in_batches(items: Iterable[Item]) -> Iterator[list[Item]]:
-    items = iter(items)
-    return iter(lambda: list(islice(items, _BATCH_SIZE)), [])
 
 
 def _likeliest(lists: Sequence[Shortlist], model: Model) -> Iterator[Pair]:

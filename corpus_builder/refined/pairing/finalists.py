@@ -15,6 +15,7 @@ from corpus_builder.records import Pair
 from corpus_builder.refined.model.network import Features
 from corpus_builder.refined.overlap.grid import Grid
 from corpus_builder.refined.overlap.matches import Matches
+from corpus_builder.refined.pairing.batching import in_batches, joined
 from corpus_builder.refined.pairing.features import READ_CHARACTERS
 from corpus_builder.refined.pairing.shortlist import Shortlist
 from corpus_builder.text.matching import normalize
@@ -59,18 +60,12 @@ class Finalists:
         links = list(link(pairs))
         matrices = iter(links)
         linked = joined([dict(_link_features(list(islice(matrices, n)))) for n in counts])
-        linked |= _quantity_features(pairs, links) if pairs else ()
+        linked |= joined(map(_quantity_features, in_batches(pairs), in_batches(links)))
         chosen = np.array(cases, int)
         return cls(chosen, links, {name: wording[name][chosen] for name in wording} | linked)
 
 
-def joined(parts: Sequence[Features]) -> dict[str, Floats]:
-    """The cases of all the parts."""
-    names = parts[0] if parts else ()
-    return {name: np.concatenate([part[name] for part in parts]) for name in names}
-
-
-def _quantity_features(pairs: Sequence[Pair], links: list[Floats]) -> Iterator[tuple[str, Floats]]:
+def _quantity_features(pairs: Sequence[Pair], links: list[Floats]) -> Features:
     """[pairs] each. Another day's report is linked to sentences whose figures it does not have.
 
     Figures are compared by value, and those of inserted sentences do not count.
@@ -86,8 +81,10 @@ def _quantity_features(pairs: Sequence[Pair], links: list[Floats]) -> Iterator[t
         sums(grid.pair, explained * terms, len(pairs)) / _TERMS_OF_A_QUANTITY
         for terms in (matches.weight, matches.target.total)
     )
-    yield "quantities: share of linked", (found + 1) / (total + 1.3)
-    yield "quantities: missing", np.log1p(total - found)
+    return {
+        "quantities: share of linked": (found + 1) / (total + 1.3),
+        "quantities: missing": np.log1p(total - found),
+    }
 
 
 def _link_features(matrices: Sequence[Floats]) -> Iterator[tuple[str, Floats]]:

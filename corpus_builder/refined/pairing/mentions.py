@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from corpus_builder.arrays import Floats, code_points, hash_spans
+from corpus_builder.arrays import code_points, hash_spans
 from corpus_builder.pairing.windows import Window
 from corpus_builder.records import Article
 from corpus_builder.text.matching import matching_copies
@@ -34,17 +34,13 @@ def find_mentions(window: Window, target_row: int, sentence: str) -> list[Mentio
     spelt = hash_spans(codes, starts, _WORD_LENGTHS[choices])
     words = pool.target_counts.words_of(range(target_row, target_row + 1))
     is_spelt = np.isin(pool.vocabulary[words], spelt)
-    words, rest = words[is_spelt], words[~is_spelt]
-    rows, weights = pool.rare_words.search(words, idf[words], window.reach, _MOST)
-    total, rarest = float(idf[words].sum()), float(np.log1p(len(window.reach))) + 1
-
-    def mention(row: int, weight: float) -> Mention:
-        kin: Floats = idf[
-            np.intersect1d(rest, pool.source_counts.words_of(range(row, row + 1)), True)
-        ]
-        delay = int(pool.targets.days[target_row] - pool.sources.days[row]) * window.dated
-        kinship = float(kin.sum() / (idf[rest].sum() + 1))
-        return Mention(pool.sources[row], weight / total, weight / rarest, kinship, delay)
-
-    enough = weights >= _LEAST_SHARE * total
-    return list(map(mention, rows[enough].tolist(), weights[enough].tolist()))
+    weights = idf[words]
+    sought, rest = weights * is_spelt, weights * ~is_spelt  # [the target's words]
+    rarest, mentions = np.log1p(len(window.reach)) + 1, []
+    for row in pool.rare_words.search(words[is_spelt], weights[is_spelt], window.reach, _MOST):
+        has = np.isin(words, pool.source_counts.words_of(range(row, row + 1)), assume_unique=True)
+        if (share := sought @ has / sought.sum()) >= _LEAST_SHARE:
+            rarity, kinship = sought @ has / rarest, rest @ has / (rest.sum() + 1)
+            delay = (pool.targets.days[target_row] - pool.sources.days[row]) * window.dated
+            mentions.append(Mention(pool.sources[row], share, rarity, kinship, delay))
+    return mentions

@@ -93,6 +93,5 @@ def _narrowed(window: Window) -> Window:
     pool, retrieved = window.pool, [np.array([window.reach.start])]
     for row in window.target_rows:
         words = pool.target_counts.words_of(range(row, row + 1))
-        rows, _ = pool.rare_words.search(words, window.idf[words], window.reach, _RETRIEVED)
-        retrieved.append(rows)
+        retrieved.append(pool.rare_words.search(words, window.idf[words], window.reach, _RETRIEVED))
     return window.among(np.unique(np.concatenate(retrieved)))

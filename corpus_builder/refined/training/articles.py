@@ -11,9 +11,9 @@ from corpus_builder.refined.linking.linker import link_probabilities
 from corpus_builder.refined.model.file import Model
 from corpus_builder.refined.model.network import Features, Network
 from corpus_builder.refined.pairing import borrowing, features, finalists
+from corpus_builder.refined.pairing.batching import in_batches, joined
 from corpus_builder.refined.pairing.borrowing import BORROWING
-from corpus_builder.refined.pairing.choice import in_batches
-from corpus_builder.refined.pairing.finalists import BY_LINKS, Finalists, joined
+from corpus_builder.refined.pairing.finalists import BY_LINKS, Finalists
 from corpus_builder.refined.training.borrowing import Traced, traced_insertions
 from corpus_builder.refined.training.fitting import Cases, fit_new, refit
 from corpus_builder.refined.training.trials import Trial
@@ -71,7 +71,7 @@ def _borrowing_cases(traced: Sequence[Traced]) -> Cases | None:
     if not traced:
         return None
     shown = [case.insertion for case in traced]
-    evidence = joined([borrowing.borrowing_features(batch) for batch in in_batches(shown)])
+    evidence = borrowing.borrowing_features(shown)
     labels = [mention is case.answer for case in traced for mention in case.insertion.mentions]
     groups = owners([len(insertion.mentions) for insertion in shown])
     weights = np.array([case.weight for case in traced])[groups]

@@ -7,12 +7,14 @@ from corpus_builder.arrays import Floats
 from corpus_builder.articles.by_id import to_document
 from corpus_builder.records import Pair
 from corpus_builder.refined.linking.linker import decide
-from corpus_builder.refined.pairing.borrowing import SAME_STORY, Insertion, insertions
+from corpus_builder.refined.pairing.borrowing import Insertion, insertions
 from corpus_builder.refined.pairing.finalists import Linker
 from corpus_builder.refined.pairing.mentions import Mention
 from corpus_builder.refined.training.trials import Trial
 
 _WITHOUT_ITS_ARTICLE, _FROM_NOWHERE = 0.2, 2.0
+_TWO_REPORTS, _UNDATED = 0.3, 0.7
+"""Weights, beside 1 for a digest with dates."""
 
 
 @dataclass(frozen=True)
@@ -34,14 +36,12 @@ def traced_insertions(trials: Sequence[Trial], link: Linker) -> Iterator[Traced]
     true_links = link([lender for _, _, lender in drawn])
     for (trial, pair, lender), made, true in zip(drawn, made_links, true_links, strict=True):
         origins = _origins(lender, true)
+        weight = _TWO_REPORTS if lender is trial.pair else 1 if trial.shortlist.dated else _UNDATED
         for insertion in insertions(replace(pair, alignment=decide(made)), trial.shortlist):
             if origin := origins.get(insertion.sentence):
-                yield from _with_origin(insertion, origin, trial.weight)
-                continue
-            # Only in an invented report is it sure that the same story does not explain it.
-            sure = [m for m in insertion.mentions if m.kinship < SAME_STORY or lender is trial.pair]
-            if sure:
-                yield Traced(replace(insertion, mentions=sure), None, _FROM_NOWHERE * trial.weight)
+                yield from _with_origin(insertion, origin, weight)
+            else:  # A few do come from another article, but far more only resemble one.
+                yield Traced(insertion, None, _FROM_NOWHERE * weight)
 
 
 def _with_origin(insertion: Insertion, origin: str, weight: float) -> Iterator[Traced]:

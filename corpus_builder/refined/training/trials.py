@@ -102,10 +102,11 @@ class _Harder:
         self._given = {trial.shortlist.target.id: trial for trial in given}
         self._offered = dict.fromkeys(self._given, "")
         self._denied = {id_: str(trial.answer) for id_, trial in self._given.items()}
+        self._undated = replace(settings, ignore_dates=True)
         self._chance = random.Random(0)
 
     def trials(self, lenders: Sequence[Trial]) -> Iterator[Trial]:
-        sides, undated = (self._sources, self._targets), replace(self._settings, ignore_dates=True)
+        sides, undated = (self._sources, self._targets), self._undated
         yield from self._as("source removed", 0.5, _retrieve(*sides, self._settings, self._denied))
         yield from self._as(
             "no dates", 0.5, _retrieve(*sides, undated, self._offered), self._denied
@@ -162,7 +163,11 @@ class _Harder:
         with indexed([], articles, self._settings, cores=None) as (_, digests):
             sides = self._sources, digests
             lists = _retrieve(*sides, self._settings, self._offered, with_mentions=True)
-        for trial in self._as("digests", 0.7, lists, self._denied):
+            undated = _retrieve(*sides, self._undated, self._offered, with_mentions=True)
+        for trial in (
+            *self._as("digests", 0.7, lists, self._denied),
+            *self._as("digests without dates", 0.1, undated, self._denied),
+        ):
             yield replace(trial, lender=made[trial.shortlist.target.id][1])
 
 
