@@ -106,6 +106,8 @@ def read_known_pairs(path: str | Path, settings: Settings = DEFAULTS) -> dict[st
                 place,
                 "Keep the row of its main source.",
             )
+    if not known:
+        raise UserError("no known pairs", path, "Give rows with both a source_id and a target_id.")
     return {target: source for target, (source, _) in known.items()}
 
 
@@ -123,9 +125,8 @@ def is_known_pairs_table(path: Path) -> bool:
 
 
 def same_id(id_: str, present: Container[str]) -> str:
-    """An id with the zeros that a spreadsheet took from a disc number, if only that is present."""
-    padded = id_.zfill(_DISC_DIGITS)
-    return padded if id_.isdigit() and id_ not in present and padded in present else id_
+    """The id as it is among those present, if a spreadsheet or pandas took it for a number."""
+    return next((spelling for spelling in _spellings(id_) if spelling in present), id_)
 
 
 def overruled(found: Pair | None, known: Pair | None) -> Pair | None:
@@ -147,9 +148,15 @@ def overruled(found: Pair | None, known: Pair | None) -> Pair | None:
 def _look_up(side: Collection, ids: Iterable[str]) -> tuple[Articles, dict[str, str]]:
     """The articles with these ids, and each id as `same_id` spells it."""
     ids = set(ids)
-    articles = side.find(ids | {id_.zfill(_DISC_DIGITS) for id_ in ids if id_.isdigit()})
+    articles = side.find({spelling for id_ in ids for spelling in _spellings(id_)})
     present = set(articles.ids)
     return articles, {id_: same_id(id_, present) for id_ in ids}
+
+
+def _spellings(id_: str) -> list[str]:
+    """As given, without a decimal point, and with the zeros that start a disc number."""
+    digits = id_.removesuffix(".0")
+    return [id_, digits, digits.zfill(_DISC_DIGITS)] if digits.isdigit() else [id_]
 
 
 def _listed(ids: Iterable[str], side: str) -> str:

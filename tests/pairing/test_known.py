@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from corpus_builder import Article, Settings, align_articles, read_pairs
+from corpus_builder import Article, Settings, UserError, align_articles, read_pairs
 from corpus_builder.evaluation.article_pairs import score_article_pairs
 from corpus_builder.pairing.known import is_known_pairs_table, read_known_pairs
 from tests.samples import ANNOTATIONS, BUS, EXAMPLE_OPTIONS, SOURCE, TARGET, WHALE, write
@@ -63,10 +63,16 @@ def test_unknown_ids_are_counted_and_named_and_their_targets_searched(tmp_path):
     assert "2 target ids that no article has: u, v" in summary
 
 
-def test_a_disc_number_that_excel_has_shortened_is_found(tmp_path):
+@pytest.mark.parametrize("number", ["90401001", "90401001.0"])
+def test_an_id_that_was_saved_as_a_number_is_found(tmp_path, number):
     sides = [article("090401001", 0, BUS)], [article("S090402001", 1, WHALE)]
-    pairs = align_articles(*sides, settings=known(tmp_path, "90401001,S090402001")).pairs
+    pairs = align_articles(*sides, settings=known(tmp_path, f"{number},S090402001")).pairs
     assert [pair.id for pair in pairs] == ["090401001-S090402001"]
+
+
+def test_a_table_without_pairs_is_refused(tmp_path):
+    with pytest.raises(UserError, match="no known pairs"):
+        read_known_pairs(known(tmp_path, ",t").known_pairs)
 
 
 def test_two_sources_for_one_target_are_refused(cli, tmp_path):
