@@ -68,7 +68,9 @@ def train(
 
     if settings.known_pairs and not sources:
         raise UserError("known pairs need their articles", remedy="Give --source and --target.")
-    rewrites = [rewrite for path in paraphrases for rewrite in read_rewrites(path)]
+    rewrites = [
+        rewrite for path in paraphrases for rewrite in read_rewrites(path, settings.encoding)
+    ]
     annotated = shared.read_annotations(annotations, settings) if annotations else []
     trainer = Trainer.prepare(annotated, settings, sources, targets, rewrites, from_scratch)
     for note in trainer.notes:

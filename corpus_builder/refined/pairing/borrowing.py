@@ -30,7 +30,8 @@ COUNT_AGAINST = ("isolation", "article length", "missing", "share in source")
 """The endings of the features that may only count against an article."""
 
 _SAME_STORY = 0.25  # The kinship from which an article is likely to report the target's story.
-_LEAST_PROBABILITY = 0.4
+# Reports of one story resemble each other anyway, so they have to be surer.
+_LEAST_PROBABILITY, _LEAST_IN_SAME_STORY = 0.35, 0.55
 _GOOD_SUPPORT, _SHARE_IF_ISOLATED = 0.2, 0.5
 _LONG_KATAKANA = re.compile("([ァ-ー]{3})[ァ-ー]+")  # One word, which would count as many.
 _READ_SENTENCES = MAX_SENTENCES // 5
@@ -71,8 +72,9 @@ def with_borrowed(
         sizes = [len(insertion.mentions) for insertion in batch]
         chances = network.probabilities(borrowing_features(batch), owners(sizes))
         for insertion, part in zip(batch, np.split(chances, offsets(sizes)[1:-1]), strict=True):
-            if part.sum() >= _LEAST_PROBABILITY:  # Several updates of a story may all explain it.
-                best = insertion.mentions[part.argmax()]
+            best = insertion.mentions[part.argmax()]
+            least = _LEAST_IN_SAME_STORY if best.kinship >= _SAME_STORY else _LEAST_PROBABILITY
+            if part.sum() >= least:  # Several updates of a story may all explain it.
                 found[insertion.pair.id].append((insertion.number, best.article.id))
     return [replace(p, borrowed=tuple(found[p.id])) if p.id in found else p for p in pairs]
 
