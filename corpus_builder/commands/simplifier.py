@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import click
@@ -236,20 +237,17 @@ def evaluate(
 
 @contextmanager
 def _sentences(path: str, settings: Settings) -> Iterator[list[str]]:
-    """The lines of a file or pipe. Errors about a line get the file's name."""
+    """The texts of a file or pipe. Errors about them name it."""
     from corpus_builder.simplifier import read_sentences
 
-    try:
-        if path != "-" and Path(path).is_file():
-            yield read_sentences(path, settings.encoding)
-        else:
-            with click.open_file(path, encoding=settings.encoding or "utf-8-sig") as pipe:
-                yield [line.removesuffix("\n") for line in pipe]
-    except UnicodeDecodeError:
-        remedy = "Name its encoding with --encoding, or give the file's name."
-        raise UserError(f"not {settings.encoding or 'UTF-8'}", path, remedy) from None
-    except UserError as error:
-        raise (error.at(path) if error.problem.startswith("line ") else error) from None
+    with click.open_file(path, "rb") as file, TemporaryDirectory() as folder:
+        # A pipe can be read only once, and its format and encoding are found by reading.
+        (copy := Path(folder, Path(path).name)).write_bytes(file.read())
+        try:
+            yield read_sentences(copy, settings.encoding)
+        except UserError as error:
+            place = path if error.problem.startswith("line ") else error.place
+            raise UserError(error.problem, place.replace(str(copy), path), error.remedy) from None
 
 
 def _print(lines: Iterable[str]) -> None:

@@ -65,9 +65,8 @@ class Difference(NamedTuple):
         return Difference(*(slice(a.start, b.stop) for a, b in zip(self, last, strict=True)))
 
 
-def differences(hard: Sequence[Word], simple: Sequence[Word]) -> list[Difference]:
-    old, new = ([word.text.strip() for word in side] for side in (hard, simple))
-    opcodes = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+def differences(hard: Sequence[str], simple: Sequence[str]) -> list[Difference]:
+    opcodes = SequenceMatcher(None, hard, simple, autojunk=False).get_opcodes()
     return [Difference(slice(a, b), slice(c, d)) for tag, a, b, c, d in opcodes if tag != "equal"]
 
 
@@ -144,7 +143,7 @@ def _compare(hard_text: str, simple_text: str, rule_of: RuleOf) -> _Comparison:
     simple = words_of(simple_text)
     found = [
         each
-        for each in differences(hard, simple)
+        for each in differences(*([word.text.strip() for word in side] for side in (hard, simple)))
         if not all(word.is_mark for word in hard[each.hard] + simple[each.simple])
     ]
     removed = {word for each in found for word in _content(hard[each.hard])}

@@ -1,5 +1,6 @@
 """The ways to find a text's edits: among those attested, or in the decoder's free draft."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -54,7 +55,7 @@ class Reviser:
         edits: list[list[Edit]] = [[] for _ in self.texts]
         for first in progress(range(0, len(sentences), _SENTENCES_AT_ONCE), "Editing"):
             batch = sentences[first : first + _SENTENCES_AT_ONCE]
-            for sentence, weighed in zip(batch, self._weighed(batch, table), strict=True):
+            for sentence, weighed in zip(batch, self._weighed(batch, table, risk), strict=True):
                 chosen = _keeping_facts(sentence.text, affordable(weighed, risk))
                 edits[sentence.row] += (edit.moved(sentence.start) for edit in chosen)
         return edits
@@ -92,12 +93,12 @@ class Reviser:
         return edits
 
     def _weighed(
-        self, sentences: Sequence[_Piece], table: EditTable
+        self, sentences: Sequence[_Piece], table: EditTable, risk: float
     ) -> list[list[tuple[Proposal, float]]]:
         """Each sentence's proposals, with the log-probability that each gains over copying."""
         longest, found = min(self.longest, _LONGEST_CONTEXT), []
         for index, sentence in enumerate(sentences):
-            proposals = list(table.proposals(sentence.text))
+            proposals = [p for p in table.proposals(sentence.text) if p.risk(math.inf) <= risk]
             for start, text in with_offsets(cut(sentence.text, longest)):
                 end = start + len(text)
                 if inside := [p for p in proposals if start <= p.edit.start and p.edit.end <= end]:
@@ -137,9 +138,9 @@ class Reviser:
 def _edits_between(source: str, draft: str, sparing_facts: bool) -> Iterator[Edit]:
     hard, simple = words_of(source), words_of(draft)
     fixed = fixed_words(hard)
-    for old, new in differences(hard, simple):
+    for old, new in differences(*([word.text for word in side] for side in (hard, simple))):
         if not sparing_facts or (keeps_facts(hard[old], simple[new]) and not any(fixed[old])):
-            yield Edit.of(hard, old, spelled(simple[new]), None)
+            yield Edit(len(spelled(hard[: old.start])), spelled(hard[old]), spelled(simple[new]))
 
 
 def _keeping_facts(text: str, edits: Sequence[Edit]) -> list[Edit]:

@@ -16,10 +16,10 @@ class Edit:
     """The training pairs that make this edit. None if it was not taken from their table."""
 
     @classmethod
-    def of(cls, words: Sequence[Word], span: slice, simple: str, pairs: int | None) -> "Edit":
+    def of(cls, words: Sequence[Word], span: slice, simple: str, pairs: int) -> "Edit":
         """The edit that puts `simple` for a span of words, and leaves their spacing as it is."""
         start, hard = len(spelled(words[: span.start])), spelled(words[span])
-        if hard and simple:
+        if simple:
             return cls(
                 start + len(hard) - len(hard.lstrip()), hard.lstrip(), simple.lstrip(), pairs
             )

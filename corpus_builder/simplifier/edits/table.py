@@ -50,7 +50,7 @@ class EditTable:
                 text = self.inflections.inflected(simple, words, span.stop - 1)
                 if text is None:
                     continue
-                result = words_of(edited(sentence, [Edit.of(words, span, text, None)]))
+                result = words_of(edited(sentence, [Edit.of(words, span, text, support.pairs)]))
                 new = result[span.start : len(result) - len(words) + span.stop]
                 # Unless the words around it are read as before, it has made another word of them.
                 whole = spelled(new).strip() == text

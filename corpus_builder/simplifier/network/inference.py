@@ -70,16 +70,19 @@ class Inference:
         texts_of: dict[Job, list[str]] = {}
         for job, text in dict.fromkeys(options):
             texts_of.setdefault(job, []).append(text)
-        network, jobs, scores = self.network, list(texts_of), {}
+        network, jobs, scores = self.network, list(texts_of), dict[tuple[Job, str], float]()
         tokens = self.encode([job.text for job in jobs])
-        for batch in by_length(list(map(len, tokens)), _BATCH // 4):
+        for batch in by_length(list(map(len, tokens)), _BATCH):
             memory = network.remember(self._tensor(tokens, batch), self._levels(jobs, batch))
-            rows = [(row, text) for row, at in enumerate(batch) for text in texts_of[jobs[at]]]
-            target = self._tensor(self.encode([text for _, text in rows]), range(len(rows)))
-            selected = memory.select(torch.tensor([row for row, _ in rows], device=network.device))
-            totals = network.log_likelihoods(selected, target).sum(1).tolist()
-            for (row, text), total in zip(rows, totals, strict=True):
-                scores[jobs[batch[row]], text] = total
+            rows = [row for row, at in enumerate(batch) for _ in texts_of[jobs[at]]]
+            asked = [(jobs[at], text) for at in batch for text in texts_of[jobs[at]]]
+            targets = self.encode([text for _, text in asked])
+            for some in by_length(list(map(len, targets)), _BATCH):
+                sources = memory.select(
+                    torch.tensor([rows[n] for n in some], device=network.device)
+                )
+                totals = network.log_likelihoods(sources, self._tensor(targets, some)).sum(1)
+                scores.update(zip((asked[n] for n in some), totals.tolist(), strict=True))
         return scores
 
     def _tensor(self, tokens: Sequence[Tokens], batch: Sequence[int]) -> Tensor:
