@@ -5,7 +5,7 @@ from scipy.sparse import csr_array
 
 from corpus_builder.arrays import Floats, Ints, ranges, sums
 
-_MOST_POSTINGS = 4_000
+_MOST_POSTINGS = 10_000
 
 
 class RareWords:
@@ -14,10 +14,12 @@ class RareWords:
         by_word = counts.tocsc()
         self._starts, self._articles = by_word.indptr, by_word.indices
 
-    def search(self, words: Ints, weights: Floats, rows: range, count: int) -> Ints:
-        """The `count` articles among `rows` that have most of the words' weight.
+    def search(
+        self, words: Ints, weights: Floats, rows: range, count: int, sizes: Floats | None = None
+    ) -> Ints:
+        """The `count` articles among `rows` that have most of the words' weight for their size.
 
-        `words` and `weights` are [words]; the result is [count at most], best first. Words
+        `words` and `weights` are [words], `sizes` is [rows], and the result is best first. Words
         are taken from the rarest on, for as long as their articles are few enough to visit.
         """
         lengths = self._starts[words + 1] - self._starts[words]
@@ -28,4 +30,6 @@ class RareWords:
         inside = (articles >= rows.start) & (articles < rows.stop)
         found, places = np.unique(articles[inside], return_inverse=True)
         totals = sums(places, np.repeat(weights[taken], visited)[inside])
+        if sizes is not None:
+            totals /= sizes[found - rows.start]
         return np.asarray(found[np.argsort(-totals, kind="stable")[:count]])

@@ -15,7 +15,7 @@ from corpus_builder.refined.pairing.mentions import Mention, find_mentions
 _MOST, _LEAST_SHARE_OF_BEST = 6, 0.5
 # A big story has more reports than that, all of which score high.
 _MOST_IF_CLOSE, _CLOSE_SHARE_OF_BEST, _CLOSE_SCORE = 12, 0.75, 0.3
-_FEW_ENOUGH_TO_SCAN, _RETRIEVED = 2_000, 30
+_FEW_ENOUGH_TO_SCAN, _RETRIEVED = 2_000, 150
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,10 @@ def _narrowed(window: Window) -> Window:
     if window.dated or len(window.reach) <= _FEW_ENOUGH_TO_SCAN:
         return window
     pool, retrieved = window.pool, [np.array([window.reach.start])]
+    sizes = window.sources.norms**0.3  # Cosines favour short sources, and coverage does not.
     for row in window.target_rows:
         words = pool.target_counts.words_of(range(row, row + 1))
-        retrieved.append(pool.rare_words.search(words, window.idf[words], window.reach, _RETRIEVED))
+        retrieved.append(
+            pool.rare_words.search(words, window.idf[words], window.reach, _RETRIEVED, sizes)
+        )
     return window.among(np.unique(np.concatenate(retrieved)))
