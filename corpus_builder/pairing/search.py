@@ -72,5 +72,5 @@ def _shares(period: Period, cores: int | None) -> list[Period]:
     if period.window_days is not None:
         return [period]
     count, workers = len(period.targets.ids()), min(cores or available_cores(), available_cores())
-    size = _SHARE_STEP * math.ceil(count / _SHARE_STEP / workers)
+    size = _SHARE_STEP * max(1, math.ceil(count / _SHARE_STEP / workers))
     return [replace(period, share=slice(first, first + size)) for first in range(0, count, size)]

@@ -22,13 +22,13 @@ def article(id, day, text):
 def assert_equal_to_scikit_learn(source, target):
     words, (sources, _), (targets, _) = ContentWords(), load_articles(source), load_articles(target)
     found = {pair.target.id: pair for pair in align_articles(source, target).candidates}
-    for day in {own.date for own in targets}:
-        todays = [own for own in targets if own.date == day]
-        window = [own for own in sources if abs((own.date - day).days) <= 7]
+    for day in {one.date for one in targets}:
+        todays = [one for one in targets if one.date == day]
+        window = [one for one in sources if abs((one.date - day).days) <= 7]
         vectors = TfidfVectorizer(analyzer=words).fit_transform(a.text for a in todays + window)
         cosines = (vectors[: len(todays)] @ vectors[len(todays) :].T).toarray()
-        for own, row in zip(todays, cosines, strict=True):
-            pair, expected = found[own.id], dict(zip([a.id for a in window], row, strict=True))
+        for one, row in zip(todays, cosines, strict=True):
+            pair, expected = found[one.id], dict(zip([a.id for a in window], row, strict=True))
             assert pair.similarity == pytest.approx(row.max(), abs=1e-5)
             for id, similarity in [(pair.source.id, pair.similarity)] + [
                 (rival.id, rival.similarity) for rival in pair.runners_up

@@ -57,11 +57,11 @@ def test_it_learns_the_annotators_convention(cli, tmp_path):
         tmp_path / "m",
     )
     held_out = read_pairs(write_records(tmp_path / "b.jsonl", records[9:]))
-    shipped, own = (
+    shipped, adapted = (
         evaluate(held_out, "refined", settings=Settings(model=path)).agreements["refined"].scores
         for path in (None, tmp_path / "m")
     )
-    assert own["agreement"] > shipped["agreement"]
+    assert adapted["agreement"] > shipped["agreement"]
 
 
 def test_training_from_scratch_is_repeatable(cli, tmp_path):

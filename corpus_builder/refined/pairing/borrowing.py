@@ -150,10 +150,8 @@ def _absences(batch: Sequence[Insertion]) -> _Named:
         texts += [*(f"{a.title}\n{a.text}"[:READ_CHARACTERS] for a in articles), insertion.sentence]
         dates += [*(article.date for article in articles), insertion.pair.target.date]
     texts = [text.lower() for text in normalize(texts)]
-    grid, characters = (
-        Grid([(len(insertion.mentions), 1) for insertion in batch]),
-        Characters(texts),
-    )
+    grid = Grid([(len(insertion.mentions), 1) for insertion in batch])
+    characters = Characters(texts)
     for kind, terms in (
         ("bigram", characters.bigrams(~(characters.is_hiragana | characters.is_punctuation))),
         ("quantity", quantity_terms(texts, dates)),

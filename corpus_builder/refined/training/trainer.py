@@ -11,9 +11,10 @@ from corpus_builder.pairing.search import indexed
 from corpus_builder.records import Pair
 from corpus_builder.refined.model.file import Model, load_model
 from corpus_builder.refined.training.articles import fit_pairing
+from corpus_builder.refined.training.conditions import build_trials
 from corpus_builder.refined.training.links import fit_linker
 from corpus_builder.refined.training.rewrites import Rewrites
-from corpus_builder.refined.training.trials import Trial, build_trials
+from corpus_builder.refined.training.trials import Trial
 from corpus_builder.settings import DEFAULTS, Settings
 
 
