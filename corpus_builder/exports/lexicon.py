@@ -27,7 +27,7 @@ class Entry:
     count: int
     """The groups of linked sentences that make this replacement."""
     occurrences: int
-    """The groups whose hard side has the phrase."""
+    """The groups that keep the phrase or edit it, and do not lose it in a rewrite."""
     probability: float
     """`count` over `occurrences`."""
     share: float

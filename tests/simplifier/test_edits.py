@@ -22,6 +22,7 @@ PAIRS = [
     ("祖父は賛成しない。", "祖父は反対する。"),
     ("祖母は赤い花を見る。", "祖母は花を見る。"),
     ("林に鳥がいる。", "森に鳥がいる。"),
+    ("駅・学校へ行く。", "駅と学校へ行く。"),
     ("we purchase food .", "we buy food ."),
 ]
 TABLE = EditTable.learn(
@@ -57,6 +58,7 @@ def test_an_attested_edit_is_inflected_to_fit(hard, simple):
         "『書籍の海』を読む。",
         "「書籍の日」が来る。",
         "林さんが来る。",
+        "ジョン・スミスが来る。",
         "車を購入すれば動ける。",  # No pair shows how 買う inflects here.
         "美味だった。",  # おいしい was never seen before た.
     ],

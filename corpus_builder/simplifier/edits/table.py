@@ -85,6 +85,8 @@ def _rule_of(hard: Sequence[Word], simple: Sequence[Word]) -> Rule | None:
     """購入した → 買った and 購入します → 買います make one rule, in dictionary forms."""
     if not keeps_facts(hard, simple):
         return None
+    if all(word.is_mark for word in hard):
+        return None  # ・ may mean "of" or "and", or join the parts of a name.
     if any(word.is_content for word in hard) and not any(word.is_content for word in simple):
         return None  # Dropping a content word loses its meaning, however often it was done.
     old, new = hard[-1], simple[-1] if simple else Word("")

@@ -21,7 +21,7 @@ def pearson_loss(norms: Tensor, labels: Tensor) -> Tensor:
 def anchor_loss(norms: Tensor, levels: Tensor) -> Tensor:
     """Ties a batch's mean and spread to its labels'.
 
-    Correlation ignores both, so batches of different lengths would each drift to their own scale.
+    Correlation ignores both, so batches of different lengths would drift to different scales.
     """
     shift = norms.mean() - levels.mean()
     stretch = (norms.var(correction=0) + 1e-8).sqrt() - levels.std(correction=0)
