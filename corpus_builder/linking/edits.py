@@ -46,6 +46,8 @@ class Support:
     """The pairs that make the edit."""
     occurrences: int = 0
     """The pairs that keep the phrase or edit it, and do not lose it in a rewrite."""
+    words: int = 0
+    """The hard words of all the pairs that make the edit."""
     before: set[str] = field(default_factory=set)
     after: set[str] = field(default_factory=set)
     """The `neighbours` that the edit was made between."""
@@ -108,6 +110,7 @@ def count_edits(pairs: Iterable[tuple[str, str]], rule_of: RuleOf) -> dict[Rule,
         for rule, span in made.items():
             support, (before, after) = supports[rule], neighbours(each.hard, span)
             support.pairs += 1
+            support.words += len(each.hard)
             support.occurrences = max(occurrences[rule.hard], support.pairs)
             support.before.add(before)
             support.after.add(after)

@@ -37,7 +37,7 @@ class Levels:
     """Landmarks on a model's scale of difficulty, measured on its validation sentences."""
 
     default: float = MEAN_LEVEL
-    """The highest fixed level whose SARI is close to the best."""
+    """The fixed level with the best SARI."""
     easiest: float = MEAN_LEVEL
     hard: float = MEAN_LEVEL
     """The level of a typical source."""

@@ -38,6 +38,7 @@ class Proposal:
         edit = Edit.of(words, span, spelled(new), support.pairs)
         pairs = math.log(support.pairs)
         probability = math.log(support.pairs / (support.occurrences + 1))
+        usual_length = max(support.words / support.pairs, _TYPICAL_WORDS)
         log_odds = (
             -1.5
             - 0.47 * pairs
@@ -45,7 +46,7 @@ class Proposal:
             - 1.11 * (_sound(old) == _sound(new))  # Only the spelling changes.
             + 0.48 * (edit.simple in edit.hard)  # Something is dropped.
             + 0.53 * (old[0].part == "動詞")  # Verbs have many senses, and make idioms.
-            + 0.29 * math.log(max(len(words) / _TYPICAL_WORDS, 0.5))
+            + 0.29 * math.log(max(len(words) / usual_length, 0.5))  # Unlike its evidence.
         )
         return cls(edit, log_odds, pairs + probability)
 

@@ -62,21 +62,20 @@ class EditTable:
             [
                 [*hard],
                 [*simple],
-                each.pairs,
-                each.occurrences,
-                sorted(each.before),
-                sorted(each.after),
+                [it.pairs, it.occurrences, it.words],
+                sorted(it.before),
+                sorted(it.after),
             ]
             for hard, simples in self.choices.items()
-            for simple, each in simples.items()
+            for simple, it in simples.items()
         ]
         return {"edits": edits, "endings": self.inflections.endings}
 
     @classmethod
     def from_record(cls, record: Mapping[str, Any]) -> "EditTable":
         choices: dict[Phrase, dict[Phrase, Support]] = {}
-        for hard, simple, pairs, occurrences, before, after in record["edits"]:
-            support = Support(pairs, occurrences, set(before), set(after))
+        for hard, simple, (pairs, occurrences, words), before, after in record["edits"]:
+            support = Support(pairs, occurrences, words, set(before), set(after))
             choices.setdefault(Phrase(*hard), {})[Phrase(*simple)] = support
         return cls(choices, Inflections(record["endings"]))
 

@@ -19,8 +19,8 @@ from corpus_builder.simplifier.evaluation.measures import chrf
 from corpus_builder.simplifier.model import Levels, Simplifier
 from corpus_builder.simplifier.training.loop import Log
 
-_CANDIDATE_PERCENTILES = (2, 10, 25, 45, 70)
-_CLOSE = 0.5
+_CANDIDATE_PERCENTILES = (10, 25, 45, 70)
+"""Of the simple sentences' levels. The lowest leaves room to ask for simpler still."""
 _CHECKED_CHARACTERS = 15_000
 """Of hard text. More would take the time that training needs."""
 
@@ -55,11 +55,11 @@ def calibrated(model: Simplifier, validation: Sequence[Example], log: Log) -> Si
 def _default_level(
     model: Simplifier, pairs: Sequence[tuple[str, str]], candidates: Sequence[float], log: Log
 ) -> float:
-    """The gentlest level whose SARI is close to the best."""
+    """The level with the best SARI; of several, the gentlest."""
     hard, simple = zip(*pairs, strict=True)
     outputs = {level: model.simplify(hard, level) for level in candidates}
     scores = {level: corpus_sari(hard, outputs[level], [simple]).sari for level in candidates}
-    default = max(level for level in scores if scores[level] >= max(scores.values()) - _CLOSE)
+    default = max(scores, key=lambda level: (scores[level], level))
     score, copying = chrf(outputs[default], simple), chrf(hard, simple)
     log(f"validation chrF {score:.1f}, against {copying:.1f} for copying")
     if score <= copying:
