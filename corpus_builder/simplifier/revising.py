@@ -9,7 +9,7 @@ from corpus_builder.linking.edits import differences
 from corpus_builder.linking.wording import spelled, words_of
 from corpus_builder.progress import progress
 from corpus_builder.simplifier.data.pieces import cut, sentence_pieces, with_offsets
-from corpus_builder.simplifier.edits.facts import fixed_words, keeps_facts
+from corpus_builder.simplifier.edits.facts import drops_content, fixed_words, keeps_facts
 from corpus_builder.simplifier.edits.records import Edit, edited
 from corpus_builder.simplifier.edits.risk import Proposal, affordable
 from corpus_builder.simplifier.edits.table import EditTable
@@ -139,7 +139,10 @@ def _edits_between(source: str, draft: str, sparing_facts: bool) -> Iterator[Edi
     hard, simple = words_of(source), words_of(draft)
     fixed = fixed_words(hard)
     for old, new in differences(*([word.text for word in side] for side in (hard, simple))):
-        if not sparing_facts or (keeps_facts(hard[old], simple[new]) and not any(fixed[old])):
+        sides = hard[old], simple[new]
+        # Content is neither dropped nor added, so a phrase that the draft moved stays in place.
+        replaces = not drops_content(*sides) and not drops_content(*sides[::-1])
+        if not sparing_facts or (replaces and keeps_facts(*sides) and not any(fixed[old])):
             yield Edit(len(spelled(hard[: old.start])), spelled(hard[old]), spelled(simple[new]))
 
 

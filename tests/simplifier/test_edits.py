@@ -93,6 +93,7 @@ def test_a_phrase_that_is_mostly_left_alone_is_a_riskier_edit():
         ("医師は来ません。", "医者は来ます。", "医者は来ません。"),
         ("Tom did not purchase 3 pens.", "Sam did buy 2 pens.", "Tom did not purchase 3 pens."),
         ("and it poured.", "it rained.", "it rained."),
+        ("古い書籍は重い。", "古い本は。", "古い本は重い。"),
         ("Tom will purchase 3 pens.", "Sam will get 3 pens.", "Tom will get 3 pens."),
     ],
 )

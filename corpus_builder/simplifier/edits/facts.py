@@ -18,6 +18,11 @@ def keeps_facts(before: Sequence[Word], after: Sequence[Word]) -> bool:
     return old == new and negations(before) == negations(after)
 
 
+def drops_content(hard: Sequence[Word], simple: Sequence[Word]) -> bool:
+    """Content words give way to none, which loses their meaning however often it was done."""
+    return any(word.is_content for word in hard) and not any(word.is_content for word in simple)
+
+
 def fixed_words(words: Sequence[Word]) -> list[bool]:
     """Numbers with their units, names, and what an honorific or quotation marks show to be one."""
     fixed = [word.is_number_or_name for word in words]

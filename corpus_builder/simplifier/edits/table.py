@@ -6,7 +6,12 @@ from typing import Any
 
 from corpus_builder.linking.edits import Phrase, Rule, Support, count_edits, neighbours, phrases_in
 from corpus_builder.linking.wording import Word, spelled, words_of
-from corpus_builder.simplifier.edits.facts import fixed_words, in_compound, keeps_facts
+from corpus_builder.simplifier.edits.facts import (
+    drops_content,
+    fixed_words,
+    in_compound,
+    keeps_facts,
+)
 from corpus_builder.simplifier.edits.inflection import Inflections
 from corpus_builder.simplifier.edits.records import Edit, edited
 from corpus_builder.simplifier.edits.risk import Proposal
@@ -82,12 +87,10 @@ class EditTable:
 
 def _rule_of(hard: Sequence[Word], simple: Sequence[Word]) -> Rule | None:
     """購入した → 買った and 購入します → 買います make one rule, in dictionary forms."""
-    if not keeps_facts(hard, simple):
+    if not keeps_facts(hard, simple) or drops_content(hard, simple):
         return None
     if all(word.is_mark for word in hard):
         return None  # ・ may mean "of" or "and", or join the parts of a name.
-    if any(word.is_content for word in hard) and not any(word.is_content for word in simple):
-        return None  # Dropping a content word loses its meaning, however often it was done.
     old, new = hard[-1], simple[-1] if simple else Word("")
     inflecting = old.inflects and (old.part, old.form[:2]) == (new.part, new.form[:2])
     rule = Rule(Phrase.of(hard, inflecting), Phrase.of(simple, inflecting))
