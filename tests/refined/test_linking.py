@@ -172,4 +172,4 @@ def test_it_transfers_to_matcha_which_it_never_saw(shared):
     scores = (
         evaluate(read_pairs(shared / "matcha/pairs.jsonl"), "refined").agreements["refined"].scores
     )
-    assert scores["agreement"] >= 0.915 and scores["split_f1"] >= 0.80
+    assert scores["agreement"] >= 0.93 and scores["split_f1"] >= 0.85
