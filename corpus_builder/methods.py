@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import tee
 from typing import TYPE_CHECKING
 
 from corpus_builder.linking.labelling import SentenceLinker, stream_labels
@@ -26,11 +25,13 @@ def article_pairer(method: Method) -> "ArticlePairer":
 
 def sentence_linker(method: Method, keep_links: bool = False) -> SentenceLinker:
     """With `keep_links`, it links only the pairs that pairing has not linked already."""
+    if keep_links:
+        return partial(_link_the_rest, method)
     if parse_method(method) == "paper":
         from corpus_builder.linking.paper import link_sentences
     else:
         from corpus_builder.refined.linking.linker import link_sentences
-    return partial(_link_the_rest, link_sentences) if keep_links else link_sentences
+    return link_sentences
 
 
 def align_articles(
@@ -58,9 +59,11 @@ def label_pairs(
 
 
 def _link_the_rest(
-    link: SentenceLinker, pairs: Iterable[Pair], settings: Settings, cores: int | None
+    method: Method, pairs: Iterable[Pair], settings: Settings, cores: int | None
 ) -> Iterator[Pair]:
-    pairs, ahead = tee(pairs)
-    linked = link((pair for pair in ahead if pair.alignment is None), settings, cores)
+    """As a rule none are left, and the linker is not even imported."""
+    pairs = list(pairs)
+    rest = [pair for pair in pairs if pair.alignment is None]
+    linked = sentence_linker(method)(rest, settings, cores) if rest else iter(rest)
     for pair in pairs:
         yield pair if pair.alignment else next(linked)

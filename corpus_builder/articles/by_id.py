@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from corpus_builder.articles.loading import stream_articles
 from corpus_builder.errors import UserError
@@ -62,8 +63,13 @@ def pair_by_id(
 
 
 def to_document(article: Article) -> Document:
-    sentences = tuple(split_sentences(article.text))
+    sentences = _sentences(article.text)
     return Document(sentences, article.id, article.date, article.title, article.extra)
+
+
+@lru_cache(maxsize=256)  # A candidate is read several times over, within one batch of targets.
+def _sentences(text: str) -> tuple[str, ...]:
+    return tuple(split_sentences(text))
 
 
 def _some(ids: Sequence[str], most: int) -> str:

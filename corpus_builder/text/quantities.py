@@ -68,7 +68,7 @@ _INITIALS = "".join({word[0] for word in [*_YEAR_BEFORE_ERA, *_FROM_TODAY]})
 _KANJI_NUMERAL = "〇一二三四五六七八九十百千"
 _MENTION = re.compile(
     # The look-ahead lets the engine pass quickly over the rest of the text.
-    rf"(?=[\d{_KANJI_NUMERAL}{_INITIALS}半])(?:{'|'.join(_FROM_TODAY)}|半分|半数"
+    rf"(?=[0-9{_KANJI_NUMERAL}{_INITIALS}半])(?:{'|'.join(_FROM_TODAY)}|半分|半数"
     rf"|(?:(?P<era>{'|'.join(_YEAR_BEFORE_ERA)})|(?P<whole>\d{{1,9}})分の)?"
     rf"(?P<number>(?:{_NUMBER}[百千万億兆]{{0,2}}){{1,4}}|(?<=[治正和成])元(?=年)"
     # Without a unit, kanji numerals are mostly parts of words: 一部, 九州, and also 十分.
@@ -85,17 +85,22 @@ def quantities(text: str, today: datetime.date | None = None) -> list[Quantity]:
 
 def respelt(text: str, today: datetime.date | None) -> str:
     """A normalised, lower-case text with one spelling for each quantity: 平成30年 as 2018年."""
-    return _MENTION.sub(lambda mention: _spelling(mention[0], today), text)
+    return _MENTION.sub(lambda mention: _spelling(*_dated(mention[0], today)), text)
 
 
 def quantity_terms(texts: Sequence[str], dates: Sequence[datetime.date | None]) -> Terms:
     """Terms of normalised, lower-case texts: equal quantities share all, and rounded ones some."""
     keys = [
-        [key for mention in _MENTION.finditer(text) for key in _keys(mention[0], today)]
+        [key for found in _MENTION.finditer(text) for key in _keys(*_dated(found[0], today))]
         for text, today in zip(texts, dates, strict=True)
     ]
     hashes = hash_strings([key for of_text in keys for key in of_text])
     return Terms(owners(np.fromiter(map(len, keys), int)), hashes, np.ones(len(hashes)))
+
+
+def _dated(mention: str, today: datetime.date | None) -> tuple[str, datetime.date | None]:
+    """A mention with the date only if it needs one, so that the caches serve every day."""
+    return mention, today if mention in _FROM_TODAY else None
 
 
 @lru_cache(maxsize=1 << 14)

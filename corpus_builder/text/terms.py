@@ -19,7 +19,8 @@ class Terms:
     """From 0 to 1."""
 
     def __getitem__(self, keep: Flags) -> "Terms":
-        return Terms(self.texts[keep], self.hashes[keep], self.weights[keep])
+        kept = np.flatnonzero(keep)  # Three gathers are faster than three masks.
+        return Terms(self.texts.take(kept), self.hashes.take(kept), self.weights.take(kept))
 
     def __add__(self, other: "Terms") -> "Terms":
         return Terms(

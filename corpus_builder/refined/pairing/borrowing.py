@@ -17,6 +17,7 @@ from corpus_builder.refined.overlap.grid import Grid
 from corpus_builder.refined.overlap.matches import Matches
 from corpus_builder.refined.pairing.batching import in_batches, joined
 from corpus_builder.refined.pairing.features import READ_CHARACTERS, delay_features, share
+from corpus_builder.refined.pairing.finalists import has_a_chance
 from corpus_builder.refined.pairing.mentions import Mention
 from corpus_builder.refined.pairing.shortlist import Shortlist
 from corpus_builder.text.matching import normalize
@@ -67,8 +68,9 @@ def with_borrowed(
     pairs: Sequence[Pair], lists: Sequence[Shortlist], network: Network
 ) -> list[Pair]:
     """The pairs, of which each linked one names the articles that explain its insertions."""
-    found: dict[str, list[tuple[int, str]]] = {pair.id: [] for pair in pairs if pair.alignment}
-    if batch := [i for pair, s in zip(pairs, lists, strict=True) for i in insertions(pair, s)]:
+    traced = [(p, s) for p, s in zip(pairs, lists, strict=True) if p.alignment and has_a_chance(p)]
+    found: dict[str, list[tuple[int, str]]] = {pair.id: [] for pair, _ in traced}
+    if batch := [insertion for pair, listed in traced for insertion in insertions(pair, listed)]:
         sizes = [len(insertion.mentions) for insertion in batch]
         chances = network.probabilities(borrowing_features(batch), owners(sizes))
         for insertion, part in zip(batch, np.split(chances, offsets(sizes)[1:-1]), strict=True):

@@ -16,7 +16,7 @@ from corpus_builder.refined.model.file import Model, load_model
 from corpus_builder.refined.pairing.batching import in_batches
 from corpus_builder.refined.pairing.borrowing import BORROWING, with_borrowed
 from corpus_builder.refined.pairing.features import SourceEvidence
-from corpus_builder.refined.pairing.finalists import BY_LINKS, LEAST_TO_LINK, Finalists
+from corpus_builder.refined.pairing.finalists import BY_LINKS, Finalists, has_a_chance
 from corpus_builder.refined.pairing.shortlist import Shortlist, shortlists
 from corpus_builder.settings import Settings
 
@@ -71,8 +71,6 @@ def _ranked(listed: Shortlist, chances: Floats, best_chance: float) -> Pair:
 
 def _all_linked(pairs: list[Pair], model: Model) -> list[Pair]:
     """A known source, or one of many editions, may not have been among the finalists."""
-    late = [
-        p for p in pairs if not p.alignment and (p.known or (p.probability or 0) >= LEAST_TO_LINK)
-    ]
+    late = [pair for pair in pairs if not pair.alignment and has_a_chance(pair)]
     links = dict(zip((pair.id for pair in late), link_probabilities(late, model), strict=True))
     return [replace(p, alignment=decide(links[p.id])) if p.id in links else p for p in pairs]

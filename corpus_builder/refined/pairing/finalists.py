@@ -65,6 +65,11 @@ class Finalists:
         return cls(chosen, links, {name: wording[name][chosen] for name in wording} | linked)
 
 
+def has_a_chance(pair: Pair) -> bool:
+    """Some cut-off may keep it, so it is worth linking and tracing."""
+    return pair.known or (pair.probability or 0) >= LEAST_TO_LINK
+
+
 def _quantity_features(pairs: Sequence[Pair], links: list[Floats]) -> Features:
     """[pairs] each. Another day's report is linked to sentences whose figures it does not have.
 
