@@ -2,7 +2,12 @@
 
 import re
 
-from corpus_builder.text.readings import can_be_any_reading, can_be_irregular, dictionary_reads
+from corpus_builder.text.readings import (
+    can_be_any_reading,
+    can_be_irregular,
+    dictionary_reads,
+    is_usual_reading,
+)
 from corpus_builder.text.scripts import DIGITS, HIRAGANA, KANJI, KATAKANA
 
 _KANA = f"[{HIRAGANA}{KATAKANA}ｦ-ﾝ][{HIRAGANA}{KATAKANA}ｦ-ﾟー・＝　 \u3099\u309a]{{0,39}}+"
@@ -53,6 +58,8 @@ def _is_reading(before: str, kana: str, after: str, when_in_doubt: bool) -> bool
     backwards = before[::-1]
     kanji = _leading(_KANJI_RUN, backwards)[::-1]
     if kanji:
+        if is_usual_reading(kanji, kana):
+            return True
         if when_in_doubt and _HAS_HIRAGANA.match(kana) and can_be_any_reading(kanji, kana):
             return True
         if dictionary_reads(kanji, kana):

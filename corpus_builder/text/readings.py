@@ -31,6 +31,12 @@ class _Word(NamedTuple):
 
 
 @lru_cache(maxsize=1 << 17)
+def is_usual_reading(kanji: str, kana: str) -> bool:
+    """The quickest question, which settles most brackets."""
+    return _plain(_reader().parse(kanji)) == _plain(kana)
+
+
+@lru_cache(maxsize=1 << 17)
 def dictionary_reads(before: str, kana: str, after: str = "") -> bool:
     """The dictionary gives this reading to the end of `before`, or to a word that runs on."""
     sound, end = _plain(kana), len(before)
@@ -139,6 +145,11 @@ def _words(text: str, every: bool = False) -> list[_Word]:
         _Word(positions[int(start)], positions[int(end)], part, _plain(reading))
         for start, end, part, reading in rows
     ]
+
+
+@cache
+def _reader() -> Tagger:
+    return Tagger("%f[7]", "%m")
 
 
 @cache

@@ -11,7 +11,7 @@ _SHINGLE = 4
 _SHORTEST = 40
 _BINS = 128
 _EMPTY = np.iinfo(np.uint32).max
-_LEAST_JACCARD, _LEAST_CONTAINMENT = 0.2, 0.5
+_LEAST_JACCARD, _LEAST_CONTAINMENT = 0.25, 0.6
 _NEIGHBOURS_IN_BUCKET = 3
 _TEXTS_AT_ONCE, _COMPARISONS_AT_ONCE = 200, 20_000
 
@@ -22,7 +22,7 @@ Signatures = NDArray[np.uint32]
 def near_duplicates(texts: Sequence[Sequence[str]]) -> Iterator[tuple[int, int]]:
     """Couples of indices of texts, each given as its sentences.
 
-    They share about 20% of their character 4-grams, or the longer holds half of the shorter's.
+    They share about 25% of their character 4-grams, or the longer holds 60% of the shorter's.
     Many copies of one story are chained, not all coupled.
     """
     lengths = np.array([sum(map(len, text)) for text in texts], np.int64)
