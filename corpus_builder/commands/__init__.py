@@ -67,7 +67,8 @@ def main() -> None:
 def start() -> None:
     """Run `main` as a process of its own."""
     # The work is spread over processes; a BLAS thread pool in each would only compete with them.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Snakemake has set the variable to the job's threads, so a default would not do.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # Tidy up, then stop.
     gc.set_threshold(50_000)  # Records hold no cycles, so frequent collection only costs time.
     atexit.register(gc.freeze)  # Nor is a last collection of use.
