@@ -18,6 +18,8 @@ def _die_with_parent() -> None:
 
 
 def main() -> None:
+    # A shell makes its background jobs ignore the signal with which `run` stops Snakemake.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Thread(target=_die_with_parent, daemon=True).start()
     gc.set_threshold(1_000_000)  # Collecting while Snakemake imports takes a fifth of its start-up.
     atexit.register(gc.freeze)  # Nor is a last collection of use.

@@ -25,10 +25,14 @@ def wait_until(condition):
         time.sleep(0.01)
 
 
-def start(folder, awaited):
+def start(folder, awaited, on_interrupt=signal.SIG_DFL):
     """A run in its own process group, and its descendants, once the awaited job has a log."""
     process = subprocess.Popen(
-        [*RUN, *PAPER], cwd=folder, process_group=0, stderr=subprocess.DEVNULL
+        [*RUN, *PAPER],
+        cwd=folder,
+        process_group=0,
+        stderr=subprocess.DEVNULL,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, on_interrupt),
     )
     wait_until(lambda: any(folder.glob(f"results/logs/{awaited}*")))
     return process, psutil.Process(process.pid).children(recursive=True)
@@ -49,6 +53,13 @@ def test_a_stopped_run_leaves_no_process_and_resumes(tmp_path, demo, send, stop)
     call(*RUN, *PAPER, cwd=tmp_path)
     assert tokenised.items() <= times(tmp_path / "results").items()
     assert_same_corpus(tmp_path / "results", demo)
+
+
+def test_a_run_in_a_shells_background_can_be_terminated(tmp_path):
+    process, _ = start(tmp_path, "tokenise", on_interrupt=signal.SIG_IGN)
+    process.terminate()
+    assert process.wait() != 0
+    assert not (tmp_path / "results/report.html").exists()
 
 
 def test_a_suspended_run_keeps_its_folder_and_goes_on(tmp_path, demo):
