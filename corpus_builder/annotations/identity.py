@@ -19,11 +19,6 @@ _LOST = re.compile(r"\?+")
 _ASIDES = re.compile(r"《[ぁ-ヿ]*+》|【[^【】]*+】|[｜\s]")
 
 
-def same_article(a: Document, b: Document) -> bool:
-    """The same id on a text that is much the same or, where an id is lacking, the same wording."""
-    return (a.id == b.id and alike(a, b)) if a.id and b.id else same_wording(a, b)
-
-
 def same_sentences(a: Document, b: Document) -> bool:
     """The two hold the same sentences, although one may have been saved as cp932."""
     return a.sentences == b.sentences or (
