@@ -7,7 +7,7 @@ command line starts quickly.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 if TYPE_CHECKING:
     from corpus_builder.api import *  # noqa: F403

@@ -1,6 +1,6 @@
 """Text and ragged data as numpy arrays, so that loops over characters and words run in C."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -75,3 +75,25 @@ def hash_spans(codes: NDArray[np.uint32], starts: Ints, lengths: Ints) -> Hashes
 def hash_strings(strings: Sequence[str]) -> Hashes:
     lengths = np.array([len(string) for string in strings], np.int64)
     return hash_spans(code_points("".join(strings)), offsets(lengths)[:-1], lengths)
+
+
+def connected_groups(keys_by_item: Sequence[Iterable[Hashable]]) -> list[list[int]]:
+    """Group the indices of items that share a key, directly or through other items.
+
+    Groups come in the order of their first items, and an item with no keys is alone in its group.
+    """
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    first_with_key: dict[Hashable, int] = {}
+    edges = [
+        (index, first_with_key.setdefault(key, index))
+        for index, keys in enumerate(keys_by_item)
+        for key in keys
+    ]
+    ends = np.array(edges, np.int32).reshape(-1, 2).T
+    graph = coo_array((np.ones(len(edges)), tuple(ends)), shape=(len(keys_by_item),) * 2)
+    groups: dict[int, list[int]] = {}
+    for index, component in enumerate(connected_components(graph, directed=False)[1].tolist()):
+        groups.setdefault(component, []).append(index)
+    return list(groups.values())

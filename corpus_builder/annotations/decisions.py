@@ -1,12 +1,10 @@
 """The decisions that a record holds, which of them count, and what a new one starts from."""
 
-import hashlib
 from collections.abc import Iterable
 from dataclasses import replace
 
-import orjson
-
 from corpus_builder.annotations.identity import text_key
+from corpus_builder.digests import content_id
 from corpus_builder.records import Alignment, Decision, Document, Pair
 
 
@@ -92,8 +90,8 @@ def with_derived_id(decision: Decision) -> Decision:
     links = decision.alignment and (decision.alignment.links, decision.alignment.inserted)
     articles = articles_digest(decision.source, decision.target)
     origin = decision.by, decision.annotator, decision.at, decision.started_from
-    content = orjson.dumps([decision.verdict, links, articles, origin, decision.replaces])
-    return replace(decision, id=hashlib.sha256(content).hexdigest()[:16])
+    content = [decision.verdict, links, articles, origin, decision.replaces]
+    return replace(decision, id=content_id(content))
 
 
 def articles_digest(source: Document, target: Document) -> str:
@@ -102,4 +100,4 @@ def articles_digest(source: Document, target: Document) -> str:
         (side.id, [text_key(sentence).hex() for sentence in side.sentences])
         for side in (source, target)
     ]
-    return hashlib.sha256(orjson.dumps(sides)).hexdigest()[:16]
+    return content_id(sides)

@@ -1,9 +1,9 @@
 """Which pairs to give an annotator."""
 
-import hashlib
 from collections.abc import Iterable, Sequence
 
 from corpus_builder.annotations.lookup import PairLookup
+from corpus_builder.digests import seeded_rank
 from corpus_builder.errors import UserError
 from corpus_builder.records import Pair
 from corpus_builder.summary import Summary
@@ -48,11 +48,6 @@ def sample_pairs(
             f"no pair to sample\n{summary}", remedy="Check the corpus and the strategy."
         )
     return chosen, summary
-
-
-def seeded_rank(key: str, seed: int) -> bytes:
-    """A sort key for a shuffle that depends on neither input order nor Python's version."""
-    return hashlib.sha256(f"{seed}:{key}".encode()).digest()
 
 
 def sample_random(pairs: Sequence[Pair], size: int, seed: int = 0) -> list[Pair]:

@@ -1,8 +1,7 @@
 """One id is one article, however many files hold it."""
 
-from xxhash import xxh3_64_intdigest
-
 from corpus_builder.articles.discs import as_cp932
+from corpus_builder.digests import row_id, text_hash
 from corpus_builder.errors import UserError
 from corpus_builder.records import Article
 
@@ -10,18 +9,14 @@ REPEATED = "already read from another place"
 SUPERSEDED = "an older copy"
 
 
-def digest(text: str) -> int:
-    return xxh3_64_intdigest(text.encode("utf-16-le", "surrogatepass"))
-
-
 def content_digest(article: Article) -> int:
     """Equal for an article and its copy in another encoding."""
-    return digest(f"{article.date}{as_cp932(article.text)}")
+    return text_hash(f"{article.date}{as_cp932(article.text)}")
 
 
 def id_from_text(text: str) -> str:
     """For a row without an id. It outlasts sorting the table and saving it in another format."""
-    return f"x{digest(as_cp932(''.join(text.split()))):016x}"[:13]
+    return row_id(as_cp932("".join(text.split())))
 
 
 def conflict(article_id: str, first_place: str, second_place: str) -> UserError:

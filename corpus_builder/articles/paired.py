@@ -8,8 +8,9 @@ from typing import Any
 
 from corpus_builder.articles.columns import id_of, match_columns, other_columns, text_of
 from corpus_builder.articles.contents import is_about_the_data, is_clutter
-from corpus_builder.articles.duplicates import REPEATED, digest, id_from_text
+from corpus_builder.articles.duplicates import REPEATED, id_from_text
 from corpus_builder.articles.pair_columns import has_pair_columns, pair_columns, pair_names
+from corpus_builder.digests import text_hash
 from corpus_builder.errors import UserError
 from corpus_builder.files.dates import DateColumn
 from corpus_builder.files.decoding import ignore
@@ -47,7 +48,7 @@ def stream_paired(paths: Paths, summary: Summary, settings: Settings = DEFAULTS)
             summary.dropped["an empty side"] += 1
             summary.notes.append(f"skipped {place}: one side has no text")
             continue
-        content = digest("\0".join((*pair.source.sentences, "", *pair.target.sentences)))
+        content = text_hash("\0".join((*pair.source.sentences, "", *pair.target.sentences)))
         if seen.get(given := pair.id, content) != content:
             pair = replace(pair, id=f"{given}-{content:016x}"[:-10])
             summary.notes.append(f"renamed {place} to {pair.id}: another pair has the id {given}")

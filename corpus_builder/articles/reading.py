@@ -1,12 +1,12 @@
 """A chunk of the input to cleaned articles."""
 
-import zlib
 from dataclasses import dataclass, field
 
 from corpus_builder.articles.chunks import Chunk, DumpChunk, file_chunks
 from corpus_builder.articles.discs import parse_records, remove_furniture
 from corpus_builder.articles.shards import Shard
 from corpus_builder.articles.tables import ArticleRow
+from corpus_builder.digests import disc_id_suffix
 from corpus_builder.errors import UserError
 from corpus_builder.records import LIMITS, MAX_ARTICLE_CHARACTERS, MAX_SENTENCES, Article
 from corpus_builder.settings import Brackets, Settings
@@ -66,7 +66,7 @@ def _read_dump(batch: Batch, chunk: DumpChunk, brackets: Brackets) -> None:
         elif not body.text:
             summary.dropped[EMPTY] += 1
         else:
-            id_ = record.id or f"{record.date:%y%m%d}-{zlib.crc32(body.text.encode()):08x}"
+            id_ = record.id or f"{record.date:%y%m%d}-{disc_id_suffix(body.text)}"
             title = _clean_disc(record.title, brackets)
             summary.count_readings(title.readings_removed + body.readings_removed)
             article = Article(id_, record.date, title.text, body.text)

@@ -7,7 +7,7 @@ from typing import Any
 from corpus_builder.annotations.decisions import accepted
 from corpus_builder.annotations.reading import load_annotations
 from corpus_builder.commands import options as shared
-from corpus_builder.errors import UserError
+from corpus_builder.errors import UserError, placed_at
 from corpus_builder.evaluation import formatting
 from corpus_builder.evaluation.article_pairs import score_article_pairs
 from corpus_builder.evaluation.disagreements import list_disagreements
@@ -60,7 +60,7 @@ def read_systems(
     systems = {str(name): method_system(annotated, name, settings, None) for name in methods}
     for path in predicted:
         made_with = settings if fill_with else _made_with(path, settings)
-        with shared.placed_at(path):
+        with placed_at(path):
             corpus = stream_pairs(path, settings)
             systems[str(path)] = corpus_system(annotated, corpus, made_with, fill_with)
     return systems
@@ -96,7 +96,7 @@ def agreement(
 
 def plan_scores(annotated: list[Pair], path: Path, settings: Settings) -> Section:
 
-    with shared.placed_at(path):
+    with placed_at(path):
         scores = score_plans(annotated, read_plans(path, settings))
     return scores.to_record(), str(scores)
 
@@ -105,7 +105,7 @@ def article_pairs(table: Path, predicted: tuple[Path, ...], settings: Settings) 
     known, records, texts = read_known_pairs(table, settings), {}, []
     for path in predicted:
         found = read_pairs(path, settings)
-        with shared.placed_at(path):
+        with placed_at(path):
             scores = score_article_pairs(known, found)
         # Both can be told only of the pairs that were found, so leaving them out would skew recall.
         refined = [pair for pair in found if pair.probability is not None]

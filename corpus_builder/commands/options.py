@@ -1,7 +1,6 @@
 """Options that several commands share."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -9,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from corpus_builder.commands.paths import Input, Output, RunInput
-from corpus_builder.errors import UserError
 from corpus_builder.settings import FLAG, METHODS, SETTINGS, Settings, option_name
 from corpus_builder.summary import Summary
 
@@ -84,15 +82,6 @@ def setting_options(*names: str) -> Decorator:
         return decorated
 
     return decorate
-
-
-@contextmanager
-def placed_at(path: Path) -> Iterator[None]:
-    """Name `path` in errors that do not know which file they are about."""
-    try:
-        yield
-    except UserError as error:
-        raise error.at(path) from None
 
 
 def read_annotations(

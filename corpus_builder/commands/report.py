@@ -9,11 +9,10 @@ from corpus_builder.commands.options import (
     OUTPUT,
     OUTPUT_FILE,
     force_option,
-    placed_at,
     setting_options,
 )
 from corpus_builder.commands.paths import RunInput
-from corpus_builder.errors import UserError
+from corpus_builder.errors import UserError, placed_at
 from corpus_builder.settings import Settings
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from corpus_builder.commands import options as shared
+from corpus_builder.errors import placed_at
 from corpus_builder.settings import Method, Settings
 
 
@@ -63,7 +64,7 @@ def review(
 
     output = output or Path(corpus if corpus.is_dir() else ".", "review.html")
     check_output(output, "anything" if force else "nothing")
-    with shared.placed_at(corpus):
+    with placed_at(corpus):
         material = read_material(corpus, method, settings, cores)
         paths = [*material.annotation_paths, *annotations]
         count = write_review_page(

@@ -9,10 +9,9 @@ from corpus_builder.commands.options import (
     INPUT_FILE,
     cores_option,
     json_option,
-    placed_at,
     setting_options,
 )
-from corpus_builder.errors import UserError
+from corpus_builder.errors import UserError, placed_at
 from corpus_builder.settings import Settings
 
 

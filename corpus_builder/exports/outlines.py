@@ -3,14 +3,12 @@
 JADOS-layout exports and text-free releases both publish these, and both fill them in again here.
 """
 
-import hashlib
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
-import orjson
-
+from corpus_builder.digests import checksum
 from corpus_builder.records import Document
 from corpus_builder.text.sentences import split_sentences
 
@@ -51,11 +49,6 @@ class Outline:
         yield _cut_between_spaces(joined, lengths)
         for text in joined, body:
             yield tuple(text[start:end] for start, end in pairwise([*self.offsets, len(text)]))
-
-
-def checksum(value: object) -> str:
-    """Long enough to tell right text from wrong; it cannot give the text away."""
-    return hashlib.sha256(orjson.dumps(value)).hexdigest()[:12]
 
 
 def is_plain_id(id_: str) -> bool:

@@ -4,9 +4,10 @@ import math
 import re
 from collections.abc import Sequence
 
-from corpus_builder.annotations.sampling import seeded_rank
+from corpus_builder.arrays import connected_groups
+from corpus_builder.digests import seeded_rank
 from corpus_builder.errors import UserError
-from corpus_builder.exports.ties import article_marks, tied_groups
+from corpus_builder.exports.ties import article_marks
 from corpus_builder.records import Pair
 
 SPLITS = ("train", "validation", "test")
@@ -29,7 +30,7 @@ def split_pairs(
     """The pairs of each split whose share is not 0, in their given order."""
     quotas = split_sizes(len(pairs), shares)
     groups = sorted(
-        tied_groups([*map(article_marks, pairs)]),
+        connected_groups([*map(article_marks, pairs)]),
         key=lambda group: min(seeded_rank(pairs[i].id, seed) for i in group),
     )
     if len(groups) < len(quotas):

@@ -1,15 +1,35 @@
-"""JSON and JSON Lines."""
+"""JSON and JSON Lines, and the check that a stored record has the shape of its format."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
+import msgspec
 import orjson
 
 from corpus_builder.errors import UserError
 from corpus_builder.files.atomic import atomic_path
 from corpus_builder.files.decoding import UTF8, Note, read_text, stream_lines
+
+Schema = TypeVar("Schema")
+
+
+def parse_record(
+    value: object, schema: type[Schema], place: str | Path = "", remedy: str = ""
+) -> Schema:
+    """Check parsed JSON against a schema, and return it as that type.
+
+    The schema is anything that msgspec converts to, such as a dataclass or a `msgspec.Struct`.
+    Keys that it lacks are ignored. The error names the faulty value's path, as in `links[0][1]`.
+    """
+    try:
+        return msgspec.convert(value, schema)
+    except msgspec.ValidationError as error:
+        problem, _, path = str(error).replace("`", "").partition(" - at $")
+        problem = problem[0].lower() + problem[1:]
+        problem = f'"{path.lstrip(".")}": {problem}' if path else problem
+        raise UserError(problem, place, remedy) from None
 
 
 def read_jsonl(

@@ -11,6 +11,7 @@ from typing import TypeVar
 
 import orjson
 
+from corpus_builder.digests import content_id
 from corpus_builder.errors import UserError
 from corpus_builder.files.atomic import write_text
 from corpus_builder.files.guard import Replaces, check_output
@@ -18,7 +19,7 @@ from corpus_builder.files.pair_parsing import DECISION_FORMAT
 from corpus_builder.progress import progress
 from corpus_builder.records import MAX_SENTENCES, Document, Pair
 from corpus_builder.review.items import gather_items
-from corpus_builder.review.payload import Payload, fingerprint
+from corpus_builder.review.payload import Payload
 
 T = TypeVar("T")
 
@@ -64,7 +65,7 @@ def write_review_page(
     data = {
         "name": path.stem,
         # The browser keeps a person's work under this key, and it marks the saved files.
-        "key": fingerprint([annotator, records]),
+        "key": content_id([annotator, records]),
         "annotator": annotator,
         "decision_format": DECISION_FORMAT,
         "max_sentences": MAX_SENTENCES,

@@ -1,6 +1,5 @@
 """Items to the JSON that the page's scripts read."""
 
-import hashlib
 from collections.abc import Mapping
 from typing import Any
 
@@ -8,6 +7,7 @@ import orjson
 
 from corpus_builder.annotations.decisions import articles_digest, first_start, labelling_method
 from corpus_builder.annotations.lookup import lined_up
+from corpus_builder.digests import content_id
 from corpus_builder.files.pairs import decision_to_record, pair_to_record
 from corpus_builder.records import Decision, Document, Pair
 from corpus_builder.review.differences import as_decided, difference, differences
@@ -49,7 +49,7 @@ class Payload:
         shown = {
             **{name: record[name] for name in _SHOWN if name in record},
             # 0.1.0's pages stored decisions under this key too.
-            "key": fingerprint([pair.id, pair.source.sentences, pair.target.sentences]),
+            "key": content_id([pair.id, pair.source.sentences, pair.target.sentences]),
             "source": self._article(record["source"]),
             "target": self._article(record["target"]),
             "sizes": [len(pair.source.sentences), len(pair.target.sentences)],
@@ -79,10 +79,6 @@ class Payload:
 
     def _article(self, record: Record) -> int:
         return self.articles.setdefault(orjson.dumps(record), len(self.articles))
-
-
-def fingerprint(value: Any) -> str:
-    return hashlib.sha256(orjson.dumps(value)).hexdigest()[:16]
 
 
 def _decision(decision: Decision, pair: Pair) -> Record:

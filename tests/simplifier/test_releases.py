@@ -4,8 +4,8 @@ import pytest
 
 pytest.importorskip("torch", reason="needs the simplifier extra")
 
+from corpus_builder.digests import training_sentence_hash
 from corpus_builder.simplifier import load_model, read_examples
-from corpus_builder.simplifier.data.examples import digest
 from corpus_builder.simplifier.data.splits import split_examples
 
 
@@ -34,7 +34,9 @@ def test_training_keeps_the_splits_of_a_release(cli, release, parts, tmp_path):
     found = split.training, split.validation, split.test
     assert [[(each.text, each.simple) for each in part] for part in found] == list(parts.values())
     cli("simplifier", "train", release, "-o", tmp_path, "--steps", 1, "--no-test")
-    assert not load_model(tmp_path).seen & {digest(hard) for hard, _ in parts["test"]}
+    assert not load_model(tmp_path).seen & {
+        training_sentence_hash(hard) for hard, _ in parts["test"]
+    }
 
 
 def test_a_split_is_simplified_into_one_line_for_each_document(cli, trained, release, parts):

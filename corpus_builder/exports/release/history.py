@@ -3,7 +3,8 @@
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from corpus_builder.exports.outlines import checksum, public_id
+from corpus_builder.digests import checksum
+from corpus_builder.exports.outlines import public_id
 from corpus_builder.exports.release.manifest import Entry
 from corpus_builder.exports.ties import article_marks
 from corpus_builder.records import POSITIONAL_ID, Pair

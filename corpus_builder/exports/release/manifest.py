@@ -1,9 +1,9 @@
 """What a release records about itself, so that it can be checked, restored and continued."""
 
-import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 
+from corpus_builder.digests import file_checksum
 from corpus_builder.errors import UserError
 from corpus_builder.exports.splits import SPLITS, Shares
 from corpus_builder.files.atomic import write_text
@@ -56,7 +56,7 @@ def write_manifest(folder: Path, manifest: Manifest) -> None:
     record = {"format": FORMAT} | {name: getattr(manifest, name) for name in names}
     write_text(folder / MANIFEST, json_line(record).decode())
     files = sorted(path for path in folder.rglob("*") if path.is_file() and path != folder / CARD)
-    lines = (f"{_sha256(path)}  {path.relative_to(folder).as_posix()}\n" for path in files)
+    lines = (f"{file_checksum(path)}  {path.relative_to(folder).as_posix()}\n" for path in files)
     write_text(folder / CHECKSUMS, "".join(lines))
 
 
@@ -68,7 +68,7 @@ def read_manifest(folder: Path) -> Manifest:
             raise UserError(f"not a whole release: it has no {name}", folder, _REMEDY)
     listed = (folder / CHECKSUMS).read_bytes().splitlines()
     for name in needed:
-        if f"{_sha256(folder / name)}  {name}".encode() not in listed:
+        if f"{file_checksum(folder / name)}  {name}".encode() not in listed:
             raise UserError(f"damaged: it does not match {CHECKSUMS}", folder / name, _REMEDY)
     record = read_json(folder / MANIFEST)
     try:
@@ -80,8 +80,3 @@ def read_manifest(folder: Path) -> Manifest:
         return Manifest(record["version"], record["with_text"], splitting, entries)
     except (KeyError, TypeError, AttributeError):
         raise UserError("damaged", folder / MANIFEST, _REMEDY) from None
-
-
-def _sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

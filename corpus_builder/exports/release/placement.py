@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
 
-from corpus_builder.annotations.sampling import seeded_rank
+from corpus_builder.arrays import connected_groups
+from corpus_builder.digests import seeded_rank
 from corpus_builder.errors import UserError
 from corpus_builder.exports.release.history import Tracked
 from corpus_builder.exports.release.manifest import Entry, Splitting
 from corpus_builder.exports.release.near_duplicates import near_duplicates
 from corpus_builder.exports.splits import DEFAULT_SHARES, SPLITS, split_sizes
-from corpus_builder.exports.ties import tied_groups
 from corpus_builder.records import Pair
 
 _HELD_OUT = ("test", "validation")
@@ -82,7 +82,7 @@ class Placement:
         held_out = sum(self._sizes[split] for split in _HELD_OUT) + checked
         stretch = self.splitting.shares is None and held_out <= len(self._pairs) / 2
         free: list[list[int]] = []
-        for members in tied_groups([self._marks[index] for index in new]):
+        for members in connected_groups([self._marks[index] for index in new]):
             group = [new[member] for member in members]
             if self._bound_to(group):
                 free += self._follow_earlier(group, stretch)
@@ -105,7 +105,7 @@ class Placement:
                 else:
                     self._place(index, split)
             group = [i for i in group if i not in self.split_of and i not in self.left_out]
-        groups = tied_groups([self._marks[index] for index in group])
+        groups = connected_groups([self._marks[index] for index in group])
         return [[group[member] for member in members] for members in groups]
 
     def _choose(self, group: list[int], remaining: int, stretch: bool) -> str:

@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
+from corpus_builder.digests import checksum
 from corpus_builder.exports.formats import WORKING_KEYS
-from corpus_builder.exports.outlines import Outline, checksum, public_id
+from corpus_builder.exports.outlines import Outline, public_id
 from corpus_builder.files.pairs import PAIR_KEYS, pair_to_record
 from corpus_builder.records import Document, Pair
 

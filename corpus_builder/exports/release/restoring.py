@@ -6,9 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from corpus_builder.digests import checksum
 from corpus_builder.errors import UserError
 from corpus_builder.exports.omissions import drop_pairs, name_pairs
-from corpus_builder.exports.outlines import Outline, checksum, public_id
+from corpus_builder.exports.outlines import Outline, public_id
 from corpus_builder.exports.release.copies import Copy, copies_in_collection, copies_in_pairs
 from corpus_builder.exports.release.manifest import SPLIT_FILES, read_manifest
 from corpus_builder.exports.release.records import Record, text_checksum

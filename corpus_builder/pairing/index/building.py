@@ -11,10 +11,11 @@ import orjson
 from numpy.typing import NDArray
 
 from corpus_builder.articles.chunks import CHUNK_BYTES, Chunk, read_chunks, row_chunks
-from corpus_builder.articles.duplicates import content_digest, digest
+from corpus_builder.articles.duplicates import content_digest
 from corpus_builder.articles.reading import read_batch
 from corpus_builder.articles.shards import Shard
 from corpus_builder.articles.tables import ArticleRow
+from corpus_builder.digests import text_hash
 from corpus_builder.files.folders import fingerprint
 from corpus_builder.pairing.index.storage import write_blocks
 from corpus_builder.pairing.index.words import ContentWords
@@ -93,7 +94,7 @@ def _article_arrays(articles: list[Article]) -> dict[str, NDArray[Any]]:
     return {
         "days": np.array(days, np.int32),
         "ids": _json_array([article.id for article in articles]),
-        "id_digests": np.array([digest(article.id) for article in articles], np.uint64),
+        "id_digests": np.array([text_hash(article.id) for article in articles], np.uint64),
         "content_digests": np.array([content_digest(article) for article in articles], np.uint64),
         "texts": np.frombuffer(b"".join(texts), np.uint8),
         "text_lengths": np.array([len(text) for text in texts], np.int64),

@@ -12,8 +12,9 @@ import orjson
 from numpy.typing import NDArray
 
 from corpus_builder.arrays import Ints, offsets, owners, ranges
-from corpus_builder.articles.duplicates import REPEATED, SUPERSEDED, conflict, digest
+from corpus_builder.articles.duplicates import REPEATED, SUPERSEDED, conflict
 from corpus_builder.articles.loading import require_articles
+from corpus_builder.digests import text_hash
 from corpus_builder.pairing.index.building import UNDATED
 from corpus_builder.pairing.index.newest import current_rows, keeps_newest, mark_superseded
 from corpus_builder.pairing.index.storage import Block, read_blocks
@@ -100,7 +101,7 @@ class Collection:
 
     def find(self, ids: Iterable[str]) -> Articles:
         """The articles that have these ids, whatever their day."""
-        wanted = np.array([digest(id_) for id_ in ids], np.uint64)
+        wanted = np.array([text_hash(id_) for id_ in ids], np.uint64)
         searched = self if len(wanted) else Collection([], [])
         return searched._select(lambda block: np.isin(block.read("id_digests"), wanted))
 

@@ -1,6 +1,5 @@
 """What the simplifier learns from."""
 
-import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
@@ -43,8 +42,3 @@ def labelled_sentences(examples: Iterable[Example]) -> dict[str, float]:
 
 def distinct_sentences(examples: Iterable[Example]) -> list[str]:
     return list(dict.fromkeys(text for each in examples for text, _ in each.sentences))
-
-
-def digest(text: str) -> int:
-    """A stable 63-bit hash, by which a model knows a sentence without storing it."""
-    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest()) >> 1

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import get_args
 
+from corpus_builder.digests import training_sentence_hash
 from corpus_builder.errors import UserError
 from corpus_builder.simplifier.data.examples import (
     Example,
     Part,
     differing_pairs,
-    digest,
     labelled_sentences,
 )
 
@@ -65,7 +65,7 @@ def split_examples(
 
 def pretraining_split(sentences: Sequence[Example]) -> tuple[list[Example], list[Example]]:
     """Sentences for the paper's first stage, and those that stop it: as many of each level."""
-    levels = by_level(sorted(sentences, key=lambda each: digest(each.text)))
+    levels = by_level(sorted(sentences, key=lambda each: training_sentence_hash(each.text)))
     count = min(_MAX_PRETRAINING_VALIDATION, _HELD_SHARE * len(sentences)) / len(levels)
     count = max(1, round(min(count, min(map(len, levels)) / 2)))
     held = [each for level in levels for each in level[:count]]
@@ -84,7 +84,9 @@ def _hold_out(examples: Sequence[Example], count: int) -> tuple[list[Example], l
     """The rest, and about `count` examples. Pairs that differ are among them if any exist."""
     groups: dict[int, list[Example]] = {}
     for example in examples:
-        groups.setdefault(digest(example.article or example.text), []).append(example)
+        groups.setdefault(training_sentence_hash(example.article or example.text), []).append(
+            example
+        )
     # Where there are pairs, single sentences only serve autoencoding and stay in training.
     paired = {key for key, group in groups.items() if any(each.simple for each in group)}
     differing = [key for key in sorted(paired) if differing_pairs(groups[key])]

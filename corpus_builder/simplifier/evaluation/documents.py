@@ -4,12 +4,12 @@ from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
+from corpus_builder.digests import training_sentence_hash
 from corpus_builder.evaluation.documents import DocumentSari, split_sari
 from corpus_builder.evaluation.sari import corpus_sari
 from corpus_builder.evaluation.words import joined, language_of
 from corpus_builder.linking.groups import grouped_texts
 from corpus_builder.records import Pair
-from corpus_builder.simplifier.data.examples import digest
 from corpus_builder.simplifier.data.reading import source_text
 from corpus_builder.simplifier.edits.records import Revision
 
@@ -30,7 +30,8 @@ def unseen_documents(pairs: Sequence[Pair], seen: Container[int]) -> list[Pair]:
     return [
         pair
         for pair, texts in grouped_texts(pairs)
-        if 2 * sum(digest(hard.strip()) in seen for hard, _ in texts) < max(len(texts), 1)
+        if 2 * sum(training_sentence_hash(hard.strip()) in seen for hard, _ in texts)
+        < max(len(texts), 1)
     ]
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from corpus_builder.digests import training_sentence_hash
 from corpus_builder.errors import UserError
 from corpus_builder.evaluation.sari import corpus_sari
 from corpus_builder.evaluation.words import language_of, words
@@ -15,7 +16,6 @@ from corpus_builder.records import Pair
 from corpus_builder.simplifier.data.examples import (
     Example,
     differing_pairs,
-    digest,
     distinct_sentences,
     labelled_sentences,
 )
@@ -87,10 +87,12 @@ def evaluate(
     levels = {name: each.level(level if each is model else None) for name, each in models.items()}
     seen = set().union(*(() if include_seen else each.seen for each in models.values()))
     tests = [example for example in examples if example.part in (None, "test")]
-    usable = [example for example in tests if digest(example.text) not in seen]
+    usable = [example for example in tests if training_sentence_hash(example.text) not in seen]
     whole = unseen_documents(documents, seen)
     pairs = differing_pairs(usable)
-    labels = {t: n for t, n in labelled_sentences(usable).items() if digest(t) not in seen}
+    labels = {
+        t: n for t, n in labelled_sentences(usable).items() if training_sentence_hash(t) not in seen
+    }
     skipped = {
         "not in the test split": len(examples) - len(tests),
         "seen in training": len(tests) - len(usable),

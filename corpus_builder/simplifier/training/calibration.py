@@ -6,12 +6,12 @@ from itertools import accumulate
 
 import numpy as np
 
+from corpus_builder.digests import training_sentence_hash
 from corpus_builder.evaluation.sari import corpus_sari
 from corpus_builder.simplifier.data.examples import (
     CEFR_LEVELS,
     Example,
     differing_pairs,
-    digest,
     distinct_sentences,
     labelled_sentences,
 )
@@ -27,7 +27,9 @@ _CHECKED_CHARACTERS = 15_000
 
 def checked_pairs(validation: Sequence[Example]) -> list[tuple[str, str]]:
     """The validation pairs that SARI is measured on."""
-    pairs = sorted(differing_pairs(validation), key=lambda pair: digest("".join(pair)))
+    pairs = sorted(
+        differing_pairs(validation), key=lambda pair: training_sentence_hash("".join(pair))
+    )
     before = accumulate((len(hard) for hard, _ in pairs), initial=0)
     return [pair for pair, size in zip(pairs, before, strict=False) if size < _CHECKED_CHARACTERS]
 

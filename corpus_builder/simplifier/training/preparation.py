@@ -7,10 +7,11 @@ from functools import partial
 import numpy as np
 import torch
 
+from corpus_builder.digests import training_sentence_hash
 from corpus_builder.errors import UserError
 from corpus_builder.evaluation.words import language_of
 from corpus_builder.simplifier.data.estimator import Estimator
-from corpus_builder.simplifier.data.examples import Example, digest, distinct_sentences
+from corpus_builder.simplifier.data.examples import Example, distinct_sentences
 from corpus_builder.simplifier.data.splits import Split, pretraining_split
 from corpus_builder.simplifier.data.vocabulary import MAX_TOKENS, Tokens, Vocabulary
 from corpus_builder.simplifier.edits.table import EditTable
@@ -45,7 +46,7 @@ def prepare(split: Split, recipe: Recipe, log: Log) -> Prepared:
     estimator = Estimator.fit(training, tokens)
     table = EditTable.learn([(each.text, each.simple) for each in training if each.simple])
     longest = int(np.percentile([len(each.text) for each in training], _LONGEST_PERCENTILE))
-    seen = frozenset(map(digest, distinct_sentences(training + split.validation)))
+    seen = frozenset(map(training_sentence_hash, distinct_sentences(training + split.validation)))
     model = Simplifier(network, vocabulary, estimator, longest, table, seen=seen)
     size = sum(parameter.numel() for parameter in network.parameters())
     learned = f"{len(vocabulary):,} subwords and {len(table):,} edits"

@@ -4,7 +4,7 @@ import json
 import re
 
 from corpus_builder.annotations.reading import read_annotations
-from corpus_builder.review.payload import fingerprint
+from corpus_builder.digests import content_id
 from tests.review.decided import decided, unnamed
 from tests.samples import write_records
 
@@ -14,7 +14,7 @@ FILL_STORAGE = """for (let size = 1 << 22, n = 0; size >= 1; n++) {
 
 
 def released_entry(record, verdict, **state):
-    key = fingerprint([record["id"], *(record[s]["sentences"] for s in ("source", "target"))])
+    key = content_id([record["id"], *(record[s]["sentences"] for s in ("source", "target"))])
     value = {"links": [[1, 1]], "inserted": [], "verdict": verdict, "time": 1775111400000}
     return f"corpus-builder-review:1:0123456789abcdef:{key}", json.dumps(value | state)
 
