@@ -19,7 +19,7 @@ from corpus_builder.evaluation.cross_validation import fold_models
 from corpus_builder.files.pairs import write_pairs
 from corpus_builder.records import Pair
 from corpus_builder.refined.linking.linker import link_probabilities
-from corpus_builder.refined.model.file import Model, save_model
+from corpus_builder.refined.model import Model, save_model
 from corpus_builder.refined.pairing.choice import choose_sources
 from corpus_builder.refined.training.trainer import Trainer
 

@@ -13,7 +13,7 @@ import click
 
 from corpus_builder.files.pairs import read_pairs
 from corpus_builder.refined.linking.linker import link_probabilities
-from corpus_builder.refined.model.file import load_model
+from corpus_builder.refined.model import load_model
 
 RELEASED = Path(__file__).parents[1] / "tests" / "released" / "0.1.0" / "model.json"
 

@@ -33,7 +33,7 @@ from corpus_builder.pairing.index.words import ContentWords
 from corpus_builder.pairing.known import read_known_pairs
 from corpus_builder.pairing.selection import Selection
 from corpus_builder.records import Alignment, Article, Decision, Document, Pair
-from corpus_builder.refined.model.file import load_model, save_model
+from corpus_builder.refined.model import load_model, save_model
 from corpus_builder.refined.training.trainer import Trainer
 from corpus_builder.report.page import write_report
 from corpus_builder.report.statistics import corpus_statistics, write_statistics

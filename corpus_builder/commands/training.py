@@ -62,7 +62,7 @@ def train(
     """
     from corpus_builder.evaluation.cross_validation import cross_validate
     from corpus_builder.files.jsonl import json_text
-    from corpus_builder.refined.model.file import save_model
+    from corpus_builder.refined.model import save_model
     from corpus_builder.refined.training.rewrites import read_rewrites
     from corpus_builder.refined.training.trainer import Trainer
 

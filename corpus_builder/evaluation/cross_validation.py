@@ -13,7 +13,7 @@ from corpus_builder.evaluation.text_table import text_table
 from corpus_builder.progress import progress
 from corpus_builder.records import Pair
 from corpus_builder.refined.linking.linker import decide, link_probabilities
-from corpus_builder.refined.model.file import Model
+from corpus_builder.refined.model import Model
 from corpus_builder.refined.pairing.choice import choose_sources
 from corpus_builder.refined.training.trainer import Trainer
 from corpus_builder.refined.training.trials import AS_GIVEN, Trial

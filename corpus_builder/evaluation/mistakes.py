@@ -7,7 +7,7 @@ import numpy as np
 
 from corpus_builder.records import Pair
 from corpus_builder.refined.linking.linker import link_matrix, link_probabilities
-from corpus_builder.refined.model.file import load_model
+from corpus_builder.refined.model import load_model
 from corpus_builder.settings import DEFAULTS, Settings
 
 _DOUBT = 0.9

@@ -91,7 +91,7 @@ def _labelled_by(
 
 def in_training(pairs: Sequence[Pair], settings: Settings) -> tuple[list[bool], tuple[str, ...]]:
     """Whether the model has seen each pair, and a note if it cannot tell."""
-    from corpus_builder.refined.model.file import load_model
+    from corpus_builder.refined.model import load_model
 
     model = load_model(settings.model)
     if model.trained_on:
@@ -105,7 +105,7 @@ def in_training(pairs: Sequence[Pair], settings: Settings) -> tuple[list[bool], 
 
 def _cross_validated(pairs: Sequence[Pair], settings: Settings) -> System:
     from corpus_builder.evaluation.cross_validation import fold_models, predict
-    from corpus_builder.refined.model.file import load_model
+    from corpus_builder.refined.model import load_model
     from corpus_builder.refined.training.trainer import Trainer
 
     # A model that has seen these pairs cannot be the start of the folds' models either.

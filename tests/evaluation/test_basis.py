@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 import corpus_builder as cb
-from corpus_builder.refined.model.digests import pair_digest
+from corpus_builder.refined.model import wording_hash
 from tests.annotations.pairs import decision_record, numbered
 from tests.samples import ANNOTATIONS, ROOT, write_records
 
@@ -17,7 +17,7 @@ def evaluate(cli):
 
 
 def model_trained_on(pairs, path):
-    cb.save_model(path, replace(cb.load_model(), trained_on=frozenset(map(pair_digest, pairs))))
+    cb.save_model(path, replace(cb.load_model(), trained_on=frozenset(map(wording_hash, pairs))))
     return path
 
 

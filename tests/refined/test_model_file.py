@@ -3,8 +3,7 @@ from dataclasses import replace
 import pytest
 
 from corpus_builder import Document, Pair, load_model, save_model
-from corpus_builder.refined.model.digests import pair_digest
-from corpus_builder.refined.model.file import SHIPPED
+from corpus_builder.refined.model import SHIPPED, wording_hash
 from tests.samples import ANNOTATIONS, write
 
 
@@ -14,15 +13,15 @@ def pair(sources, targets, id_="p"):
 
 def test_a_model_survives_saving(tmp_path):
     shipped = load_model()
-    save_model(tmp_path / "a", replace(shipped, judges={"other": shipped.articles}))
+    save_model(tmp_path / "a", replace(shipped, reranker=shipped.articles))
     save_model(tmp_path / "b", load_model(tmp_path / "a"))
     assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
-    assert (load_model(tmp_path / "b").judges["other"].weights == shipped.articles.weights).all()
+    assert (load_model(tmp_path / "b").reranker.weights == shipped.articles.weights).all()
 
 
 def test_a_model_knows_its_training_pairs_by_their_wording_alone(tmp_path):
     seen = pair(["首相が３日に来た。", "雨だった。"], ["首相が来ました。"])
-    save_model(tmp_path / "m", replace(load_model(), trained_on=frozenset([pair_digest(seen)])))
+    save_model(tmp_path / "m", replace(load_model(), trained_on=frozenset([wording_hash(seen)])))
     model = load_model(tmp_path / "m")
     assert model.was_trained_on(
         pair(["首相が 3日に来た。雨だった。"], ["首相（しゅしょう）が来ました。"], "other")

@@ -53,7 +53,7 @@ def test_another_shipped_model_under_one_version_is_noticed(folder):
     write(folder / "pairs.csv", f"hard,easy\n{BUS},{BUS}\n")
     options = "--pairs", "pairs.csv", "--methods", "refined"
     rerun(folder, *options, env=env)
-    model = folder / "copy/corpus_builder/refined/model/shipped.json"
+    model = folder / "copy/corpus_builder/refined/shipped.json"
     model.write_bytes(model.read_bytes() + b"\n")
     assert "label-ops-refined" in rerun(folder, *options, env=env)
 

@@ -13,7 +13,7 @@ import numpy as np
 from corpus_builder.arrays import Flags, Floats
 from corpus_builder.records import Pair
 from corpus_builder.refined.linking.wording import KINDS, Wording
-from corpus_builder.refined.model.lexicon import Lexicon
+from corpus_builder.refined.model import Lexicon
 from corpus_builder.refined.overlap.grid import Grid
 from corpus_builder.refined.overlap.matches import Matches, Side
 

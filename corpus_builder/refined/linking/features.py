@@ -9,7 +9,7 @@ from corpus_builder.refined.linking.belief_features import LEFTOVERS, OF_LINKS
 from corpus_builder.refined.linking.cells import Beliefs, Cells
 from corpus_builder.refined.linking.text_features import OF_TEXTS, OVERLAP
 from corpus_builder.refined.linking.wording import KINDS
-from corpus_builder.refined.model.network import Features
+from corpus_builder.refined.model import Features
 
 
 def cell_features(names: Iterable[str], beliefs: Beliefs, judged: Ints) -> Features:

@@ -16,8 +16,7 @@ from corpus_builder.refined.linking.cells import Beliefs, Cells
 from corpus_builder.refined.linking.features import cell_features
 from corpus_builder.refined.linking.repeats import with_repeats, without_repeats
 from corpus_builder.refined.linking.source_sets import SourceSets
-from corpus_builder.refined.model.file import Model, load_model
-from corpus_builder.refined.model.network import Network
+from corpus_builder.refined.model import Model, Network, load_model
 from corpus_builder.settings import Settings
 
 
@@ -33,13 +32,13 @@ def link_sentences(pairs: Iterable[Pair], settings: Settings, cores: int | None)
 def link_probabilities(pairs: Iterable[Pair], model: Model) -> Iterator[Floats]:
     """For each pair, sources by targets: the probability that the two sentences are linked."""
     for batch in batches(pairs):
+        distinct = list(map(without_repeats, batch)) if model.options.collapse_repeats else batch
+        cells = Cells(distinct, model.lexicon, model.options.respell_numbers)
         if model.merges:
-            cells = Cells(list(map(without_repeats, batch)), model.lexicon)
             links = _judge_sets(judge_cells(cells, model.links[:-1]), model.links[-1], model.merges)
-            yield from map(with_repeats, batch, cells.grid.split(links.round(4)))
         else:
-            cells = Cells(batch, model.lexicon, respell=False)
-            yield from cells.grid.split(judge_cells(cells, model.links).links.round(4))
+            links = judge_cells(cells, model.links).links
+        yield from map(with_repeats, batch, cells.grid.split(links.round(4)))
 
 
 def judge_cells(cells: Cells, rounds: Sequence[Network]) -> Beliefs:

@@ -13,7 +13,7 @@ from corpus_builder.arrays import Floats, Ints, offsets, ranges
 from corpus_builder.refined.linking.cells import Beliefs, share
 from corpus_builder.refined.linking.features import cell_features
 from corpus_builder.refined.linking.wording import KINDS
-from corpus_builder.refined.model.network import Features
+from corpus_builder.refined.model import Features
 
 _MOST_SOURCES = 6
 _LEAST_PROBABILITY = 0.01

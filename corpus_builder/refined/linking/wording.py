@@ -9,7 +9,7 @@ import numpy as np
 from corpus_builder.arrays import is_among, mix
 from corpus_builder.linking.batches import sentences_of
 from corpus_builder.records import Pair
-from corpus_builder.refined.model.lexicon import Lexicon
+from corpus_builder.refined.model import Lexicon
 from corpus_builder.refined.overlap.grid import Grid
 from corpus_builder.text.matching import normalize
 from corpus_builder.text.morphemes import Morphemes

@@ -8,7 +8,7 @@ import numpy as np
 
 from corpus_builder.arrays import Floats
 from corpus_builder.pairing.windows import TARGETS_AT_ONCE
-from corpus_builder.refined.model.network import Features
+from corpus_builder.refined.model import Features
 
 _SIZE = 2 * TARGETS_AT_ONCE
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from corpus_builder.arrays import Floats, offsets, owners
 from corpus_builder.records import MAX_SENTENCES, Pair
-from corpus_builder.refined.model.network import Features, Network
+from corpus_builder.refined.model import Features, Network
 from corpus_builder.refined.overlap.grid import Grid
 from corpus_builder.refined.overlap.matches import Matches
 from corpus_builder.refined.pairing.batching import in_batches, joined
@@ -25,8 +25,6 @@ from corpus_builder.text.quantities import quantity_terms
 from corpus_builder.text.sentences import split_sentences
 from corpus_builder.text.terms import Characters
 
-BORROWING = "borrowing"
-"""The name of its network in a model."""
 COUNT_AGAINST = ("isolation", "article length", "missing", "share in source")
 """The endings of the features that may only count against an article."""
 

@@ -12,18 +12,19 @@ from corpus_builder.pairing.known import overruled
 from corpus_builder.pairing.windows import Window
 from corpus_builder.records import Candidate, Pair
 from corpus_builder.refined.linking.linker import decide, link_probabilities
-from corpus_builder.refined.model.file import Model, load_model
+from corpus_builder.refined.model import Model, load_model
 from corpus_builder.refined.pairing.batching import in_batches
-from corpus_builder.refined.pairing.borrowing import BORROWING, with_borrowed
+from corpus_builder.refined.pairing.borrowing import with_borrowed
 from corpus_builder.refined.pairing.features import SourceEvidence
-from corpus_builder.refined.pairing.finalists import BY_LINKS, Finalists, has_a_chance
+from corpus_builder.refined.pairing.finalists import Finalists, has_a_chance
 from corpus_builder.refined.pairing.shortlist import Shortlist, shortlists
 from corpus_builder.settings import Settings
 
 
 def pair_articles(windows: Iterable[Window], settings: Settings) -> Iterator[Pair]:
     model = load_model(settings.model)
-    lists = (listed for w in windows for listed in shortlists(w, plainly=not model.judges))
+    plainly = not model.options.adaptive_shortlists
+    lists = (listed for w in windows for listed in shortlists(w, plainly=plainly))
     return choose_sources(lists, model)
 
 
@@ -33,7 +34,7 @@ def choose_sources(lists: Iterable[Shortlist], model: Model) -> Iterator[Pair]:
         found = _likeliest([listed for listed in batch if listed.sources], model)
         chosen = (overruled(next(found) if s.sources else None, s.known) for s in batch)
         pairs = list(filter(None, chosen))
-        if network := model.judges.get(BORROWING):
+        if network := model.second_sources:
             pairs = with_borrowed(_all_linked(pairs, model), batch, network)
         yield from pairs
 
@@ -42,7 +43,7 @@ def _likeliest(lists: Sequence[Shortlist], model: Model) -> Iterator[Pair]:
     evidence, links = SourceEvidence(lists), {}
     wording, groups = evidence.features(model.articles.features), evidence.groups
     chances = model.articles.probabilities(wording, groups)  # [candidates]
-    if judge := model.judges.get(BY_LINKS):
+    if judge := model.reranker:
         finalists = Finalists.find(
             lists, wording, chances, partial(link_probabilities, model=model)
         )

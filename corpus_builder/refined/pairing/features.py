@@ -9,7 +9,7 @@ import numpy as np
 
 from corpus_builder.arrays import Flags, Floats, Ints, offsets, ranges
 from corpus_builder.records import Article
-from corpus_builder.refined.model.network import Features
+from corpus_builder.refined.model import Features
 from corpus_builder.refined.overlap.grid import Grid
 from corpus_builder.refined.overlap.matches import Matches
 from corpus_builder.refined.pairing.shortlist import Shortlist

@@ -12,7 +12,7 @@ import numpy as np
 from corpus_builder.arrays import Floats, Ints, offsets, sums
 from corpus_builder.articles.by_id import to_document
 from corpus_builder.records import Pair
-from corpus_builder.refined.model.network import Features
+from corpus_builder.refined.model import Features
 from corpus_builder.refined.overlap.grid import Grid
 from corpus_builder.refined.overlap.matches import Matches
 from corpus_builder.refined.pairing.batching import in_batches, joined
@@ -21,8 +21,6 @@ from corpus_builder.refined.pairing.shortlist import Shortlist
 from corpus_builder.text.matching import normalize
 from corpus_builder.text.quantities import quantity_terms
 
-BY_LINKS = "articles by links"
-"""The name, in a model, of the network that judges them."""
 COUNT_AGAINST = ("only in rivals", "depth in source", "quantities: missing")
 """The endings of the features that may only count against a candidate."""
 LEAST_TO_LINK = 0.02

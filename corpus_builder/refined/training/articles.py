@@ -8,12 +8,10 @@ import numpy as np
 from corpus_builder.arrays import Floats, Ints, owners
 from corpus_builder.records import Pair
 from corpus_builder.refined.linking.linker import link_probabilities
-from corpus_builder.refined.model.file import Model
-from corpus_builder.refined.model.network import Features, Network
+from corpus_builder.refined.model import Features, Model, Network
 from corpus_builder.refined.pairing import borrowing, features, finalists
 from corpus_builder.refined.pairing.batching import in_batches, joined
-from corpus_builder.refined.pairing.borrowing import BORROWING
-from corpus_builder.refined.pairing.finalists import BY_LINKS, Finalists
+from corpus_builder.refined.pairing.finalists import Finalists
 from corpus_builder.refined.training.borrowing import Traced, traced_insertions
 from corpus_builder.refined.training.fitting import Cases, fit_new, refit
 from corpus_builder.refined.training.trials import Trial
@@ -39,18 +37,18 @@ def fit_pairing(base: Model, trials: Sequence[Trial], from_scratch: bool) -> Mod
     labels = np.concatenate([trial.labels for trial in trials])
     weights = np.array([trial.weight for trial in trials])[groups]
     first = fit(base.articles, _cases(wording, labels, weights, groups)) or base.articles
-    if not from_scratch and not base.judges:
+    if not from_scratch and not (base.reranker or base.second_sources):
         return replace(base, articles=first)
 
     link = _RememberingLinker(base)
     linked = Finalists.find(lists, wording, first.probabilities(wording, groups), link)
     kept = linked.cases
-    cases = {
-        BY_LINKS: _cases(linked.features, labels[kept], weights[kept], groups[kept]),
-        BORROWING: _borrowing_cases(list(traced_insertions(trials, link))),
-    }
-    judges = {name: fit(base.judges.get(name), cases[name]) for name in cases}
-    return replace(base, articles=first, judges={k: judge for k, judge in judges.items() if judge})
+    reranker = fit(
+        base.reranker, _cases(linked.features, labels[kept], weights[kept], groups[kept])
+    )
+    second = fit(base.second_sources, _borrowing_cases(list(traced_insertions(trials, link))))
+    options = replace(base.options, adaptive_shortlists=True)
+    return replace(base, articles=first, reranker=reranker, second_sources=second, options=options)
 
 
 class _RememberingLinker:

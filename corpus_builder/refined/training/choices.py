@@ -8,7 +8,7 @@ import numpy as np
 
 from corpus_builder.arrays import Floats, Ints, offsets, ranges
 from corpus_builder.refined.linking.source_sets import marginals
-from corpus_builder.refined.model.network import Features, Network
+from corpus_builder.refined.model import Features, Network
 from corpus_builder.refined.training.parameters import (
     averaged,
     blank_network,

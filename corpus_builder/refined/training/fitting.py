@@ -10,7 +10,7 @@ import numpy as np
 from scipy.optimize import Bounds, minimize
 
 from corpus_builder.arrays import Floats, Ints
-from corpus_builder.refined.model.network import Features, Network, choose
+from corpus_builder.refined.model import Features, Network, softmax_with_none
 from corpus_builder.refined.training.parameters import (
     Loss,
     averaged,
@@ -37,7 +37,7 @@ class Cases:
 
     def loss(self, logits: Sequence[Floats]) -> tuple[float, Sequence[Floats]]:
         clipped, groups = np.clip(logits[0], -60, 60), self.groups
-        probabilities = choose(clipped, groups)
+        probabilities = softmax_with_none(clipped, groups)
         sizes = 1 if groups is None else np.bincount(groups)[groups]
         loss = self.weights @ ((clipped - np.log(probabilities)) / sizes - self.labels * clipped)
         return float(loss), [self.weights * (probabilities - self.labels)]

@@ -10,7 +10,7 @@ from corpus_builder.linking.batches import batches
 from corpus_builder.records import Pair
 from corpus_builder.refined.linking.cells import Cells
 from corpus_builder.refined.linking.wording import comparable
-from corpus_builder.refined.model.lexicon import Lexicon
+from corpus_builder.refined.model import Lexicon
 from corpus_builder.text.morphemes import Morphemes
 
 WordChange = tuple[list[str], list[str]]

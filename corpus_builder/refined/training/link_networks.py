@@ -12,9 +12,7 @@ from corpus_builder.refined.linking.cells import Cells
 from corpus_builder.refined.linking.features import cell_features
 from corpus_builder.refined.linking.linker import judge_cells, link_matrix
 from corpus_builder.refined.linking.source_sets import SourceSets
-from corpus_builder.refined.model.file import Model
-from corpus_builder.refined.model.lexicon import Lexicon
-from corpus_builder.refined.model.network import Features, Network
+from corpus_builder.refined.model import Features, Lexicon, Model, Network
 from corpus_builder.refined.training import link_features
 from corpus_builder.refined.training.choices import Choices, Descent
 from corpus_builder.refined.training.fitting import refit_together

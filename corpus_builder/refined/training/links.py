@@ -5,9 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from corpus_builder.records import Pair
-from corpus_builder.refined.model.digests import pair_digest
-from corpus_builder.refined.model.file import Model
-from corpus_builder.refined.model.lexicon import Lexicon
+from corpus_builder.refined.model import Lexicon, Model, wording_hash
 from corpus_builder.refined.training.lexicon import (
     closest_sentences,
     learn_lexicon,
@@ -34,21 +32,23 @@ def fit_linker(
     from_scratch: bool,
 ) -> Model:
     """`base` with its linker fitted to annotated pairs, and to true pairs that have no links."""
-    digests = frozenset(map(pair_digest, pairs))
+    digests = frozenset(map(wording_hash, pairs))
     if rewrites.changes:
-        unlabelled = [pair for pair in unlabelled if pair_digest(pair) not in digests]
-        digests = digests.union(map(pair_digest, unlabelled))
+        unlabelled = [pair for pair in unlabelled if wording_hash(pair) not in digests]
+        digests = digests.union(map(wording_hash, unlabelled))
         lexicon, parts = _lexicons(pairs, unlabelled, rewrites)
     else:
         lexicon, parts = base.lexicon, [(pairs, base.lexicon)]
 
-    respell = from_scratch or base.merges is not None
+    respell = from_scratch or base.options.respell_numbers
     data = [b for part, unseen in parts for b in annotated_batches(part, unseen, 1.0, respell)]
     if from_scratch:
         for part, unseen in parts:
             data += annotated_batches(variations(part), unseen, _MADE_UP_WEIGHT)
         data += annotated_batches(rewrites.documents, lexicon, _MADE_UP_WEIGHT)
         links, merges = fit_networks(data)
+        options = replace(base.options, respell_numbers=True, collapse_repeats=True)
+        base = replace(base, options=options)
     else:
         links, merges = adapt_networks(data, base)
         digests |= base.trained_on

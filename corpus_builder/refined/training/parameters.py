@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from corpus_builder.arrays import Floats
-from corpus_builder.refined.model.network import Features, Network
+from corpus_builder.refined.model import Features, Network
 
 Loss = Callable[[Sequence[Floats]], tuple[float, Sequence[Floats]]]
 """From each network's logits to the loss, and its slope along each logit."""

@@ -9,7 +9,7 @@ from corpus_builder.pairing.known import KnownPairs
 from corpus_builder.pairing.periods import check_collections
 from corpus_builder.pairing.search import indexed
 from corpus_builder.records import Pair
-from corpus_builder.refined.model.file import Model, load_model
+from corpus_builder.refined.model import Model, load_model
 from corpus_builder.refined.training.articles import fit_pairing
 from corpus_builder.refined.training.conditions import build_trials
 from corpus_builder.refined.training.links import fit_linker

@@ -1,1 +1,0 @@
-"""The refined method's fitted parameters."""
