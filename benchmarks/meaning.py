@@ -14,8 +14,8 @@ from collections import Counter
 import fugashi
 import ipadic
 
+from corpus_builder.digests import training_sentence_hash
 from corpus_builder.simplifier import Edit, load_model, read_documents, read_examples
-from corpus_builder.simplifier.data.examples import digest
 from corpus_builder.simplifier.edits.records import edited
 
 _TAGGER = fugashi.GenericTagger(ipadic.MECAB_ARGS)
@@ -38,7 +38,7 @@ def main() -> None:
     model, rng = load_model(arguments.model), random.Random(0)
     texts = [text for pair in read_documents(*arguments.files) for text in pair.source.sentences]
     texts = texts or [each.text for each in read_examples(*arguments.files) if each.differs]
-    unseen = sorted({text for text in texts if digest(text) not in model.seen})
+    unseen = sorted({text for text in texts if training_sentence_hash(text) not in model.seen})
     sources = rng.sample(unseen, min(arguments.sentences, len(unseen)))
     results = list(zip(sources, model.revise(sources), strict=True))
     kept = sum(numbers_and_names(text) == numbers_and_names(it.text) for text, it in results)
