@@ -20,7 +20,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from corpus_builder.files.pairs import write_pairs
 from corpus_builder.methods import label_pairs
-from corpus_builder.pairing.candidates import candidate_pair
+from corpus_builder.pairing.selection import candidate_pair
 from corpus_builder.records import Article, Candidate, Pair
 
 Tokenised = dict[datetime.date, list[tuple[Article, list[str]]]]

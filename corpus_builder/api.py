@@ -29,9 +29,9 @@ from corpus_builder.files.pairs import read_pairs, to_dataframe, write_pairs
 from corpus_builder.linking.cats import align_sentences, sentence_similarities
 from corpus_builder.methods import align_articles, label_pairs
 from corpus_builder.operations import derive_operations
-from corpus_builder.pairing.index.words import ContentWords
 from corpus_builder.pairing.known import read_known_pairs
 from corpus_builder.pairing.selection import Selection
+from corpus_builder.pairing.words import ContentWords
 from corpus_builder.records import Alignment, Article, Decision, Document, Pair
 from corpus_builder.refined.model import load_model, save_model
 from corpus_builder.refined.training.trainer import Trainer

@@ -36,7 +36,7 @@ def tokenise(manifest: Path, output: Path, settings: Settings, cores: int | None
     import json
 
     from corpus_builder.articles.shards import Shard
-    from corpus_builder.pairing.index.building import index_shard
+    from corpus_builder.pairing.indexing import index_shard
 
     index_shard(Shard.from_record(json.loads(manifest.read_bytes())), output, settings, cores)
 
@@ -52,8 +52,8 @@ def check(
     settings: Settings,
 ) -> None:
     """Check the shards against each other and summarise each side."""
-    from corpus_builder.pairing.index.collection import Collection
-    from corpus_builder.pairing.periods import check_collections
+    from corpus_builder.pairing.collection import Collection
+    from corpus_builder.pairing.search import check_collections
 
     loaded = check_collections(Collection.open(sources), Collection.open(targets), settings)
     for summary, path in zip(loaded, summaries, strict=True):
@@ -82,8 +82,8 @@ def find_candidates(
     from corpus_builder.files.pairs import write_pairs
     from corpus_builder.methods import article_pairer
     from corpus_builder.pairing import search
-    from corpus_builder.pairing.index.collection import Collection
-    from corpus_builder.pairing.periods import plan_periods
+    from corpus_builder.pairing.collection import Collection
+    from corpus_builder.pairing.search import plan_periods
 
     periods = plan_periods(Collection.open(sources), Collection.open(targets), settings)
     part_periods = periods[len(periods) * (part - 1) // parts : len(periods) * part // parts]

@@ -14,9 +14,9 @@ from corpus_builder.errors import UserError
 from corpus_builder.files.formats import Format, format_of
 from corpus_builder.files.jsonl import read_jsonl
 from corpus_builder.files.tables import column_key, read_tables
-from corpus_builder.pairing.candidates import RUNNERS_UP
-from corpus_builder.pairing.index.collection import Articles, Collection, take_rows
-from corpus_builder.pairing.index.words import WordCounts
+from corpus_builder.pairing.collection import Articles, Collection, take_rows
+from corpus_builder.pairing.selection import RUNNERS_UP
+from corpus_builder.pairing.words import WordCounts
 from corpus_builder.records import Article, Candidate, Pair, pair_id
 from corpus_builder.settings import DEFAULTS, Settings
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from corpus_builder.pairing.candidates import RUNNERS_UP, candidate_pair
 from corpus_builder.pairing.known import overruled
+from corpus_builder.pairing.selection import RUNNERS_UP, candidate_pair
 from corpus_builder.pairing.windows import Window
 from corpus_builder.records import Candidate, Pair
 from corpus_builder.settings import Settings

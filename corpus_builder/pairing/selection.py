@@ -1,13 +1,29 @@
 """The cut-off: which of the best candidates become pairs."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from corpus_builder.articles.by_id import to_document
 from corpus_builder.errors import UserError
-from corpus_builder.records import Pair
+from corpus_builder.records import Article, Candidate, Pair, pair_id
 from corpus_builder.settings import Settings
 from corpus_builder.summary import Summary
+
+RUNNERS_UP = 3
+
+
+def candidate_pair(source: Article, target: Article, ranking: Sequence[Candidate]) -> Pair:
+    """`ranking` starts with `source`."""
+    return Pair(
+        pair_id(source.id, target.id),
+        to_document(source),
+        to_document(target),
+        similarity=ranking[0].similarity,
+        probability=ranking[0].probability,
+        runners_up=tuple(ranking[1 : 1 + RUNNERS_UP]),
+    )
+
 
 _THRESHOLDS = [step / 20 for step in range(21)]
 

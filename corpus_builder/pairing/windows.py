@@ -1,17 +1,114 @@
 """Each day's targets with the sources around them, which alone decide their results."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from corpus_builder.arrays import Floats, Ints, owners
-from corpus_builder.pairing.candidates import candidate_pair
-from corpus_builder.pairing.periods import Period
-from corpus_builder.pairing.pool import Pool
-from corpus_builder.records import Candidate, Pair
+from corpus_builder.arrays import Floats, Ints, offsets, owners, ranges, sums
+from corpus_builder.pairing.collection import Collection, stack
+from corpus_builder.pairing.known import KnownSources
+from corpus_builder.pairing.selection import candidate_pair
+from corpus_builder.records import Article, Candidate, Pair
+
+_MOST_POSTINGS = 10_000
+
+
+class RareWords:
+    def __init__(self, counts: csr_array) -> None:
+        """`counts` is [articles, words]."""
+        by_word = counts.tocsc()
+        self._starts, self._articles = by_word.indptr, by_word.indices
+
+    def search(
+        self, words: Ints, weights: Floats, rows: range, count: int, sizes: Floats | None = None
+    ) -> Ints:
+        """The `count` articles among `rows` that have most of the words' weight for their size.
+
+        `words` and `weights` are [words], `sizes` is [rows], and the result is best first. Words
+        are taken from the rarest on, for as long as their articles are few enough to visit.
+        """
+        lengths = self._starts[words + 1] - self._starts[words]
+        order = np.argsort(lengths, kind="stable")
+        taken = order[np.cumsum(lengths[order]) - lengths[order] < _MOST_POSTINGS]
+        visited = np.minimum(lengths[taken], _MOST_POSTINGS)
+        articles = self._articles[ranges(self._starts[words[taken]], visited)]
+        inside = (articles >= rows.start) & (articles < rows.stop)
+        found, places = np.unique(articles[inside], return_inverse=True)
+        totals = sums(places, np.repeat(weights[taken], visited)[inside])
+        if sizes is not None:
+            totals /= sizes[found - rows.start]
+        return np.asarray(found[np.argsort(-totals, kind="stable")[:count]])
+
+
+@dataclass(frozen=True)
+class Counts:
+    """A sparse table of [articles, words] whose runs of rows are taken without copying."""
+
+    starts: Ints
+    """[articles + 1]: where each row starts in `words` and `values`."""
+    words: Ints
+    values: Floats
+    width: int
+
+    def __getitem__(self, rows: range) -> csr_array:
+        starts = self.starts[rows.start : rows.stop + 1]
+        entries = slice(starts[0], starts[-1])
+        parts = self.values[entries], self.words[entries], starts - starts[0]
+        return csr_array(parts, (len(rows), self.width))
+
+    def words_of(self, rows: range) -> Ints:
+        return self.words[self.starts[rows.start] : self.starts[rows.stop]]
+
+    def frequencies(self, rows: range) -> Ints:
+        """[words]: how many of these articles have each."""
+        return np.bincount(self.words_of(rows), minlength=self.width)
+
+
+@dataclass(frozen=True)
+class Period:
+    sources: Collection
+    targets: Collection
+    first_day: int
+    last_day: int
+    window_days: int | None
+    """None when dates play no part."""
+    known: KnownSources
+    share: slice = field(default_factory=lambda: slice(None))
+    """Which of each day's targets to pair. The others still count towards the idf."""
+
+
+class Pool:
+    def __init__(self, period: Period) -> None:
+        reach = period.window_days or 0
+        self.sources = period.sources.read(period.first_day - reach, period.last_day + reach)
+        self.targets = period.targets.read(period.first_day, period.last_day)
+        parts = [self.sources.counts, self.targets.counts, period.known.counts]
+        joint = stack(parts)
+        self.vocabulary = joint.vocabulary
+        """[words]: their hashes, sorted."""
+        starts, values = offsets(joint.row_lengths).astype(np.int32), joint.counts.astype(float)
+        self.source_counts, self.target_counts, self._known_counts = (
+            Counts(starts[first:], joint.words, values, max(1, len(joint.vocabulary)))
+            for first in offsets([len(part.row_lengths) for part in parts])[:-1]
+        )
+        self._known = period.known.articles
+        self._known_rows = {target: row for row, target in enumerate(self._known)}
+
+    @cached_property
+    def rare_words(self) -> RareWords:
+        """The index of the sources."""
+        return RareWords(self.source_counts[range(len(self.sources.ids))])
+
+    def known_source(self, target_row: int) -> tuple[Article, csr_array] | None:
+        """The source that the user gave for a target, and its counts as [1, words]."""
+        target = self.targets.ids[target_row]
+        if (row := self._known_rows.get(target)) is None:
+            return None
+        return self._known[target], self._known_counts[range(row, row + 1)]
+
 
 TARGETS_AT_ONCE = 32
 _DIGITS = 6

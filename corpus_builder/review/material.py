@@ -12,7 +12,7 @@ from corpus_builder.errors import UserError
 from corpus_builder.files.pairs import stream_pairs
 from corpus_builder.files.run_folder import RunFolder
 from corpus_builder.methods import label_pairs
-from corpus_builder.pairing.index.collection import Collection
+from corpus_builder.pairing.collection import Collection
 from corpus_builder.records import Document, Pair, pair_id
 from corpus_builder.review.page import within_limit
 from corpus_builder.settings import DEFAULTS, LABEL_SETTINGS, Method, Settings

@@ -10,8 +10,7 @@ from corpus_builder import Document, Pair, evaluate, label_pairs, load_model, re
 from corpus_builder.arrays import mix
 from corpus_builder.records import MAX_SENTENCES
 from corpus_builder.refined.linking.cells import Cells
-from corpus_builder.refined.overlap.grid import Grid
-from corpus_builder.refined.overlap.matches import Matches
+from corpus_builder.refined.overlap import Grid, Matches
 from corpus_builder.text.terms import Terms
 from tests.samples import ANNOTATIONS, BUS, WHALE
 

@@ -14,8 +14,7 @@ from corpus_builder.arrays import Flags, Floats
 from corpus_builder.records import Pair
 from corpus_builder.refined.linking.wording import KINDS, Wording
 from corpus_builder.refined.model import Lexicon
-from corpus_builder.refined.overlap.grid import Grid
-from corpus_builder.refined.overlap.matches import Matches, Side
+from corpus_builder.refined.overlap import Grid, Matches, Side
 
 SideName = Literal["source", "target"]
 
@@ -83,7 +82,7 @@ class Cells:
         return per_text[(self.grid.rows if side == "source" else self.grid.columns).text]
 
 
-class Beliefs:
+class LinkProbabilities:
     """What follows from `links`, each cell's probability in the previous round."""
 
     def __init__(self, cells: Cells, links: Floats) -> None:
@@ -108,9 +107,11 @@ class Beliefs:
         return np.maximum(grid.above(self.other_targets - left) + below_left, 0)
 
     @cached_property
-    def best(self) -> "Beliefs":
+    def best(self) -> "LinkProbabilities":
         """The same if each target had only its likeliest source."""
-        return Beliefs(self.cells, self.links * (self.links == self.grid.columns.best(self.links)))
+        return LinkProbabilities(
+            self.cells, self.links * (self.links == self.grid.columns.best(self.links))
+        )
 
     def habit(self, counts: Floats) -> Floats:
         """The mean of `counts` over the pair's links, which shows how its rewriter works."""

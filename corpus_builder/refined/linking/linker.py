@@ -1,5 +1,6 @@
 """Sentence links from networks that judge every (source, target) cell, in rounds."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -12,9 +13,8 @@ from corpus_builder.linking.batches import batches
 from corpus_builder.parallel import parallel_map
 from corpus_builder.progress import progress
 from corpus_builder.records import Alignment, Pair
-from corpus_builder.refined.linking.cells import Beliefs, Cells
+from corpus_builder.refined.linking.cells import Cells, LinkProbabilities
 from corpus_builder.refined.linking.features import cell_features
-from corpus_builder.refined.linking.repeats import with_repeats, without_repeats
 from corpus_builder.refined.linking.source_sets import SourceSets
 from corpus_builder.refined.model import Model, Network, load_model
 from corpus_builder.settings import Settings
@@ -35,24 +35,26 @@ def link_probabilities(pairs: Iterable[Pair], model: Model) -> Iterator[Floats]:
         distinct = list(map(without_repeats, batch)) if model.options.collapse_repeats else batch
         cells = Cells(distinct, model.lexicon, model.options.respell_numbers)
         if model.merges:
-            links = _judge_sets(judge_cells(cells, model.links[:-1]), model.links[-1], model.merges)
+            links = _judge_sets(
+                predict_links(cells, model.links[:-1]), model.links[-1], model.merges
+            )
         else:
-            links = judge_cells(cells, model.links).links
+            links = predict_links(cells, model.links).links
         yield from map(with_repeats, batch, cells.grid.split(links.round(4)))
 
 
-def judge_cells(cells: Cells, rounds: Sequence[Network]) -> Beliefs:
+def predict_links(cells: Cells, rounds: Sequence[Network]) -> LinkProbabilities:
     """Judge each plausible cell on its own, in each round by what the last one believed."""
-    beliefs = Beliefs(cells, np.zeros(cells.grid.size))
+    beliefs = LinkProbabilities(cells, np.zeros(cells.grid.size))
     for network in rounds:
         features = cell_features(network.features, beliefs, cells.plausible)
         links = np.zeros(cells.grid.size)
         links[cells.plausible] = network.probabilities(features)
-        beliefs = Beliefs(cells, links)
+        beliefs = LinkProbabilities(cells, links)
     return beliefs
 
 
-def _judge_sets(beliefs: Beliefs, singles: Network, merges: Network) -> Floats:
+def _judge_sets(beliefs: LinkProbabilities, singles: Network, merges: Network) -> Floats:
     sets = SourceSets(beliefs)
     of_singles = singles.logits(sets.single_features(singles.features))
     of_merges = merges.logits(sets.merge_features(merges.features))
@@ -80,3 +82,34 @@ def link_matrix(pair: Pair) -> Floats:
 
 def _align(settings: Settings, batch: Sequence[Pair]) -> list[Alignment]:
     return list(map(decide, link_probabilities(batch, load_model(settings.model))))
+
+
+def without_repeats(pair: Pair) -> Pair:
+    source, target = (
+        replace(side, sentences=tuple(dict.fromkeys(side.sentences)))
+        for side in (pair.source, pair.target)
+    )
+    return Pair(pair.id, source, target)
+
+
+def with_repeats(pair: Pair, links: Floats) -> Floats:
+    """Sources by targets of `pair`, from those of `without_repeats(pair)`.
+
+    A target's nth copy gets the links to each source's nth copy, or to its last.
+    """
+    shape = len(pair.source.sentences), len(pair.target.sentences)
+    if links.shape == shape:
+        return links
+    sources, full = _copies(pair.source.sentences), np.zeros(shape)
+    for columns, column_links in zip(_copies(pair.target.sentences), links.T, strict=True):
+        for copy, column in enumerate(columns):
+            full[[rows[min(copy, len(rows) - 1)] for rows in sources], column] = column_links
+    return full
+
+
+def _copies(sentences: Sequence[str]) -> list[list[int]]:
+    """Where each distinct sentence stands."""
+    places = defaultdict(list)
+    for place, sentence in enumerate(sentences):
+        places[sentence].append(place)
+    return list(places.values())

@@ -10,7 +10,7 @@ from itertools import product
 import numpy as np
 
 from corpus_builder.arrays import Floats, Ints, offsets, ranges
-from corpus_builder.refined.linking.cells import Beliefs, share
+from corpus_builder.refined.linking.cells import LinkProbabilities, share
 from corpus_builder.refined.linking.features import cell_features
 from corpus_builder.refined.linking.wording import KINDS
 from corpus_builder.refined.model import Features
@@ -23,7 +23,7 @@ _NEARLY_EVEN, _JUST_OVER_EVEN = 0.4, 0.5001
 class SourceSets:
     """Each target's few likeliest sources by the last round, best first, and each two of them."""
 
-    def __init__(self, beliefs: Beliefs) -> None:
+    def __init__(self, beliefs: LinkProbabilities) -> None:
         self._beliefs = beliefs
         targets, links = beliefs.grid.columns.text, beliefs.links
         likely = np.flatnonzero(links > _LEAST_PROBABILITY)

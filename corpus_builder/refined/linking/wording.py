@@ -10,7 +10,7 @@ from corpus_builder.arrays import is_among, mix
 from corpus_builder.linking.batches import sentences_of
 from corpus_builder.records import Pair
 from corpus_builder.refined.model import Lexicon
-from corpus_builder.refined.overlap.grid import Grid
+from corpus_builder.refined.overlap import Grid
 from corpus_builder.text.matching import normalize
 from corpus_builder.text.morphemes import Morphemes
 from corpus_builder.text.quantities import quantity_terms, respelt

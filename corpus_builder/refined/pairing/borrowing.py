@@ -13,13 +13,16 @@ import numpy as np
 from corpus_builder.arrays import Floats, offsets, owners
 from corpus_builder.records import MAX_SENTENCES, Pair
 from corpus_builder.refined.model import Features, Network
-from corpus_builder.refined.overlap.grid import Grid
-from corpus_builder.refined.overlap.matches import Matches
-from corpus_builder.refined.pairing.batching import in_batches, joined
-from corpus_builder.refined.pairing.features import READ_CHARACTERS, delay_features, share
-from corpus_builder.refined.pairing.finalists import has_a_chance
-from corpus_builder.refined.pairing.mentions import Mention
-from corpus_builder.refined.pairing.shortlist import Shortlist
+from corpus_builder.refined.overlap import Grid, Matches
+from corpus_builder.refined.pairing.features import (
+    READ_CHARACTERS,
+    concatenate_features,
+    delay_features,
+    has_a_chance,
+    in_batches,
+    share,
+)
+from corpus_builder.refined.pairing.shortlist import Mention, Shortlist
 from corpus_builder.text.matching import normalize
 from corpus_builder.text.quantities import quantity_terms
 from corpus_builder.text.sentences import split_sentences
@@ -107,8 +110,8 @@ def borrowing_features(batch: Sequence[Insertion]) -> Features:
         "isolation": np.array([i.isolation(mention) for i in batch for mention in i.mentions]),
         "article length": np.log([len(mention.article.text) for mention in mentions]),
         **dict(delay_features(np.array([mention.delay for mention in mentions]))),
-        **joined(dict(_overlap(part)) for part in in_batches(batch)),
-        **joined(dict(_absences(part)) for part in in_batches(batch)),
+        **concatenate_features(dict(_overlap(part)) for part in in_batches(batch)),
+        **concatenate_features(dict(_absences(part)) for part in in_batches(batch)),
     }
 
 

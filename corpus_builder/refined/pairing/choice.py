@@ -7,16 +7,19 @@ from functools import partial
 import numpy as np
 
 from corpus_builder.arrays import Floats, offsets
-from corpus_builder.pairing.candidates import candidate_pair
 from corpus_builder.pairing.known import overruled
+from corpus_builder.pairing.selection import candidate_pair
 from corpus_builder.pairing.windows import Window
 from corpus_builder.records import Candidate, Pair
 from corpus_builder.refined.linking.linker import decide, link_probabilities
 from corpus_builder.refined.model import Model, load_model
-from corpus_builder.refined.pairing.batching import in_batches
 from corpus_builder.refined.pairing.borrowing import with_borrowed
-from corpus_builder.refined.pairing.features import SourceEvidence
-from corpus_builder.refined.pairing.finalists import Finalists, has_a_chance
+from corpus_builder.refined.pairing.features import (
+    SourceEvidence,
+    TopCandidates,
+    has_a_chance,
+    in_batches,
+)
 from corpus_builder.refined.pairing.shortlist import Shortlist, shortlists
 from corpus_builder.settings import Settings
 
@@ -44,7 +47,7 @@ def _likeliest(lists: Sequence[Shortlist], model: Model) -> Iterator[Pair]:
     wording, groups = evidence.features(model.articles.features), evidence.groups
     chances = model.articles.probabilities(wording, groups)  # [candidates]
     if judge := model.reranker:
-        finalists = Finalists.find(
+        finalists = TopCandidates.find(
             lists, wording, chances, partial(link_probabilities, model=model)
         )
         if links := dict(zip(cases := finalists.cases, finalists.links, strict=True)):

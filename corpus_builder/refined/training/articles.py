@@ -9,15 +9,14 @@ from corpus_builder.arrays import Floats, Ints, owners
 from corpus_builder.records import Pair
 from corpus_builder.refined.linking.linker import link_probabilities
 from corpus_builder.refined.model import Features, Model, Network
-from corpus_builder.refined.pairing import borrowing, features, finalists
-from corpus_builder.refined.pairing.batching import in_batches, joined
-from corpus_builder.refined.pairing.finalists import Finalists
+from corpus_builder.refined.pairing import borrowing, features
+from corpus_builder.refined.pairing.features import TopCandidates, concatenate_features, in_batches
 from corpus_builder.refined.training.borrowing import Traced, traced_insertions
 from corpus_builder.refined.training.fitting import Cases, fit_new, refit
 from corpus_builder.refined.training.trials import Trial
 
 _PENALTY, _REFIT_PENALTY = 3.0, 10.0
-_COUNT_AGAINST = features.COUNT_AGAINST + finalists.COUNT_AGAINST + borrowing.COUNT_AGAINST
+_COUNT_AGAINST = features.COUNT_AGAINST + borrowing.COUNT_AGAINST
 
 
 def fit_pairing(base: Model, trials: Sequence[Trial], from_scratch: bool) -> Model:
@@ -30,7 +29,7 @@ def fit_pairing(base: Model, trials: Sequence[Trial], from_scratch: bool) -> Mod
 
     wanted = () if from_scratch else base.articles.features
     lists = [trial.shortlist for trial in trials]
-    wording = joined(
+    wording = concatenate_features(
         [features.SourceEvidence(batch).features(wanted) for batch in in_batches(lists)]
     )
     groups = owners([len(listed.sources) for listed in lists])
@@ -41,7 +40,7 @@ def fit_pairing(base: Model, trials: Sequence[Trial], from_scratch: bool) -> Mod
         return replace(base, articles=first)
 
     link = _RememberingLinker(base)
-    linked = Finalists.find(lists, wording, first.probabilities(wording, groups), link)
+    linked = TopCandidates.find(lists, wording, first.probabilities(wording, groups), link)
     kept = linked.cases
     reranker = fit(
         base.reranker, _cases(linked.features, labels[kept], weights[kept], groups[kept])

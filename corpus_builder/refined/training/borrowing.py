@@ -8,8 +8,8 @@ from corpus_builder.articles.by_id import to_document
 from corpus_builder.records import Pair
 from corpus_builder.refined.linking.linker import decide
 from corpus_builder.refined.pairing.borrowing import Insertion, insertions
-from corpus_builder.refined.pairing.finalists import Linker
-from corpus_builder.refined.pairing.mentions import Mention
+from corpus_builder.refined.pairing.features import Linker
+from corpus_builder.refined.pairing.shortlist import Mention
 from corpus_builder.refined.training.trials import Trial
 
 _WITHOUT_ITS_ARTICLE, _FROM_NOWHERE = 0.2, 2.0

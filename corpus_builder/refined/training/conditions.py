@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from corpus_builder.pairing.index.collection import Collection
+from corpus_builder.pairing.collection import Collection
 from corpus_builder.pairing.search import indexed
 from corpus_builder.records import Article, Pair
 from corpus_builder.refined.pairing.shortlist import Shortlist

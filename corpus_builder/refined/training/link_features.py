@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable
 
-from corpus_builder.refined.linking.belief_features import LEFTOVERS, OF_LINKS
-from corpus_builder.refined.linking.text_features import OF_TEXTS, OVERLAP
+from corpus_builder.refined.linking.features import LEFTOVERS, OF_LINKS, OF_TEXTS, OVERLAP
 
 _FIRST_KINDS = (
     "kanji",

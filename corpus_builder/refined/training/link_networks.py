@@ -10,7 +10,7 @@ from corpus_builder.linking.batches import batches
 from corpus_builder.records import Pair
 from corpus_builder.refined.linking.cells import Cells
 from corpus_builder.refined.linking.features import cell_features
-from corpus_builder.refined.linking.linker import judge_cells, link_matrix
+from corpus_builder.refined.linking.linker import link_matrix, predict_links
 from corpus_builder.refined.linking.source_sets import SourceSets
 from corpus_builder.refined.model import Features, Lexicon, Model, Network
 from corpus_builder.refined.training import link_features
@@ -66,7 +66,9 @@ def _cell_choices(
     data: Sequence[AnnotatedBatch], earlier: Sequence[Network], names: Sequence[str]
 ) -> tuple[list[Features], Choices]:
     """Each plausible cell on its own, as the `earlier` rounds leave it."""
-    tables = [cell_features(names, judge_cells(b.cells, earlier), b.cells.plausible) for b in data]
+    tables = [
+        cell_features(names, predict_links(b.cells, earlier), b.cells.plausible) for b in data
+    ]
     labels = [batch.labels[batch.cells.plausible] for batch in data]
     weights = np.repeat([batch.weight for batch in data], list(map(len, labels)))
     return [_joined(tables)], Choices(np.ones(len(weights), int), weights, [np.concatenate(labels)])
@@ -78,7 +80,7 @@ def _set_choices(
     singles: Sequence[str],
     merges: Sequence[str],
 ) -> tuple[list[Features], Choices]:
-    sets = [SourceSets(judge_cells(batch.cells, earlier)) for batch in data]
+    sets = [SourceSets(predict_links(batch.cells, earlier)) for batch in data]
     labelled = [(batch.labels, of_batch) for batch, of_batch in zip(data, sets, strict=True)]
     tables = [
         _joined([s.single_features(singles) for s in sets]),

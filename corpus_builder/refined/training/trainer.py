@@ -4,10 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from corpus_builder.errors import UserError
-from corpus_builder.pairing.index.building import ArticleInput
+from corpus_builder.pairing.indexing import ArticleInput
 from corpus_builder.pairing.known import KnownPairs
-from corpus_builder.pairing.periods import check_collections
-from corpus_builder.pairing.search import indexed
+from corpus_builder.pairing.search import check_collections, indexed
 from corpus_builder.records import Pair
 from corpus_builder.refined.model import Model, load_model
 from corpus_builder.refined.training.articles import fit_pairing

@@ -3,12 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from corpus_builder.pairing.index.collection import Collection
-from corpus_builder.pairing.periods import plan_periods
+from corpus_builder.pairing.collection import Collection
+from corpus_builder.pairing.search import plan_periods
 from corpus_builder.pairing.windows import windows
 from corpus_builder.records import Pair
-from corpus_builder.refined.pairing.mentions import Mention
-from corpus_builder.refined.pairing.shortlist import Shortlist, shortlists
+from corpus_builder.refined.pairing.shortlist import Mention, Shortlist, shortlists
 from corpus_builder.settings import Settings
 from corpus_builder.text.sentences import split_sentences
 

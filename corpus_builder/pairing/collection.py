@@ -1,11 +1,12 @@
 """One side's indexed articles, across any number of shards."""
 
 import datetime
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 import orjson
@@ -15,12 +16,90 @@ from corpus_builder.arrays import Ints, offsets, owners, ranges
 from corpus_builder.articles.duplicates import REPEATED, SUPERSEDED, conflict
 from corpus_builder.articles.loading import require_articles
 from corpus_builder.digests import text_hash
-from corpus_builder.pairing.index.building import UNDATED
-from corpus_builder.pairing.index.newest import current_rows, keeps_newest, mark_superseded
-from corpus_builder.pairing.index.storage import Block, read_blocks
-from corpus_builder.pairing.index.words import WordCounts
+from corpus_builder.files.atomic import atomic_path
+from corpus_builder.pairing.words import WordCounts
 from corpus_builder.records import Article
 from corpus_builder.summary import Summary
+
+UNDATED = 0
+"""The day number of an article with no date."""
+_LENGTH_BYTES = 8
+
+
+class BlockWriter:
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        self.blocks: list[dict[str, Any]] = []
+        self.about: dict[str, Any] = {}
+
+    def write(self, arrays: Mapping[str, NDArray[Any]], about: Mapping[str, Any]) -> None:
+        places = {}
+        for name, array in arrays.items():
+            places[name] = self._file.tell(), array.dtype.str, len(array)
+            self._file.write(array.data)
+        self.blocks.append({"places": places, "about": about})
+
+
+@contextmanager
+def write_blocks(path: Path) -> Iterator[BlockWriter]:
+    """The arrays come first, then a JSON table of contents, then the length of that table."""
+    with atomic_path(path, "anything") as scratch, scratch.open("wb") as file:
+        scratch.chmod(0o600)  # It holds all of the input's text, which may be licensed.
+        yield (writer := BlockWriter(file))
+        contents = orjson.dumps({"blocks": writer.blocks, "about": writer.about})
+        file.write(contents + len(contents).to_bytes(_LENGTH_BYTES))
+
+
+@dataclass(frozen=True)
+class Block:
+    path: Path
+    places: dict[str, tuple[int, str, int]]
+    about: dict[str, Any]
+
+    def read(self, name: str, start: int = 0, stop: int | None = None) -> NDArray[Any]:
+        offset, code, length = self.places[name]
+        dtype = np.dtype(code)
+        with self.path.open("rb", buffering=0) as file:
+            file.seek(offset + start * dtype.itemsize)
+            count = (length if stop is None else stop) - start
+            return np.frombuffer(file.read(count * dtype.itemsize), dtype)
+
+    def length(self, name: str) -> int:
+        return self.places[name][2]
+
+    def read_json(self, name: str) -> Any:
+        return orjson.loads(self.read(name).data)
+
+
+def read_blocks(path: Path) -> tuple[list[Block], dict[str, Any]]:
+    with path.open("rb") as file:
+        file.seek(-_LENGTH_BYTES, 2)
+        length = int.from_bytes(file.read())
+        file.seek(-_LENGTH_BYTES - length, 2)
+        contents = orjson.loads(file.read(length))
+    return [Block(path, **block) for block in contents["blocks"]], contents["about"]
+
+
+def keeps_newest(blocks: list[Block]) -> bool:
+    return any("newness" in block.places for block in blocks)
+
+
+def mark_superseded(blocks: list[Block]) -> None:
+    """Of the copies of one id, all but the newest. Of equally new ones, the last stays."""
+    ids = np.concatenate([block.read("id_digests") for block in blocks])
+    order = np.lexsort((np.concatenate([block.read("newness") for block in blocks]), ids))
+    superseded = np.zeros(len(ids), np.bool_)
+    superseded[order[:-1]] = ids[order[:-1]] == ids[order[1:]]
+    bounds = offsets([block.length("days") for block in blocks])
+    for block, marks in zip(blocks, np.split(superseded, bounds[1:-1]), strict=True):
+        block.about["superseded"] = np.flatnonzero(marks)
+
+
+def current_rows(block: Block) -> NDArray[np.bool_]:
+    """Which of the block's rows no newer copy replaces."""
+    current = np.ones(block.length("days"), np.bool_)
+    current[block.about.get("superseded", [])] = False
+    return current
 
 
 @dataclass(frozen=True)

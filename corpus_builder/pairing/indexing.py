@@ -17,8 +17,8 @@ from corpus_builder.articles.shards import Shard
 from corpus_builder.articles.tables import ArticleRow
 from corpus_builder.digests import text_hash
 from corpus_builder.files.folders import fingerprint
-from corpus_builder.pairing.index.storage import write_blocks
-from corpus_builder.pairing.index.words import ContentWords
+from corpus_builder.pairing.collection import UNDATED, write_blocks
+from corpus_builder.pairing.words import ContentWords
 from corpus_builder.parallel import parallel_map
 from corpus_builder.progress import progress
 from corpus_builder.records import Article
@@ -26,9 +26,6 @@ from corpus_builder.settings import Settings
 from corpus_builder.summary import Summary, printable
 
 ArticleInput = str | Path | Iterable[str | Path | Article]
-
-UNDATED = 0
-"""The day number of an article with no date."""
 
 
 def index_articles(inputs: ArticleInput, path: Path, settings: Settings, cores: int | None) -> None:

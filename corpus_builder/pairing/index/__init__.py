@@ -1,1 +1,0 @@
-"""Articles to word counts on disk, read back a few weeks at a time."""

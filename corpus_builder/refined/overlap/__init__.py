@@ -1,1 +1,0 @@
-"""What texts share, term by term. The refined features are built on it."""
