@@ -8,12 +8,12 @@ import pandas as pd
 import pytest
 
 import corpus_builder
-from corpus_builder.commands import main
+from corpus_builder.commands import COMMANDS
 from corpus_builder.parallel import available_cores, parallel_map
 from tests.samples import ANNOTATIONS, SOURCE
 
 
-@pytest.mark.parametrize("name", [name for name in main.commands if name != "job"])
+@pytest.mark.parametrize("name", [name for name in COMMANDS if name != "job"])
 def test_help_has_an_example(cli, name):
     assert f"corpus-builder {name}" in cli(name, "--help").stdout
 

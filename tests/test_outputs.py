@@ -9,7 +9,7 @@ import pytest
 
 import corpus_builder as cb
 from corpus_builder.commands import main
-from corpus_builder.commands.paths import Input, Output
+from corpus_builder.commands.options import GuardedCommand, Input, Output
 from corpus_builder.files.atomic import atomic_folder
 from tests.samples import ANNOTATIONS, EXAMPLE_OPTIONS, ROOT, SOURCE, read_records, write
 
@@ -17,7 +17,8 @@ RELEASED = ROOT / "tests/released/0.1.0"
 
 
 def commands(group=main, words=()):
-    for name, command in group.commands.items():
+    for name in group.list_commands(None):
+        command = group.get_command(None, name)
         if isinstance(command, click.Group):
             yield from commands(command, (*words, name))
         else:
@@ -52,6 +53,7 @@ def command_line(command, values, folder):
 
 def test_every_path_on_a_command_line_is_an_input_or_an_output():
     for words, command in commands():
+        assert isinstance(command, GuardedCommand), words
         for parameter in parameters(command, (click.Path, click.File)):
             assert isinstance(parameter.type, Input | Output), (words, parameter.name)
     assert len(OUTPUTS) > 25

@@ -1,6 +1,6 @@
-"""The `corpus-builder` command. Commands only read, call the library and write.
+"""The `corpus-builder` command, whose subcommands only read, call the library and write.
 
-Each imports what it needs when it runs, so that `--help` and short jobs start at once.
+A subcommand's module is imported only when that subcommand is used, so `--help` starts at once.
 """
 
 import atexit
@@ -8,33 +8,57 @@ import gc
 import os
 import signal
 import sys
+from importlib import import_module
 from typing import Any
 
 import click
 
 from corpus_builder import __version__
-from corpus_builder.commands import (
-    annotation,
-    evaluation,
-    exports,
-    jobs,
-    report,
-    review,
-    simplifier,
-    stages,
-    training,
-    workflow,
-)
-from corpus_builder.commands.paths import guard_paths
 from corpus_builder.errors import UserError
+
+# Each command's module in this package, and its line in `--help`. The order is that of use.
+COMMANDS = {
+    "run": ("workflow", "Build a corpus and its report with the whole workflow."),
+    "load": ("stages", "Read dumps or article tables into cleaned JSON Lines."),
+    "align-articles": ("stages", "Pair each simple article with its source."),
+    "select-pairs": ("stages", "Apply another cut-off to align-articles' candidates."),
+    "align-sentences": ("stages", "Find each sentence's best match, both ways, with CATS."),
+    "label-ops": ("stages", "Link sentences and label their operations."),
+    "sample": ("annotation", "Write unchecked pairs as an annotation sheet."),
+    "review": ("review", "Make a page for checking pairs in a browser."),
+    "evaluate": ("evaluation", "Measure agreement with annotations."),
+    "train": ("training", "Refit the refined method on annotations and known pairs."),
+    "report": ("report", "Describe a run's results on one page."),
+    "stats": ("report", "Print a corpus's statistics, or write them for a paper."),
+    "export": ("exports", "Write a corpus or a sheet in another format."),
+    "release": ("release", "Write a data set with splits, a data card and checksums."),
+    "restore": ("release", "Give a release without text its text back."),
+    "import-jados": ("exports", "Restore JADOS's labelled pairs from your own discs."),
+    "simplifier": ("simplifier", "Train and use a simplifier with difficulty control."),
+    "sari": ("sari", "Score simplifications with SARI or D-SARI."),
+    "job": ("jobs", ""),  # Only the workflow calls it, so `--help` leaves it out.
+}
 
 
 class _Refusal(click.ClickException):
+    """An error that click prints without a traceback."""
+
     exit_code = 2
 
 
 class _Main(click.Group):
-    """The one place where errors become messages."""
+    """The group that imports each command on demand, and turns errors into messages."""
+
+    def get_command(self, context: click.Context, name: str) -> click.Command | None:
+        if name not in COMMANDS:
+            return None
+        module = import_module(f"{__name__}.{COMMANDS[name][0]}")
+        command: click.Command = getattr(module, name.replace("-", "_"))
+        return command
+
+    def format_commands(self, context: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, line) for name, (_, line) in COMMANDS.items() if line])
 
     def invoke(self, context: click.Context) -> Any:
         try:
@@ -48,11 +72,12 @@ class _Main(click.Group):
             remedy = "Check the path, its permissions and the free disk space."
             raise _Refusal(str(UserError(problem, error.filename or "", remedy))) from None
 
-    def list_commands(self, context: click.Context) -> list[str]:
-        return list(self.commands)
 
-
-@click.group(cls=_Main, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=_Main,
+    commands=dict.fromkeys(COMMANDS),  # click completes and suggests these names.
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(__version__, prog_name="corpus-builder")
 def main() -> None:
     """Build a document-level simplification corpus from hard and simple Japanese texts.
@@ -71,12 +96,5 @@ def start() -> None:
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # Tidy up, then stop.
     gc.set_threshold(50_000)  # Records hold no cycles, so frequent collection only costs time.
-    atexit.register(gc.freeze)  # Nor is a last collection of use.
+    atexit.register(gc.freeze)  # For the same reason, skip the collection at exit.
     main(prog_name="corpus-builder")
-
-
-_IN_ORDER_OF_USE = workflow, stages, annotation, review, evaluation, training, report, exports
-for _module in *_IN_ORDER_OF_USE, simplifier, jobs:
-    for _command in _module.COMMANDS:
-        main.add_command(_command)
-guard_paths(main)

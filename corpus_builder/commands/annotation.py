@@ -8,6 +8,7 @@ import click
 from corpus_builder.commands.options import (
     INPUT,
     INPUT_FILE,
+    GuardedCommand,
     force_option,
     output_option,
     setting_options,
@@ -33,7 +34,7 @@ def sheet_fill(blank: bool, pending: bool) -> "Fill":
     return "blank" if blank else "pending" if pending else "labels"
 
 
-@click.command()
+@click.command(cls=GuardedCommand)
 @click.argument("corpus", type=INPUT_FILE)
 @output_option
 @click.option(
@@ -97,6 +98,3 @@ def sample(
         force=force,
     )
     show_summary(summary)
-
-
-COMMANDS: list[click.Command] = [sample]

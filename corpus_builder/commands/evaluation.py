@@ -9,7 +9,7 @@ from corpus_builder.errors import UserError
 from corpus_builder.settings import LABEL_SETTINGS, METHODS, Method, Settings, parse_methods
 
 
-@click.command()
+@click.command(cls=shared.GuardedCommand)
 @click.argument("annotations", nargs=-1, type=shared.INPUT)
 @click.option(
     "--method",
@@ -116,6 +116,3 @@ def evaluate(
         write_text(output, text)
     else:
         click.echo(text, nl=False)
-
-
-COMMANDS = [evaluate]

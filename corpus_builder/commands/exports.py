@@ -13,19 +13,19 @@ from corpus_builder.commands.annotation import (
 )
 from corpus_builder.commands.options import (
     INPUT_FILE,
+    GuardedCommand,
     collection_options,
     force_option,
     output_option,
     setting_options,
     show_summary,
 )
-from corpus_builder.commands.release import release, restore
 from corpus_builder.errors import UserError
 from corpus_builder.exports.formats import SUFFIXES, Format, format_of
 from corpus_builder.settings import Settings
 
 
-@click.command()
+@click.command(cls=GuardedCommand)
 @click.argument("corpus", type=INPUT_FILE)
 @click.option(
     "--format",
@@ -94,7 +94,7 @@ def export(
     show_summary(summary)
 
 
-@click.command("import-jados")
+@click.command("import-jados", cls=GuardedCommand)
 @click.argument("entries", type=INPUT_FILE)
 @collection_options()
 @output_option
@@ -125,6 +125,3 @@ def import_jados(
         pairs, summary = restoring.import_jados(entries, sources, targets, settings)
         write_pairs(scratch, pairs)
     show_summary(summary)
-
-
-COMMANDS: list[click.Command] = [export, release, restore, import_jados]

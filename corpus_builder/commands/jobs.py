@@ -21,7 +21,7 @@ def _indexes_options(command: shared.Command) -> shared.Command:
     return command
 
 
-@click.group(hidden=True)
+@click.group(cls=shared.GuardedGroup)
 def job() -> None:
     """Steps of the workflow. Their options and files may change in any release."""
 
@@ -151,6 +151,3 @@ def report(record_path: Path, page: Path, record: str) -> None:
     run = RunFolder.open(record_path.parent)
     require_pairs(*filter(None, (run.summary(f"{method}-pairs") for method in run.methods)))
     write_report(run.path, page)
-
-
-COMMANDS = [job]

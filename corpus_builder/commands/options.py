@@ -1,13 +1,14 @@
 """Options that several commands share."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
+from click.core import ParameterSource
 
-from corpus_builder.commands.paths import Input, Output, RunInput
+from corpus_builder.files import guard
 from corpus_builder.settings import FLAG, METHODS, SETTINGS, Settings, option_name
 from corpus_builder.summary import Summary
 
@@ -16,6 +17,67 @@ if TYPE_CHECKING:
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
+
+
+class Input(click.Path):
+    """A file or folder that the command reads, and so never replaces."""
+
+    def protected(self, path: Path) -> list[Path]:
+        return [path.expanduser()]
+
+
+class RunInput(Input):
+    """A file, or a run's folder, in which only the pages that commands make may be replaced."""
+
+    def protected(self, path: Path) -> list[Path]:
+        if not path.is_dir():
+            return [path]
+        return [entry for entry in path.iterdir() if entry.suffix != ".html"]
+
+
+class Output(click.Path):
+    """A file or folder that the command writes. With --force, it replaces all but an input."""
+
+    def __init__(self, replaces: guard.Replaces, folder_okay: bool = False) -> None:
+        super().__init__(readable=False, path_type=Path)
+        self.replaces, self.folder_okay = replaces, folder_okay
+
+    def check(self, path: Path, named: bool, force: bool) -> None:
+        """A default path, which the user has not `named`, may hold only results."""
+        if not (self.folder_okay and path.is_dir()):  # The writer knows which files it has there.
+            guard.check_output(path, "anything" if force else self.replaces if named else "results")
+
+
+PathType = TypeVar("PathType", Input, Output)
+
+
+class GuardedCommand(click.Command):
+    """A command that checks its Output parameters against its Input parameters before any work."""
+
+    def invoke(self, context: click.Context) -> Any:
+        inputs, outputs = self._paths(context, Input), list(self._paths(context, Output))
+        with guard.protecting(f for _, kind, path in inputs for f in kind.protected(path)):
+            guard.check_distinct(path for _, _, path in outputs)
+            for name, kind, path in outputs:
+                named = context.get_parameter_source(name) is not ParameterSource.DEFAULT
+                kind.check(path, named, context.params.get("force", False))
+            return super().invoke(context)
+
+    def _paths(
+        self, context: click.Context, kind: type[PathType]
+    ) -> Iterator[tuple[str, PathType, Path]]:
+        for parameter in self.params:
+            name = parameter.name or ""
+            if isinstance(parameter.type, kind) and (value := context.params[name]):
+                for path in value if isinstance(value, tuple) else [value]:
+                    yield name, parameter.type, Path(path)
+
+
+class GuardedGroup(click.Group):
+    """A group whose subcommands are guarded."""
+
+    command_class = GuardedCommand
+
 
 INPUT = Input(exists=True, path_type=Path)
 INPUT_FILE = Input(exists=True, dir_okay=False, path_type=Path)

@@ -8,7 +8,7 @@ from corpus_builder.commands import options as shared
 from corpus_builder.settings import READ_SETTINGS, Settings
 
 
-@click.command()
+@click.command(cls=shared.GuardedCommand)
 @click.argument("corpus", type=shared.INPUT_FILE)
 @shared.output_option
 @click.option(
@@ -63,7 +63,7 @@ def release(
     shared.show_summary(summary)
 
 
-@click.command()
+@click.command(cls=shared.GuardedCommand)
 @click.argument("folder", metavar="RELEASE", type=shared.INPUT_FOLDER)
 @shared.collection_options(required=False)
 @click.option(

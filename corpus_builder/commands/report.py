@@ -8,15 +8,16 @@ from corpus_builder.commands.options import (
     INPUT,
     OUTPUT,
     OUTPUT_FILE,
+    GuardedCommand,
+    RunInput,
     force_option,
     setting_options,
 )
-from corpus_builder.commands.paths import RunInput
 from corpus_builder.errors import UserError, placed_at
 from corpus_builder.settings import Settings
 
 
-@click.command()
+@click.command(cls=GuardedCommand)
 @click.argument(
     "folder", metavar="DIR", type=RunInput(exists=True, file_okay=False, path_type=Path)
 )
@@ -40,7 +41,7 @@ def report(folder: Path, output: Path | None, force: bool) -> None:
     click.echo(f"report: wrote {write_report(folder, output, force)}", err=True)
 
 
-@click.command()
+@click.command(cls=GuardedCommand)
 @click.argument("corpus", type=INPUT)
 @click.option("-o", "--output", type=OUTPUT, help="A folder for the CSV, LaTeX and SVG files.")
 @setting_options("brackets", "encoding")
@@ -75,6 +76,3 @@ def stats(corpus: Path, output: Path | None, settings: Settings, force: bool) ->
     click.echo(found)
     harder = f"stats: the simple side is the harder one in {len(found.harder_pairs):,} pairs"
     click.echo(f"{harder}; wrote {output}" if output else harder, err=True)
-
-
-COMMANDS: list[click.Command] = [report, stats]

@@ -9,7 +9,7 @@ from corpus_builder.errors import placed_at
 from corpus_builder.settings import Method, Settings
 
 
-@click.command()
+@click.command(cls=shared.GuardedCommand)
 @click.argument("corpus", type=shared.RUN_INPUT)
 @click.option(
     "-o",
@@ -80,6 +80,3 @@ def review(
     if material.note:
         click.echo(f"review: {material.note}", err=True)
     click.echo(f"review: wrote {count:,} pairs to {output}; open it in a browser", err=True)
-
-
-COMMANDS: list[click.Command] = [review]

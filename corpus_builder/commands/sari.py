@@ -7,6 +7,7 @@ import click
 
 from corpus_builder.commands.options import (
     INPUT_FILE,
+    GuardedCommand,
     cores_option,
     json_option,
     setting_options,
@@ -15,7 +16,7 @@ from corpus_builder.errors import UserError, placed_at
 from corpus_builder.settings import Settings
 
 
-@click.command()
+@click.command(cls=GuardedCommand)
 @click.option("--source", type=INPUT_FILE, help="The original texts.")
 @click.option("--output", type=INPUT_FILE, required=True, help="A system's simplifications.")
 @click.option(

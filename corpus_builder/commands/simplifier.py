@@ -12,14 +12,14 @@ import click
 from corpus_builder.commands.options import (
     INPUT,
     INPUT_FILE,
+    GuardedGroup,
+    Input,
     force_option,
     json_option,
     output_option,
     setting_options,
     show_summary,
 )
-from corpus_builder.commands.paths import Input
-from corpus_builder.commands.sari import sari
 from corpus_builder.errors import UserError
 from corpus_builder.settings import Settings
 from corpus_builder.summary import Summary
@@ -56,7 +56,7 @@ _rewrite_all_option = click.option(
 )
 
 
-@click.group()
+@click.group(cls=GuardedGroup)
 def simplifier() -> None:
     """Train and use a simplifier with continuous difficulty control.
 
@@ -252,6 +252,3 @@ def _sentences(path: str, settings: Settings) -> Iterator[list[str]]:
 
 def _print(lines: Iterable[str]) -> None:
     click.echo("".join(f"{line}\n" for line in lines), nl=False)
-
-
-COMMANDS: list[click.Command] = [simplifier, sari]

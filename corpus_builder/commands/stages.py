@@ -32,7 +32,7 @@ def _beside_the_output(context: click.Context, _: object, given: Path | None) ->
     return output.resolve().with_suffix(".candidates.jsonl")
 
 
-@click.command()
+@click.command(cls=shared.GuardedCommand)
 @click.argument("inputs", nargs=-1, required=True, type=shared.INPUT)
 @shared.output_file_option
 @shared.setting_options(*READ_SETTINGS)
@@ -52,7 +52,7 @@ def load(inputs: tuple[Path, ...], output: Path, settings: Settings, cores: int 
     shared.show_summary(summary)
 
 
-@click.command()
+@click.command(cls=shared.GuardedCommand)
 @shared.collection_options()
 @shared.output_file_option
 @shared.method_option
@@ -99,7 +99,7 @@ def align_articles(
     shared.show_summary(summary)
 
 
-@click.command()
+@click.command(cls=shared.GuardedCommand)
 @click.argument("candidates", nargs=-1, required=True, type=shared.INPUT_FILE)
 @shared.output_file_option
 @_threshold_option
@@ -146,7 +146,7 @@ def select_pairs(
     shared.show_summary(summary, summary_path)
 
 
-@click.command()
+@click.command(cls=shared.GuardedCommand)
 @click.argument("pairs", type=shared.INPUT_FILE)
 @shared.output_file_option
 @shared.setting_options("brackets", "encoding")
@@ -165,7 +165,7 @@ def align_sentences(pairs: Path, output: Path, settings: Settings) -> None:
     shared.show_summary(Summary("sentence similarities", "pairs", kept=len(aligned)))
 
 
-@click.command()
+@click.command(cls=shared.GuardedCommand)
 @click.argument("pairs", type=shared.INPUT)
 @shared.output_file_option
 @shared.method_option
@@ -222,6 +222,3 @@ def label_ops(
     shared.show_summary(summary, summary_path)
     if annotations:
         shared.show_summary(corrections, corrections_summary)
-
-
-COMMANDS = [load, align_articles, select_pairs, align_sentences, label_ops]

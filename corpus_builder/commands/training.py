@@ -13,7 +13,7 @@ from corpus_builder.settings import (
 )
 
 
-@click.command()
+@click.command(cls=shared.GuardedCommand)
 @click.argument("annotations", nargs=-1, type=shared.INPUT)
 @click.option("-o", "--output", type=shared.OUTPUT_MODEL, default="model.json", show_default=True)
 @shared.collection_options(required=False)
@@ -80,6 +80,3 @@ def train(
     if validation:
         click.echo(json_text(validation.to_record()) if as_json else validation)
     click.echo(f"Wrote {output}. Use it with --model.", err=True)
-
-
-COMMANDS = [train]

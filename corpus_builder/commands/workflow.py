@@ -10,7 +10,7 @@ from corpus_builder.errors import UserError
 from corpus_builder.settings import METHODS, SETTINGS, Settings
 
 
-@click.command()
+@click.command(cls=shared.GuardedCommand)
 @shared.collection_options(required=False)
 @click.option(
     "--pair-by",
@@ -94,6 +94,3 @@ def run(
     run_workflow(config, cores, profile, snakemake_arguments)
     if not snakemake_arguments:
         click.echo(describe_results(config.out), err=True)
-
-
-COMMANDS = [run]
