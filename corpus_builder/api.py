@@ -26,7 +26,7 @@ from corpus_builder.exports.release.restoring import restore_release
 from corpus_builder.exports.splits import split_pairs
 from corpus_builder.exports.writing import export_pairs
 from corpus_builder.files.pairs import read_pairs, to_dataframe, write_pairs
-from corpus_builder.linking.cats import align_sentences, sentence_similarities
+from corpus_builder.linking.paper import align_sentences, sentence_similarities
 from corpus_builder.methods import align_articles, label_pairs
 from corpus_builder.operations import derive_operations
 from corpus_builder.pairing.known import read_known_pairs

@@ -158,9 +158,9 @@ def align_sentences(pairs: Path, output: Path, settings: Settings) -> None:
       corpus-builder align-sentences pairs.jsonl -o aligned.jsonl
     """
     from corpus_builder.files.pairs import read_pairs, write_pairs
-    from corpus_builder.linking import cats
+    from corpus_builder.linking import paper
 
-    aligned = cats.align_sentences(read_pairs(pairs, settings))
+    aligned = paper.align_sentences(read_pairs(pairs, settings))
     write_pairs(output, aligned)
     shared.show_summary(Summary("sentence similarities", "pairs", kept=len(aligned)))
 

@@ -1,1 +1,1 @@
-"""Article pairs to sentence links."""
+"""Sentence links: how the paper's method finds them, and what they show about wording."""

@@ -1,4 +1,4 @@
-"""The word and phrase edits that pairs of hard and simple sentences attest."""
+"""The word and phrase edits found in pairs of hard and simple sentences, with their counts."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
@@ -10,70 +10,81 @@ from typing import NamedTuple
 from corpus_builder.linking.wording import Word, spelled, words_of
 
 _LONGEST_PHRASE = 7
-"""In words. A longer difference is a rewrite, and says nothing about its parts."""
+"""The most words in an edit. A longer difference is a rewrite, and yields no edit."""
 _LONGEST_PAIR = 2_000
-"""In characters. Comparing two texts is quadratic, and no pair of sentences comes near this."""
+"""The most characters in a pair of texts, since comparing them takes quadratic time."""
 _USUAL = 0.1
 """An edit is usual if this share of the pairs that have its phrase make it."""
 
 
 class Phrase(NamedTuple):
+    """One side of an edit."""
+
     text: str
     conjugation: str = ""
     """If set, the text ends in a dictionary form, and stands for all its inflections."""
 
     @classmethod
     def of(cls, words: Sequence[Word], inflecting: bool) -> "Phrase":
+        """Join words into a phrase, which ends in a dictionary form if it is `inflecting`."""
         if inflecting:
             return cls((spelled(words[:-1]) + words[-1].base).strip(), words[-1].conjugation)
         return cls(spelled(words).strip())
 
 
 class Rule(NamedTuple):
-    """An edit apart from any sentence."""
+    """The replacement of a hard phrase by a simple one, in whatever sentence."""
 
     hard: Phrase
     simple: Phrase
 
 
 RuleOf = Callable[[Sequence[Word], Sequence[Word]], Rule | None]
-"""Says which rule it is, if any, when some hard words give way to some simple ones."""
+"""A function that gives the rule, if any, for some hard words and those that replace them."""
 
 
 @dataclass(slots=True)
 class Support:
+    """The evidence for a rule."""
+
     pairs: int = 0
-    """The pairs that make the edit."""
+    """The number of pairs that make the edit."""
     occurrences: int = 0
-    """The pairs that keep the phrase or edit it, and do not lose it in a rewrite."""
+    """The number of pairs that keep the phrase or edit it, and do not lose it in a rewrite."""
     words: int = 0
-    """The hard words of all the pairs that make the edit."""
+    """The number of hard words in all the pairs that make the edit."""
     before: set[str] = field(default_factory=set)
     after: set[str] = field(default_factory=set)
-    """The `neighbours` that the edit was made between."""
+    """The roles of the words that stood before and after the edit."""
 
 
 class Difference(NamedTuple):
-    """Where two sentences differ, as a slice of the words of each."""
+    """A place where two sentences differ, as a slice of the words of each."""
 
     hard: slice
     simple: slice
 
     @property
     def is_rewrite(self) -> bool:
+        """Tell whether either side is too long to be an edit."""
         return any(side.stop - side.start > _LONGEST_PHRASE for side in self)
 
     def through(self, last: "Difference") -> "Difference":
+        """Return the difference that runs from the start of this one to the end of `last`."""
         return Difference(*(slice(a.start, b.stop) for a, b in zip(self, last, strict=True)))
 
 
 def differences(hard: Sequence[str], simple: Sequence[str]) -> list[Difference]:
+    """List the places where two sequences of words differ."""
     opcodes = SequenceMatcher(None, hard, simple, autojunk=False).get_opcodes()
     return [Difference(slice(a, b), slice(c, d)) for tag, a, b, c, d in opcodes if tag != "equal"]
 
 
 def phrases_in(words: Sequence[Word], known: Container[Phrase]) -> Iterator[tuple[slice, Phrase]]:
-    """Each run of words that is one of the `known` phrases. Plain tuples look up faster."""
+    """Yield each span of words that is one of the `known` phrases, with that phrase.
+
+    The keys are plain tuples, which are faster to build than phrases and equal to them.
+    """
     for start in range(len(words)):
         head = ""
         for end, word in enumerate(words[start : start + _LONGEST_PHRASE], start + 1):
@@ -85,15 +96,16 @@ def phrases_in(words: Sequence[Word], known: Container[Phrase]) -> Iterator[tupl
 
 
 def neighbours(words: Sequence[Word], span: slice) -> tuple[str, str]:
-    """The role of the word before a span, and of the word after it; "" at a sentence's edge."""
+    """Return the roles of the words before and after a span, or "" at a sentence's edge."""
     before = words[span.start - 1].role if span.start else ""
     return before, words[span.stop].role if span.stop < len(words) else ""
 
 
 def count_edits(pairs: Iterable[tuple[str, str]], rule_of: RuleOf) -> dict[Rule, Support]:
-    """Every edit that stands clear in one of the distinct pairs, with its support.
+    """Count the edits in pairs of a hard and a simple text, and return each rule's support.
 
-    One that stands clear twice is established, and also counts among other changes.
+    A repeated pair counts once. An edit counts where it is independent, which means that all
+    changes next to it are usual ones. A rule that is independent in two pairs counts everywhere.
     """
     distinct = (pair for pair in dict.fromkeys(pairs) if sum(map(len, pair)) <= _LONGEST_PAIR)
     compared = [_compare(hard, simple, rule_of) for hard, simple in distinct]
@@ -101,12 +113,12 @@ def count_edits(pairs: Iterable[tuple[str, str]], rule_of: RuleOf) -> dict[Rule,
     phrases = {rule.hard for rule in seen}
     occurrences = Counter(phrase for each in compared for phrase in each.traceable(phrases))
     usual = {rule for rule, count in seen.items() if count >= _USUAL * occurrences[rule.hard]}
-    clear = Counter(
+    independent = Counter(
         rule for each in compared for rule in {r for r, _, near in each.candidates if near <= usual}
     )
     supports: defaultdict[Rule, Support] = defaultdict(Support)
     for each in compared:
-        made = {r: span for r, span, near in each.candidates if clear[r] > 1 or near <= usual}
+        made = {r: span for r, span, near in each.candidates if independent[r] > 1 or near <= usual}
         for rule, span in made.items():
             support, (before, after) = supports[rule], neighbours(each.hard, span)
             support.pairs += 1
@@ -118,27 +130,32 @@ def count_edits(pairs: Iterable[tuple[str, str]], rule_of: RuleOf) -> dict[Rule,
 
 
 class _Candidate(NamedTuple):
+    """A possible edit, with its span among the hard words."""
+
     rule: Rule
     span: slice
     near: frozenset[Rule | None]
-    """The changes that only function words part from it. It stands clear if they are usual:
-    読書をする → 本を読む is no evidence for 読書 → 本."""
+    """The changes that only function words separate from this one, and on which it may depend.
+    For example, 読書をする → 本を読む is no evidence for 読書 → 本."""
 
 
 class _Comparison(NamedTuple):
+    """What one pair of texts does to its hard words."""
+
     hard: list[Word]
     candidates: list[_Candidate]
     rewritten: set[int]
-    """The hard words in rewrites."""
+    """The positions of the hard words that lie in rewrites."""
 
     def traceable(self, known: Container[Phrase]) -> set[Phrase]:
-        """The known phrases that the pair keeps or edits. A rewrite hides what became of one."""
+        """Return the known phrases that the pair keeps or edits, but not those in rewrites."""
         found = phrases_in(self.hard, known)
         edited = {candidate.rule.hard for candidate in self.candidates}
         return edited | {phrase for span, phrase in found if span.start not in self.rewritten}
 
 
 def _compare(hard_text: str, simple_text: str, rule_of: RuleOf) -> _Comparison:
+    """Find the possible edits between two texts: each difference, and each two in a row."""
     hard = words_of(hard_text)
     comparison = _Comparison(hard, [], set())
     if hard_text == simple_text:
@@ -153,7 +170,7 @@ def _compare(hard_text: str, simple_text: str, rule_of: RuleOf) -> _Comparison:
     moved = removed & {word for each in found for word in _content(simple[each.simple])}
 
     def rule(difference: Difference) -> Rule | None:
-        """None for an insertion, a rewrite, or words that only moved within the sentence."""
+        """Return its rule, or None for an insertion, a rewrite, or words that only moved."""
         old, new = hard[difference.hard], simple[difference.simple]
         if not old or difference.is_rewrite or moved & (_content(old) ^ _content(new)):
             return None
@@ -172,7 +189,7 @@ def _compare(hard_text: str, simple_text: str, rule_of: RuleOf) -> _Comparison:
 
 
 def _runs(found: Sequence[Difference], hard: Sequence[Word]) -> list[list[Difference]]:
-    """Differences with only function words between them, which may depend on each other."""
+    """Group the differences that have only function words between them."""
     runs = [[each] for each in found[:1]]
     for left, right in pairwise(found):
         if any(word.is_content or word.is_mark for word in hard[left.hard.stop : right.hard.start]):

@@ -1,21 +1,18 @@
-"""Link the sentences of pairs by either method."""
+"""What both methods of linking sentences share: their interface, batches and the summary."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from typing import Protocol
 
 from corpus_builder.operations import OPERATIONS
 from corpus_builder.records import Pair
 from corpus_builder.settings import Settings
 from corpus_builder.summary import Summary
 
+_BATCH_WEIGHT = 150_000
 
-class SentenceLinker(Protocol):
-    def __call__(
-        self, pairs: Iterable[Pair], settings: Settings, cores: int | None
-    ) -> Iterator[Pair]:
-        """The same pairs, each with its alignment."""
+SentenceLinker = Callable[[Iterable[Pair], Settings, int | None], Iterator[Pair]]
+"""A method that takes pairs, settings and a number of cores, and yields each pair with links."""
 
 
 def stream_labels(
@@ -25,7 +22,10 @@ def stream_labels(
     settings: Settings,
     cores: int | None,
 ) -> Iterator[Pair]:
-    """Each pair with fresh links; `summary` is complete once they have all been taken."""
+    """Yield each pair with the links that `link` gives it, in place of any that it had.
+
+    `summary` counts the pairs and their operations, and is complete after the last pair.
+    """
     counts = Counter(dict.fromkeys((*OPERATIONS, "insert", "unaligned"), 0))
     for pair in link(pairs, settings, cores):
         summary.kept += 1
@@ -44,3 +44,25 @@ def stream_labels(
             decisions=(),
         )
     summary.notes.append("sentences: " + ", ".join(f"{n:,} {name}" for name, n in counts.items()))
+
+
+def batches(pairs: Iterable[Pair]) -> Iterator[list[Pair]]:
+    """Yield the pairs in lists large enough for numpy to pay off and small enough for memory.
+
+    A pair weighs as much as its characters and its cells of source by target sentences.
+    """
+    batch, weight = [], 0
+    for pair in pairs:
+        sources, targets = pair.source.sentences, pair.target.sentences
+        batch.append(pair)
+        weight += sum(map(len, sources + targets)) + 4 * (len(sources) + 2) * (len(targets) + 2)
+        if weight >= _BATCH_WEIGHT:
+            yield batch
+            batch, weight = [], 0
+    if batch:
+        yield batch
+
+
+def sentences_of(pairs: Iterable[Pair]) -> list[str]:
+    """List all sentences pair by pair, the source's before the target's."""
+    return [text for pair in pairs for text in pair.source.sentences + pair.target.sentences]

@@ -1,4 +1,4 @@
-"""A sentence as words with their grammar, which is what edits are made of."""
+"""Sentences as words with their parts of speech, from which edits are built."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -23,24 +23,26 @@ _ENGLISH_NUMBER_OR_NAME = re.compile(
 
 
 class Word(NamedTuple):
-    """The classes are IPADIC's. Words of other languages have none."""
+    """A word with IPADIC's grammatical classes. A word of another language has no classes."""
 
     text: str
-    """As written, with any space before it."""
+    """The word as it is written, with any space before it."""
     part: str = ""
     subclass: str = ""
     conjugation: str = ""
     form: str = ""
     base: str = ""
     reading: str = ""
-    """Empty if the dictionary lacks the word."""
+    """The reading in katakana, which is empty if the dictionary lacks the word."""
 
     @property
     def is_mark(self) -> bool:
+        """Tell whether this is punctuation or a symbol."""
         return not any(map(str.isalnum, self.text))
 
     @property
     def is_content(self) -> bool:
+        """Tell whether this is a content word, as opposed to a function word or a mark."""
         if not self.part:
             return not self.is_mark
         dependent = self.subclass in ("非自立", "接尾") or self.base == "する"
@@ -48,16 +50,20 @@ class Word(NamedTuple):
 
     @property
     def inflects(self) -> bool:
+        """Tell whether this is a verb or an adjective."""
         return self.part in ("動詞", "形容詞")
 
     @property
     def role(self) -> str:
-        """What it asks of its neighbours: a function word itself, or a content word's class."""
-        return self.part or "word" if self.is_content else self.base
+        """Return a content word's part of speech, or a function word's dictionary form.
+
+        An edit that was made beside one word is taken to fit beside any word of the same role.
+        """
+        return (self.part or "word") if self.is_content else self.base
 
     @property
     def is_number_or_name(self) -> bool:
-        """A word that the dictionary lacks may well be a name."""
+        """Tell whether this is a number, a name, or an unknown noun, which is often a name."""
         if not self.part:
             return bool(_ENGLISH_NUMBER_OR_NAME.fullmatch(self.base))
         if self.subclass in ("数", "固有名詞") or _FIGURE_OR_LETTER.search(self.base):
@@ -66,6 +72,7 @@ class Word(NamedTuple):
 
     @property
     def negates(self) -> bool:
+        """Tell whether this is a negation, such as ない, 不 or "never"."""
         if not self.part:
             return bool(_ENGLISH_NEGATOR.fullmatch(self.base))
         if self.part == "接頭詞":
@@ -74,7 +81,7 @@ class Word(NamedTuple):
 
 
 def words_of(sentence: str) -> list[Word]:
-    """Words whose texts join back into `sentence`, but for any space at its end."""
+    """Split a sentence into words whose texts join back into it, but for space at its end."""
     if not _JAPANESE.search(sentence):
         return [Word(text, base=text.strip()) for text in _OTHER_WORD.findall(sentence.rstrip())]
     words, start = [], 0
@@ -87,10 +94,12 @@ def words_of(sentence: str) -> list[Word]:
 
 
 def spelled(words: Iterable[Word]) -> str:
+    """Join words back into text."""
     return "".join(word.text for word in words)
 
 
 def negations(words: Sequence[Word]) -> int:
+    """Count the words that negate."""
     return sum(word.negates for word in words)
 
 
@@ -101,5 +110,8 @@ def _tagger() -> Tagger:
 
 @lru_cache(1 << 16)
 def _parsed(line: str) -> Word:
-    """A corpus shares one record for each word, which saves most of its memory."""
+    """Turn a line of MeCab's output into a word.
+
+    The cache makes all uses of a word share one record, which saves most of a corpus's memory.
+    """
     return Word(*line.split("\t"))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from corpus_builder.arrays import Floats
-from corpus_builder.linking.batches import batches
+from corpus_builder.linking.labelling import batches
 from corpus_builder.records import Pair
 from corpus_builder.report.readability import TextCounts, count_characters, ratio, readability
 

@@ -9,7 +9,7 @@ from itertools import tee
 import numpy as np
 
 from corpus_builder.arrays import Floats
-from corpus_builder.linking.batches import batches
+from corpus_builder.linking.labelling import batches
 from corpus_builder.parallel import parallel_map
 from corpus_builder.progress import progress
 from corpus_builder.records import Alignment, Pair

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from corpus_builder.arrays import is_among, mix
-from corpus_builder.linking.batches import sentences_of
+from corpus_builder.linking.labelling import sentences_of
 from corpus_builder.records import Pair
 from corpus_builder.refined.model import Lexicon
 from corpus_builder.refined.overlap import Grid

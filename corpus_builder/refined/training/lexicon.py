@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from corpus_builder.arrays import offsets, owners, ranges, sums
-from corpus_builder.linking.batches import batches
+from corpus_builder.linking.labelling import batches
 from corpus_builder.records import Pair
 from corpus_builder.refined.linking.cells import Cells
 from corpus_builder.refined.linking.wording import comparable
