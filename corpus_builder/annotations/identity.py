@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 from corpus_builder.records import Document
-from corpus_builder.text.brackets import remove_round_brackets
+from corpus_builder.text.characters import remove_round_brackets
 
 # Characters that cp932 lacks but has a twin for, and line breaks, which programs respell.
 _TWINS = str.maketrans(

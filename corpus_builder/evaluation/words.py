@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Literal
 
+from corpus_builder.text.characters import KANJI
 from corpus_builder.text.mecab import split_words
-from corpus_builder.text.scripts import KANJI
 from corpus_builder.text.sentences import split_sentences
 
 Language = Literal["ja", "en"]

@@ -16,8 +16,7 @@ from corpus_builder.linking.labelling import batches, sentences_of
 from corpus_builder.progress import progress
 from corpus_builder.records import Alignment, BestMatch, Pair
 from corpus_builder.settings import Settings
-from corpus_builder.text.matching import matching_copies
-from corpus_builder.text.terms import Characters
+from corpus_builder.text.matching import Characters, matching_copies
 
 
 def link_sentences(pairs: Iterable[Pair], settings: Settings, cores: int | None) -> Iterator[Pair]:

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from corpus_builder.text.characters import DIGITS, HIRAGANA, KANJI, KATAKANA, LATIN
 from corpus_builder.text.mecab import BUILT_IN_WORDS, Tagger
-from corpus_builder.text.scripts import DIGITS, HIRAGANA, KANJI, KATAKANA, LATIN
 
 _JAPANESE = re.compile(f"[{HIRAGANA}{KATAKANA}{KANJI}]")
 _OTHER_WORD = re.compile(r"\s*+(?:\w+(?:['’]\w+)*|\S)")

@@ -11,10 +11,10 @@ from corpus_builder.arrays import Hashes, Ints
 from corpus_builder.errors import UserError
 from corpus_builder.files.decoding import read_lines
 from corpus_builder.settings import DEFAULTS, Settings
-from corpus_builder.text.analysis import Analysis
 from corpus_builder.text.content_dictionary import write_content_dictionary
 from corpus_builder.text.matching import matching_copies, normalize
 from corpus_builder.text.mecab import BUILT_IN_WORDS, Tagger
+from corpus_builder.text.morphemes import Analysis
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ from corpus_builder.files.folders import fingerprint
 from corpus_builder.files.jsonl import parse_record, read_json
 from corpus_builder.files.legacy_training import upgrade_refined_model
 from corpus_builder.records import Document, Pair
-from corpus_builder.text.brackets import remove_round_brackets
+from corpus_builder.text.characters import remove_round_brackets
 from corpus_builder.text.shape_cleaning import clean_by_shape
 
 SHIPPED = Path(__file__).with_name("shipped.json")

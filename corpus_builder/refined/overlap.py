@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from corpus_builder.arrays import Flags, Floats, Ints, maxima, offsets, owners, ranges, sums
-from corpus_builder.text.terms import Terms
+from corpus_builder.text.matching import Terms
 
 
 class Lines:

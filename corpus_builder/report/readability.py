@@ -8,7 +8,7 @@ import numpy as np
 from kanji_lists import JOYO, KYOIKU
 
 from corpus_builder.arrays import Floats, Ints, code_points, owners
-from corpus_builder.text.scripts import DIGITS, HIRAGANA, KANJI, KATAKANA, LATIN
+from corpus_builder.text.characters import DIGITS, HIRAGANA, KANJI, KATAKANA, LATIN
 
 TextCounts = Mapping[str, Ints]
 """Arrays of (documents): "characters", "sentences", each of `_KINDS`, "kanji runs" and the like,

@@ -1,12 +1,14 @@
 """The text that the corpus keeps."""
 
+import html
+import re
+from collections import Counter
+from collections.abc import Callable
 from typing import NamedTuple
 
 from corpus_builder.settings import Brackets
-from corpus_builder.text.brackets import remove_round_brackets
+from corpus_builder.text.characters import DIGITS, HIRAGANA, remove_round_brackets
 from corpus_builder.text.furigana import remove_furigana
-from corpus_builder.text.lines import join_wrapped_lines, tidy_lines, unescape_breaks
-from corpus_builder.text.markup import strip_markup
 
 
 class Cleaned(NamedTuple):
@@ -35,3 +37,167 @@ def clean(text: str, brackets: Brackets = "furigana", *, from_discs: bool = Fals
     if brackets == "all":
         text = remove_round_brackets(text)
     return Cleaned(text if len(text) == len(tidy) else tidy_lines(text), rubies + readings)
+
+
+_CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\u200b\ufeff]")
+_ESCAPED_BREAK = r"(?:\\r)?\\n"
+_STOPS = tuple("。．！？!?")
+_FINISHED = (*_STOPS, *(stop + closer for stop in _STOPS for closer in "」』）)"))
+_ITEM = re.compile(f"[・●○◆◇■□▼▽▲△★☆※①-⑳]|[(（]?[{DIGITS}]{{1,2}}[.．)）](?![{DIGITS}])")
+_NEW_PARAGRAPH = re.compile(rf"\s|$|{_ITEM.pattern}")
+_CONTINUATION = re.compile(f"(?=[{HIRAGANA}、，。．」）ー]).*[。．]")
+_NARROWEST = 15
+_SLACK = 2
+"""Characters by which a wrapped line may miss the width, to keep punctuation off a line's start."""
+
+
+def tidy_lines(text: str) -> str:
+    """Remove control characters, indents and blank lines."""
+    lines = map(str.strip, text.splitlines())
+    visible = [line if line.isprintable() else _CONTROLS.sub("", line).strip() for line in lines]
+    return "\n".join(filter(None, visible))
+
+
+def unescape_breaks(text: str) -> str:
+    """Make line breaks of backslash and n, if the text uses them between sentences."""
+    if "\\n" in text and re.search(rf"(?:[。．！？」]|\\n)\s?{_ESCAPED_BREAK}", text):
+        return re.sub(_ESCAPED_BREAK, "\n", text)
+    return text
+
+
+def join_wrapped_lines(text: str) -> str:
+    """Undo wrapping at a fixed width and after commas. Headings and list items stay apart."""
+    lines = [line.rstrip() for line in text.splitlines()]
+    if all(line.endswith(_FINISHED) for line in lines[:-1] if line):
+        return text
+    wrapped = max(_wrapped(lines, len), _wrapped(lines, _full_width_characters), key=len)
+    pieces: list[str] = []
+    for number, line in enumerate(lines):
+        if not line:
+            continue
+        after_comma = (
+            pieces and pieces[-1].endswith(("、", "，")) and not _ITEM.match(line.lstrip())
+        )
+        if after_comma or number - 1 in wrapped:
+            pieces += [word_gap(pieces[-1], line), line.lstrip()]
+        else:
+            pieces += ["\n", line]
+    return "".join(pieces)
+
+
+def word_gap(before: str, after: str) -> str:
+    """What a line break stood for: a space between English words, and otherwise nothing."""
+    return " " if re.fullmatch("[a-z,.][A-Za-z]", before[-1:] + after[:1]) else ""
+
+
+def _wrapped(lines: list[str], measure: Callable[[str], int]) -> set[int]:
+    """The numbers of the lines that run on because they have reached a common width."""
+    lengths = [0 if line.isascii() else measure(line) for line in lines]
+    followed = [n for n, line in enumerate(lines[1:]) if not _NEW_PARAGRAPH.match(line)]
+    unfinished = [n for n in followed if not lines[n].endswith(_FINISHED)]
+    counts = Counter(lengths[n] for n in unfinished if lengths[n] >= _NARROWEST)
+    if not counts or not any(stop in line for line in lines for stop in "。．"):
+        return set()
+    width = max(counts, key=lambda length: (counts[length], length))
+    full = {n for n in followed if abs(lengths[n] - width) <= _SLACK}
+    broken = full.intersection(unfinished)
+    too_long = sum(length > width + _SLACK for length in lengths)
+    # One such line may be a long heading, unless the next could hardly start a sentence.
+    alone = len(broken) == 1 and not _CONTINUATION.match(lines[min(broken) + 1])
+    if alone or too_long > len(broken) // 4:
+        return set()
+    return broken | {n for n in full if lines[n].endswith(_STOPS) or lines[n + 1][0] == "と"}
+
+
+def _full_width_characters(line: str) -> int:
+    return len(line) - len(line.encode("ascii", "ignore")) // 2
+
+
+_BLOCKS = {
+    *("address", "article", "aside", "blockquote", "br", "dd", "div", "dl", "dt", "footer"),
+    *("h1", "h2", "h3", "h4", "h5", "h6", "header", "hr", "li", "main", "ol", "p", "pre"),
+    *("section", "table", "td", "th", "tr", "ul"),
+}
+_HIDDEN = {"figure", "head", "iframe", "nav", "noscript", "rp", "script", "style", "svg"}
+_INLINE = {"a", "b", "em", "font", "i", "img", "rb", "rt", "ruby", "span", "strong", "sub", "sup"}
+# Only tells markup from text such as 3<5 and <NHK>. Parsing is lxml's.
+_SIGN_OF_MARKUP = re.compile(
+    rf"(?i)</[a-z][a-z0-9]*+>|<!--|<(?:{'|'.join(sorted(_BLOCKS | _HIDDEN | _INLINE))})"
+    r"(?:\s*+/?>|\s++[a-z-]++=)(?<!<[abipABIP]>)|<p>"
+)
+_ENTITY = re.compile(r"&#?[A-Za-z0-9]{1,32};")
+_BREAK = re.compile(r"[\r\n]\s*+")
+
+
+def strip_markup(text: str, keep_readings: bool = False) -> tuple[str, int]:
+    """The text that a browser shows, a paragraph to a line, and how many ruby readings went.
+
+    With `keep_readings`, each follows its word in round brackets.
+    """
+    if "<" in text and _SIGN_OF_MARKUP.search(text):
+        from lxml import etree
+
+        reader = _TextReader(keep_readings)
+        parser = etree.HTMLParser(target=reader, encoding="utf-8", huge_tree=True)
+        source = "<body>" + text.replace("\0", "")
+        return etree.fromstring(source.encode(errors="replace"), parser), reader.readings_removed
+    if "&" in text:
+        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    return text, 0
+
+
+class _TextReader:
+    """Receives lxml's parsing events.
+
+    A line break in the source ends a paragraph, as in plain text, unless it only lays out the
+    markup: inside a block element, and inside or around ruby that is spread over lines.
+    """
+
+    def __init__(self, keep_readings: bool) -> None:
+        self.readings_removed = 0
+        self._keep_readings = keep_readings
+        self._open: Counter[str] = Counter()
+        self._pieces: list[str] = []
+        self._ruby_is_spread = False
+
+    def start(self, tag: str, _attributes: object) -> None:
+        self._open[_role(tag)] += 1
+        if tag == "rt" and not self._open["hidden"]:
+            self.readings_removed += not self._keep_readings
+        self._mark(tag, "（")
+
+    def end(self, tag: str) -> None:
+        self._mark(tag, "）")
+        self._open[_role(tag)] -= 1
+
+    def data(self, text: str) -> None:
+        if self._open["hidden"] or (self._open["rt"] and not self._keep_readings):
+            return
+        if self._open["ruby"]:
+            self._ruby_is_spread |= "\n" in text
+            text = text.strip()
+        elif self._open["block"] and not self._open["pre"]:
+            text = _BREAK.sub("\r", text)
+        self._pieces.append(text)
+
+    def close(self) -> str:
+        """Until here, a carriage return stands for a break that is layout, and NUL for a block."""
+        text = "".join(self._pieces)
+        if self._ruby_is_spread:
+            text = _BREAK.sub("\r", text)
+        parts = [part for part in (part.strip(" \t") for part in text.split("\r")) if part]
+        gaps = (
+            "\n" if before.endswith("。") else word_gap(before, after)
+            for before, after in zip(parts, [*parts[1:], ""], strict=False)
+        )
+        return "".join(map(str.__add__, parts, gaps)).replace("\0", "\n")
+
+    def _mark(self, tag: str, bracket: str) -> None:
+        if tag in _BLOCKS:
+            self._pieces.append("\0")
+        elif tag == "rt":
+            self.data(bracket)
+
+
+def _role(tag: str) -> str:
+    return "hidden" if tag in _HIDDEN else "block" if tag in _BLOCKS and tag != "pre" else tag

@@ -1,14 +1,12 @@
 """Readings in brackets, told from the glosses that look like them."""
 
 import re
+import unicodedata
+from functools import cache, lru_cache
+from typing import NamedTuple
 
-from corpus_builder.text.readings import (
-    can_be_any_reading,
-    can_be_irregular,
-    dictionary_reads,
-    is_usual_reading,
-)
-from corpus_builder.text.scripts import DIGITS, HIRAGANA, KANJI, KATAKANA
+from corpus_builder.text.characters import DIGITS, HIRAGANA, KANJI, KATAKANA
+from corpus_builder.text.mecab import Tagger
 
 _KANA = f"[{HIRAGANA}{KATAKANA}ｦ-ﾝ][{HIRAGANA}{KATAKANA}ｦ-ﾟー・＝　 \u3099\u309a]{{0,39}}+"
 _BRACKETED = re.compile(f"[（(《]({_KANA})[）)》]")
@@ -77,3 +75,156 @@ def _is_reading(before: str, kana: str, after: str, when_in_doubt: bool) -> bool
 
 def _leading(pattern: re.Pattern[str], text: str) -> str:
     return match[0] if (match := pattern.match(text)) else ""
+
+
+_MOST_KANA_PER_KANJI = 4
+_KANJI = re.compile(f"[{KANJI}{DIGITS}]")
+_ALL_HIRAGANA = re.compile(f"[{HIRAGANA}ー・＝ \u3000\u3099\u309a]+")
+_HONORIFIC = re.compile("さん|くん|ちゃん|さま|[君氏様]")
+# Compounding voices a sound, and typesetters enlarge small kana, so neither counts.
+_PLAIN_SOUNDS: dict[int, int | None] = {
+    **{code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)},
+    **dict.fromkeys(map(ord, "\u3099\u309a・･＝= \u3000")),
+}
+_LARGE = str.maketrans("ぁぃぅぇぉゃゅょゎっちゕゖ", "あいうえおやゆよわつしかか")
+_DOUBLING = tuple("しくきう")
+"""A word that ends in one of these plain sounds may end in っ in a compound."""
+
+
+class _Word(NamedTuple):
+    start: int
+    end: int
+    part: str
+    """Part of speech, with its first two subclasses. Empty if the dictionary lacks the word."""
+    sound: str
+
+
+@lru_cache(maxsize=1 << 17)
+def is_usual_reading(kanji: str, kana: str) -> bool:
+    """The quickest question, which settles most brackets."""
+    return _plain(_reader().parse(kanji)) == _plain(kana)
+
+
+@lru_cache(maxsize=1 << 17)
+def dictionary_reads(before: str, kana: str, after: str = "") -> bool:
+    """The dictionary gives this reading to the end of `before`, or to a word that runs on."""
+    sound, end = _plain(kana), len(before)
+    words = _words(before + after, every=True)
+    holds_it = (word.start < end <= word.end and sound in word.sound for word in words)
+    if not _ALL_HIRAGANA.fullmatch(
+        kana
+    ):  # Katakana reads whole words: 地帯（タイ） is in Thailand.
+        starts = {word.start for word in _words(before + after)}
+        words = [word for word in words if word.start in starts]
+    elif _KANJI.match(before, end - 1) and any(holds_it):
+        return True  # It reads part of a word, as in 破綻（たん）.
+    return _fits(before, sound, words)
+
+
+@lru_cache(maxsize=1 << 15)
+def can_be_irregular(before: str, kana: str, after: str) -> bool:
+    """It can be a reading that the dictionary lacks: of a name, a number or a rare word."""
+    words = _words(before)
+    # Between a name and its title, katakana is a reading. After them, it is a team or a country.
+    named = any("人名" in word.part or not word.part for word in words[-3:])
+    is_name = bool(_HONORIFIC.match(after) or (named and _KANJI.match(after)))
+    if not (is_name or _ALL_HIRAGANA.fullmatch(kana)):
+        return False
+    free = {
+        position
+        for word in words
+        if is_name or word.end - word.start == 1 or _is_irregular(word.part)
+        for position in range(word.start, word.end)
+    }
+    rare = _is_irregular(words[-1].part) or (named and words[-1].start == len(before) - 1)
+    return _fits(before, _plain(kana), _words(before, every=True), free, is_name or rare)
+
+
+def can_be_any_reading(kanji: str, kana: str) -> bool:
+    """Nothing speaks against it: it has the length of a reading, and it says nothing itself."""
+    return len(kana) <= _MOST_KANA_PER_KANJI * len(kanji) + 1 and not _is_phrase(kana)
+
+
+@lru_cache(maxsize=1 << 16)
+def _is_phrase(kana: str) -> bool:
+    words = _words(kana)
+    if len(kana) < 3 or not all(word.part for word in words):
+        return False
+    solid = [w.end - w.start > 1 or w.part.startswith(("助詞", "記号", "接頭詞")) for w in words]
+    return all(solid[:-1]) and words[-1].end - words[-1].start > 1
+
+
+def _is_irregular(part: str) -> bool:
+    return not part or any(kind in part for kind in ("固有名詞", "名詞,数", "助数詞"))
+
+
+def _fits(
+    text: str,
+    sound: str,
+    words: list[_Word],
+    free: frozenset[int] | set[int] = frozenset(),
+    guessable: bool = False,
+) -> bool:
+    """Whether some end of `text` that holds a kanji spells `sound`, matching from the right.
+
+    The kanji at `free` positions may have any reading. Unless `guessable`, the dictionary must
+    confirm at least one word.
+    """
+    waiting, seen = [(len(text), len(sound), False)], set()
+    while waiting:
+        if (state := waiting.pop()) in seen:
+            continue
+        seen.add(state)
+        end, left, confirmed = state
+        if not left and (confirmed or guessable) and _KANJI.search(text, end):
+            return True
+        if not (left and end):
+            continue
+        if not _KANJI.match(text, end - 1):
+            if sound.endswith(letter := _plain(text[end - 1]), 0, left):
+                waiting.append((end - 1, left - len(letter), confirmed))
+        elif end - 1 in free:
+            lengths = range(not text[end - 1].isdigit(), min(left, _MOST_KANA_PER_KANJI) + 1)
+            waiting += [(end - 1, left - length, confirmed) for length in lengths]
+        for word in words:
+            for spoken in _ways_to_end(word, end, len(text)):
+                if sound.endswith(spoken, 0, left):
+                    solid = bool(_KANJI.search(text, word.start, end)) and len(spoken) > bool(free)
+                    waiting.append((word.start, left - len(spoken), confirmed or solid))
+    return False
+
+
+def _ways_to_end(word: _Word, end: int, text_end: int) -> list[str]:
+    """How the word can sound up to `end`. One that runs past the text is heard only in part."""
+    if word.start < end == text_end < word.end:
+        return [word.sound[:length] for length in range(1, len(word.sound))]
+    if word.end != end or not word.sound:
+        return []
+    return [word.sound, word.sound[:-1] + "つ"] if word.sound.endswith(_DOUBLING) else [word.sound]
+
+
+@lru_cache(maxsize=1 << 16)
+def _plain(kana: str) -> str:
+    return unicodedata.normalize("NFKD", kana).translate(_PLAIN_SOUNDS).translate(_LARGE)
+
+
+def _words(text: str, every: bool = False) -> list[_Word]:
+    """The likeliest words of `text`, or every word that the dictionary finds anywhere in it."""
+    positions = {len(text[:index].encode()): index for index in range(len(text) + 1)}
+    rows = (line.split("\t") for line in dict.fromkeys(_tagger(every).parse(text).splitlines()))
+    return [
+        _Word(positions[int(start)], positions[int(end)], part, _plain(reading))
+        for start, end, part, reading in rows
+    ]
+
+
+@cache
+def _reader() -> Tagger:
+    return Tagger("%f[7]", "%m")
+
+
+@cache
+def _tagger(every: bool) -> Tagger:
+    if every:
+        return Tagger(r"%ps\t%pe\t\t%f[7]\n", "", options=["--all-morphs"])
+    return Tagger(r"%ps\t%pe\t%F,[0,1,2]\t\n", r"%ps\t%pe\t\t\n")

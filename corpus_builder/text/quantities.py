@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from corpus_builder.arrays import hash_strings, owners
-from corpus_builder.text.terms import Terms
+from corpus_builder.text.matching import Terms
 
 
 class Quantity(NamedTuple):

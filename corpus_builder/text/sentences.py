@@ -2,9 +2,8 @@
 
 import re
 
-from corpus_builder.text.brackets import Brackets
+from corpus_builder.text.characters import DIGITS, LATIN, Brackets
 from corpus_builder.text.mecab import split_words
-from corpus_builder.text.scripts import DIGITS, LATIN
 
 _PAIRED = Brackets(
     *[("「｢", "」｣"), ("（(", "）)"), ("〝", "〟〞"), ('"＂', '"＂'), ("“", "”")],

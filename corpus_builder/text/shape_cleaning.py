@@ -5,9 +5,8 @@ Stored models' features and stored offsets count on exactly this text, so it nev
 
 import re
 
-from corpus_builder.text.brackets import remove_round_brackets
-from corpus_builder.text.lines import tidy_lines
-from corpus_builder.text.scripts import KANJI
+from corpus_builder.text.characters import KANJI, remove_round_brackets
+from corpus_builder.text.cleaning import tidy_lines
 
 _READING = "[ぁ-ゖ][ぁ-ゖゝゞー・　 \u3099\u309a]*+"
 

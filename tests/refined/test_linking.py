@@ -11,7 +11,7 @@ from corpus_builder.arrays import mix
 from corpus_builder.records import MAX_SENTENCES
 from corpus_builder.refined.linking.cells import Cells
 from corpus_builder.refined.overlap import Grid, Matches
-from corpus_builder.text.terms import Terms
+from corpus_builder.text.matching import Terms
 from tests.samples import ANNOTATIONS, BUS, WHALE
 
 

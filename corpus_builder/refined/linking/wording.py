@@ -11,11 +11,10 @@ from corpus_builder.linking.labelling import sentences_of
 from corpus_builder.records import Pair
 from corpus_builder.refined.model import Lexicon
 from corpus_builder.refined.overlap import Grid
-from corpus_builder.text.matching import normalize
+from corpus_builder.text.matching import Characters, Terms, normalize
 from corpus_builder.text.morphemes import Morphemes
 from corpus_builder.text.quantities import quantity_terms, respelt
 from corpus_builder.text.shape_cleaning import clean_by_shape
-from corpus_builder.text.terms import Characters, Terms
 
 _PREDICATE_WORDS = 3
 

@@ -23,10 +23,9 @@ from corpus_builder.refined.pairing.features import (
     share,
 )
 from corpus_builder.refined.pairing.shortlist import Mention, Shortlist
-from corpus_builder.text.matching import normalize
+from corpus_builder.text.matching import Characters, normalize
 from corpus_builder.text.quantities import quantity_terms
 from corpus_builder.text.sentences import split_sentences
-from corpus_builder.text.terms import Characters
 
 COUNT_AGAINST = ("isolation", "article length", "missing", "share in source")
 """The endings of the features that may only count against an article."""

@@ -17,9 +17,8 @@ from corpus_builder.records import Article, Pair
 from corpus_builder.refined.model import Features
 from corpus_builder.refined.overlap import Grid, Matches
 from corpus_builder.refined.pairing.shortlist import Shortlist
-from corpus_builder.text.matching import normalize
+from corpus_builder.text.matching import Characters, normalize
 from corpus_builder.text.quantities import quantity_terms
-from corpus_builder.text.terms import Characters
 
 COUNT_AGAINST = (
     "undated",
