@@ -43,7 +43,7 @@ def test_records_open_in_pandas(tmp_path):
 
 
 def test_a_full_disk_gives_a_message_and_keeps_the_old_output(tmp_path):
-    (output := tmp_path / "articles.jsonl").write_text("old")
+    (output := tmp_path / "articles.jsonl").write_text(old := '{"id":"1","text":"old"}')
     command = [
         "sh",
         "-c",
@@ -57,7 +57,7 @@ def test_a_full_disk_gives_a_message_and_keeps_the_old_output(tmp_path):
     result = subprocess.run(
         [*command, "load", SOURCE, "-o", output], capture_output=True, text=True
     )
-    assert (result.returncode, output.read_text()) == (2, "old")
+    assert (result.returncode, output.read_text()) == (2, old)
     assert str(output) in result.stderr and "free disk space" in result.stderr
     assert list(tmp_path.iterdir()) == [output]
 

@@ -138,8 +138,9 @@ def test_the_library_keeps_work_however_it_was_saved(tmp_path, text, encoding):
 
 def test_the_library_keeps_a_simplifier_but_replaces_a_corpus(tmp_path):
     model = shutil.copytree(RELEASED / "simplifier", tmp_path / "model")
-    with pytest.raises(cb.UserError, match="is a model"):
-        cb.write_pairs(model / "tokenizer.json", [])
+    for name in "tokenizer.json", "edits.json":
+        with pytest.raises(cb.UserError, match="is a model"):
+            cb.write_pairs(write(model / name, "{}"), [])
     for name in "corpus.jsonl", "corrected-corpus.jsonl", "corpus-by-model.jsonl":
         cb.write_pairs(corpus := write(tmp_path / name, (RELEASED / name).read_bytes()), [])
         assert not corpus.read_bytes()
@@ -149,6 +150,31 @@ def test_each_stage_replaces_its_own_output(cli, tmp_path):
     for command in ["load", SOURCE], ["label-ops", ANNOTATIONS], ["evaluate", ANNOTATIONS]:
         for _ in range(2):
             cli(*command, "-o", tmp_path / command[0])
+
+
+def test_a_stage_replaces_no_other_kind_of_file(cli, tmp_path):
+    stages = [["load", SOURCE], ["label-ops", ANNOTATIONS], ["evaluate", ANNOTATIONS, "--json"]]
+    for command in stages:
+        cli(*command, "-o", tmp_path / command[0])
+    write(tmp_path / "easy.jsonl", '{"title": "バス", "body": "バスが走る。"}\n')
+    write(tmp_path / "given.jsonl", '{"id":"1","source":"走行する。","target":"走る。"}\n')
+    write(tmp_path / "notes.txt", "mine")
+    before = {file: file.read_bytes() for file in tmp_path.iterdir()}
+    for command in [*stages, ["train", ANNOTATIONS]]:
+        for file in before.keys() - {tmp_path / command[0]}:
+            assert "already exists, and is not" in cli(*command, "-o", file, status=2).stderr
+    assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
+
+
+def test_a_full_disk_gives_one_message_for_a_workbook_too(tmp_path):
+    export = sys.executable, "-B", "-m", "corpus_builder", "export", ANNOTATIONS, "-o", "x.xlsx"
+    limited = ["sh", "-c", 'ulimit -f 4; exec "$@"', "sh", *export]
+    result = subprocess.run(limited, cwd=tmp_path, capture_output=True, text=True)
+    assert result.stderr.splitlines() == [
+        f"Error: {tmp_path / 'x.xlsx'}: File too large",
+        "Check the path, its permissions and the free disk space.",
+    ]
+    assert result.returncode == 2 and not list(tmp_path.iterdir())
 
 
 def test_standard_output_is_appended_to(tmp_path):
@@ -164,6 +190,7 @@ def test_a_folder_changes_whole_and_keeps_other_files(tmp_path):
         write(tmp_path / name, "old")
     with pytest.raises(KeyboardInterrupt), atomic_folder(tmp_path, ["*.part"], "results") as new:
         write(new / "a.part", "new")
+        assert len(list(tmp_path.iterdir())) == 3, "a kill would leave a scratch file"
         raise KeyboardInterrupt
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"] * 3
     with atomic_folder(tmp_path, ["*.part"], "results") as new:

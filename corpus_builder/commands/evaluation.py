@@ -41,7 +41,9 @@ from corpus_builder.settings import LABEL_SETTINGS, METHODS, Method, Settings, p
 @click.option("--disagreements", is_flag=True, help="List the differences with their sentences.")
 @click.option("--mistakes", is_flag=True, help="List annotated links that are probably wrong.")
 @shared.json_option
-@click.option("-o", "--output", type=shared.OUTPUT_FILE, help="Write there instead of printing.")
+@click.option(
+    "-o", "--output", type=shared.Output("evaluation"), help="Write there instead of printing."
+)
 @shared.setting_options(
     *dict.fromkeys([*LABEL_SETTINGS["paper"], *LABEL_SETTINGS["refined"], "brackets", "encoding"])
 )

@@ -1,13 +1,14 @@
 """Options that several commands share."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Sequence
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import click
 from click.core import ParameterSource
 
+from corpus_builder.errors import UserError
 from corpus_builder.files import guard
 from corpus_builder.settings import FLAG, METHODS, SETTINGS, Settings, option_name
 from corpus_builder.summary import Summary
@@ -23,6 +24,7 @@ class Input(click.Path):
     """A file or folder that the command reads, and so never replaces."""
 
     def protected(self, path: Path) -> list[Path]:
+        """Return the files and folders that no output may replace."""
         return [path.expanduser()]
 
 
@@ -36,41 +38,46 @@ class RunInput(Input):
 
 
 class Output(click.Path):
-    """A file or folder that the command writes. With --force, it replaces all but an input."""
+    """A file that the command writes. With --force, it replaces anything but an input.
 
-    def __init__(self, replaces: guard.Replaces, folder_okay: bool = False) -> None:
+    It may also be a folder if `holds` has glob patterns for the files that are written there.
+    """
+
+    def __init__(self, replaces: guard.Replaces, holds: Sequence[str] = ()) -> None:
         super().__init__(readable=False, path_type=Path)
-        self.replaces, self.folder_okay = replaces, folder_okay
+        self.replaces, self.holds = replaces, holds
 
-    def check(self, path: Path, named: bool, force: bool) -> None:
-        """A default path, which the user has not `named`, may hold only results."""
-        if not (self.folder_okay and path.is_dir()):  # The writer knows which files it has there.
-            guard.check_output(path, "anything" if force else self.replaces if named else "results")
-
-
-PathType = TypeVar("PathType", Input, Output)
+    def check(self, path: Path, inputs: Sequence[Path], named: bool, force: bool) -> None:
+        """Refuse a path at which something would be lost. `named` is false for a default."""
+        if self.holds and path.is_dir():
+            # Without --force, the writer of a folder replaces nothing.
+            files = (file for pattern in self.holds for file in path.glob(pattern))
+            guard.check_not_inputs(files if force else (), inputs)
+            return
+        guard.check_not_inputs([path], inputs)
+        guard.check_output(path, "anything" if force else self.replaces)
+        if not (named or force):
+            guard.check_output(path, "results")
 
 
 class GuardedCommand(click.Command):
     """A command that checks its Output parameters against its Input parameters before any work."""
 
     def invoke(self, context: click.Context) -> Any:
-        inputs, outputs = self._paths(context, Input), list(self._paths(context, Output))
-        with guard.protecting(f for _, kind, path in inputs for f in kind.protected(path)):
-            guard.check_distinct(path for _, _, path in outputs)
-            for name, kind, path in outputs:
-                named = context.get_parameter_source(name) is not ParameterSource.DEFAULT
-                kind.check(path, named, context.params.get("force", False))
-            return super().invoke(context)
-
-    def _paths(
-        self, context: click.Context, kind: type[PathType]
-    ) -> Iterator[tuple[str, PathType, Path]]:
+        inputs, outputs = [], {}
         for parameter in self.params:
-            name = parameter.name or ""
-            if isinstance(parameter.type, kind) and (value := context.params[name]):
-                for path in value if isinstance(value, tuple) else [value]:
-                    yield name, parameter.type, Path(path)
+            value = context.params.get(parameter.name or "")
+            for path in filter(None, value if isinstance(value, tuple) else [value]):
+                if isinstance(parameter.type, Input):
+                    inputs += parameter.type.protected(Path(path))
+                elif isinstance(parameter.type, Output):
+                    if path.resolve() in outputs and not guard.is_stream(path):
+                        raise UserError("two outputs have this path", path, "Give each its own.")
+                    outputs[path.resolve()] = parameter.name or "", parameter.type, path
+        for name, kind, path in outputs.values():
+            named = context.get_parameter_source(name) is not ParameterSource.DEFAULT
+            kind.check(path, inputs, named, context.params.get("force", False))
+        return super().invoke(context)
 
 
 class GuardedGroup(click.Group):
@@ -85,7 +92,7 @@ INPUT_FOLDER = Input(exists=True, file_okay=False, path_type=Path)
 RUN_INPUT = RunInput(exists=True, path_type=Path)
 OUTPUT_FILE = Output("results")
 OUTPUT_MODEL = Output("model")
-OUTPUT = Output("results", folder_okay=True)
+OUTPUT = Output("results", holds=["**/*"])
 METHOD = click.Choice(METHODS, case_sensitive=False)
 
 output_option = click.option("-o", "--output", type=OUTPUT, required=True, help="Where to write.")
@@ -96,7 +103,7 @@ force_option = click.option("--force", is_flag=True, help="Replace the output if
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 method_option = click.option("--method", type=METHOD, default="paper", show_default=True)
 summary_option = click.option(
-    "--summary", "summary_path", type=OUTPUT_FILE, help="Also write the summary there, as JSON."
+    "--summary", "summary_path", type=Output("summary"), help="Also write the summary there."
 )
 cores_option = click.option(
     "--cores", type=click.IntRange(min=1), help="Processes to use.  [default: all cores]"

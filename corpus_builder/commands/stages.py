@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from corpus_builder.commands import options as shared
-from corpus_builder.files.guard import is_stream
+from corpus_builder.files.guard import Replaces, is_stream
 from corpus_builder.settings import (
     LABEL_SETTINGS,
     PAIR_SETTINGS,
@@ -25,6 +25,12 @@ _threshold_option = click.option(
 )
 
 
+def _output_option(kind: Replaces) -> shared.Decorator:
+    """Return a stage's -o option, which replaces only the kind of file that the stage writes."""
+    output = shared.Output(kind)
+    return click.option("-o", "--output", type=output, required=True, help="The file to write.")
+
+
 def _beside_the_output(context: click.Context, _: object, given: Path | None) -> Path | None:
     output: Path | None = context.params.get("output")
     if given or not isinstance(output, Path) or is_stream(output):
@@ -34,7 +40,7 @@ def _beside_the_output(context: click.Context, _: object, given: Path | None) ->
 
 @click.command(cls=shared.GuardedCommand)
 @click.argument("inputs", nargs=-1, required=True, type=shared.INPUT)
-@shared.output_file_option
+@_output_option("articles")
 @shared.setting_options(*READ_SETTINGS)
 @shared.cores_option
 def load(inputs: tuple[Path, ...], output: Path, settings: Settings, cores: int | None) -> None:
@@ -54,12 +60,12 @@ def load(inputs: tuple[Path, ...], output: Path, settings: Settings, cores: int 
 
 @click.command(cls=shared.GuardedCommand)
 @shared.collection_options()
-@shared.output_file_option
+@_output_option("pairs")
 @shared.method_option
 @_threshold_option
 @click.option(
     "--candidates",
-    type=shared.OUTPUT_FILE,
+    type=shared.Output("pairs"),
     callback=_beside_the_output,
     help="Where to keep every target's best candidate, for select-pairs."
     "  [default: beside the output, as NAME.candidates.jsonl]",
@@ -101,7 +107,7 @@ def align_articles(
 
 @click.command(cls=shared.GuardedCommand)
 @click.argument("candidates", nargs=-1, required=True, type=shared.INPUT_FILE)
-@shared.output_file_option
+@_output_option("pairs")
 @_threshold_option
 @shared.setting_options("complete_only")
 @click.option("--allow-empty", is_flag=True, help="Warn, rather than fail, if no pair is left.")
@@ -148,7 +154,7 @@ def select_pairs(
 
 @click.command(cls=shared.GuardedCommand)
 @click.argument("pairs", type=shared.INPUT_FILE)
-@shared.output_file_option
+@_output_option("pairs")
 @shared.setting_options("brackets", "encoding")
 def align_sentences(pairs: Path, output: Path, settings: Settings) -> None:
     """Find each sentence's best match, both ways, with CATS.
@@ -167,7 +173,7 @@ def align_sentences(pairs: Path, output: Path, settings: Settings) -> None:
 
 @click.command(cls=shared.GuardedCommand)
 @click.argument("pairs", type=shared.INPUT)
-@shared.output_file_option
+@_output_option("pairs")
 @shared.method_option
 @click.option(
     "--annotations",

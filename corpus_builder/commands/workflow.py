@@ -24,7 +24,11 @@ from corpus_builder.settings import METHODS, SETTINGS, Settings
     help="Documents that are already paired, one pair per row. May be repeated.",
 )
 @click.option(
-    "--out", type=shared.OUTPUT, default="results", show_default=True, help="Output folder."
+    "--out",
+    metavar="PATH",  # The workflow guards this folder itself, also when Snakemake is run directly.
+    default="results",
+    show_default=True,
+    help="Output folder.",
 )
 @click.option(
     "--methods",
@@ -55,7 +59,7 @@ def run(
     targets: tuple[Path, ...],
     pair_by: str | None,
     pairs: tuple[Path, ...],
-    out: Path,
+    out: str,
     methods: tuple[str, ...],
     annotations: tuple[Path, ...],
     reference: tuple[Path, ...],

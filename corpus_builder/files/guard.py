@@ -1,55 +1,54 @@
-"""The one guard that every written path passes."""
+"""The guard that every written path passes, so that no input, annotation or model is lost."""
 
-import os
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
+import re
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Literal
 
 from corpus_builder.errors import UserError
 from corpus_builder.files.folders import list_files
-from corpus_builder.files.precious import is_model, may_hold_annotations
+from corpus_builder.files.formats import TABLE_SUFFIXES
 
-Replaces = Literal["nothing", "results", "model", "anything"]
-"""What a writer may replace. Results are all files but sheets, review files and models; "model"
-adds models. No choice lets it replace an input."""
+Replaces = Literal[
+    "nothing", "results", "anything", "articles", "pairs", "summary", "evaluation", "model"
+]
+"""What a writer may replace. "results" are all files but sheets, review files and models."""
 
-_inputs: ContextVar[tuple[Path, ...]] = ContextVar("inputs", default=())
-
-
-@contextmanager
-def protecting(inputs: Iterable[Path]) -> Iterator[None]:
-    """Within the block, no writer replaces these files or anything in these folders."""
-    token = _inputs.set((*_inputs.get(), *inputs))
-    try:
-        yield
-    finally:
-        _inputs.reset(token)
+# Each kind of file that a command writes: its name in messages, and how such a file starts.
+_KINDS = {
+    "model": ("a model", r'(?s).*"format"\s*:\s*"corpus-builder refined model"'),
+    "pairs": ("a file of pairs", r'\{"id":.*"complete":(true|false),"source":\{'),
+    "articles": ("a file of articles", r'\{"id":.*"text":'),
+    "summary": ("a summary", r'\{\s+"stage":'),
+    "evaluation": ("an evaluation", r"(?is)(?!\{\S).*(agreement|precision)"),
+}
+_SIMPLIFIER_FILES = ("simplifier.json", "tokenizer.json", "model.safetensors", "edits.json")
+# Results are plain UTF-8. Spreadsheet programs write archives, other encodings or byte order marks.
+_SAVED_BY_A_SPREADSHEET = re.compile("PK\x03\x04|\ufeff|[^{\n]*(?:\ufffd|判定)")
+# Records are searched, not parsed, so that one in another encoding or cut short counts too.
+_LABELS = re.compile(rb'"(?:links|rejected|decisions)"\s*:')
+_FROM_A_CORPUS = re.compile(rb'"checked"\s*:\s*false|"automatic"')
 
 
 def check_output(path: Path, replaces: Replaces = "results") -> None:
-    """Refuse to write a file at `path`. Writers call this; call it too to refuse before work."""
+    """Refuse to write a file at `path` if that would replace what the writer may not replace.
+
+    Every writer calls this. Call it earlier as well, to refuse before any work is done.
+    """
     if path.is_dir():
         raise UserError("is a folder", path, "Name a file.")
-    if not path.is_file():
-        return
-    _refuse_input(path)
-    if replaces == "anything" or is_stream(path) or not path.stat().st_size:
+    if replaces == "anything" or not path.is_file() or is_stream(path) or not path.stat().st_size:
         return
     if replaces == "nothing":
         remedy = "Choose another name, or pass --force to replace it."
         raise UserError("already exists", path, remedy)
-    remedy = "Choose another output path, or move the file away."
-    if is_model(path):
-        if replaces != "model":
-            raise UserError("already exists, and is a model", path, remedy)
-    elif may_hold_annotations(path):
-        raise UserError("already exists, and may be a sheet or a review file", path, remedy)
+    if objection := _objection(path, replaces):
+        remedy = "Choose another output path, or move the file away."
+        raise UserError(f"already exists, and {objection}", path, remedy)
 
 
 def check_output_folder(folder: Path, patterns: Iterable[str], replaces: Replaces) -> list[Path]:
-    """Refuse to write a folder's files, given as glob patterns. Returns those that it has now."""
+    """Check the files of an output folder that match the glob patterns, and return them."""
     if folder.exists() and not folder.is_dir():
         raise UserError("is a file, and the output is a folder", folder, "Choose another name.")
     earlier = sorted({path for pattern in patterns for path in folder.glob(pattern)})
@@ -58,21 +57,26 @@ def check_output_folder(folder: Path, patterns: Iterable[str], replaces: Replace
     return earlier
 
 
-def check_distinct(outputs: Iterable[Path]) -> None:
-    seen = set()
-    for path in outputs:
-        if (real := path.resolve()) in seen and not is_stream(path):
-            raise UserError("two outputs have this path", path, "Give each its own.")
-        seen.add(real)
+def check_not_inputs(outputs: Iterable[Path], inputs: Sequence[Path]) -> None:
+    """Refuse to replace an input file or a file in an input folder, also through a link."""
+    existing = {_identity(output): output for output in outputs if output.is_file()}
+    for given in filter(Path.exists, inputs if existing else ()):
+        files = [file.path for file in list_files(given)] if given.is_dir() else [given]
+        identities = set(map(_identity, files))
+        for identity, output in existing.items():
+            if identity in identities or output.resolve().is_relative_to(given.resolve()):
+                where = f", in {given}" if given.is_dir() else ""
+                remedy = "Choose another output path."
+                raise UserError(f"the output is also an input{where}", output, remedy)
 
 
 def is_stream(path: Path) -> bool:
-    """A device, a pipe, or a file that the shell has opened. These are added to, not replaced."""
+    """Tell whether a path is a device, a pipe or a file that the shell has opened."""
     return path.exists() and (descriptor(path) is not None or not (path.is_file() or path.is_dir()))
 
 
 def descriptor(path: Path) -> int | None:
-    """The open file of this process that an existing path, such as /dev/stdout, stands for."""
+    """Return the open file of this process that a path such as /dev/stdout stands for, if any."""
     while path.parent.resolve() != Path("/dev/fd").resolve():
         if not path.is_symlink():
             return None
@@ -80,11 +84,32 @@ def descriptor(path: Path) -> int | None:
     return int(path.name)
 
 
-def _refuse_input(output: Path) -> None:
-    status = output.stat()
-    for given in filter(Path.exists, _inputs.get()):
-        files = [file.path for file in list_files(given)] if given.is_dir() else [given]
-        inside = output.resolve().is_relative_to(given.resolve())
-        if inside or any(os.path.samestat(status, file.stat()) for file in files):
-            problem = "the output is also an input" + (f", in {given}" if given.is_dir() else "")
-            raise UserError(problem, output, "Choose another output path.")
+def _identity(file: Path) -> tuple[int, int]:
+    """Return the numbers that all names of one file share."""
+    status = file.stat()
+    return status.st_dev, status.st_ino
+
+
+def _objection(path: Path, replaces: Replaces) -> str | None:
+    """Return why a writer may not replace an existing file, or None if it may."""
+    with path.open(encoding="utf-8", errors="replace") as file:
+        start = file.read(4000)
+    kind = next((kind for kind, (_, pattern) in _KINDS.items() if re.match(pattern, start)), None)
+    if path.name in _SIMPLIFIER_FILES and path.with_name(_SIMPLIFIER_FILES[0]).exists():
+        return "is a model's file"
+    if kind == "model":
+        return None if replaces == "model" else "is a model"
+    is_sheet = path.suffix.lower() in TABLE_SUFFIXES or _SAVED_BY_A_SPREADSHEET.match(start)
+    if is_sheet or _holds_annotations(path):
+        return "may be a sheet or a review file"
+    return None if replaces in ("results", kind) else f"is not {_KINDS[replaces][0]}"
+
+
+def _holds_annotations(path: Path) -> bool:
+    """Tell whether any line of a file is a labelled pair that no method wrote.
+
+    Each pair of a corpus says either that it is unchecked or what its correction replaced.
+    """
+    with path.open("rb") as file:
+        pairs = (line for line in file if line.lstrip().startswith(b"{") and b'"target"' in line)
+        return any(_LABELS.search(line) and not _FROM_A_CORPUS.search(line) for line in pairs)

@@ -63,9 +63,9 @@ def check_replaceable(
         if (path := config.out / name).exists() and name not in marker.files:
             raise _not_ours(path)
         try:
-            with guard.protecting(_inputs(config)):
-                if name != SIMPLIFIER:
-                    guard.check_output(path, replaces)
+            if name != SIMPLIFIER:
+                guard.check_not_inputs([path], _inputs(config))
+                guard.check_output(path, replaces)
         except UserError as error:
             problem = f"the workflow rewrites this file ({error.problem})"
             raise UserError(problem, path, "Move it out of the folder.") from None

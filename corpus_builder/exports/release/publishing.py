@@ -16,7 +16,6 @@ from corpus_builder.exports.release.placement import Placement
 from corpus_builder.exports.release.records import record_without_text, released_record
 from corpus_builder.exports.splits import SPLITS, Shares
 from corpus_builder.files.atomic import atomic_folder
-from corpus_builder.files.guard import protecting
 from corpus_builder.files.jsonl import write_jsonl
 from corpus_builder.files.run_folder import RunFolder
 from corpus_builder.records import Pair
@@ -53,8 +52,8 @@ def write_release(
     earlier = before.entries if before else []
     summary = Summary("release", "pairs")
     pairs = _releasable(pairs, summary)
-    output = atomic_folder(Path(folder), _FILES, "anything" if force else "nothing")
-    with protecting([Path(previous)] if previous else []), output as scratch:
+    inputs = [Path(previous)] if previous else []
+    with atomic_folder(Path(folder), _FILES, "anything" if force else "nothing", inputs) as scratch:
         tracked = track(pairs, earlier)
         placement = Placement(tracked, earlier, splitting)
         released = [(tracked[index], split) for index, split in sorted(placement.split_of.items())]

@@ -16,7 +16,7 @@ from corpus_builder.exports.release.records import Record, text_checksum
 from corpus_builder.files.atomic import atomic_folder
 from corpus_builder.files.decoding import UTF8
 from corpus_builder.files.folders import Paths
-from corpus_builder.files.guard import Replaces, protecting
+from corpus_builder.files.guard import Replaces
 from corpus_builder.files.jsonl import read_jsonl
 from corpus_builder.files.pairs import PAIR_KEYS, pair_from_record, write_pairs
 from corpus_builder.records import Pair, pair_id
@@ -53,7 +53,7 @@ def restore_release(
     records = [record for split in splits.values() for record in split]
     summary, misfits, retitled = Summary("restore", "pairs"), defaultdict(list), []
     replaces: Replaces = "anything" if force else "nothing"
-    with protecting([release]), atomic_folder(Path(folder), [*splits], replaces) as scratch:
+    with atomic_folder(Path(folder), [*splits], replaces, [release]) as scratch:
         searches = {side: _Search([record[side] for record in records]) for side in _SIDES}
         for (side, search), paths in zip(searches.items(), (sources, targets), strict=True):
             ids = [record[side].get("id", "") for record in records]
