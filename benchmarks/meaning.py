@@ -16,7 +16,7 @@ import ipadic
 
 from corpus_builder.digests import training_sentence_hash
 from corpus_builder.simplifier import Edit, load_model, read_documents, read_examples
-from corpus_builder.simplifier.edits.records import edited
+from corpus_builder.simplifier.edits import apply_edits
 
 _TAGGER = fugashi.GenericTagger(ipadic.MECAB_ARGS)
 
@@ -46,7 +46,7 @@ def main() -> None:
     print(f"{len(sources)} sentences: {len(changed)} changed, {kept} keep every number and name")
     for number, (text, revision) in enumerate(changed[: arguments.sample], 1):
         marked = (Edit(it.start, it.hard, f"[{it.hard}→{it.simple}]") for it in revision.edits)
-        print(number, edited(text, marked))
+        print(number, apply_edits(text, marked))
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ between splits, or make a release impossible to restore, so they are not unified
 
 import hashlib
 import zlib
+from collections.abc import Iterable
 from pathlib import Path
 
 import orjson
@@ -62,3 +63,11 @@ def training_pair_hash(wording: str) -> str:
 def training_sentence_hash(text: str) -> int:
     """Return the 63-bit hash by which a simplifier recognises a sentence that it was trained on."""
     return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest()) >> 1
+
+
+def checkpoint_id(parts: Iterable[str]) -> str:
+    """Return 8 hex digits for a simplifier's recipe and examples, which name its checkpoint."""
+    running_hash = hashlib.blake2b(digest_size=4)
+    for part in parts:
+        running_hash.update(part.encode())
+    return running_hash.hexdigest()

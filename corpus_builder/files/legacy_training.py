@@ -16,3 +16,11 @@ def upgrade_refined_model(record: dict[str, Any]) -> dict[str, Any]:
         "adaptive_shortlists": bool(record.get("judges")),
     }
     return {"options": options, "judges": {}, "merges": None, "trained on": []} | record
+
+
+def upgrade_simplifier(description: dict[str, Any]) -> dict[str, Any]:
+    """Return the content of a simplifier.json with every key of today's format.
+
+    Format 1, which 0.1.0 wrote, has no table of edits. The files of 0.2.0 all have one.
+    """
+    return {"has_edit_table": description.get("format") != 1} | description

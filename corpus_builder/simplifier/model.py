@@ -1,35 +1,44 @@
-"""A trained simplifier."""
+"""A trained simplifier, and the folder of safetensors and JSON that stores it."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
+from pathlib import Path
 from statistics import fmean
 from typing import Any
 
+import msgspec
 import numpy as np
 import torch
+from safetensors.torch import load_file, save
+from tokenizers import Tokenizer
 
-from corpus_builder.errors import UserError
+from corpus_builder.errors import UserError, list_of
+from corpus_builder.files.atomic import atomic_folder
+from corpus_builder.files.guard import check_output_folder
+from corpus_builder.files.jsonl import parse_record, read_json, write_json
+from corpus_builder.files.legacy_training import upgrade_simplifier
+from corpus_builder.linking.edits import Phrase, Support
 from corpus_builder.records import MAX_ARTICLE_CHARACTERS
-from corpus_builder.simplifier.data.estimator import MEAN_LEVEL, Estimator
-from corpus_builder.simplifier.data.pieces import cut
-from corpus_builder.simplifier.data.vocabulary import MAX_TOKENS, Vocabulary
-from corpus_builder.simplifier.edits.records import Revision, edited
-from corpus_builder.simplifier.edits.risk import RISK
-from corpus_builder.simplifier.edits.table import EditTable
-from corpus_builder.simplifier.network.encoder_decoder import EncoderDecoder
-from corpus_builder.simplifier.network.inference import Inference
-from corpus_builder.simplifier.revising import Goal, Reviser
+from corpus_builder.simplifier.edit_table import RISK, EditTable
+from corpus_builder.simplifier.edits import Revision, apply_edits
+from corpus_builder.simplifier.estimator import MEAN_LEVEL, Estimator
+from corpus_builder.simplifier.inference import Inference
+from corpus_builder.simplifier.layers import PretrainedEncoder, SmallEncoder
+from corpus_builder.simplifier.network import EncoderDecoder
+from corpus_builder.simplifier.presets import Shape, positive
+from corpus_builder.simplifier.revising import Goal, Reviser, cut_into_pieces
+from corpus_builder.simplifier.vocabulary import MAX_TOKENS, Marks, Vocabulary
 
 BEAM = 4
+_FORMAT = 2
+_DESCRIPTION, _TOKENIZER = "simplifier.json", "tokenizer.json"
+_TENSORS, _EDITS = "model.safetensors", "edits.json"
+_FILES = _DESCRIPTION, _TOKENIZER, _TENSORS, _EDITS
 
-Level = float | str | Sequence[float] | None
-"""One level for all texts, by number or CEFR name; one for each; or the model's default."""
-
-
-def default_device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+Level = float | str | Iterable[float] | None
+"""One level for all texts, as a number or a CEFR name; one for each; or the model's default."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,70 +60,63 @@ class Levels:
 
 @dataclass(frozen=True, slots=True)
 class Rewrite:
+    """One step of a sweep: a sentence as it is written at one level."""
+
     level: float
     text: str
 
 
 @dataclass(frozen=True, eq=False)
 class Simplifier:
+    """A model that measures how hard texts are, and rewrites them at a lower level."""
+
     network: EncoderDecoder
     vocabulary: Vocabulary
     estimator: Estimator
     longest: int
     """Texts of more characters than this are rewritten in pieces."""
     table: EditTable | None = field(repr=False)
-    """The edits of its training pairs. A model of format 1 has none."""
+    """The edits of the training pairs. Without it, edits come from the decoder's drafts."""
     levels: Levels = field(default_factory=Levels)
     floor: float | None = None
-    """Without a table, a draft of a lower log-probability is a guess, and is not used."""
+    """Without a table, a draft whose log-probability is lower than this is not used."""
     seen: frozenset[int] = field(default=frozenset(), repr=False)
-    """Digests of the sentences that it was trained or validated on."""
+    """The hashes of the sentences that the model was trained or validated on."""
     training: Mapping[str, Any] = field(default_factory=dict)
-    """How it was trained, for the record."""
+    """The recipe, and what happened in each stage."""
 
     @property
     def has_norm(self) -> bool:
+        """Tell whether the norm of a sentence's vector is its level."""
         return self.network.shape.architecture != "level-token"
 
-    def difficulty(self, sentences: Sequence[str]) -> list[float]:
-        """The norm of each text's vector. The level-token baseline asks its estimator.
+    def difficulty(self, sentences: Iterable[str]) -> list[float]:
+        """Return the level of each text: the norm of its vector, or without one the `estimate`.
 
         A text too long for the network gets the mean of its pieces, weighted by length.
         """
         if not self.has_norm:
             return self.estimate(sentences)
-        inference = Inference(self.network, self.vocabulary)
+        texts, inference = checked_texts(sentences), Inference(self.network, self.vocabulary)
         cuts = [
-            [text] if len(tokens) <= MAX_TOKENS else cut(text, self.longest)
-            for text, tokens in zip(sentences, inference.encode(_checked(sentences)), strict=True)
+            [text] if len(tokens) <= MAX_TOKENS else cut_into_pieces(text, self.longest)
+            for text, tokens in zip(texts, inference.encode(texts), strict=True)
         ]
         norms = iter(inference.norms([piece for pieces in cuts for piece in pieces]))
         return [fmean(list(islice(norms, len(each))), [len(p) or 1 for p in each]) for each in cuts]
 
-    def estimate(self, sentences: Sequence[str]) -> list[float]:
-        """Each sentence's level by the linear estimator, a baseline for the norm."""
-        tokens = self.vocabulary.encode([text.strip() for text in _checked(sentences)])
+    def estimate(self, sentences: Iterable[str]) -> list[float]:
+        """Return the level of each text by the linear estimator, a baseline for the norm."""
+        tokens = self.vocabulary.encode([text.strip() for text in checked_texts(sentences)])
         return [float(level) for level in self.estimator.levels(tokens)]
 
-    def simplify(
-        self,
-        sentences: Sequence[str],
-        level: Level = None,
-        *,
-        ratio: float | None = None,
-        risk: float = RISK,
-        beam: int = BEAM,
-        rewrite_all: bool = False,
-    ) -> list[str]:
-        """The texts that `revise` gives."""
-        revisions = self.revise(
-            sentences, level, ratio=ratio, risk=risk, beam=beam, rewrite_all=rewrite_all
-        )
-        return [revision.text for revision in revisions]
+    def simplify(self, sentences: Iterable[str], level: Level = None, **options: Any) -> list[str]:
+        """Return each text simplified. It takes the options of `revise`."""
+        return [revision.text for revision in self.revise(sentences, level, **options)]
 
     def revise(
         self,
-        sentences: Sequence[str],
+        sentences: Iterable[str],
         level: Level = None,
         *,
         ratio: float | None = None,
@@ -122,58 +124,60 @@ class Simplifier:
         beam: int = BEAM,
         rewrite_all: bool = False,
     ) -> list[Revision]:
-        """Simplify sentences or whole documents to a `level`, or to a `ratio` of their level.
+        """Simplify sentences or documents to a `level`, or to a `ratio` of their own level.
 
         Only attested edits are made, only in what is harder than asked, and only while their
         chances of changing a sentence's meaning add up to `risk` at most. With `rewrite_all`, the
         decoder writes freely instead, and nothing guards the meaning.
         """
-        goals = self._goals(len(_checked(sentences)), level, ratio)
-        inference = Inference(self.network, self.vocabulary)
-        reviser = Reviser(inference, self.difficulty, self.longest, sentences, goals)
+        texts, inference = checked_texts(sentences), Inference(self.network, self.vocabulary)
+        goals = self._goals(len(texts), level, ratio)
+        reviser = Reviser(inference, self.difficulty, self.longest, texts, goals)
         if rewrite_all:
             found = reviser.drafted(beam)
         elif self.table is None:
-            found = reviser.repaired(beam, -math.inf if self.floor is None else self.floor)
+            found = reviser.guarded(beam, -math.inf if self.floor is None else self.floor)
         else:
-            found = reviser.attested(self.table, _positive(risk, "risk"))
+            found = reviser.attested(self.table, positive(risk, "the risk"))
         return [
-            Revision(edited(text, edits), tuple(sorted(edits, key=lambda edit: edit.start)))
-            for text, edits in zip(sentences, found, strict=True)
+            Revision(apply_edits(text, edits), tuple(sorted(edits, key=lambda edit: edit.start)))
+            for text, edits in zip(texts, found, strict=True)
         ]
 
     def sweep(self, sentence: str, steps: int = 5, beam: int = BEAM) -> list[Rewrite]:
-        """One sentence at evenly spaced levels, from the one that it has down to the easiest."""
+        """Rewrite one sentence at evenly spaced levels, from its own down to the easiest."""
         [start] = self.difficulty([sentence])
         levels = np.linspace(start, min(self.levels.easiest, 0.9 * start), steps).tolist()[1:]
         texts = self.simplify([sentence] * len(levels), levels, beam=beam)
         return [Rewrite(start, sentence), *map(Rewrite, levels, texts)]
 
     def level(self, given: float | str | None) -> float:
-        """The number for a level given as a number, by a CEFR name, or not at all."""
+        """Return the number for a level that is given as a number, by CEFR name, or not at all."""
         if given is None:
             return self.levels.default
         try:
-            return _positive(float(self.levels.named.get(str(given).upper(), given)), "level")
-        except ValueError:
+            return positive(float(self.levels.named.get(str(given).upper(), given)), "the level")
+        except (TypeError, ValueError):
             remedy = f"It has {self.levels}."
             raise UserError(f"this model has no level {given}", remedy=remedy) from None
 
     def _goals(self, count: int, level: Level, ratio: float | None) -> list[Goal]:
+        """Return a goal for each of `count` texts."""
         if level is not None and ratio is not None:
             raise UserError("both a level and a ratio are given", remedy="Give one of them.")
         if ratio is not None:
-            return [Goal(_positive(ratio, "ratio"), relative=True)] * count
+            return [Goal(positive(ratio, "the ratio"), relative=True)] * count
         if isinstance(level, str) or not isinstance(level, Iterable):
             return [Goal(self.level(level))] * count
-        if len(level) != count:
-            raise UserError(f"{len(level):,} levels for {count:,} texts", remedy="Give one each.")
-        return [Goal(self.level(each)) for each in level]
+        goals = [Goal(self.level(each)) for each in level]
+        if len(goals) != count:
+            raise UserError(f"{len(goals):,} levels for {count:,} texts", remedy="Give one each.")
+        return goals
 
 
-def _checked(texts: Sequence[str]) -> Sequence[str]:
-    if isinstance(texts, str):
-        raise TypeError("give a list of sentences, not one string")
+def checked_texts(sentences: Iterable[str]) -> list[str]:
+    """Return the texts as a list, and refuse any that is longer than a document may be."""
+    texts = list_of(sentences, str, "sentences")
     for number, text in enumerate(texts, 1):
         if len(text) > MAX_ARTICLE_CHARACTERS:
             raise UserError(
@@ -184,7 +188,110 @@ def _checked(texts: Sequence[str]) -> Sequence[str]:
     return texts
 
 
-def _positive(value: float, name: str) -> float:
-    if not 0 < value < math.inf:
-        raise UserError(f"the {name} is {value}", remedy="Give a number above 0.")
-    return value
+class _Description(msgspec.Struct):
+    """The content of simplifier.json."""
+
+    format: int
+    levels: Levels
+    longest: int
+    floor: float | None
+    shape: Shape
+    marks: Marks
+    pretrained_encoder: dict[str, Any] | None
+    labels: dict[str, float]
+    """The estimator's `mean` and `deviation`."""
+    training: Mapping[str, Any]
+    has_edit_table: bool
+
+
+class _StoredEditTable(msgspec.Struct):
+    """The content of edits.json. Each edit is two phrases and the fields of their `Support`."""
+
+    edits: list[tuple[Phrase, Phrase, tuple[int, int, int], list[str], list[str]]]
+    endings: Mapping[str, tuple[str, str]]
+
+    @classmethod
+    def of(cls, table: EditTable) -> "_StoredEditTable":
+        edits = [
+            (hard, simple, (s.pairs, s.occurrences, s.words), sorted(s.before), sorted(s.after))
+            for hard, supports in table.choices.items()
+            for simple, s in supports.items()
+        ]
+        return cls(edits, table.endings)
+
+    def table(self) -> EditTable:
+        choices: dict[Phrase, dict[Phrase, Support]] = {}
+        for hard, simple, counts, before, after in self.edits:
+            choices.setdefault(hard, {})[simple] = Support(*counts, set(before), set(after))
+        return EditTable(choices, self.endings)
+
+
+def check_model_folder(folder: Path, force: bool) -> None:
+    """Refuse a folder to save in, unless it is new or empty, or is a model and `force` is set."""
+    if folder.is_dir() and any(folder.iterdir()) and not (folder / _DESCRIPTION).is_file():
+        raise UserError("exists and is not a model", folder, "Choose a new or empty folder.")
+    check_output_folder(folder, _FILES, "anything" if force else "nothing")
+
+
+def save_simplifier(model: Simplifier, folder: str | Path, force: bool = False) -> None:
+    """Write a simplifier to a folder. Only with `force` is another model there replaced."""
+    folder, network, encoder = Path(folder), model.network, model.network.encoder
+    check_model_folder(folder, force)
+    description = _Description(
+        format=_FORMAT,
+        levels=model.levels,
+        longest=model.longest,
+        floor=model.floor,
+        shape=network.shape,
+        marks=network.marks,
+        pretrained_encoder=encoder.config if isinstance(encoder, PretrainedEncoder) else None,
+        labels={"mean": model.estimator.mean, "deviation": model.estimator.deviation},
+        training=model.training,
+        has_edit_table=model.table is not None,
+    )
+    tensors = {name: tensor.contiguous() for name, tensor in network.state_dict().items()}
+    tensors["estimator"] = torch.tensor(model.estimator.weights)
+    tensors["seen"] = torch.tensor(sorted(model.seen), dtype=torch.int64)
+    with atomic_folder(folder, _FILES, "anything" if force else "nothing") as scratch:
+        write_json(scratch / _DESCRIPTION, msgspec.to_builtins(description, str_keys=True))
+        (scratch / _TOKENIZER).write_text(model.vocabulary.tokenizer.to_str(), "utf-8")
+        (scratch / _TENSORS).write_bytes(save(tensors))
+        if model.table is not None:
+            (scratch / _EDITS).write_bytes(msgspec.json.encode(_StoredEditTable.of(model.table)))
+
+
+def load_simplifier(folder: str | Path) -> Simplifier:
+    """Return the simplifier in a folder, on a GPU if there is one."""
+    folder = Path(folder)
+    remedy = "Give a folder that `corpus-builder simplifier train` wrote."
+    if not (folder / _DESCRIPTION).is_file():
+        raise UserError(f"not a model: it has no {_DESCRIPTION}", folder, remedy)
+    try:
+        return _read_simplifier(folder, f"This is a damaged model. {remedy}")
+    except UserError:
+        raise
+    except Exception as error:  # tokenizers raises nothing narrower.
+        raise UserError(f"a damaged model ({str(error)[:200]})", folder, remedy) from None
+
+
+def _read_simplifier(folder: Path, remedy: str) -> Simplifier:
+    record = read_json(folder / _DESCRIPTION)
+    if record["format"] > _FORMAT:
+        problem = f"model format {record['format']} is newer than {_FORMAT}"
+        raise UserError(problem, folder, "Upgrade corpus-builder.")
+    stored = parse_record(upgrade_simplifier(record), _Description, folder / _DESCRIPTION, remedy)
+    table, path = None, folder / _EDITS
+    if stored.has_edit_table:
+        table = parse_record(read_json(path), _StoredEditTable, path, remedy).table()
+    shape, config = stored.shape, stored.pretrained_encoder
+    tokenizer = Tokenizer.from_file(str(folder / _TOKENIZER))
+    vocabulary = Vocabulary(tokenizer, stored.marks, pretrained=bool(config))
+    tensors = load_file(folder / _TENSORS)
+    estimator = Estimator(np.asarray(tensors.pop("estimator")), **stored.labels)
+    seen = frozenset(tensors.pop("seen").tolist())
+    size = len(vocabulary)
+    encoder = PretrainedEncoder.from_config(config) if config else SmallEncoder(shape, size)
+    network = EncoderDecoder(shape, encoder, stored.marks)
+    network.load_state_dict(tensors)
+    calibration = stored.levels, stored.floor, seen, stored.training
+    return Simplifier(network, vocabulary, estimator, stored.longest, table, *calibration)

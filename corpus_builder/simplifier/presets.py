@@ -19,6 +19,8 @@ STAGES: tuple[StageName, ...] = ("autoencoding", "simplification")
 
 @dataclass(frozen=True, slots=True)
 class Shape:
+    """The architecture and size of a network."""
+
     architecture: Architecture
     layers: int
     width: int
@@ -29,18 +31,22 @@ class Shape:
 
 @dataclass(frozen=True, slots=True)
 class Stage:
+    """The settings of one stage of training."""
+
     batch_size: int
     learning_rate: float
     warmup_steps: int
     checks_per_epoch: int
     patience: int
-    """Checks without improvement that end the stage."""
+    """The number of validations without improvement that ends the stage."""
     generation_weight: float = 1.0
-    """α in equation 3, β in equation 6."""
+    """The paper's α in equation 3, and its β in equation 6."""
 
 
 @dataclass(frozen=True, slots=True)
 class Preset:
+    """A network's shape, and the settings that suit it."""
+
     shape: Shape
     autoencoding: Stage
     simplification: Stage
@@ -48,12 +54,12 @@ class Preset:
     encoder: str | None = None
     """A Hugging Face model, by name or folder, that gives the encoder and its vocabulary."""
     japanese_encoder: str | None = None
-    """Takes the place of `encoder` if the examples are Japanese."""
+    """The model that replaces `encoder` if the examples are Japanese."""
     minutes: float | None = None
     """The budget when none is given. Without one, only early stopping ends a stage."""
     shortcuts: bool = False
-    """Additions to the paper for short training: batches of one length, an anchored and
-    jittered norm, invented names, and some autoencoding in the second stage."""
+    """Whether to use our additions to the paper for short training: batches of one length, an
+    anchored and jittered norm, invented names, and some autoencoding in the second stage."""
 
 
 PRESETS = {
@@ -77,20 +83,22 @@ PRESETS = {
 
 @dataclass(frozen=True, slots=True)
 class Recipe:
+    """How to train one simplifier: a preset, the stages to run, and a budget."""
+
     preset: Preset = PRESETS["small"]
     stages: tuple[StageName, ...] = STAGES
     minutes: float | None = None
-    """For the whole training, preparation included."""
+    """The time for the whole training, preparation included."""
     steps: int | None = None
-    """For both stages together. Unlike minutes, steps give the same model each time."""
+    """The steps of both stages together. Unlike minutes, steps give the same model each time."""
     seed: int = 0
     keep_test: bool = True
-    """Hold out some examples for `evaluate`."""
+    """Whether to hold out some examples for `evaluate`."""
 
     def __post_init__(self) -> None:
         for name, value in ("minutes", self.minutes), ("steps", self.steps):
-            if value is not None and not 0 < value < math.inf:
-                raise UserError(f"{name} is {value}", remedy="Give a number above 0.")
+            if value is not None:
+                positive(value, name)
 
     @classmethod
     def from_options(
@@ -104,14 +112,20 @@ class Recipe:
         seed: int = 0,
         no_test: bool = False,
     ) -> "Recipe":
-        """The recipe that the options of `simplifier train` describe."""
+        """Return the recipe that the options of `simplifier train` describe."""
         base = PRESETS[preset]
         if encoder and not base.encoder:
-            raise UserError(
-                f"the {preset} preset trains a new encoder", remedy="Add --preset paper."
-            )
+            remedy = "Add --preset paper."
+            raise UserError(f"the {preset} preset trains a new encoder", remedy=remedy)
         shape = replace(base.shape, architecture=architecture or base.shape.architecture)
         chosen = replace(base, shape=shape)
         if encoder:
             chosen = replace(chosen, encoder=encoder, japanese_encoder=None)
         return cls(chosen, (only,) if only else STAGES, minutes, steps, seed, not no_test)
+
+
+def positive(value: float, name: str) -> float:
+    """Return an argument's value, and refuse it unless it is finite and above 0."""
+    if not 0 < value < math.inf:
+        raise UserError(f"{name} is {value}", remedy="Give a number above 0.")
+    return value

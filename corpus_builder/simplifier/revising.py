@@ -1,47 +1,60 @@
-"""The ways to find a text's edits: among those attested, or in the decoder's free draft."""
+"""Find the edits that simplify texts: among the attested ones, or in the decoder's free drafts.
+
+Long texts are handled in pieces, since a model drops content from anything longer than the
+sentences that it was trained on.
+"""
 
 import math
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import NamedTuple
 
 from corpus_builder.linking.edits import differences
 from corpus_builder.linking.wording import spelled, words_of
 from corpus_builder.progress import progress
-from corpus_builder.simplifier.data.pieces import cut, sentence_pieces, with_offsets
-from corpus_builder.simplifier.edits.facts import drops_content, fixed_words, keeps_facts
-from corpus_builder.simplifier.edits.records import Edit, edited
-from corpus_builder.simplifier.edits.risk import Proposal, affordable
-from corpus_builder.simplifier.edits.table import EditTable
-from corpus_builder.simplifier.network.inference import Inference, Job
+from corpus_builder.simplifier.edit_table import EditTable, Proposal, safest_edits
+from corpus_builder.simplifier.edits import (
+    Edit,
+    apply_edits,
+    drops_content,
+    keeps_facts,
+    protected_words,
+)
+from corpus_builder.simplifier.inference import Inference, Prompt
 
-_LONGEST_SENTENCE = 300
+_SENTENCE_END = re.compile(
+    r"(?<=[。！？])(?![。！？」』）\s])|(?<=[。！？]\s)(?=\S)"
+    r"|(?<=[ぁ-ん]．)|(?<=[a-z]{3}[.!?] )(?=[A-Z])"
+)
+_CLAUSE_END = re.compile(r"(?<=[、，])(?![0-9０-９]{3})|(?<=[,;] )")
+_JOINT = re.compile(r"[、，,;]?\s*$")
+_STOPS = "。.、，,; "
+_LONGEST_CLAUSE, _LONGEST_SENTENCE = 120, 300
 _LONGEST_CONTEXT = 50
-"""The characters that the network reads to judge an edit."""
+"""The number of characters that the network reads to score an edit."""
 _SENTENCES_AT_ONCE = 1_000
 _ATTEMPTS = 2
 
 
 class Goal(NamedTuple):
-    """The level to write at or, if `relative`, its ratio to each piece's level."""
+    """The level to write at or, if `relative`, its ratio to each piece's present level."""
 
     value: float
     relative: bool = False
 
-    def level(self, current: float) -> float:
-        return self.value * current if self.relative else self.value
-
 
 class _Piece(NamedTuple):
     row: int
-    """The index of its text."""
+    """The index of the text that the piece is part of."""
     start: int
     text: str
 
 
 @dataclass(frozen=True)
 class Reviser:
-    """Each method gives the edits of each text."""
+    """Some texts and their goals. Each public method returns the edits of each text."""
 
     inference: Inference
     difficulty: Callable[[Sequence[str]], list[float]]
@@ -50,106 +63,144 @@ class Reviser:
     goals: Sequence[Goal]
 
     def attested(self, table: EditTable, risk: float) -> list[list[Edit]]:
-        """The table proposes edits, the network weighs them, and the safest are made."""
-        sentences = self._pieces(lambda text: sentence_pieces(text, _LONGEST_SENTENCE))
+        """Let the table propose edits and the network score them, and keep the safest."""
+        sentences = self._pieces(_sentence_pieces, _LONGEST_SENTENCE)
         edits: list[list[Edit]] = [[] for _ in self.texts]
         for first in progress(range(0, len(sentences), _SENTENCES_AT_ONCE), "Editing"):
             batch = sentences[first : first + _SENTENCES_AT_ONCE]
-            for sentence, weighed in zip(batch, self._weighed(batch, table, risk), strict=True):
-                chosen = _keeping_facts(sentence.text, affordable(weighed, risk))
+            for sentence, gains in zip(batch, self._gains(batch, table, risk), strict=True):
+                chosen = _keeping_facts(sentence.text, safest_edits(gains, risk))
                 edits[sentence.row] += (edit.moved(sentence.start) for edit in chosen)
         return edits
 
     def drafted(self, beam: int) -> list[list[Edit]]:
-        """Whatever the decoder writes."""
-        pieces = self._pieces(lambda text: cut(text, self.longest))
-        jobs = [job for job, _ in self._jobs(pieces)]
-        drafts = self.inference.drafts(jobs, beam)
+        """Keep every edit that the decoder's drafts make."""
+        pieces = self._pieces(cut_into_pieces, self.longest)
+        prompts = [prompt for prompt, _ in self._prompts(pieces)]
+        drafts = self.inference.drafts(prompts, beam)
         edits: list[list[Edit]] = [[] for _ in self.texts]
-        for piece, job in zip(pieces, jobs, strict=True):
-            if job in drafts:
-                found = _edits_between(piece.text, drafts[job].text, sparing_facts=False)
+        for piece, prompt in zip(pieces, prompts, strict=True):
+            if prompt in drafts:
+                found = _edits_in_draft(piece.text, drafts[prompt].text, guarded=False)
                 edits[piece.row] += (edit.moved(piece.start) for edit in found)
         return edits
 
-    def repaired(self, beam: int, floor: float) -> list[list[Edit]]:
-        """For a model without a table: the draft's edits, but for those that touch a fact.
+    def guarded(self, beam: int, floor: float) -> list[list[Edit]]:
+        """Keep the drafts' edits that change no fact. This serves models without an edit table.
 
-        After a draft below the floor, it tries once more at a level half as far down.
+        If a draft's log-probability is below `floor`, try once more at a level half as far down.
         """
-        pieces = self._pieces(lambda text: cut(text, self.longest))
-        waiting = list(zip(pieces, self._jobs(pieces), strict=True))
+        pieces = self._pieces(cut_into_pieces, self.longest)
+        waiting = list(zip(pieces, self._prompts(pieces), strict=True))
         edits: list[list[Edit]] = [[] for _ in self.texts]
         for _ in range(_ATTEMPTS):
-            tried = [(piece, (job, now)) for piece, (job, now) in waiting if job.level < now]
-            drafts, waiting = self.inference.drafts([job for _, (job, _) in tried], beam), []
-            for piece, (job, now) in tried:
-                if job in drafts and drafts[job].log_probability >= floor:
-                    found = _edits_between(piece.text, drafts[job].text, sparing_facts=True)
+            tried = [(piece, prompt, now) for piece, (prompt, now) in waiting if prompt.level < now]
+            drafts = self.inference.drafts([prompt for _, prompt, _ in tried], beam)
+            waiting = []
+            for piece, prompt, now in tried:
+                if prompt in drafts and drafts[prompt].log_probability >= floor:
+                    found = _edits_in_draft(piece.text, drafts[prompt].text, guarded=True)
                     kept = _keeping_facts(piece.text, list(found))
                     edits[piece.row] += (edit.moved(piece.start) for edit in kept)
                 else:
-                    waiting.append((piece, (Job(job.text, (job.level + now) / 2), now)))
+                    waiting.append((piece, (Prompt(prompt.text, (prompt.level + now) / 2), now)))
         return edits
 
-    def _weighed(
+    def _gains(
         self, sentences: Sequence[_Piece], table: EditTable, risk: float
     ) -> list[list[tuple[Proposal, float]]]:
-        """Each sentence's proposals, with the log-probability that each gains over copying."""
-        longest, found = min(self.longest, _LONGEST_CONTEXT), []
+        """Return each sentence's proposals, with the log-probability each gains over copying."""
+        longest, contexts = min(self.longest, _LONGEST_CONTEXT), []
         for index, sentence in enumerate(sentences):
             proposals = [p for p in table.proposals(sentence.text) if p.risk(math.inf) <= risk]
-            for start, text in with_offsets(cut(sentence.text, longest)):
+            for start, text in _with_offsets(cut_into_pieces(sentence.text, longest)):
                 end = start + len(text)
                 if inside := [p for p in proposals if start <= p.edit.start and p.edit.end <= end]:
-                    found.append((index, _Piece(sentence.row, start, text), inside))
-        jobs = self._jobs([piece for _, piece, _ in found])
+                    contexts.append((index, _Piece(sentence.row, start, text), inside))
+        prompts = self._prompts([piece for _, piece, _ in contexts])
         options = [
-            (index, proposal, job, edited(job.text, [proposal.edit.moved(-piece.start)]))
-            for (index, piece, inside), (job, now) in zip(found, jobs, strict=True)
-            if job.level < now
+            (index, proposal, prompt, apply_edits(piece.text, [proposal.edit.moved(-piece.start)]))
+            for (index, piece, inside), (prompt, now) in zip(contexts, prompts, strict=True)
+            if prompt.level < now
             for proposal in inside
         ]
-        scores = self.inference.log_probabilities(
-            [(job, each) for _, _, job, text in options for each in (job.text, text)]
+        scores = self.inference.score(
+            [(prompt, text) for _, _, prompt, edited in options for text in (prompt.text, edited)]
         )
-        weighed: list[list[tuple[Proposal, float]]] = [[] for _ in sentences]
-        for index, proposal, job, text in options:
-            weighed[index].append((proposal, scores[job, text] - scores[job, job.text]))
-        return weighed
+        gains: list[list[tuple[Proposal, float]]] = [[] for _ in sentences]
+        for index, proposal, prompt, edited in options:
+            gains[index].append((proposal, scores[prompt, edited] - scores[prompt, prompt.text]))
+        return gains
 
-    def _pieces(self, cutting: Callable[[str], list[str]]) -> list[_Piece]:
+    def _pieces(self, cut: Callable[[str, int], list[str]], longest: int) -> list[_Piece]:
+        """Cut all the texts, and return the pieces that are not blank."""
         return [
             _Piece(row, len(text) - len(text.lstrip()) + start, piece)
             for row, text in enumerate(self.texts)
-            for start, piece in with_offsets(cutting(text.strip()))
+            for start, piece in _with_offsets(cut(text.strip(), longest))
             if piece.strip()
         ]
 
-    def _jobs(self, pieces: Sequence[_Piece]) -> list[tuple[Job, float]]:
-        """Each piece's job, and its present level."""
-        levels = self.difficulty([piece.text for piece in pieces])
-        return [
-            (Job(piece.text, self.goals[piece.row].level(now)), now)
-            for piece, now in zip(pieces, levels, strict=True)
-        ]
+    def _prompts(self, pieces: Sequence[_Piece]) -> list[tuple[Prompt, float]]:
+        """Return each piece's prompt, and the level that the piece has now."""
+        levels, prompts = self.difficulty([piece.text for piece in pieces]), []
+        for piece, now in zip(pieces, levels, strict=True):
+            value, relative = self.goals[piece.row]
+            prompts.append((Prompt(piece.text, value * now if relative else value), now))
+        return prompts
 
 
-def _edits_between(source: str, draft: str, sparing_facts: bool) -> Iterator[Edit]:
-    hard, simple = words_of(source), words_of(draft)
-    fixed = fixed_words(hard)
+def cut_into_pieces(text: str, longest: int) -> list[str]:
+    """Return pieces that join back into `text`. A text of up to `longest` letters stays whole."""
+    return [text] if len(text) <= longest else _sentence_pieces(text, longest)
+
+
+def _sentence_pieces(text: str, longest: int) -> list[str]:
+    """Cut a text into sentences, and sentences longer than `longest` into runs of clauses."""
+    pieces = []
+    for sentence in filter(None, _SENTENCE_END.split(text)):
+        first, *clauses = _clauses(sentence, max(longest, _LONGEST_CLAUSE))
+        pieces.append(first)
+        for clause in clauses:
+            if len(pieces[-1]) + len(clause) <= longest:
+                pieces[-1] += clause
+            else:
+                pieces.append(clause)
+    return pieces
+
+
+def _clauses(sentence: str, most: int) -> Iterator[str]:
+    """Cut a sentence at commas, and a clause over `most` letters after a space or a particle."""
+    for clause in filter(None, _CLAUSE_END.split(sentence)):
+        yield from re.findall(rf"(?s).{{1,{most}}}(?:\Z|(?<=[ はがをに]))|.{{{most}}}", clause)
+
+
+def _with_offsets(pieces: Sequence[str]) -> Iterator[tuple[int, str]]:
+    return zip(accumulate(map(len, pieces), initial=0), pieces, strict=False)
+
+
+def ending_like(piece: str, draft: str) -> str:
+    """Return a piece's draft, ending in the comma or space that joined the piece to the next."""
+    joint = "".join(_JOINT.findall(piece))
+    return (draft.rstrip(_STOPS) if joint.strip() else draft) + joint
+
+
+def _edits_in_draft(piece: str, draft: str, guarded: bool) -> Iterator[Edit]:
+    """Yield the differences between a piece and its draft; if `guarded`, only harmless ones."""
+    hard, simple = words_of(piece), words_of(ending_like(piece, draft))
+    protected = protected_words(hard)
     for old, new in differences(*([word.text for word in side] for side in (hard, simple))):
         sides = hard[old], simple[new]
         # Content is neither dropped nor added, so a phrase that the draft moved stays in place.
         replaces = not drops_content(*sides) and not drops_content(*sides[::-1])
-        if not sparing_facts or (replaces and keeps_facts(*sides) and not any(fixed[old])):
+        if not guarded or (replaces and keeps_facts(*sides) and not any(protected[old])):
             yield Edit(len(spelled(hard[: old.start])), spelled(hard[old]), spelled(simple[new]))
 
 
 def _keeping_facts(text: str, edits: Sequence[Edit]) -> list[Edit]:
-    """Edits that are harmless alone can make a name together. Then the later one goes."""
+    """Drop each edit that changes a fact together with earlier ones, such as by making a name."""
     words, kept = words_of(text), list[Edit]()
     for edit in edits:
-        if keeps_facts(words, words_of(edited(text, [*kept, edit]))):
+        if keeps_facts(words, words_of(apply_edits(text, [*kept, edit]))):
             kept.append(edit)
     return kept

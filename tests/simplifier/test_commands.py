@@ -11,7 +11,7 @@ pytest.importorskip("torch", reason="needs the simplifier extra")
 
 from corpus_builder.commands import main
 from corpus_builder.simplifier import Example, load_model
-from corpus_builder.simplifier.data.splits import split_examples
+from corpus_builder.simplifier.examples import split_examples
 
 
 @pytest.fixture(scope="module")

@@ -5,10 +5,9 @@ from hypothesis import strategies as st
 pytest.importorskip("torch", reason="needs the simplifier extra")
 
 from corpus_builder.linking.wording import spelled, words_of
-from corpus_builder.simplifier.edits.records import edited
-from corpus_builder.simplifier.edits.risk import RISK, affordable
-from corpus_builder.simplifier.edits.table import EditTable
-from corpus_builder.simplifier.network.inference import Draft
+from corpus_builder.simplifier.edit_table import RISK, EditTable, safest_edits
+from corpus_builder.simplifier.edits import apply_edits
+from corpus_builder.simplifier.inference import Draft
 from corpus_builder.simplifier.revising import Goal, Reviser
 
 # Model-written. Each pair is attested three times, whether or not it keeps the meaning.
@@ -31,7 +30,7 @@ TABLE = EditTable.learn(
 
 
 def simplified(sentence, gain=5, risk=RISK):
-    return edited(sentence, affordable([(p, gain) for p in TABLE.proposals(sentence)], risk))
+    return apply_edits(sentence, safest_edits([(p, gain) for p in TABLE.proposals(sentence)], risk))
 
 
 @pytest.mark.parametrize(
@@ -103,8 +102,8 @@ def test_a_model_without_a_table_keeps_the_facts_of_its_source(source, draft, re
             return dict.fromkeys(jobs, Draft(draft, 0))
 
     reviser = Reviser(Decoder(), lambda texts: [1] * len(texts), 99, [source], [Goal(0.5)])
-    assert edited(source, reviser.repaired(1, -1)[0]) == repaired
-    assert edited(source, reviser.drafted(1)[0]) == draft
+    assert apply_edits(source, reviser.guarded(1, -1)[0]) == repaired
+    assert apply_edits(source, reviser.drafted(1)[0]) == draft
 
 
 @given(st.text() | st.text("猫が𠮷 　\t\n\r\0aｱ1。"))

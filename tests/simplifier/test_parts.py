@@ -10,12 +10,12 @@ pytest.importorskip("torch", reason="needs the simplifier extra")
 import torch
 
 from corpus_builder.simplifier import PRESETS
-from corpus_builder.simplifier.data.pieces import cut, refit
-from corpus_builder.simplifier.data.vocabulary import Marks, Vocabulary, spaced_like
 from corpus_builder.simplifier.evaluation import measures
-from corpus_builder.simplifier.network.encoder_decoder import EncoderDecoder, rescale
-from corpus_builder.simplifier.network.encoders import SmallEncoder
-from corpus_builder.simplifier.training.losses import pearson_loss
+from corpus_builder.simplifier.layers import SmallEncoder
+from corpus_builder.simplifier.network import EncoderDecoder, rescale
+from corpus_builder.simplifier.revising import cut_into_pieces, ending_like
+from corpus_builder.simplifier.training.loop import pearson_loss
+from corpus_builder.simplifier.vocabulary import Marks, Vocabulary, spaced_like
 
 VOCABULARY = Vocabulary.learn(["猫が庭で眠る。", "The cat [SEP] sleeps."] * 5, 400)
 
@@ -43,10 +43,10 @@ def test_rescaling_keeps_the_direction():
 def test_decoding_step_by_step_with_padding_matches_training(architecture):
     model, level = network(architecture), torch.tensor([0.8])
     source, target = torch.tensor([[1, 5, 6, 5, 7, 2]]), torch.tensor([[1, 5, 6, 9, 5, 2]])
-    prediction, _ = model.predict(model.remember(source, level), target[:, :-1])
+    prediction, _ = model.predict(model.encode(source, level), target[:, :-1])
     expected = prediction.log_probability_of(target[:, 1:])[0].tolist()
 
-    memory, past = model.remember(torch.nn.functional.pad(source, (0, 3)), level), None
+    memory, past = model.encode(torch.nn.functional.pad(source, (0, 3)), level), None
     for step in range(1, 6):
         prediction, past = model.predict(memory, target[:, :step], past)
         options = prediction.log_probabilities()[0]
@@ -56,7 +56,7 @@ def test_decoding_step_by_step_with_padding_matches_training(architecture):
 
 def test_the_papers_decoder_sees_one_vector_of_the_requested_norm():
     model = network("vector")
-    memory = model.remember(torch.tensor([[1, 5, 6, 2]]), torch.tensor([0.7]))
+    memory = model.encode(torch.tensor([[1, 5, 6, 2]]), torch.tensor([0.7]))
     assert memory.states.shape == (1, 1, 16)
     assert memory.states.norm().item() == pytest.approx(0.7 * model.encoder.vector_scale)
 
@@ -70,13 +70,17 @@ def test_any_text_survives_tokenizing(text):
 
 @given(st.text("あ。、「」a A.,"), st.integers(1, 10))
 def test_pieces_join_back(text, longest):
-    assert "".join(cut(text, longest)) == text
+    assert "".join(cut_into_pieces(text, longest)) == text
 
 
 def test_long_texts_are_cut_at_sentences_and_then_at_clauses():
-    assert cut("朝、雨がやみ、風が出た。寒い。", 7) == ["朝、雨がやみ、", "風が出た。", "寒い。"]
-    assert refit("雨が終わった。", "雨がやみ、") == "雨が終わった、"
-    assert refit("It rained.", "It poured. ") == "It rained. "
+    assert cut_into_pieces("朝、雨がやみ、風が出た。寒い。", 7) == [
+        "朝、雨がやみ、",
+        "風が出た。",
+        "寒い。",
+    ]
+    assert ending_like("雨がやみ、", "雨が終わった。") == "雨が終わった、"
+    assert ending_like("It poured. ", "It rained.") == "It rained. "
 
 
 def test_ranking_follows_chains_of_versions():

@@ -17,7 +17,7 @@ from corpus_builder.files.tables import (
     read_tables,
     tab_separated_rows,
 )
-from corpus_builder.simplifier.data.examples import CEFR_LEVELS, Example
+from corpus_builder.simplifier.examples import CEFR_LEVELS, Example
 
 _HARD = ["hard", "source", "src", "complex", "original", "sentence", "text", "日本語原文", "原文"]
 _SIMPLE = ["simple", "target", "tgt", "easy", "simplified", "やさしい日本語", "平易文"]

@@ -11,7 +11,7 @@ from corpus_builder.evaluation.words import joined, language_of
 from corpus_builder.linking.groups import grouped_texts
 from corpus_builder.records import Pair
 from corpus_builder.simplifier.data.reading import source_text
-from corpus_builder.simplifier.edits.records import Revision
+from corpus_builder.simplifier.edits import Revision
 
 
 @dataclass(frozen=True, slots=True)

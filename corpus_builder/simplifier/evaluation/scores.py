@@ -13,13 +13,7 @@ from corpus_builder.errors import UserError
 from corpus_builder.evaluation.sari import corpus_sari
 from corpus_builder.evaluation.words import language_of, words
 from corpus_builder.records import Pair
-from corpus_builder.simplifier.data.examples import (
-    Example,
-    differing_pairs,
-    distinct_sentences,
-    labelled_sentences,
-)
-from corpus_builder.simplifier.edits.risk import RISK
+from corpus_builder.simplifier.edit_table import RISK
 from corpus_builder.simplifier.evaluation import measures
 from corpus_builder.simplifier.evaluation.documents import (
     DocumentQuality,
@@ -27,6 +21,12 @@ from corpus_builder.simplifier.evaluation.documents import (
     unseen_documents,
 )
 from corpus_builder.simplifier.evaluation.measures import Correlation, Ranking
+from corpus_builder.simplifier.examples import (
+    Example,
+    differing_pairs,
+    distinct_sentences,
+    labelled_sentences,
+)
 from corpus_builder.simplifier.model import BEAM, Simplifier
 
 _SWEEP_STEPS = 5

@@ -1,1 +1,1 @@
-"""Examples to a trained model."""
+"""The training of a simplifier."""

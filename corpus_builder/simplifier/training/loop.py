@@ -1,135 +1,246 @@
-"""One stage of training: AdamW with warm-up, validation, early stopping and checkpoints."""
+"""One stage of training: the paper's losses, AdamW, validation, early stopping and checkpoints."""
 
 import math
 import random
 import time
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import fmean
+from typing import Any
 
+import msgspec
 import torch
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save_file
+from torch import Tensor
 
 from corpus_builder.errors import UserError
-from corpus_builder.simplifier.data.batches import Item, shuffled_batches
-from corpus_builder.simplifier.network.encoder_decoder import EncoderDecoder
-from corpus_builder.simplifier.presets import Preset, Stage, StageName
-from corpus_builder.simplifier.training.checkpoints import Position, Run
-from corpus_builder.simplifier.training.lessons import Lessons
-from corpus_builder.simplifier.training.losses import batch_loss
+from corpus_builder.files.atomic import atomic_path
+from corpus_builder.simplifier.estimator import LEVEL_SPREAD
+from corpus_builder.simplifier.network import EncoderDecoder, Memory
+from corpus_builder.simplifier.presets import Recipe, Stage, StageName
+from corpus_builder.simplifier.training.epochs import EncodedPair, TrainingSet, shuffled_batches
 
 Log = Callable[[str], None]
 
+_JITTER = 0.05
+"""The relative noise on a target's norm. An exact norm would give away the reference's words."""
 _REPORT_SECONDS = 30
 _SAVING_SHARE = 0.05
-"""The most time that checkpoints may take. A large model is saved less often."""
+"""The share of the time that checkpoints may take, so that a large model is saved less often."""
 _MIN_STEPS_PER_CHECK = 50
 _DECAY_SHARE = 0.6
 
 
+def batch_loss(
+    network: EncoderDecoder, batch: Sequence[EncodedPair], weight: float, shortcuts: bool
+) -> Tensor:
+    """Return the paper's equation 3 if the targets are their own sources, or else equation 6."""
+    source = network.padded([pair.source for pair in batch])
+    target = network.padded([pair.target for pair in batch])
+    labels = torch.tensor([pair.source_level for pair in batch], device=network.device)
+    target_labels = torch.tensor([pair.target_level for pair in batch], device=network.device)
+    if network.shape.architecture == "level-token":
+        return _generation_loss(network, network.encode(source, target_labels), target)
+
+    if all(pair.source is pair.target for pair in batch):
+        memory = network.encode(source)
+        norms = memory.norms
+    else:
+        target_norms = network.vectors(target).norm(dim=-1)
+        # Detached, or the encoder would learn to pass the target's words through its norm.
+        levels = target_norms.detach()
+        if shortcuts and network.training:
+            levels = levels * (_JITTER * torch.randn_like(levels)).exp()
+        memory = network.encode(source, levels)
+        norms, labels = torch.cat([memory.norms, target_norms]), torch.cat([labels, target_labels])
+    loss = weight * _generation_loss(network, memory, target) + pearson_loss(norms, labels)
+    return loss + _anchor_loss(norms, labels) if shortcuts else loss
+
+
+def pearson_loss(norms: Tensor, labels: Tensor) -> Tensor:
+    """Return equation 2, one minus the correlation. It is 1 where either side is constant."""
+    return 1 - torch.cosine_similarity(norms - norms.mean(), labels - labels.mean(), 0, eps=1e-4)
+
+
+def _anchor_loss(norms: Tensor, levels: Tensor) -> Tensor:
+    """Penalise norms whose mean and spread differ from those of their labels.
+
+    Correlation ignores both, so batches of different lengths would drift to different scales.
+    """
+    shift = norms.mean() - levels.mean()
+    stretch = (norms.var(correction=0) + 1e-8).sqrt() - levels.std(correction=0)
+    return (shift**2 + stretch**2) / LEVEL_SPREAD**2
+
+
+def _generation_loss(network: EncoderDecoder, memory: Memory, target: Tensor) -> Tensor:
+    """Return equations 1 and 5, the cross-entropy per token of writing `target`."""
+    tokens = (target[:, 1:] != network.marks.pad).sum()
+    return -network.log_likelihoods(memory, target).sum() / tokens
+
+
+@dataclass
+class Position:
+    """How far training has come."""
+
+    finished: list[dict[str, Any]] = field(default_factory=list)
+    """A record of each finished stage. The other fields describe the current one."""
+    step: int = 0
+    epoch: int = 0
+    batch: int = 0
+    seconds: float = 0.0
+    checked_step: int = 0
+    best_score: float | None = None
+    stale_checks: int = 0
+    """The number of validations since the best one."""
+
+
+class TrainingState:
+    """Everything that changes while a network trains. A checkpoint holds it as safetensors."""
+
+    def __init__(self, network: EncoderDecoder) -> None:
+        self.network = network
+        self.start_stage([])
+
+    def start_stage(self, finished: list[dict[str, Any]]) -> None:
+        """Begin a stage with a new optimiser, after the stages whose records are given."""
+        self.optimizer = torch.optim.AdamW(self.network.parameters(), betas=(0.9, 0.98), fused=True)
+        self.position = Position(finished)
+        self.best_weights: dict[str, Tensor] = {}
+
+    def save(self, path: Path) -> None:
+        """Write a checkpoint."""
+        groups = {"weights": self.network.state_dict(), "best": self.best_weights}
+        tensors = {
+            f"{group}/{name}": tensor.contiguous()
+            for group, members in (groups | self.optimizer.state_dict()["state"]).items()
+            for name, tensor in members.items()
+        }
+        with atomic_path(path, "anything") as scratch:
+            save_file(tensors, scratch, {"position": msgspec.json.encode(self.position).decode()})
+
+    def restore(self, path: Path) -> None:
+        """Continue from a checkpoint."""
+        groups: dict[str, dict[str, Tensor]] = {}
+        try:
+            with safe_open(path, "pt") as file:
+                self.position = msgspec.json.decode(file.metadata()["position"], type=Position)
+                for key in file.keys():  # noqa: SIM118
+                    group, name = key.split("/")
+                    groups.setdefault(group, {})[name] = file.get_tensor(key)
+        except (SafetensorError, msgspec.DecodeError) as error:
+            remedy = "Delete it to train from the start."
+            raise UserError(f"a damaged checkpoint ({error})", path, remedy) from None
+        self.network.load_state_dict(groups.pop("weights"))
+        self.best_weights = groups.pop("best", {})
+        state = {int(index): tensors for index, tensors in groups.items()}
+        self.optimizer.load_state_dict(self.optimizer.state_dict() | {"state": state})
+
+
 @dataclass(frozen=True, slots=True)
 class Budget:
+    """The time and the steps that a stage may take."""
+
     seconds: float = math.inf
     steps: float = math.inf
 
     def used(self, position: Position) -> float:
-        """The share that is spent; always 0 without a limit."""
+        """Return the share that is spent, which is always 0 without a limit."""
         return max(position.seconds / max(self.seconds, 1e-3), position.step / max(self.steps, 1))
-
-
-def new_optimizer(network: EncoderDecoder) -> torch.optim.Optimizer:
-    return torch.optim.AdamW(network.parameters(), betas=(0.9, 0.98), fused=True)
-
-
-def learning_rate(stage: Stage, step: int, used: float) -> float:
-    """Linear warm-up, a plateau, and a linear fall to zero at the end of the budget."""
-    return stage.learning_rate * min((step + 1) / stage.warmup_steps, 1, (1 - used) / _DECAY_SHARE)
 
 
 @dataclass(frozen=True)
 class StageLoop:
+    """The training loop of one stage."""
+
     name: StageName
-    preset: Preset
-    lessons: Lessons
+    recipe: Recipe
+    data: TrainingSet
     validate: Callable[[], float]
-    """Gives the loss for autoencoding, and SARI for simplification."""
+    """Returns the validation loss for autoencoding, and SARI for simplification."""
     budget: Budget
-    seed: int
     checkpoint: Path | None
     log: Log
 
     @property
     def stage(self) -> Stage:
-        stage: Stage = getattr(self.preset, self.name)
+        """Return the preset's settings for this stage."""
+        stage: Stage = getattr(self.recipe.preset, self.name)
         return stage
 
-    def train(self, run: Run) -> None:
-        """Continue from the run's position, and leave the network at its best check."""
-        position = run.position
+    def train(self, state: TrainingState) -> None:
+        """Train from the state's position, and leave the network as it was at its best check."""
+        position = state.position
         started = time.monotonic() - position.seconds
         next_report, losses = position.seconds + _REPORT_SECONDS, []
         for batch, check_due in self._batches(position):
             if position.step and self.budget.used(position) >= 1:
                 break
-            losses.append(self._step(run, batch))
+            losses.append(self._step(state, batch))
             position.step += 1
             position.batch += 1
             if check_due:
-                self._check(run)
+                self._check(state)
             position.seconds = time.monotonic() - started
             if position.stale_checks >= self.stage.patience:
                 break
             if position.seconds >= next_report:
                 self._report(position, f"training loss {fmean(losses):.3f}")
-                wait = max(_REPORT_SECONDS, self._save(run) / _SAVING_SHARE)
+                wait = max(_REPORT_SECONDS, self._save(state) / _SAVING_SHARE)
                 next_report, losses = position.seconds + wait, []
         if position.checked_step < position.step:
-            self._check(run)
-        self._finish(run)
+            self._check(state)
+        self._finish(state)
 
-    def _batches(self, position: Position) -> Iterator[tuple[list[Item], bool]]:
-        """Batches without end, each with whether a check follows it."""
-        shortcuts = self.preset.shortcuts
+    def _batches(self, position: Position) -> Iterator[tuple[list[EncodedPair], bool]]:
+        """Yield batches without end, each with whether a validation follows it."""
+        shortcuts = self.recipe.preset.shortcuts
         while True:
-            rng = random.Random(f"{self.seed} {self.name} {position.epoch}")
-            items = self.lessons.epoch(self.name, shortcuts, rng)
-            batches = shuffled_batches(items, self.stage.batch_size, shortcuts, rng)
+            rng = random.Random(f"{self.recipe.seed} {self.name} {position.epoch}")
+            pairs = self.data.epoch(self.name, shortcuts, rng)
+            batches = shuffled_batches(pairs, self.stage.batch_size, shortcuts, rng)
             interval = max(_MIN_STEPS_PER_CHECK, len(batches) // self.stage.checks_per_epoch)
             for batch in batches[position.batch :]:
                 yield batch, position.step + 1 - position.checked_step >= interval
             position.epoch += 1
             position.batch = 0
 
-    def _step(self, run: Run, batch: list[Item]) -> float:
-        network, position = run.network.train(), run.position
-        # Seeding each step makes a resumed run draw what an unbroken one would.
-        torch.manual_seed(random.Random(f"{self.seed} {self.name} {position.step}").getrandbits(32))
-        for group in run.optimizer.param_groups:
-            group["lr"] = learning_rate(self.stage, position.step, self.budget.used(position))
+    def _step(self, state: TrainingState, batch: list[EncodedPair]) -> float:
+        """Update the network on one batch, and return the loss."""
+        network, step, stage = state.network.train(), state.position.step, self.stage
+        # Seeding each step makes a resumed training draw what an unbroken one would.
+        torch.manual_seed(random.Random(f"{self.recipe.seed} {self.name} {step}").getrandbits(32))
+        # The rate rises linearly, stays level, and falls to zero at the end of the budget.
+        decay = (1 - self.budget.used(state.position)) / _DECAY_SHARE
+        for group in state.optimizer.param_groups:
+            group["lr"] = stage.learning_rate * min((step + 1) / stage.warmup_steps, 1, decay)
         with torch.autocast(network.device.type, torch.bfloat16, _has_bfloat16(network.device)):
-            loss = batch_loss(network, batch, self.stage.generation_weight, self.preset.shortcuts)
+            loss = batch_loss(network, batch, stage.generation_weight, self.recipe.preset.shortcuts)
         if not loss.isfinite():
-            problem = f"{self.name} diverged at step {position.step:,}"
-            raise UserError(problem, remedy="Train again with another --seed.")
-        run.optimizer.zero_grad()
+            remedy = "Train again with another --seed."
+            raise UserError(f"{self.name} diverged at step {step:,}", remedy=remedy)
+        state.optimizer.zero_grad()
         loss.backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
-        run.optimizer.step()
+        state.optimizer.step()
         return loss.item()
 
-    def _check(self, run: Run) -> None:
-        position, score = run.position, self.validate()
+    def _check(self, state: TrainingState) -> None:
+        """Validate, and keep the weights if they are the best so far."""
+        position, score = state.position, self.validate()
         measure, sign = ("loss", -1) if self.name == "autoencoding" else ("SARI", 1)
         position.checked_step = position.step
         position.stale_checks += 1
         if position.best_score is None or sign * score > sign * position.best_score:
             position.best_score, position.stale_checks = score, 0
-            weights = run.network.state_dict()
-            run.best_weights = {name: each.to("cpu", copy=True) for name, each in weights.items()}
+            weights = state.network.state_dict().items()
+            state.best_weights = {name: tensor.to("cpu", copy=True) for name, tensor in weights}
         self._report(position, f"validation {measure} {score:.3f}")
 
-    def _finish(self, run: Run) -> None:
-        position = run.position
+    def _finish(self, state: TrainingState) -> None:
+        """Go back to the best weights, and record the stage as finished."""
+        position = state.position
         early = position.stale_checks >= self.stage.patience
         if early:
             self._report(position, f"no better in {position.stale_checks} checks, so stopping")
@@ -140,16 +251,15 @@ class StageLoop:
             "best_validation": position.best_score,
             "stopped_early": early,
         }
-        run.network.load_state_dict(run.best_weights)
-        run.optimizer, run.best_weights = new_optimizer(run.network), {}
-        run.position = Position([*position.finished, record])
-        self._save(run)
+        state.network.load_state_dict(state.best_weights)
+        state.start_stage([*position.finished, record])
+        self._save(state)
 
-    def _save(self, run: Run) -> float:
-        """Write the checkpoint, and return the seconds that it took."""
+    def _save(self, state: TrainingState) -> float:
+        """Write the checkpoint, and return the seconds that this took."""
         started = time.monotonic()
         if self.checkpoint:
-            run.save(self.checkpoint)
+            state.save(self.checkpoint)
         return time.monotonic() - started
 
     def _report(self, position: Position, news: str) -> None:
@@ -159,7 +269,7 @@ class StageLoop:
 
 
 def _has_bfloat16(device: torch.device) -> bool:
-    """Whether the hardware computes in bfloat16. Emulating it is slower than float32."""
+    """Tell whether the hardware computes in bfloat16. Emulating it is slower than float32."""
     if device.type == "cuda":
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return bool(torch.cpu._is_avx512_bf16_supported())

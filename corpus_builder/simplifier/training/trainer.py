@@ -1,56 +1,73 @@
-"""From examples to a trained simplifier."""
+"""Train a simplifier: build the model, run the stages, and calibrate its scale of levels."""
 
-import hashlib
 import math
 import random
 import time
-from collections.abc import Sequence
-from dataclasses import asdict, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
 from functools import partial
+from itertools import accumulate
 from pathlib import Path
 from statistics import fmean
 
+import numpy as np
 import torch
 
 from corpus_builder import __version__
-from corpus_builder.errors import UserError
-from corpus_builder.simplifier.data.batches import shuffled_batches
-from corpus_builder.simplifier.data.examples import (
+from corpus_builder.digests import checkpoint_id, training_sentence_hash
+from corpus_builder.errors import UserError, list_of
+from corpus_builder.evaluation.sari import corpus_sari
+from corpus_builder.evaluation.words import language_of
+from corpus_builder.simplifier.edit_table import EditTable
+from corpus_builder.simplifier.estimator import Estimator
+from corpus_builder.simplifier.evaluation.measures import chrf
+from corpus_builder.simplifier.examples import (
+    CEFR_LEVELS,
     Example,
+    ExampleSplits,
     differing_pairs,
+    distinct_sentences,
+    labelled_sentences,
+    split_examples,
+    split_for_pretraining,
 )
-from corpus_builder.simplifier.data.splits import Split, split_examples
-from corpus_builder.simplifier.model import Simplifier
-from corpus_builder.simplifier.network.encoder_decoder import EncoderDecoder
+from corpus_builder.simplifier.layers import SmallEncoder, load_pretrained
+from corpus_builder.simplifier.model import Levels, Simplifier, check_model_folder, save_simplifier
+from corpus_builder.simplifier.network import EncoderDecoder
 from corpus_builder.simplifier.presets import STAGES, Preset, Recipe, StageName
-from corpus_builder.simplifier.storage import check_model_folder, save_simplifier
-from corpus_builder.simplifier.training.calibration import (
-    calibrated,
-    checked_pairs,
-    validation_sari,
+from corpus_builder.simplifier.training.epochs import TrainingSet, shuffled_batches
+from corpus_builder.simplifier.training.loop import (
+    Budget,
+    Log,
+    StageLoop,
+    TrainingState,
+    batch_loss,
 )
-from corpus_builder.simplifier.training.checkpoints import Run
-from corpus_builder.simplifier.training.lessons import Lessons
-from corpus_builder.simplifier.training.loop import Budget, Log, StageLoop, new_optimizer
-from corpus_builder.simplifier.training.losses import batch_loss
-from corpus_builder.simplifier.training.preparation import prepare
+from corpus_builder.simplifier.vocabulary import MAX_TOKENS, Tokens, Vocabulary
 
 _AUTOENCODING_SHARE = {"source": 0.05, "level-token": 0.05, "vector": 0.5}
-"""A decoder that can copy soon reconstructs perfectly; one that has only the vector is slow to."""
+"""A decoder that can copy soon reconstructs its input. One that has only the vector needs long."""
 _CALIBRATION_SECONDS = 25
+_LONGEST_PERCENTILE = 99
+_SAMPLE_SENTENCES = 2_000
+_MOST_UNKNOWN = 0.05
+_CANDIDATE_PERCENTILES = (10, 25, 45, 70)
+"""The default level is one of these percentiles of the simple sentences' levels."""
+_VALIDATION_CHARACTERS = 15_000
+"""The hard text that SARI is measured on. More would take the time that training needs."""
 
 
 def train(
-    examples: Sequence[Example],
+    examples: Iterable[Example],
     folder: str | Path | None = None,
     recipe: Recipe | None = None,
     *,
-    validation: Sequence[Example] = (),
+    validation: Iterable[Example] = (),
     force: bool = False,
     cores: int | None = None,
     log: Log = lambda message: None,
 ) -> Simplifier:
-    """Train a simplifier, and save it in `folder`.
+    """Train a simplifier on examples and return it. If a folder is given, save it there.
 
     A checkpoint is kept beside the folder, and the same call continues from it.
     """
@@ -60,83 +77,208 @@ def train(
         check_model_folder(folder, force)
     if cores:
         torch.set_num_threads(cores)
-    split = split_examples(examples, validation, recipe.keep_test)
-    stages = _stages(recipe, split)
-    log(str(split))
-    prepared = prepare(split, recipe, log)
+    validation = list_of(validation, Example, "validation")
+    splits = split_examples(list_of(examples, Example, "examples"), validation, recipe.keep_test)
+    stages = _stages(recipe, splits)
+    log(str(splits))
+    prepared = prepare_training(splits, recipe, log)
     model = prepared.model
 
-    run = Run(model.network, new_optimizer(model.network))
-    checkpoint = folder and _checkpoint_path(folder, split, recipe)
+    state = TrainingState(model.network)
+    checkpoint = folder and _checkpoint_path(folder, splits, recipe)
     if checkpoint and checkpoint.exists():
-        run.restore(checkpoint)
+        state.restore(checkpoint)
         log(f"resuming from {checkpoint}")
     preparation = time.monotonic() - started
     validators = {
-        "autoencoding": partial(
-            _validation_loss, model.network, prepared.autoencoding_checks, recipe.preset
-        ),
-        "simplification": partial(validation_sari, model, checked_pairs(prepared.validation)),
+        "autoencoding": partial(_autoencoding_loss, prepared, recipe.preset),
+        "simplification": partial(_draft_sari, model, _pairs_to_score(prepared.validation)),
     }
-    for name in stages[len(run.position.finished) :]:
-        budget = _budget(recipe, run, preparation, last=name == stages[-1])
-        lessons = prepared.lessons[name]
-        StageLoop(
-            name, recipe.preset, lessons, validators[name], budget, recipe.seed, checkpoint, log
-        ).train(run)
+    for name in stages[len(state.position.finished) :]:
+        budget = _budget(recipe, state, preparation, last=name == stages[-1])
+        data = prepared.training_sets[name]
+        StageLoop(name, recipe, data, validators[name], budget, checkpoint, log).train(state)
 
-    model = replace(
-        calibrated(model, prepared.validation, log),
-        training={"version": __version__, **asdict(recipe), "stages": run.position.finished},
-    )
+    record = {"version": __version__, **asdict(recipe), "stages": state.position.finished}
+    model = replace(model, levels=_calibrate(model, prepared.validation, log), training=record)
     if folder and checkpoint:
         save_simplifier(model, folder, force)
         checkpoint.unlink(missing_ok=True)
     return model
 
 
-def _stages(recipe: Recipe, split: Split) -> list[StageName]:
-    """The stages that were asked for, and that the examples allow and repay."""
+def _stages(recipe: Recipe, splits: ExampleSplits) -> list[StageName]:
+    """Return the stages that the recipe asks for and that can learn from these examples."""
     stages = [name for name in STAGES if name in recipe.stages]
-    if not differing_pairs(split.training):
+    if not differing_pairs(splits.training):
         if "autoencoding" in stages:
             return ["autoencoding"]
         remedy = "Give hard<TAB>simple lines."
         raise UserError("no pairs to learn simplification from", remedy=remedy)
-    # A decoder that can copy learns nothing from the pairs' sentences that the pairs don't teach.
+    # A decoder that can copy gains nothing from autoencoding the sentences of its pairs.
     copies = recipe.preset.shortcuts and recipe.preset.shape.architecture != "vector"
-    if copies and all(each.simple is not None for each in split.training):
+    if copies and all(each.simple is not None for each in splits.training):
         return stages[-1:]
     return stages
 
 
-def _checkpoint_path(folder: Path, split: Split, recipe: Recipe) -> Path:
-    """Named for the data and recipe, so that no other training resumes or overwrites it.
+def _checkpoint_path(folder: Path, splits: ExampleSplits, recipe: Recipe) -> Path:
+    """Name the checkpoint for the data and recipe, so that no other training touches it.
 
     It lies outside the folder, which Snakemake deletes when a job fails.
     """
-    fingerprint = hashlib.blake2b(digest_size=4)
-    for part in (replace(recipe, minutes=None, steps=None), *split.training, *split.validation):
-        fingerprint.update(repr(part).encode())
-    return folder.with_name(f"{folder.name}.{fingerprint.hexdigest()}.checkpoint")
+    parts = replace(recipe, minutes=None, steps=None), *splits.training, *splits.validation
+    return folder.with_name(f"{folder.name}.{checkpoint_id(map(repr, parts))}.checkpoint")
 
 
-def _budget(recipe: Recipe, run: Run, preparation: float, last: bool) -> Budget:
-    """The current stage's part of what the finished stages have left."""
+def _budget(recipe: Recipe, state: TrainingState, preparation: float, last: bool) -> Budget:
+    """Return the current stage's part of what preparation and the finished stages have left."""
     minutes = recipe.minutes or (None if recipe.steps else recipe.preset.minutes) or math.inf
     seconds = 60 * minutes - preparation - min(_CALIBRATION_SECONDS, 6 * minutes)
-    seconds -= sum(stage["seconds"] for stage in run.position.finished)
-    steps = (recipe.steps or math.inf) - sum(stage["steps"] for stage in run.position.finished)
+    seconds -= sum(stage["seconds"] for stage in state.position.finished)
+    steps = (recipe.steps or math.inf) - sum(stage["steps"] for stage in state.position.finished)
     share = 1 if last else _AUTOENCODING_SHARE[recipe.preset.shape.architecture]
     return Budget(share * seconds, share * steps)
 
 
+@dataclass(frozen=True)
+class PreparedTraining:
+    """An untrained model, with what each stage trains and validates on."""
+
+    model: Simplifier
+    training_sets: Mapping[StageName, TrainingSet]
+    autoencoding_validation: TrainingSet
+    validation: Sequence[Example]
+
+
+def prepare_training(splits: ExampleSplits, recipe: Recipe, log: Log) -> PreparedTraining:
+    """Learn the vocabulary, the estimator and the edit table, and build a new network."""
+    torch.manual_seed(recipe.seed)
+    network, vocabulary = _new_network(recipe.preset, distinct_sentences(splits.training), log)
+    texts = distinct_sentences(splits.training + splits.validation)
+    tokens = dict(zip(texts, vocabulary.encode(texts), strict=True))
+    splits = _without_long_examples(splits, tokens, log)
+    training, validation = splits.training, splits.validation
+
+    estimator = Estimator.fit(training, tokens)
+    table = EditTable.learn([(each.text, each.simple) for each in training if each.simple])
+    longest = int(np.percentile([len(each.text) for each in training], _LONGEST_PERCENTILE))
+    seen = frozenset(map(training_sentence_hash, distinct_sentences(training + validation)))
+    model = Simplifier(network, vocabulary, estimator, longest, table, seen=seen)
+    size = sum(parameter.numel() for parameter in network.parameters())
+    learned = f"{len(vocabulary):,} subwords and {len(table):,} edits"
+    log(f"{size:,} parameters, {learned}, on {network.device}")
+
+    set_of = partial(TrainingSet.prepare, tokens=tokens, vocabulary=vocabulary, estimator=estimator)
+    singles = [each for each in training if each.simple is None]
+    first_validation = validation
+    if singles and not recipe.preset.shortcuts:
+        # As in the paper, the first stage never sees the pairs.
+        singles, first_validation = split_for_pretraining(singles)
+        first = replace(set_of(singles), balanced=True)
+        second = set_of([each for each in training if each.simple is not None])
+    else:
+        first = second = set_of(training)
+    sets: dict[StageName, TrainingSet] = {"autoencoding": first, "simplification": second}
+    return PreparedTraining(model, sets, set_of(first_validation), validation)
+
+
+def _new_network(preset: Preset, texts: list[str], log: Log) -> tuple[EncoderDecoder, Vocabulary]:
+    """Build a network with a vocabulary learned from the texts, or with a pretrained encoder's."""
+    if not preset.encoder:
+        vocabulary = Vocabulary.learn(texts, preset.vocabulary_size)
+        encoder = SmallEncoder(preset.shape, len(vocabulary))
+        return EncoderDecoder(preset.shape, encoder, vocabulary.marks), vocabulary
+    sample = texts[:: len(texts) // _SAMPLE_SENTENCES + 1]
+    name = (language_of(sample) == "ja" and preset.japanese_encoder) or preset.encoder
+    log(f"starting from {name}")
+    pretrained, vocabulary = load_pretrained(name)
+    if (unknown := vocabulary.unknown_share(sample)) > _MOST_UNKNOWN:
+        remedy = "Give an --encoder for the language of the examples."
+        raise UserError(f"this encoder cannot read {unknown:.0%} of the tokens", name, remedy)
+    width, heads = pretrained.embedding.embedding_dim, pretrained.config["num_attention_heads"]
+    shape = replace(preset.shape, width=width, heads=heads)
+    return EncoderDecoder(shape, pretrained, vocabulary.marks), vocabulary
+
+
+def _without_long_examples(
+    splits: ExampleSplits, tokens: Mapping[str, Tokens], log: Log
+) -> ExampleSplits:
+    """Drop the examples that have more tokens than the network reads."""
+    training, validation = (
+        [each for each in part if all(len(tokens[t]) <= MAX_TOKENS for t, _ in each.sentences)]
+        for part in (splits.training, splits.validation)
+    )
+    if dropped := len(splits.training + splits.validation) - len(training + validation):
+        log(f"dropped {dropped:,}: longer than {MAX_TOKENS} tokens")
+    try:
+        return ExampleSplits(training, validation, splits.test)
+    except UserError:
+        raise UserError("the texts are too long", remedy="Give sentences, not articles.") from None
+
+
 @torch.inference_mode()
-def _validation_loss(network: EncoderDecoder, checks: Lessons, preset: Preset) -> float:
-    stage, items = preset.autoencoding, list(checks.sentences.values())
-    batches = shuffled_batches(items, stage.batch_size, preset.shortcuts, random.Random(0))
-    losses = [
-        batch_loss(network.eval(), batch, stage.generation_weight, preset.shortcuts).item()
-        for batch in batches
+def _autoencoding_loss(prepared: PreparedTraining, preset: Preset) -> float:
+    """Return the first stage's loss on its validation sentences."""
+    stage, network = preset.autoencoding, prepared.model.network.eval()
+    sentences = list(prepared.autoencoding_validation.sentences.values())
+    batches = shuffled_batches(sentences, stage.batch_size, preset.shortcuts, random.Random(0))
+    losses = [batch_loss(network, b, stage.generation_weight, preset.shortcuts) for b in batches]
+    return fmean(map(float, losses), weights=list(map(len, batches)))
+
+
+def _pairs_to_score(validation: Sequence[Example]) -> list[tuple[str, str]]:
+    """Return a fixed sample of the validation pairs, to measure SARI on."""
+    pairs = sorted(differing_pairs(validation), key=lambda p: training_sentence_hash("".join(p)))
+    before = accumulate((len(hard) for hard, _ in pairs), initial=0)
+    return [
+        pair for pair, size in zip(pairs, before, strict=False) if size < _VALIDATION_CHARACTERS
     ]
-    return fmean(losses, weights=list(map(len, batches)))
+
+
+def _draft_sari(model: Simplifier, pairs: Sequence[tuple[str, str]]) -> float:
+    """Return the SARI of the decoder's greedy drafts, each written at its reference's level."""
+    hard, simple = zip(*pairs, strict=True)
+    outputs = model.simplify(hard, model.difficulty(simple), beam=1, rewrite_all=True)
+    return corpus_sari(hard, outputs, [simple]).sari
+
+
+def _calibrate(model: Simplifier, validation: Sequence[Example], log: Log) -> Levels:
+    """Find the landmarks on a trained model's scale from its validation examples."""
+    texts, labels = distinct_sentences(validation), labelled_sentences(validation)
+    level = dict(zip(texts, model.difficulty(texts), strict=True))
+    named = _cefr_levels(list(labels.values()), [level[text] for text in labels])
+    easiest, default, hard = _percentiles(list(level.values()), (1, 25, 90))
+    if pairs := _pairs_to_score(validation):
+        [hard] = _percentiles([level[source] for source, _ in pairs], [50])
+        candidates = _percentiles([level[simple] for _, simple in pairs], _CANDIDATE_PERCENTILES)
+        default = _default_level(model, pairs, candidates, log)
+    return Levels(default, min(easiest, default), max(hard, default), named)
+
+
+def _default_level(
+    model: Simplifier, pairs: Sequence[tuple[str, str]], candidates: Sequence[float], log: Log
+) -> float:
+    """Return the candidate level with the best SARI, and of several such the highest."""
+    hard, simple = zip(*pairs, strict=True)
+    outputs = {level: model.simplify(hard, level) for level in candidates}
+    scores = {level: corpus_sari(hard, outputs[level], [simple]).sari for level in candidates}
+    default = max(scores, key=lambda level: (scores[level], level))
+    score, copying = chrf(outputs[default], simple), chrf(hard, simple)
+    log(f"validation chrF {score:.1f}, against {copying:.1f} for copying")
+    if score <= copying:
+        log("warning: this model is no better than copying. It needs more pairs or more time.")
+    return default
+
+
+def _percentiles(levels: Sequence[float], percents: Sequence[int]) -> list[float]:
+    return [round(float(level), 3) for level in np.percentile(levels, percents)]
+
+
+def _cefr_levels(labels: Sequence[float], levels: Sequence[float]) -> dict[str, float]:
+    """Place A1 to C2 on the model's scale by a linear fit, if the labels can be CEFR levels."""
+    if len(set(labels)) < 2 or not all(1 <= label <= 6 for label in labels):
+        return {}
+    slope, intercept = np.polyfit(labels, levels, 1)
+    named = {name: round(float(slope * n + intercept), 3) for name, n in CEFR_LEVELS.items()}
+    return named if slope > 0 and named["A1"] > 0 else {}

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
-from corpus_builder.simplifier.data.examples import Example, differing_pairs, labelled_sentences
-from corpus_builder.simplifier.data.vocabulary import Tokens
+from corpus_builder.arrays import Floats
+from corpus_builder.simplifier.examples import Example, differing_pairs, labelled_sentences
+from corpus_builder.simplifier.vocabulary import Tokens
 
 MEAN_LEVEL, LEVEL_SPREAD = 1.0, 0.2
 """Labels are mapped onto this scale, which is about that of the paper's norms."""
@@ -18,19 +18,19 @@ _BUCKETS = 1 << 17
 _PRIME = 1_000_003
 _BATCH = 50_000
 
-Floats = NDArray[np.float64]
-
 
 @dataclass(frozen=True)
 class Estimator:
+    """A linear model of difficulty, with the mean and deviation of its training scores."""
+
     weights: Floats
-    """For hashed tokens and token bigrams, the log of the length, and a constant."""
+    """The weights of hashed tokens and token bigrams, the log of the length, and a constant."""
     mean: float
     deviation: float
 
     @classmethod
     def fit(cls, examples: Sequence[Example], tokens: Mapping[str, Tokens]) -> "Estimator":
-        """Regress on the labels if there are any; otherwise learn to tell hard from simple."""
+        """Fit a regression to the labels or, without any, a classifier of hard and simple."""
         from sklearn.linear_model import LogisticRegression, Ridge
 
         if labels := labelled_sentences(examples):
@@ -54,6 +54,7 @@ class Estimator:
         return cls(weights, float(scores.mean()), float(scores.std()) or 1.0)
 
     def levels(self, sentences: Sequence[Tokens]) -> Floats:
+        """Return the estimated level of each tokenised sentence."""
         scores = np.zeros(len(sentences))
         for first in range(0, len(sentences), _BATCH):
             batch = slice(first, first + _BATCH)
@@ -61,11 +62,12 @@ class Estimator:
         return self.level_of(scores)
 
     def level_of(self, labels: Floats) -> Floats:
-        """Labels on the scale of levels. Outliers are clipped so that levels stay positive."""
+        """Map labels onto the scale of levels, clipping outliers so that levels stay positive."""
         return MEAN_LEVEL + LEVEL_SPREAD * np.clip((labels - self.mean) / self.deviation, -4, 6)
 
 
 def _features(sentences: Sequence[Tokens]) -> sparse.csr_matrix:
+    """Return one row for each sentence, with the columns that `Estimator.weights` names."""
     lengths = np.array([len(tokens) for tokens in sentences], dtype=np.int64)
     tokens = np.fromiter(chain.from_iterable(sentences), np.int64)
     rows = np.repeat(np.arange(len(sentences)), lengths)

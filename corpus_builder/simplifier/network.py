@@ -1,31 +1,30 @@
 """The encoder and decoder, joined by a sentence vector whose norm is the difficulty."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from corpus_builder.simplifier.data.estimator import LEVEL_SPREAD, MEAN_LEVEL
-from corpus_builder.simplifier.data.vocabulary import Marks
-from corpus_builder.simplifier.network.encoders import Encoder, Inputs
-from corpus_builder.simplifier.network.layers import BLOCKED, DecoderLayer
+from corpus_builder.simplifier.estimator import LEVEL_SPREAD, MEAN_LEVEL
+from corpus_builder.simplifier.layers import BLOCKED, DecoderLayer, Encoder, PositionalEncoding
 from corpus_builder.simplifier.presets import Shape
+from corpus_builder.simplifier.vocabulary import Marks, Tokens
 
-LEVEL_TOKENS = 11
-"""The baseline's levels, half a standard deviation apart; Newsela has 11 grades too."""
-
+_LEVEL_TOKENS = 11
+"""The number of the baseline's levels, half a standard deviation apart. Newsela has 11 grades."""
 _CUES = 3
 
 
 def rescale(vectors: Tensor, norms: Tensor) -> Tensor:
-    """Equation 4: the same directions with other norms."""
+    """Return vectors of the same directions with other norms (the paper's equation 4)."""
     return vectors * (norms / torch.sqrt(vectors.square().sum(-1)))[:, None]
 
 
 @dataclass(frozen=True)
 class Memory:
-    """What the decoder knows of some sources. Each tensor's first axis is the batch."""
+    """A batch of encoded sources, as the decoder sees them. Each first axis is the batch."""
 
     source: Tensor
     occurrence: Tensor
@@ -35,10 +34,12 @@ class Memory:
     states: Tensor
     """The rescaled vector, followed by the source tokens if the architecture shows them."""
     steering: Tensor
-    """Added to each input of the decoder."""
+    """A signal of the requested level, which is added to each input of the decoder."""
     by_layer: list[Tensor]
+    """The keys and values of `states` for each layer of the decoder."""
 
     def select(self, rows: Tensor) -> "Memory":
+        """Return the memory of some rows of the batch, which may repeat."""
         tensors = self.source, self.occurrence, self.norms, self.states, self.steering
         source, occurrence, norms, states, steering = (tensor[rows] for tensor in tensors)
         by_layer = [keys[rows] for keys in self.by_layer]
@@ -47,7 +48,7 @@ class Memory:
 
 @dataclass(frozen=True)
 class Prediction:
-    """The next token: a mixture of writing from the vocabulary and copying from the source.
+    """The distribution of the next token, which is either generated or copied from the source.
 
     Shapes: logits [batch, position, vocabulary], source [batch, token],
     write_share [batch, position, 1], copy_shares [batch, position, token].
@@ -59,48 +60,61 @@ class Prediction:
     copy_shares: Tensor
 
     def log_probability_of(self, tokens: Tensor) -> Tensor:
+        """Return the log-probability of one given token at each position."""
         written = self.logits.log_softmax(-1).gather(-1, tokens[..., None])
         copied = (self.copy_shares * (self.source[:, None] == tokens[..., None])).sum(-1)
         return torch.logaddexp((written + _log(self.write_share))[..., 0], _log(copied))
 
     def log_probabilities(self) -> Tensor:
-        """Over the vocabulary, at the last position."""
+        """Return the log-probability of every token of the vocabulary at the last position."""
         written = self.logits[:, -1].float().softmax(-1) * self.write_share[:, -1]
         return _log(written.scatter_add_(1, self.source, self.copy_shares[:, -1]))
 
 
 class EncoderDecoder(nn.Module):
-    """The encoder's embeddings are also the decoder's, and its output layer."""
+    """The whole network, on a GPU if there is one.
+
+    The encoder's embeddings are also the decoder's, and its output layer.
+    """
 
     def __init__(self, shape: Shape, encoder: Encoder, marks: Marks) -> None:
         super().__init__()
         self.shape, self.encoder, self.marks = shape, encoder, marks
-        self.inputs = Inputs(shape)
+        self.inputs = PositionalEncoding(shape)
         self.layers = nn.ModuleList(DecoderLayer(shape) for _ in range(shape.layers))
         self.norm = nn.LayerNorm(shape.width)
         if shape.architecture == "source":
             self.steering = nn.Linear(3, shape.width)
         if shape.architecture == "level-token":
-            self.level_tokens = nn.Embedding(LEVEL_TOKENS, shape.width)
+            self.level_tokens = nn.Embedding(_LEVEL_TOKENS, shape.width)
         if shape.architecture != "vector":
             self.cue_bias = nn.Parameter(torch.tensor([2.0, 2.0, -2.0]).repeat(shape.heads, 1))
             self.pointer = nn.Linear(shape.width, shape.width + _CUES + 1)
+        self.to("cuda" if torch.cuda.is_available() else "cpu")
 
     @property
     def device(self) -> torch.device:
+        """Return the device that holds the weights."""
         return self.norm.weight.device
 
+    def padded(self, sentences: Sequence[Tokens]) -> Tensor:
+        """Return sentences as one tensor on the network's device, padded to the longest."""
+        longest = max(map(len, sentences))
+        rows = [tokens + [self.marks.pad] * (longest - len(tokens)) for tokens in sentences]
+        return torch.tensor(rows, device=self.device)
+
     def vectors(self, tokens: Tensor) -> Tensor:
+        """Return the sentence vector of each row of tokens."""
         vectors: Tensor = self.encoder(self.encoder.embedding(tokens), tokens != self.marks.pad)[1]
         return vectors
 
-    def remember(self, source: Tensor, levels: Tensor | None = None) -> Memory:
+    def encode(self, source: Tensor, levels: Tensor | None = None) -> Memory:
         """Encode `source` for decoding at `levels`, or else at the norms that it has."""
         embedded = self.encoder.embedding(source)
         if self.shape.architecture == "level-token":
             assert levels is not None
-            steps = (2 * (levels - MEAN_LEVEL) / LEVEL_SPREAD).round().long() + LEVEL_TOKENS // 2
-            token = self.level_tokens(steps.clamp(0, LEVEL_TOKENS - 1))
+            steps = (2 * (levels - MEAN_LEVEL) / LEVEL_SPREAD).round().long() + _LEVEL_TOKENS // 2
+            token = self.level_tokens(steps.clamp(0, _LEVEL_TOKENS - 1))
             embedded = torch.cat([token[:, None], embedded[:, 1:]], dim=1)
         states, vectors = self.encoder(embedded, source != self.marks.pad)
         norms = vectors.norm(dim=-1)
@@ -125,7 +139,10 @@ class EncoderDecoder(nn.Module):
     def predict(
         self, memory: Memory, written: Tensor, past: list[Tensor] | None = None
     ) -> tuple[Prediction, list[Tensor]]:
-        """What follows each written token; given the `past` of the last call, only the last."""
+        """Predict the token after each written one, and return the next call's `past`.
+
+        Given a `past`, only the last position is computed.
+        """
         first = written.shape[1] - 1 if past else 0
         states = self.inputs(self.encoder.embedding(written[:, first:]), first) + memory.steering
         causal = states.new_full((states.shape[1], written.shape[1]), BLOCKED).triu(first + 1)
@@ -153,7 +170,7 @@ class EncoderDecoder(nn.Module):
         return Prediction(logits, memory.source, write, (1 - write) * scores.softmax(-1)), present
 
     def log_likelihoods(self, memory: Memory, target: Tensor) -> Tensor:
-        """Of each token of `target` after the first, as [batch, position]; 0 for padding."""
+        """Return the log-probability of each token of `target` after the first, 0 for padding."""
         prediction, _ = self.predict(memory, target[:, :-1])
         return prediction.log_probability_of(target[:, 1:]) * (target[:, 1:] != self.marks.pad)
 
@@ -163,10 +180,10 @@ class EncoderDecoder(nn.Module):
 
 
 def _cues(memory: Memory, written: Tensor, first: int) -> Tensor:
-    """Where copying has got to, which spares the decoder from learning to keep its place.
+    """Return three cues to where copying has got to, as [batch, step, source token, cue].
 
-    As [batch, step, source token, cue]. The token follows the last token written; it follows
-    the last two; it has been written as often as it has occurred so far.
+    They spare the decoder from learning to keep its place. A source token follows the last token
+    written; it follows the last two; it has been written as often as it has occurred so far.
     """
     source, context = memory.source, min(first, 1)
     same = written[:, first - context :, None] == source[:, None]

@@ -1,4 +1,4 @@
-"""Subword tokens. A learned vocabulary spells any text, falling back on bytes."""
+"""Subword tokens. A learned vocabulary can spell any text, since it falls back on bytes."""
 
 import json
 import re
@@ -12,7 +12,7 @@ from corpus_builder.evaluation.words import JAPANESE
 from corpus_builder.text.mecab import split_words
 
 MAX_TOKENS = 500
-"""The longest text that a model reads; BERT has 512 positions."""
+"""The length of the longest text that a model reads. BERT has 512 positions."""
 
 _MARKS = ["[PAD]", "[CLS]", "[SEP]"]
 _BYTES = [f"<0x{byte:02X}>" for byte in range(256)]
@@ -28,21 +28,25 @@ Tokens = list[int]
 
 @dataclass(frozen=True, slots=True)
 class Marks:
+    """The ids of the special tokens."""
+
     pad: int
     start: int
-    """[CLS]: opens the source, and the output."""
+    """[CLS], which opens both the source and the output."""
     end: int
 
 
 @dataclass(frozen=True)
 class Vocabulary:
+    """A tokenizer, either learned from the examples or that of a pretrained encoder."""
+
     tokenizer: Tokenizer
     marks: Marks
     pretrained: bool = False
 
     @classmethod
     def learn(cls, sentences: Sequence[str], size: int) -> "Vocabulary":
-        """Byte-pair encoding within words, so that both sides of a pair are cut alike."""
+        """Learn a byte-pair encoding within words, so that both sides of a pair are cut alike."""
         words = [word for sentence in sentences for word in _words(sentence)]
         counts = Counter("".join(words))
         alphabet = [letter for letter, n in counts.most_common(size // 2) if n >= _MIN_COUNT]
@@ -67,7 +71,7 @@ class Vocabulary:
         return int(self.tokenizer.get_vocab_size())
 
     def encode(self, sentences: Sequence[str]) -> list[Tokens]:
-        """Each sentence between the start and end marks."""
+        """Return the tokens of each sentence, between the start and end marks."""
         encoded = []
         for first in range(0, len(sentences), _BATCH):
             batch = sentences[first : first + _BATCH]
@@ -81,15 +85,17 @@ class Vocabulary:
         return encoded
 
     def unknown_share(self, sentences: Sequence[str]) -> float:
-        """The share of the sentences' tokens that stand for what the vocabulary cannot spell."""
+        """Return the share of the sentences' tokens that are the unknown token."""
         tokens = [token for sentence in self.encode(sentences) for token in sentence[1:-1]]
-        unknown = self.tokenizer.token_to_id(
-            getattr(self.tokenizer.model, "unk_token", "") or "<unk>"
-        )
+        name = getattr(self.tokenizer.model, "unk_token", "") or "<unk>"
+        unknown = self.tokenizer.token_to_id(name)
         return sum(token == unknown for token in tokens) / (len(tokens) or 1)
 
     def decode(self, tokens: Tokens, source: str = "") -> str:
-        """The text, with U+FFFD for what cannot be spelled. `source` guides a lossy tokenizer."""
+        """Return the text of some tokens, with U+FFFD for what cannot be spelled.
+
+        A pretrained tokenizer loses the spacing, which is then taken from `source`.
+        """
         text = str(self.tokenizer.decode(tokens, skip_special_tokens=False))
         if not self.pretrained:
             return text
@@ -99,7 +105,7 @@ class Vocabulary:
 
 
 def spaced_like(source: str, text: str) -> str:
-    """WordPiece puts spaces around punctuation and kanji. Remove those that were not there."""
+    """Remove WordPiece's spaces around punctuation and kanji, unless `source` has them too."""
 
     def gap(match: re.Match[str]) -> str:
         left, right = match.groups()
@@ -114,7 +120,7 @@ def spaced_like(source: str, text: str) -> str:
 
 
 def _words(text: str) -> list[str]:
-    """Pieces that join back into exactly `text`."""
+    """Split a text into words that join back into exactly that text."""
     words = []
     for chunk in _CHUNK.findall(text):
         if JAPANESE.search(chunk):

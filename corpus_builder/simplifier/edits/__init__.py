@@ -1,1 +1,0 @@
-"""The edits that a sentence may be given. Nothing here needs the network."""

@@ -1,1 +1,0 @@
-"""The encoder, the decoder and the search through it."""
