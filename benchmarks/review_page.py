@@ -21,7 +21,7 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.remote.webdriver import WebDriver
 
 from benchmarks.browser import PROGRAMS, launch, missing_programs
-from corpus_builder.files.pairs import pair_to_record, read_pairs
+from corpus_builder.files.pairs import implied_decision, pair_to_record, read_pairs
 from corpus_builder.records import Alignment, Document, Pair
 from corpus_builder.review.page import write_review_page
 
@@ -125,7 +125,9 @@ def main(count: int) -> None:
         start = time.perf_counter()
         write_review_page(page, pairs, compare=others, candidates=candidates)
         print(f"write: {time.perf_counter() - start:.2f} s, {page.stat().st_size / 1e6:.1f} MB")
-        records = (pair_to_record(replace(pair, checked=True)) for pair in pairs)
+        records = (
+            pair_to_record(replace(pair, decisions=(implied_decision(pair),))) for pair in pairs
+        )
         decided.write_text("".join(json.dumps(record) + "\n" for record in records))
         for browser in PROGRAMS:
             if missing := missing_programs(browser):

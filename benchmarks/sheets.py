@@ -11,20 +11,22 @@ from corpus_builder.annotations.corrections import apply_corrections
 from corpus_builder.annotations.reading import read_annotations
 from corpus_builder.annotations.writing import SheetFormat, write_sheet
 from corpus_builder.evaluation.text_table import text_table
-from corpus_builder.files.pairs import read_pairs
+from corpus_builder.files.pairs import implied_decision, read_pairs
 from corpus_builder.records import Pair
 
 
 def copies(pairs: list[Pair], count: int) -> list[Pair]:
     return [
-        replace(pair, id=f"p{n}", target=replace(pair.target, id=f"t{n}"), checked=False)
+        replace(pair, id=f"p{n}", target=replace(pair.target, id=f"t{n}"), decisions=())
         for n, pair in zip(range(count), cycle(pairs))
     ]
 
 
 def timed(corpus: list[Pair], format: SheetFormat, folder: str) -> list[str]:
     path, clock = Path(folder, f"sheet.{format}"), [time.process_time()]
-    write_sheet(path, [replace(pair, checked=True) for pair in corpus], format)
+    write_sheet(
+        path, [replace(pair, decisions=(implied_decision(pair),)) for pair in corpus], format
+    )
     clock.append(time.process_time())
     annotations = read_annotations(path)
     clock.append(time.process_time())

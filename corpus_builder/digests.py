@@ -5,12 +5,19 @@ between splits, or make a release impossible to restore, so they are not unified
 """
 
 import hashlib
+import re
+import unicodedata
 import zlib
 from collections.abc import Iterable
 from pathlib import Path
 
 import orjson
 from xxhash import xxh3_64_intdigest
+
+from corpus_builder.records import Decision, Document
+
+# Punctuation, and the letters that saving as cp932 may respell or strip of an accent.
+_UNSTABLE_CHARACTERS = re.compile(r"[\W_ゔヴµμACEINOUYaceinouy]+")
 
 
 def content_id(value: object) -> str:
@@ -19,6 +26,32 @@ def content_id(value: object) -> str:
     These are the ids of decisions, and the keys under which a browser keeps a review page's work.
     """
     return hashlib.sha256(orjson.dumps(value)).hexdigest()[:16]
+
+
+def decision_id(decision: Decision) -> str:
+    """Return the id of a decision whose file gives it none, from what the decision says.
+
+    It is the same in every copy of the file, so that later decisions can name it in `replaces`.
+    """
+    links = decision.alignment and (decision.alignment.links, decision.alignment.inserted)
+    articles = articles_digest(decision.source, decision.target)
+    origin = decision.by, decision.annotator, decision.at, decision.started_from
+    return content_id([decision.verdict, links, articles, origin, decision.replaces])
+
+
+def articles_digest(source: Document, target: Document) -> str:
+    """Return a hash of two articles' ids and sentences, whatever encoding they were saved in."""
+    sides = [
+        (side.id, [stable_bytes(sentence).hex() for sentence in side.sentences])
+        for side in (source, target)
+    ]
+    return content_id(sides)
+
+
+def stable_bytes(text: str) -> bytes:
+    """Return the part of a text that every Japanese encoding keeps, for hashing and looking up."""
+    composed = unicodedata.normalize("NFC", text)
+    return _UNSTABLE_CHARACTERS.sub("", composed).encode("cp932", "ignore")
 
 
 def checksum(value: object) -> str:

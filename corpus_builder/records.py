@@ -1,25 +1,37 @@
-"""The immutable records that flow through the pipeline."""
+"""The immutable records that flow through the pipeline, and the rule that resolves decisions."""
 
 import datetime
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from corpus_builder.errors import UserError
+from corpus_builder.errors import UserError, each_of
 from corpus_builder.operations import Link, Operation, derive_operations
 
 MAX_ARTICLE_CHARACTERS = 100_000
 MAX_SENTENCES = 1_000
 LIMITS = f"{MAX_ARTICLE_CHARACTERS:,} characters or {MAX_SENTENCES:,} sentences"
-"""Sizes past which an article is refused. Each is far above anything a newspaper prints."""
+"""The sizes past which an article is refused. Each is far above anything a newspaper prints."""
+
+POSITIONAL_ID = re.compile(r"pair-\d+")
+"""The id that a pair gets from its position in a file when it has none."""
+
+Side = Literal["source", "target"]
+SIDES: tuple[Side, Side] = ("source", "target")
 
 BestMatch = tuple[int, float]
 """The number of the most similar sentence on the other side (0 if it is empty), and the cosine."""
 
+Verdict = Literal["accept", "reject", "withdraw"]
+Decider = Literal["person", "model"]
+
 
 @dataclass(frozen=True, slots=True)
 class Article:
+    """An article as running text, before it is paired."""
+
     id: str
     date: datetime.date | None
     title: str
@@ -31,7 +43,7 @@ class Article:
 
 @dataclass(frozen=True, slots=True)
 class Document:
-    """One side of a pair: an article as sentences."""
+    """One side of a pair: an article divided into sentences."""
 
     sentences: tuple[str, ...]
     id: str | None = None
@@ -40,7 +52,8 @@ class Document:
     extra: Mapping[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        sentences = self.sentences
+        sentences = tuple(each_of(self.sentences, str, "sentences"))
+        object.__setattr__(self, "sentences", sentences)
         if len(sentences) > MAX_SENTENCES or sum(map(len, sentences)) > MAX_ARTICLE_CHARACTERS:
             name = f"article {self.id}" if self.id else "an article"
             raise UserError(f"{name} has more than {LIMITS}", remedy="Divide it into sections.")
@@ -48,18 +61,21 @@ class Document:
 
 @dataclass(frozen=True, slots=True)
 class Alignment:
-    """A set of links, sorted. A target that is neither linked nor inserted is unaligned."""
+    """A sorted set of links. A target that is neither linked nor inserted is unaligned."""
 
     links: tuple[Link, ...] = ()
     inserted: tuple[int, ...] = ()
     probabilities: tuple[float, ...] | None = None
     """One per link, from the refined method."""
     confidence: float | None = None
-    """How sure the refined method is of its least certain decision to link or not."""
-    unmarked: bool = field(default=False, compare=False)
-    """Read from a record with no "checked", which is how annotations are written by hand."""
-    prefilled_by: str | None = field(default=None, compare=False)
-    """The method whose labels these are, for links that came back from a sheet untouched."""
+    """How sure the refined method is of its least certain choice to link or not."""
+    method: str | None = field(default="unknown", compare=False)
+    """The method that made the links, if their file names it. None if their record has no
+    "checked" key, which is how people write annotations."""
+
+
+NO_LINKS = Alignment(method="nothing")
+"""Stands for the automatic links of a pair that the method did not find, or divided otherwise."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,33 +87,94 @@ class Candidate:
     probability: float | None = None
 
 
-Verdict = Literal["accept", "reject", "withdraw"]
-Decider = Literal["person", "model"]
-
-
 @dataclass(frozen=True, slots=True)
 class Decision:
-    """What someone said about two articles, with the sentences that they saw."""
+    """An annotator's verdict on two articles, with the links and sentence boundaries."""
 
     id: str
-    verdict: Verdict
+    verdict: Verdict | Literal["dispute"]
+    """`dispute` stands in for differing decisions that a file, such as a release, does not list."""
     by: Decider
     source: Document
     target: Document
     alignment: Alignment | None = None
-    """The links of an acceptance."""
+    """The links, if the verdict is to accept."""
     annotator: str | None = None
     at: str | None = None
-    """When, in ISO 8601."""
+    """When it was made, in ISO 8601. For a sheet, the day on which the sheet was written."""
     started_from: str = "unknown"
     """The method whose labels were pre-filled in the first round, `nothing` or `unknown`."""
     replaces: tuple[str, ...] = ()
     """The ids of all earlier decisions that this one was made on top of."""
+    implied: bool = field(default=False, compare=False)
+    """Its record gave only a flag such as "checked", and is written back in the same way."""
+    revision: int | None = field(default=None, compare=False)
+    """If it was typed into a sheet, that file's rank among those read: higher was saved later."""
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """What the decisions on a target amount to."""
+
+    status: Literal["undecided", "accepted", "rejected", "disputed"] = "undecided"
+    by: Decider | None = None
+    """Who accepted or rejected it."""
+    decisions: tuple[Decision, ...] = field(default=(), compare=False)
+    """The decisions that give it this status. They agree, unless it is disputed."""
+
+
+_UNDECIDED = Outcome()
+
+
+def resolve(decisions: Sequence[Decision]) -> Outcome:
+    """Return the outcome of any decisions on one target, whatever their order.
+
+    Replaced and withdrawn decisions do not count, and a person outranks a model. Rejecting a source
+    that nobody accepts conflicts with nothing. The other decisions must agree on the verdict, the
+    source, the sentence boundaries and the links, or the target is disputed. The review page has
+    the same rule in JavaScript, and both pass tests/annotations/resolution_cases.json.
+    """
+    replaced = replaced_ids(decisions)
+    by_source = defaultdict[str, list[Decision]](list)
+    for decision in decisions:
+        if decision.id not in replaced:
+            source = decision.source
+            by_source[source.id or "".join("".join(source.sentences).split())].append(decision)
+
+    contested, rejections = list[Decision](), list[Decision]()
+    for on_source in map(opinions, by_source.values()):
+        all_reject = all(decision.verdict == "reject" for decision in on_source)
+        (rejections if all_reject else contested).extend(on_source)
+
+    if counted := tuple(opinions(contested)):
+        views = {
+            (d.source.id, d.source.sentences, d.target.sentences, d.alignment) for d in counted
+        }
+        if len(views) > 1 or any(decision.verdict == "dispute" for decision in counted):
+            return Outcome("disputed", None, counted)
+        return Outcome("accepted", counted[0].by, counted)
+    if counted := tuple(opinions(rejections)):
+        return Outcome("rejected", counted[0].by, counted)
+    return _UNDECIDED
+
+
+def replaced_ids(decisions: Iterable[Decision]) -> set[str]:
+    """Return the ids of the decisions that any of these replaces."""
+    return {earlier for later in decisions for earlier in later.replaces if earlier != later.id}
+
+
+def opinions(decisions: Iterable[Decision]) -> list[Decision]:
+    """Leave out withdrawals and, if a person has decided, every model's decision."""
+    given = [decision for decision in decisions if decision.verdict != "withdraw"]
+    return [decision for decision in given if decision.by == "person"] or given
 
 
 @dataclass(frozen=True, slots=True)
 class Pair:
-    """A hard article and its simple version. Each stage fills in more fields."""
+    """A hard article and its simple version. Each stage fills in more fields.
+
+    Whether it is checked, rejected or disputed follows from `decisions` alone.
+    """
 
     id: str
     source: Document
@@ -110,22 +187,21 @@ class Pair:
     alignment: Alignment | None = None
     borrowed: tuple[tuple[int, str], ...] | None = None
     """Inserted targets that another article explains, each with its id. None if not looked for."""
-    checked: bool = False
-    """A person has confirmed or corrected this pair."""
-    rejected: bool = False
-    """An annotation says that the two articles do not belong together."""
-    corrected: bool = False
-    """The alignment comes from an annotation."""
-    automatic: Alignment | None = None
-    """The alignment that the annotation replaced, if the method had found these sentences."""
     extra: Mapping[str, Any] = field(default_factory=dict)
     """Keys of the input record that this package does not know, passed through unchanged."""
     known: bool = False
     """The user gave this article pair. Its links are still automatic."""
-    disputed: bool = False
-    """Independent decisions on this pair differ."""
     decisions: tuple[Decision, ...] = field(default=(), compare=False)
-    """Those that no later one has replaced, withdrawals included."""
+    """The decisions on it that no later one has replaced, withdrawals included."""
+    overridden: Alignment | None = None
+    """In a corrected corpus, the method's links that a decision overrode, or `NO_LINKS`."""
+    outcome: Outcome = field(init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        if not (isinstance(self.source, Document) and isinstance(self.target, Document)):
+            raise UserError("a pair's side is no Document", remedy="Give Document(sentences).")
+        outcome = resolve(self.decisions) if self.decisions else _UNDECIDED
+        object.__setattr__(self, "outcome", outcome)
 
     @property
     def links(self) -> tuple[Link, ...]:
@@ -137,12 +213,8 @@ class Pair:
 
     @property
     def operations(self) -> list[Operation]:
+        """The operation of each source sentence."""
         return derive_operations(self.links, len(self.source.sentences))
-
-    @property
-    def model_labelled(self) -> bool:
-        """Its record says that a model, not a person, made the annotation."""
-        return self.extra.get("labelled_by") == "model"
 
     @property
     def complete(self) -> bool:
@@ -150,11 +222,49 @@ class Pair:
         sentences = self.source.sentences + self.target.sentences
         return all(sentence.endswith(("。", "．", "？", "！", "?", "!")) for sentence in sentences)
 
+    @property
+    def checked(self) -> bool:
+        """A person decided on the pair, undisputed, and its links are those that they gave."""
+        if self.outcome.by != "person":
+            return False
+        decided = self.outcome.decisions[0].alignment
+        if decided and self.alignment:
+            return (decided.links, decided.inserted) == (self.links, self.inserted)
+        return decided is self.alignment
 
-POSITIONAL_ID = re.compile(r"pair-\d+")
-"""The id that a pair gets from its position in a file when it has none."""
+    @property
+    def model_labelled(self) -> bool:
+        """A model decided on the pair, and no person has."""
+        return self.outcome.by == "model"
+
+    @property
+    def rejected(self) -> bool:
+        """An annotator says that the two articles do not belong together."""
+        return self.outcome.status == "rejected"
+
+    @property
+    def disputed(self) -> bool:
+        """Independent decisions on the pair differ."""
+        return self.outcome.status == "disputed"
+
+    @property
+    def corrected(self) -> bool:
+        """The pair is in a corpus, and has an annotator's links in place of the method's."""
+        return self.overridden is not None and self.outcome.status == "accepted"
+
+    @property
+    def automatic(self) -> Alignment | None:
+        """The method's links that a decision overrode, if the method had these sentences."""
+        return self.overridden if self.overridden and self.overridden.method != "nothing" else None
+
+    def undecided(self) -> "Pair":
+        """Return the pair without its decisions, and with the links that they overrode."""
+        if not self.decisions:
+            return self
+        alignment = self.automatic if self.outcome.status == "accepted" else self.alignment
+        return replace(self, alignment=alignment, decisions=(), overridden=None)
 
 
 def pair_id(source_id: str, target_id: str) -> str:
-    """The same two articles get the same pair id from every method and in every run."""
+    """Return the id of two articles as a pair, which is the same for every method and run."""
     return f"{source_id}-{target_id}"

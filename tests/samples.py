@@ -1,8 +1,10 @@
 """Small model-written inputs for the tests of the pipeline."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
+from corpus_builder.files.pairs import implied_decision
 from corpus_builder.workflow.config import EXAMPLE, EXAMPLE_ANNOTATIONS
 
 ROOT = Path(__file__).parents[1]
@@ -38,3 +40,8 @@ def read_records(path):
 
 def pair_record(sources, targets, **others):
     return {"source": {"sentences": sources}, "target": {"sentences": targets}, **others}
+
+
+def with_verdict(pair, verdict="accept", by="person"):
+    """The pair as a record that says "checked", "rejected" or "labelled_by" gives it."""
+    return replace(pair, decisions=(implied_decision(pair, verdict, by),) if verdict else ())

@@ -37,7 +37,7 @@ def test_annotations_hold_the_articles_as_cleaning_gives_them(pairs, side):
 def test_annotations_are_complete_and_marked_as_model_labelled(pairs):
     for pair in pairs:
         assert pair.id == f"{pair.source.id}-{pair.target.id}"
-        assert pair.extra == {"labelled_by": "model"}
+        assert pair.model_labelled
         placed = {target for _, target in pair.links} | set(pair.inserted)
         assert placed == set(range(1, len(pair.target.sentences) + 1))
 

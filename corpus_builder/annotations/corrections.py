@@ -1,27 +1,46 @@
-"""Decisions override the automatic result, which is kept beside them for evaluation."""
+"""Match decisions to a corpus, and let them override what the method made.
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+Text and columns come from the corpus and the articles behind it. A decision whose text is no
+longer there is outdated: it changes nothing, and it is counted.
+"""
 
-from corpus_builder.annotations.assignment import assign_ballots
-from corpus_builder.annotations.ballots import (
-    ballots_of,
-    settle,
-    settle_target,
-    standing,
-    with_distinct_ids,
-)
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
 from corpus_builder.annotations.decisions import (
-    accepted,
-    decisions_on,
-    opinions,
+    Option,
+    decided,
+    group_by_target,
+    option_for,
+    renumbered,
+    settle,
     stated_decisions,
+    with_distinct_ids,
+    with_subjects,
 )
-from corpus_builder.annotations.overriding import override
-from corpus_builder.records import Alignment, Pair
+from corpus_builder.annotations.lookup import PairLookup, lined_up, same_text_on_both_sides
+from corpus_builder.errors import UserError, each_of, list_of
+from corpus_builder.records import (
+    NO_LINKS,
+    Alignment,
+    Decision,
+    Document,
+    Pair,
+    Side,
+    opinions,
+    pair_id,
+    replaced_ids,
+    resolve,
+)
 from corpus_builder.summary import Summary
+from corpus_builder.text.identity import alike, surviving_sentences
 
-_COUNTS = {
+ArticleLookup = Callable[[Side, Collection[str]], Mapping[str, Document]]
+"""Given a side and some ids, returns those of the articles that the input holds."""
+
+_NOTED_COUNTS = {
     "changed": "with changed links",
     "added": "added",
     "other_source": "given another source",
@@ -29,94 +48,304 @@ _COUNTS = {
 }
 
 
+def no_other_articles(side: Side, ids: Collection[str]) -> Mapping[str, Document]:
+    """The `ArticleLookup` of documents that came paired, whose pairs are the whole input."""
+    return {}
+
+
 @dataclass(frozen=True)
-class _Decided:
-    found: list[Pair]
-    """The corpus's pairs, with their decisions."""
-    added: list[Pair]
-    """The decided pairs that it lacks."""
-    evicted: int
-    """How many of its pairs went because their target was given another source."""
+class Outdated:
+    """A decision on text that the input no longer holds."""
+
+    decision: Decision
+    pair: Pair | None
+    """The pair that it was about, as the input has it now. None if that is gone."""
+
+    @property
+    def fitting_links(self) -> Alignment | None:
+        """The decision's links between sentences that are still there, under their new numbers."""
+        if not (self.pair and self.decision.alignment):
+            return None
+        sources = surviving_sentences(self.decision.source, self.pair.source)
+        targets = surviving_sentences(self.decision.target, self.pair.target)
+        return renumbered(self.decision.alignment, sources, targets)
+
+
+@dataclass
+class Corrections:
+    """A corpus with its decisions. Every count of accepted or disputed pairs comes from here."""
+
+    found: list[Pair] = field(default_factory=list)
+    """The corpus's pairs with their decisions, rejected ones included."""
+    added: list[Pair] = field(default_factory=list)
+    """The decided pairs that the corpus lacks, whatever their outcome."""
+    displaced: int = 0
+    """How many of the corpus's pairs are not in `found`, since their target has another source."""
+    outdated: list[Outdated] = field(default_factory=list)
+
+    def counts(self) -> dict[str, int]:
+        """Return the number of pairs with each outcome, and of outdated decisions."""
+        statuses = Counter(p.outcome.status for p in self.found + self.added if p.decisions)
+        corrected = [pair for pair in self.found if pair.outcome.status == "accepted"]
+        return {
+            "accepted": statuses["accepted"],
+            "changed": sum(map(_has_other_links, corrected)),
+            "added": statuses["accepted"] - len(corrected) - self.displaced,
+            "other_source": self.displaced,
+            "resplit": sum(not pair.automatic for pair in corrected),
+            "rejected": statuses["rejected"],
+            "disputed": statuses["disputed"],
+            "withdrawn": statuses["undecided"],
+            "outdated": len(self.outdated),
+        }
 
 
 def apply_corrections(
-    pairs: Iterable[Pair], annotations: Sequence[Pair], summary: Summary | None = None
+    pairs: Iterable[Pair],
+    annotations: Iterable[Pair],
+    summary: Summary | None = None,
+    articles: ArticleLookup | None = None,
 ) -> Iterator[Pair]:
-    """The corpus as its annotators left it.
+    """Yield the corpus as its annotators left it, and count what they did in `summary`.
 
     Rejected pairs go, and so do pairs whose target was given another source. Accepted links
     replace automatic ones, and accepted pairs that the method missed are added at the end.
-    A disputed pair stays as the method made it.
+    A disputed pair stays as the method made it. `match_decisions` explains `articles`.
     """
     summary = summary or Summary("corrections", "pairs")
-    if not annotations:  # The corpus streams through.
-        decided = _Decided([], [], 0)
-    else:
-        decided = _decide(list(pairs), annotations)
-        pairs = decided.found + accepted(decided.added)
+    corrections, pairs = Corrections(), each_of(pairs, Pair, "pairs")
+    if annotations := list_of(annotations, Pair, "annotations"):  # Else the corpus streams through.
+        corrections = match_decisions(pairs, annotations, articles)
+        pairs = corrections.found + [pair for pair in corrections.added if pair.corrected]
     for pair in pairs:
-        if pair.rejected and pair.decisions:
+        if pair.rejected:
             summary.dropped["rejected by an annotation"] += 1
-        elif pair.corrected and not pair.alignment:
+        elif pair.overridden and not pair.alignment:
             summary.dropped["its acceptance no longer stands"] += 1
         else:
             summary.kept += 1
             yield pair
-    if decided.evicted:
-        summary.dropped["an annotation gives the target another source"] = decided.evicted
-    summary.details |= (counts := _counts(decided))
-    parts = [f"{counts[key]:,} {text}" for key, text in _COUNTS.items() if counts[key]]
-    summary.notes.append(", ".join([f"{counts['accepted']:,} accepted pairs", *parts]))
-    if counts["disputed"]:
-        summary.notes.append(f"{counts['disputed']:,} disputed and unchecked; review settles them")
+    _summarise(corrections, summary)
 
 
-def with_decisions(corpus: Iterable[Pair], annotations: Sequence[Pair] = ()) -> list[Pair]:
-    """The corrected corpus, with the rejected, disputed and withdrawn pairs that it leaves out."""
-    decided = _decide(list(corpus), annotations)
-    return decided.found + decided.added
+def with_decisions(corpus: Iterable[Pair], annotations: Iterable[Pair] = ()) -> list[Pair]:
+    """Return the corrected corpus with the rejected, disputed and withdrawn pairs that it omits."""
+    corrections = match_decisions(corpus, annotations)
+    return corrections.found + corrections.added
 
 
 def automatic_labels(pair: Pair) -> Pair | None:
-    """The pair as the method labelled it, or None if its links come from an annotation alone."""
+    """Return the pair with the method's links, or None if only an annotator has linked it."""
     if not pair.corrected:
         return pair
     return replace(pair, alignment=pair.automatic) if pair.automatic else None
 
 
-def _decide(corpus: list[Pair], annotations: Sequence[Pair]) -> _Decided:
-    given = [ballot for pair in annotations for ballot in ballots_of(pair, stated_decisions(pair))]
-    carried = [ballot for pair in corpus for ballot in ballots_of(pair, decisions_on(pair))]
-    by_pair, elsewhere = assign_ballots(standing(carried + given), corpus)
-    found, added = [], settle(elsewhere)
-    for pair in corpus:
-        if id(pair) not in by_pair and not decisions_on(pair):
-            found.append(pair)
+def match_decisions(
+    corpus: Iterable[Pair], annotations: Iterable[Pair], articles: ArticleLookup | None = None
+) -> Corrections:
+    """Attach the decisions of the annotations, and those that the corpus carries, to its pairs.
+
+    A decided pair that the corpus lacks takes its text from `articles`, and is outdated if that
+    text is not there. Without `articles`, the annotation is the only copy, and supplies the text.
+    """
+    corpus = list_of(corpus, Pair, "corpus")
+    records = [
+        replace(pair, decisions=stated_decisions(pair))
+        for pair in each_of(annotations, Pair, "annotations")
+    ]
+    decisions = list(with_subjects(corpus + records))
+    if not decisions:
+        return Corrections(corpus)
+    replaced = replaced_ids(decision for decision, _ in decisions)
+    matcher = _Matcher(corpus, articles, [subject for _, subject in decisions])
+    for decision, subject in decisions:
+        matcher.match(decision, subject, counts=decision.id not in replaced)
+    matcher.refuse_another_collection()
+
+    corrections = Corrections(outdated=list(matcher.outdated.values()))
+    others: list[Option] = []
+    for options in group_by_target(matcher.elsewhere):
+        others += settle(options, replaced)
+    for position, pair in enumerate(corpus):
+        if position not in matcher.options:
+            corrections.found.append(pair)
             continue
-        decided, others = override(pair, settle_target(by_pair.get(id(pair), [])))
-        found += [decided] if decided else []
-        added += others
-    added.sort(key=lambda pair: (pair.id, pair.decisions[0].id))
-    added = with_distinct_ids(added, (pair.id for pair in found))
-    added = [replace(pair, corrected=bool(pair.alignment)) for pair in added]
-    return _Decided(found, added, len(corpus) - len(found))
+        settled = settle(matcher.options[position], replaced)
+        own = _own_option(pair, settled)
+        others += [option for option in settled if option is not own]
+        if own:
+            corrections.found.append(_corrected(pair, own.decisions))
+        else:
+            corrections.displaced += 1
+    added = sorted(map(_added, others), key=lambda pair: (pair.id, pair.decisions[0].id))
+    corrections.added = with_distinct_ids(added, (pair.id for pair in corrections.found))
+    return corrections
 
 
-def _counts(decided: _Decided) -> dict[str, int]:
-    pairs = [pair for pair in decided.found + decided.added if pair.decisions]
-    agreed = [pair for pair in pairs if opinions(pair.decisions) and not pair.disputed]
-    corrected = [pair for pair in accepted(decided.found) if opinions(pair.decisions)]
-    return {
-        "accepted": len(accepted(agreed)),
-        "changed": sum(bool(p.automatic and _differs(p, p.automatic)) for p in corrected),
-        "added": len(accepted(decided.added)) - decided.evicted,
-        "other_source": decided.evicted,
-        "resplit": sum(not pair.automatic for pair in corrected),
-        "rejected": sum(pair.rejected for pair in agreed),
-        "disputed": sum(pair.disputed for pair in pairs),
-        "withdrawn": sum(not opinions(pair.decisions) for pair in pairs),
-    }
+class _Matcher:
+    """Sorts decisions into those on a corpus's targets, those on others, and the outdated."""
+
+    def __init__(
+        self, corpus: Sequence[Pair], articles: ArticleLookup | None, subjects: Sequence[Pair]
+    ) -> None:
+        self.options: dict[int, list[Option]] = {}
+        """By position in the corpus: the pair there, and then any other sources of its target."""
+        self.elsewhere: list[tuple[Decision, Pair]] = []
+        self.outdated: dict[str, Outdated] = {}
+        self._lookup, self._articles, self._subjects = PairLookup(corpus), articles, subjects
+        self._foreign: list[tuple[Pair, Pair]] = []
+
+    def match(self, decision: Decision, subject: Pair, counts: bool) -> None:
+        """File one decision. If it is outdated, it is listed only if it still `counts`."""
+        corpus = self._lookup.pairs
+        position = self._lookup.position(subject)
+        if position is not None:
+            current: Pair | None = corpus[position]
+        else:
+            position = next(iter(self._lookup.target_positions(subject)), None)
+            current = self._as_in_input(subject, None if position is None else corpus[position])
+
+        if not (current and same_text_on_both_sides(current, subject)):
+            if counts and decision.verdict != "withdraw":
+                self.outdated[decision.id] = Outdated(decision, current or self._edited(subject))
+        elif position is None:
+            self.elsewhere.append((decision, current))
+        else:
+            options = self.options.setdefault(position, [Option(corpus[position])])
+            option = options[0] if current is corpus[position] else option_for(current, options)
+            option.attach(decision)
+
+    def refuse_another_collection(self) -> None:
+        """Raise an error if no decision applies, and some have the ids of quite other texts."""
+        if self._foreign and not (self.options or self.elsewhere):
+            subject, pair = self._foreign[0]
+            raise UserError(
+                f"annotated pair {subject.id} shares an id with pair {pair.id}, but not its text",
+                remedy="Give annotations of another collection as --reference, not as corrections.",
+            )
+
+    def _as_in_input(self, subject: Pair, rival: Pair | None) -> Pair | None:
+        """Return a pair that the corpus lacks, or None if its articles are not in the input.
+
+        `rival` is the corpus's pair that has the same target and another source.
+        """
+        if rival and rival.source.id and rival.source.id == subject.source.id:
+            return rival  # The source has been rewritten.
+        if not rival and (namesakes := self._lookup.sharing_an_id(subject)):
+            namesake = self._lookup.pairs[namesakes[0]]
+            if not alike(namesake.source, subject.source):
+                self._foreign += [(subject, namesake)] if subject.target.id else []
+                return None
+            if namesake.id == subject.id:
+                return namesake  # The target has been rewritten.
+
+        if self._articles:
+            sources, targets = self._input_articles
+            source = sources.get(subject.source.id or "")
+            target = rival.target if rival else targets.get(subject.target.id or "")
+            if not (source and target):
+                return None
+            borrowed = subject.borrowed if target.sentences == subject.target.sentences else None
+            borrowed = borrowed and tuple(entry for entry in borrowed if entry[1] in sources)
+            name = pair_id(source.id or "", target.id or "")
+            subject = Pair(name, source, target, subject.similarity, subject.probability)
+            subject = replace(subject, borrowed=borrowed)
+        return _instead_of(rival, subject) if rival else subject
+
+    @cached_property
+    def _input_articles(self) -> tuple[Mapping[str, Document], Mapping[str, Document]]:
+        """The sources and targets that the decisions name, read at once and only if needed."""
+        assert self._articles
+        sources = {subject.source.id or "" for subject in self._subjects}
+        sources |= {name for subject in self._subjects for _, name in subject.borrowed or ()}
+        targets = {subject.target.id or "" for subject in self._subjects}
+        return self._articles("source", sources), self._articles("target", targets)
+
+    def _edited(self, subject: Pair) -> Pair | None:
+        """Return the pair that an edit has made of `subject`, where no id leads to it."""
+        sentences = subject.source.sentences + subject.target.sentences
+        shared = Counter(n for sentence in sentences for n in self._by_sentence.get(sentence, ()))
+        for position, _ in shared.most_common(3):
+            pair = self._lookup.pairs[position]
+            both_have_ids = pair.target.id and subject.target.id
+            if not both_have_ids and all(
+                map(alike, (pair.source, pair.target), (subject.source, subject.target))
+            ):
+                return pair
+        return None
+
+    @cached_property
+    def _by_sentence(self) -> dict[str, list[int]]:
+        """The positions of the corpus's pairs by their sentences, without boilerplate."""
+        positions = defaultdict(list)
+        for position, pair in enumerate(self._lookup.pairs):
+            for sentence in {*pair.source.sentences, *pair.target.sentences}:
+                positions[sentence].append(position)
+        return {sentence: found for sentence, found in positions.items() if len(found) <= 20}
 
 
-def _differs(pair: Pair, automatic: Alignment) -> bool:
-    return (pair.links, pair.inserted) != (automatic.links, automatic.inserted)
+def _instead_of(rival: Pair, subject: Pair) -> Pair:
+    """Return `subject` as another source for the target of `rival`, with its scores there."""
+    if rival.borrowed is not None or rival.target != subject.target:
+        subject = replace(subject, target=rival.target, borrowed=rival.borrowed)
+    for other in rival.runners_up:
+        if other.id == subject.source.id:
+            subject = replace(subject, similarity=other.similarity, probability=other.probability)
+    if subject.id == rival.id and subject.source.id and subject.target.id:
+        subject = replace(subject, id=pair_id(subject.source.id, subject.target.id))
+    return subject
+
+
+def _own_option(pair: Pair, settled: list[Option]) -> Option | None:
+    """Return the part of what stands on a target that goes on the corpus's pair.
+
+    A dispute goes there even when it is between other sources. The result is None if another source
+    is accepted, unless the pair itself has been rejected.
+    """
+    own = next((option for option in settled if option.pair is pair), Option(pair))
+    if opinions(own.decisions) or not settled:
+        return own
+    status = resolve(settled[0].decisions).status
+    if status == "accepted":
+        return None
+    return settled[0] if status == "disputed" else own
+
+
+def _added(option: Option) -> Pair:
+    """Return a decided pair that the corpus lacks, which has links only if it is accepted."""
+    unlinked = replace(option.pair, alignment=None, forward=None, backward=None)
+    return replace(decided(unlinked, option.decisions), overridden=NO_LINKS)
+
+
+def _corrected(pair: Pair, decisions: Sequence[Decision]) -> Pair:
+    """Return a pair of the corpus with these decisions in place of any that it had."""
+    if {decision.id for decision in pair.decisions} == {decision.id for decision in decisions}:
+        return replace(pair, decisions=tuple(decisions))
+    before = pair.undecided()
+    after = decided(before, decisions)
+    if after.outcome.status == "accepted":
+        comparable = before.alignment if lined_up(before, after) else None
+        return replace(after, overridden=comparable or NO_LINKS)
+    return replace(after, overridden=NO_LINKS) if pair.alignment and not after.alignment else after
+
+
+def _has_other_links(pair: Pair) -> bool:
+    before = pair.automatic
+    return before is not None and (before.links, before.inserted) != (pair.links, pair.inserted)
+
+
+def _summarise(corrections: Corrections, summary: Summary) -> None:
+    counts = corrections.counts()
+    summary.details |= counts
+    if corrections.displaced:
+        summary.dropped["an annotation gives the target another source"] = corrections.displaced
+    parts = [f"{counts[key]:,} {text}" for key, text in _NOTED_COUNTS.items() if counts[key]]
+    summary.notes.append(", ".join([f"{counts['accepted']:,} accepted pairs", *parts]))
+    if counts["disputed"]:
+        summary.notes.append(f"{counts['disputed']:,} disputed and unchecked; review settles them")
+    if counts["outdated"]:
+        summary.notes.append(
+            f"{counts['outdated']:,} outdated decisions, whose text has changed or left the input;"
+            " review offers the changed pairs again"
+        )

@@ -1,103 +1,264 @@
-"""The decisions that a record holds, which of them count, and what a new one starts from."""
+"""From the decisions in many files to one record of each decided pair.
 
-from collections.abc import Iterable
-from dataclasses import replace
+A decision supplies a verdict, links and sentence boundaries. The text is always that of the pair
+to which the decision is attached.
+"""
 
-from corpus_builder.annotations.identity import text_key
-from corpus_builder.digests import content_id
-from corpus_builder.records import Alignment, Decision, Document, Pair
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import count
+
+from corpus_builder.annotations.lookup import PairLookup, same_pair, same_text_on_both_sides
+from corpus_builder.files.pairs import implied_decision
+from corpus_builder.records import (
+    POSITIONAL_ID,
+    Alignment,
+    Decision,
+    Document,
+    Pair,
+    opinions,
+    pair_id,
+    resolve,
+)
+from corpus_builder.text.identity import divide_like, same_division, wording
+
+
+@dataclass
+class Option:
+    """One possible source of a target, and the decisions on it."""
+
+    pair: Pair
+    decisions: list[Decision] = field(default_factory=list)
+
+    def attach(self, decision: Decision) -> None:
+        """Add a decision that was made on the same wording, restated on this pair's text."""
+        source, target, alignment = self.pair.source, self.pair.target, decision.alignment
+        if alignment:
+            source, source_numbers = _divided_like(source, decision.source)
+            target, target_numbers = _divided_like(target, decision.target)
+            alignment = renumbered(alignment, source_numbers, target_numbers)
+        self.decisions.append(
+            replace(decision, source=source, target=target, alignment=alignment, implied=False)
+        )
 
 
 def accepted(annotations: Iterable[Pair]) -> list[Pair]:
-    """The annotations whose links stand: not rejected, disputed or withdrawn."""
+    """Return the annotations whose links stand: those not rejected, disputed or withdrawn."""
     return [pair for pair in annotations if pair.alignment and not (pair.rejected or pair.disputed)]
 
 
-def opinions(decisions: Iterable[Decision]) -> list[Decision]:
-    """The decisions that count: no withdrawal, and a model's only where no person has decided."""
-    given = [decision for decision in decisions if decision.verdict != "withdraw"]
-    return [decision for decision in given if decision.by == "person"] or given
+def stated_decisions(annotation: Pair) -> tuple[Decision, ...]:
+    """Return the decisions of a record that is given as an annotation.
+
+    Links that the record does not ascribe to a method count as a person's.
+    """
+    if not annotation.decisions and annotation.alignment and not annotation.alignment.method:
+        return (implied_decision(annotation),)
+    return annotation.decisions
+
+
+def with_subjects(records: Iterable[Pair]) -> Iterator[tuple[Decision, Pair]]:
+    """Yield each decision of the records with its subject: the pair that it is about, unlinked.
+
+    The subject is not always the record's own pair, since a dispute can be about two sources.
+    """
+    for record in records:
+        for decision in record.decisions:
+            if decision.verdict == "dispute":  # It only says that decisions exist elsewhere.
+                continue
+            source, target = decision.source, decision.target
+            if source.id != record.source.id:
+                yield (
+                    decision,
+                    Pair(pair_id(source.id or "", target.id or record.id), source, target),
+                )
+                continue
+            scores = record.similarity, record.probability, record.runners_up
+            borrowed = record.borrowed if target == record.target else None
+            extra = {key: value for key, value in record.extra.items() if key != "annotator"}
+            yield decision, Pair(record.id, source, target, *scores, borrowed=borrowed, extra=extra)
+
+
+def group_by_target(decisions: Sequence[tuple[Decision, Pair]]) -> list[list[Option]]:
+    """Group decisions by the target and then by the source of their subjects.
+
+    Targets come in the order of their first appearance, and the order changes nothing else.
+    Decisions on different wordings of one article stay apart, since at most one is up to date.
+    """
+
+    def precedence(index: int) -> tuple[object, ...]:
+        # Records with ids start the groups, so that one without ids cannot join two of them.
+        decision, subject = decisions[index]
+        unnamed = bool(POSITIONAL_ID.fullmatch(subject.id))
+        return not subject.target.id, unnamed, decision.id, subject.id
+
+    lookup, options_by_target, first_seen = PairLookup(), list[list[Option]](), list[int]()
+    for index in sorted(range(len(decisions)), key=precedence):
+        decision, subject = decisions[index]
+        position = next(lookup.unchanged_targets(subject), len(first_seen))
+        if position == len(first_seen):
+            lookup.add(subject)
+            options_by_target.append([])
+            first_seen.append(index)
+        first_seen[position] = min(first_seen[position], index)
+        option_for(subject, options_by_target[position]).attach(decision)
+    return [
+        options_by_target[n] for n in sorted(range(len(first_seen)), key=first_seen.__getitem__)
+    ]
+
+
+def option_for(subject: Pair, options: list[Option]) -> Option:
+    """Return the option of one target that is this pair, after adding it if it is new."""
+    for option in options:
+        if same_pair(option.pair, subject) and same_text_on_both_sides(option.pair, subject):
+            return option
+    options.append(Option(subject))
+    return options[-1]
+
+
+def settle(options: Sequence[Option], replaced: set[str]) -> list[Option]:
+    """Return what stands on one target, given the ids of all decisions that are replaced.
+
+    The sources that someone accepts compete, so they become one option, which comes first. Each
+    source that is only rejected, or whose decisions are withdrawn, stays an option of its own.
+    """
+    contested, others = [], []
+    for option in options:
+        standing = [d for d in _latest_revisions(option.decisions) if d.id not in replaced]
+        if any(decision.alignment for decision in opinions(standing)):
+            contested.append(Option(option.pair, standing))
+        elif standing:
+            others.append(Option(option.pair, _in_stored_order(standing)))
+    if not contested:
+        return others
+    decisions = _in_stored_order([d for option in contested for d in option.decisions])
+    leading = min(resolve(decisions).decisions, key=lambda decision: decision.id)
+    pair = next(option.pair for option in contested if leading in option.decisions)
+    return [Option(pair, decisions), *others]
+
+
+def decided(pair: Pair, decisions: Sequence[Decision]) -> Pair:
+    """Return the pair with these decisions and, if they accept it, their links and boundaries."""
+    outcome = resolve(decisions)
+    if outcome.status != "accepted":
+        borrowed = pair.borrowed if pair.alignment else None
+        return replace(pair, borrowed=borrowed, decisions=tuple(decisions))
+    chosen = outcome.decisions[0]
+    same_sentences = (chosen.source, chosen.target) == (pair.source, pair.target)
+    return replace(
+        pair,
+        source=chosen.source,
+        target=chosen.target,
+        forward=pair.forward if same_sentences else None,
+        backward=pair.backward if same_sentences else None,
+        alignment=chosen.alignment,
+        borrowed=_still_borrowed(pair, chosen),
+        decisions=tuple(decisions),
+    )
+
+
+def renumbered(alignment: Alignment, sources: dict[int, int], targets: dict[int, int]) -> Alignment:
+    """Return an alignment under new sentence numbers, without the sentences that have none."""
+    links = [(sources[s], targets[t]) for s, t in alignment.links if s in sources and t in targets]
+    inserted = [targets[number] for number in alignment.inserted if number in targets]
+    return Alignment(tuple(links), tuple(inserted))
+
+
+def with_distinct_ids(pairs: Sequence[Pair], reserved: Iterable[str] = ()) -> list[Pair]:
+    """Return the pairs, with a new id for each whose id is reserved or has come before.
+
+    Each file numbers its pairs from 1, so different pairs can arrive with one id.
+    """
+    used = set(reserved)
+    taken = used | {pair.id for pair in pairs}
+    numbers, distinct = count(1), []
+    for pair in pairs:
+        if pair.id in used:
+            stem = "pair" if POSITIONAL_ID.fullmatch(pair.id) else pair.id
+            names = (f"{stem}-{number}" for number in numbers)
+            pair = replace(pair, id=next(name for name in names if name not in taken))
+        used.add(pair.id)
+        distinct.append(pair)
+    return distinct
 
 
 def starting_point(pair: Pair) -> tuple[str, tuple[str, ...]]:
-    """`started_from` and `replaces` for a decision that is made on `pair` as it is."""
-    decisions = decisions_on(pair)
-    earlier = {name for decision in decisions for name in (decision.id, *decision.replaces)}
-    annotated = any(decision.alignment for decision in opinions(decisions)) and not pair.disputed
-    return first_start(decisions) if annotated else labelling_method(pair), tuple(sorted(earlier))
+    """Return `started_from` and `replaces` for a decision that is made on the pair as it is."""
+    earlier = {name for decision in pair.decisions for name in (decision.id, *decision.replaces)}
+    annotated = pair.outcome.status == "accepted"
+    started_from = first_start(pair.decisions) if annotated else labelling_method(pair)
+    return started_from, tuple(sorted(earlier))
 
 
 def labelling_method(pair: Pair) -> str:
-    """Whose automatic labels these are. Each method leaves scores of its own kind."""
+    """Return the method that made a pair's links. Each method leaves scores of its own kind."""
     if not pair.alignment:
         return "nothing"
-    if pair.alignment.prefilled_by:
-        return pair.alignment.prefilled_by
     if pair.alignment.confidence is not None or pair.alignment.probabilities is not None:
         return "refined"
-    return "unknown" if pair.forward is None else "paper"
+    return "paper" if pair.forward is not None else pair.alignment.method or "unknown"
 
 
 def first_start(decisions: Iterable[Decision]) -> str:
-    """What agreeing decisions started from. One made from nothing vouches for the others."""
+    """Return the labels that agreeing decisions started from.
+
+    If any annotator started from a blank sheet, the pair counts as not pre-filled.
+    """
     starts = {decision.started_from for decision in opinions(decisions)} - {"unknown"}
     return "nothing" if "nothing" in starts else min(starts, default="unknown")
 
 
-def decisions_on(pair: Pair) -> tuple[Decision, ...]:
-    """Those of a corpus pair, also if all that it says is that it is checked or rejected."""
-    return pair.decisions or ((implied_decision(pair),) if pair.checked or pair.rejected else ())
+def _divided_like(document: Document, seen: Document) -> tuple[Document, dict[int, int]]:
+    """Return `document` with the boundaries of `seen`, and the new number of each seen sentence."""
+    if same_division(document, seen):
+        return document, {number: number for number in range(1, len(seen.sentences) + 1)}
+    pieces = divide_like(document, seen)
+    kept = [number for number, piece in enumerate(pieces, 1) if piece]
+    sentences = tuple(pieces[number - 1] for number in kept)
+    return replace(document, sentences=sentences), {old: new for new, old in enumerate(kept, 1)}
 
 
-def stated_decisions(annotation: Pair) -> tuple[Decision, ...]:
-    """Those of a record that is given as an annotation.
+def _latest_revisions(decisions: Sequence[Decision]) -> list[Decision]:
+    """Leave out the decisions on one pair that an annotator has since revised in their sheet.
 
-    One that says it is a model's, or unchecked, never passes for a person's acceptance.
+    A sheet has no history, so what its cells say now outdates any copy of what they said, as in a
+    later corpus or an untouched sheet. Of a named annotator's copies of one sheet, the one saved
+    last counts. Copies without a name may be different people's, so they all count.
     """
-    if annotation.disputed and annotation.decisions:
-        return annotation.decisions
-    decisions = annotation.decisions
-    if not decisions and (annotation.alignment or annotation.rejected):
-        decisions = (implied_decision(annotation),)
-    if annotation.model_labelled:
-        return tuple(d if d.verdict == "withdraw" else replace(d, by="model") for d in decisions)
-    if annotation.checked or (annotation.alignment and annotation.alignment.unmarked):
-        return decisions
-    return tuple(d for d in decisions if (d.by, d.verdict) != ("person", "accept"))
+
+    def sheet_of(decision: Decision) -> tuple[object, ...]:
+        return decision.annotator, decision.at, decision.started_from, decision.replaces
+
+    latest: dict[tuple[object, ...], int] = {}
+    for decision in decisions:
+        if decision.revision is not None:
+            latest[sheet_of(decision)] = max(decision.revision, latest.get(sheet_of(decision), 0))
+
+    def is_current(decision: Decision) -> bool:
+        if sheet_of(decision) not in latest or not decision.at:
+            return True
+        if decision.annotator:
+            return decision.revision == latest[sheet_of(decision)]
+        return decision.revision is not None
+
+    return list(filter(is_current, decisions))
 
 
-def implied_decision(pair: Pair) -> Decision:
-    """What a record that names no decision says."""
-    name = pair.extra.get("annotator")
-    return with_derived_id(
-        Decision(
-            "",
-            "reject" if pair.rejected else "accept",
-            "model" if pair.model_labelled else "person",
-            pair.source,
-            pair.target,
-            None if pair.rejected else Alignment(pair.links, pair.inserted),
-            annotator=name if isinstance(name, str) else None,
-        )
-    )
+def _in_stored_order(decisions: Iterable[Decision]) -> list[Decision]:
+    """Return each decision once, by time and id, so that the order of files changes nothing."""
+    once = {(decision.id, decision.alignment): decision for decision in decisions}
+    return sorted(once.values(), key=lambda d: (d.at or "", d.id, repr(d.alignment)))
 
 
-def with_derived_id(decision: Decision) -> Decision:
-    """An id that follows from the content, so that it is the same in every copy and every run.
-
-    Saved files name such ids, so what goes into them must never change.
-    """
-    links = decision.alignment and (decision.alignment.links, decision.alignment.inserted)
-    articles = articles_digest(decision.source, decision.target)
-    origin = decision.by, decision.annotator, decision.at, decision.started_from
-    content = [decision.verdict, links, articles, origin, decision.replaces]
-    return replace(decision, id=content_id(content))
-
-
-def articles_digest(source: Document, target: Document) -> str:
-    """The same for all copies of articles with these ids and sentences, however saved."""
-    sides = [
-        (side.id, [text_key(sentence).hex() for sentence in side.sentences])
-        for side in (source, target)
-    ]
-    return content_id(sides)
+def _still_borrowed(pair: Pair, chosen: Decision) -> tuple[tuple[int, str], ...] | None:
+    """Return the decision's insertions that are all or part of a borrowed sentence."""
+    if pair.borrowed is None or chosen.alignment is None:
+        return None
+    borrowed = {}
+    for number, article in pair.borrowed:
+        text = wording(pair.target.sentences[number - 1])
+        for inserted in chosen.alignment.inserted if article != chosen.source.id else ():
+            sentence = wording(chosen.target.sentences[inserted - 1])
+            if sentence and text and (sentence in text or text in sentence):
+                borrowed[inserted] = article
+    return tuple(sorted(borrowed.items()))

@@ -1,82 +1,100 @@
-"""Files and folders of annotations to pairs."""
+"""Read files and folders of annotations as decided pairs."""
 
+import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from corpus_builder.annotations.ballots import ballots_of, settle, standing, with_distinct_ids
-from corpus_builder.annotations.decisions import opinions, stated_decisions
+from corpus_builder.annotations.decisions import (
+    decided,
+    group_by_target,
+    settle,
+    stated_decisions,
+    with_distinct_ids,
+    with_subjects,
+)
 from corpus_builder.annotations.sheets.pairs import read_sheet
 from corpus_builder.annotations.sheets.rows import LAYOUT_REMEDY
-from corpus_builder.errors import UserError
+from corpus_builder.errors import UserError, placed_at
 from corpus_builder.files.decoding import encoding_of, read_start
 from corpus_builder.files.folders import InputFile, Paths, list_files
-from corpus_builder.files.formats import WORKBOOK_SUFFIXES, Format, format_of
+from corpus_builder.files.formats import JSON_LINES_SUFFIXES, TABLE_SUFFIXES, Format, format_of
 from corpus_builder.files.jsonl import read_jsonl
 from corpus_builder.files.pairs import pair_from_record, read_pairs
-from corpus_builder.records import Pair
+from corpus_builder.records import Decision, Pair, opinions, replaced_ids
 from corpus_builder.settings import DEFAULTS, Settings
 from corpus_builder.summary import Summary
 
-_JSONL_SUFFIXES = (".jsonl", ".ndjson")
 # Excel saves "Unicode text" as .txt, and a browser may add .txt or .json to a download.
-_SUFFIXES = (*_JSONL_SUFFIXES, *WORKBOOK_SUFFIXES, ".csv", ".tsv", ".txt", ".json")
-
-
-def annotation_files(paths: Paths) -> list[Path]:
-    """The files that `read_annotations` looks into, found without opening any."""
-    return [file.path for file in _candidates(paths)]
+_SUFFIXES = (*JSON_LINES_SUFFIXES, *TABLE_SUFFIXES, ".txt", ".json")
+_COPY_NUMBER = re.compile(r"\((\d{1,6})\)$")
+_COPIED_TOGETHER_SECONDS = 2
 
 
 def read_annotations(paths: Paths, settings: Settings = DEFAULTS) -> list[Pair]:
-    """Every decided pair once: accepted, rejected or, without links, disputed or withdrawn."""
+    """Return every decided pair once. Only an accepted one has links."""
     return load_annotations(paths, settings)[0]
 
 
 def load_annotations(
     paths: Paths, settings: Settings = DEFAULTS, annotator: str | None = None
 ) -> tuple[list[Pair], Summary]:
-    """`read_annotations`, with a count of what it passed over, or only one `annotator`'s."""
+    """Return the decided pairs, of all annotators or one, and a summary of what was passed over."""
     summary = Summary("annotations", "records")
     records = _read_files(paths, settings, summary)
-    ballots = [ballot for pair in records for ballot in ballots_of(pair, pair.decisions)]
+    decisions = list(with_subjects(records))
     if annotator is not None:
-        ballots = _by_annotator(ballots, annotator)
-    latest = standing(ballots)
-    pairs = with_distinct_ids(settle(latest))
+        _check_annotator_exists(annotator, (decision for decision, _ in decisions))
+        decisions = [entry for entry in decisions if entry[0].annotator == annotator]
+
+    replaced = replaced_ids(decision for decision, _ in decisions)
+    pairs = [
+        decided(option.pair, option.decisions)
+        for options in group_by_target(decisions)
+        for option in settle(options, replaced)
+    ]
+    standing_ids = {decision.id for pair in pairs for decision in pair.decisions}
+    standing = sum(decision.id in standing_ids for decision, _ in decisions)
     summary.kept = len(pairs)
     summary.dropped += Counter(
         {
             "not yet decided": sum(not pair.decisions for pair in records),
-            "replaced by a later decision": len(ballots) - len(latest),
-            "on the same pair as another": len(latest) - len(pairs),
+            "replaced by a later decision": len(decisions) - standing,
+            "on the same pair as another": standing - len(pairs),
         }
     )
+    pairs = with_distinct_ids(pairs)
     if disputed := [pair.id for pair in pairs if pair.disputed]:
-        names = ", ".join(disputed[:5]) + ", …" * (len(disputed) > 5)
+        names = ", ".join(disputed[:5]) + (", …" if len(disputed) > 5 else "")
         summary.notes.append(f"{len(disputed):,} disputed: {names}")
     return pairs, summary
 
 
 def read_handed_out(paths: Paths, settings: Settings = DEFAULTS) -> list[Pair]:
-    """The pairs that someone has an opinion on, or has been given in a sheet and not yet done."""
+    """Return the pairs that someone has an opinion on, or has been given in an unfinished sheet."""
     records = _read_files(paths, settings, Summary("annotations", "records"))
-    ballots = [ballot for pair in records for ballot in ballots_of(pair, pair.decisions)]
-    decided = [ballot for ballot in standing(ballots) if opinions(ballot.decisions)]
-    return decided + [pair for pair in records if not pair.decisions]
+    decisions = list(with_subjects(records))
+    replaced = replaced_ids(decision for decision, _ in decisions)
+    with_opinions = [
+        decided(subject, [decision])
+        for decision, subject in decisions
+        if opinions([decision]) and decision.id not in replaced
+    ]
+    return with_opinions + [pair for pair in records if not pair.decisions]
 
 
 def read_any_pairs(
     path: Path, settings: Settings = DEFAULTS, unlabelled: bool = False
 ) -> tuple[list[Pair], Summary]:
-    """Every pair of a corpus or a sheet as it is there, decided or not.
+    """Return every pair of a corpus or a sheet as it is there, decided or not.
 
-    A sheet's blank and pending pairs are passed over, unless `unlabelled`.
+    A sheet's blank and pending pairs are passed over, unless `unlabelled` is set.
     """
     if is_jsonl(path, settings.encoding):
         pairs = read_pairs(path, settings)
         return pairs, Summary("corpus", "pairs", len(pairs))
-    found = _read_named_sheet(path, settings.encoding)
+    found = _read_file(InputFile(path, named=True), settings) or []
     pairs = [pair for pair in found if unlabelled or pair.alignment or pair.rejected]
     summary = Summary("sheet", "pairs", len(pairs))
     summary.dropped += Counter({"blank or pending": len(found) - len(pairs)})
@@ -84,15 +102,24 @@ def read_any_pairs(
     return pairs, summary
 
 
+def annotation_files(paths: Paths) -> list[Path]:
+    """Return the files that `read_annotations` looks into, without opening any.
+
+    Sheets come last, in the order in which they were saved, since that can change the result.
+    """
+    return _in_order_saved([file.path for file in _candidates(paths)])
+
+
 def is_jsonl(path: Path, encoding: str | None = None) -> bool:
-    """The file holds pairs as JSON Lines, not a sheet or some program's settings."""
+    """Tell whether a file holds pairs as JSON Lines, and not a sheet or some program's settings."""
     if format_of(path, encoding) not in (Format.JSON_LINES, Format.JSON):
         return False
     start = read_start(path, encoding_of(path, encoding), 1 << 16)
-    return path.suffix.lower() in _JSONL_SUFFIXES or '"source"' in start or '"target"' in start
+    return path.suffix.lower() in JSON_LINES_SUFFIXES or '"source"' in start or '"target"' in start
 
 
 def _candidates(paths: Paths) -> list[InputFile]:
+    """Return the named files, and those in folders whose names could be an annotation file's."""
     return [
         file
         for file in list_files(paths)
@@ -101,58 +128,68 @@ def _candidates(paths: Paths) -> list[InputFile]:
     ]
 
 
+def _in_order_saved(paths: list[Path]) -> list[Path]:
+    """Sort sheets by their modification times, after the JSON Lines files, whose order is kept.
+
+    Copying a folder gives its files nearly the same time. Among those, `first (1).csv` comes after
+    `first.csv`, as a browser or a mail program would have numbered them.
+    """
+    records = [path for path in paths if path.suffix.lower() in JSON_LINES_SUFFIXES]
+    times = sorted((path.stat().st_mtime, path) for path in {*paths} - {*records})
+    keys, batch, previous = {}, 0, 0.0
+    for time, path in times:
+        if time - previous > _COPIED_TOGETHER_SECONDS:
+            batch += 1
+        copy_number = _COPY_NUMBER.search(path.stem)
+        keys[path], previous = (batch, int(copy_number[1]) if copy_number else 0), time
+    return records + sorted(keys, key=keys.__getitem__)
+
+
 def _read_files(paths: Paths, settings: Settings, summary: Summary) -> list[Pair]:
-    """One error covers all files."""
-    records, errors = [], []
-    for file in _candidates(paths):
+    """Return the records of all files, or raise one error that covers every faulty file."""
+    files, records, errors = _candidates(paths), [], []
+    revisions = {path: n for n, path in enumerate(_in_order_saved([file.path for file in files]))}
+    for file in files:
         try:
-            found = _read_file(file, settings)
+            found = _read_file(file, settings, revisions[file.path])
         except UserError as error:
             errors.append(error)
             continue
         if found is None:
             summary.notes.append(f"skipped {file.path}: not an annotation file")
         records += found or []
-    _raise_all(errors)
+    if len(errors) == 1:
+        raise errors[0]
+    if errors:
+        problems = "\n".join(f"{error.place}: {error.problem}" for error in errors)
+        raise UserError(problems, remedy="\n".join(dict.fromkeys(e.remedy for e in errors)))
     return records
 
 
-def _by_annotator(ballots: list[Pair], annotator: str) -> list[Pair]:
-    names = {ballot.decisions[0].annotator or "" for ballot in ballots} - {""}
-    if annotator not in names:
-        remedy = f"The annotators are {', '.join(sorted(names))}." if names else "None has a name."
-        raise UserError(f"no decision is by {annotator!r}", remedy=remedy)
-    return [ballot for ballot in ballots if ballot.decisions[0].annotator == annotator]
-
-
-def _read_file(file: InputFile, settings: Settings) -> list[Pair] | None:
+def _read_file(file: InputFile, settings: Settings, revision: int = 0) -> list[Pair] | None:
+    """Return the records of a file, or None for a stray file in a folder."""
     if is_jsonl(file.path, settings.encoding):
         return _read_jsonl(file.path, settings)
-    return (_read_named_sheet if file.named else read_sheet)(file.path, settings.encoding)
-
-
-def _read_named_sheet(path: Path, encoding: str | None) -> list[Pair]:
-    if (pairs := read_sheet(path, encoding)) is None:
-        raise UserError("neither an annotation sheet nor JSON Lines pairs", path, LAYOUT_REMEDY)
+    pairs = read_sheet(file.path, settings.encoding, revision)
+    if pairs is None and file.named:
+        problem = "neither an annotation sheet nor JSON Lines pairs"
+        raise UserError(problem, file.path, LAYOUT_REMEDY)
     return pairs
 
 
 def _read_jsonl(path: Path, settings: Settings) -> list[Pair]:
     pairs = []
     for ordinal, (line, record) in enumerate(read_jsonl(path, settings.encoding), 1):
-        try:
+        with placed_at(f"{path}:{line}"):
             pair = pair_from_record(record, f"pair-{ordinal}", settings)
-            if not (pair.alignment or pair.rejected or pair.decisions):
+            if not (pair.alignment or pair.decisions):
                 raise UserError('no "links"', remedy='An annotation has "links" or is "rejected".')
-        except UserError as error:
-            raise error.at(f"{path}:{line}") from None
         pairs.append(replace(pair, decisions=stated_decisions(pair)))
     return pairs
 
 
-def _raise_all(errors: list[UserError]) -> None:
-    if len(errors) == 1:
-        raise errors[0]
-    if errors:
-        problems = "\n".join(f"{error.place}: {error.problem}" for error in errors)
-        raise UserError(problems, remedy="\n".join(dict.fromkeys(e.remedy for e in errors)))
+def _check_annotator_exists(annotator: str, decisions: Iterable[Decision]) -> None:
+    names = {decision.annotator or "" for decision in decisions} - {""}
+    if annotator not in names:
+        remedy = f"The annotators are {', '.join(sorted(names))}." if names else "None has a name."
+        raise UserError(f"no decision is by {annotator!r}", remedy=remedy)

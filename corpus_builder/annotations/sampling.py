@@ -1,10 +1,10 @@
-"""Which pairs to give an annotator."""
+"""Choose the pairs to give an annotator."""
 
 from collections.abc import Iterable, Sequence
 
-from corpus_builder.annotations.lookup import PairLookup
+from corpus_builder.annotations.lookup import PairLookup, same_text_on_both_sides
 from corpus_builder.digests import seeded_rank
-from corpus_builder.errors import UserError
+from corpus_builder.errors import UserError, each_of, list_of
 from corpus_builder.records import Pair
 from corpus_builder.summary import Summary
 
@@ -14,18 +14,19 @@ BANDS = tuple(round(0.70 + 0.05 * step, 2) for step in range(6))
 
 
 def sample_pairs(
-    pairs: Sequence[Pair],
+    pairs: Iterable[Pair],
     strategy: str | None = None,
     size: int | None = None,
     seed: int = 0,
     annotated: Iterable[Pair] = (),
 ) -> tuple[list[Pair], Summary]:
-    """Choose by `bands`, `random` or `least-confident` among the pairs that still need a look.
+    """Choose among the pairs that are neither decided nor `annotated`, and say what was left out.
 
-    The default is `bands` for a corpus that the paper's method paired, and otherwise `random`.
+    The strategy is `bands`, `random` or `least-confident`. The default is `bands` for a corpus that
+    the paper's method paired, and otherwise `random`.
     """
-    summary = Summary("sample", "pairs")
-    fresh = _still_to_annotate(pairs, list(annotated))
+    pairs, summary = list_of(pairs, Pair, "pairs"), Summary("sample", "pairs")
+    fresh = _still_to_annotate(pairs, list_of(annotated, Pair, "annotated"))
     strategy = strategy or ("bands" if _spans_the_bands(pairs) else "random")
     if strategy == "bands":
         bands = sample_bands(fresh, size or PER_BAND, seed)
@@ -50,8 +51,9 @@ def sample_pairs(
     return chosen, summary
 
 
-def sample_random(pairs: Sequence[Pair], size: int, seed: int = 0) -> list[Pair]:
-    """A larger sample with the same seed starts with the smaller one."""
+def sample_random(pairs: Iterable[Pair], size: int, seed: int = 0) -> list[Pair]:
+    """Return a uniform sample. A larger one with the same seed starts with the smaller one."""
+    pairs = each_of(pairs, Pair, "pairs")
     # The prefix keeps the draw independent of a split with the same seed.
     return sorted(pairs, key=lambda pair: seeded_rank(f"sample:{pair.id}", seed))[:size]
 
@@ -59,7 +61,7 @@ def sample_random(pairs: Sequence[Pair], size: int, seed: int = 0) -> list[Pair]
 def sample_bands(
     pairs: Sequence[Pair], per_band: int = PER_BAND, seed: int = 0
 ) -> dict[float, list[Pair]]:
-    """The paper's sample: some pairs from each 0.05 of similarity from 0.70 up."""
+    """Return the paper's sample: some pairs from each 0.05 of similarity from 0.70 up."""
     bands: dict[float, list[Pair]] = {start: [] for start in BANDS}
     for pair in pairs:
         if pair.similarity is None:
@@ -70,29 +72,36 @@ def sample_bands(
 
 
 def least_confident(pairs: Sequence[Pair], size: int) -> list[Pair]:
-    """The pairs whose pairing or linking is least sure, the least sure first."""
+    """Return the pairs whose pairing or linking is least sure, the least sure first."""
     return sorted(pairs, key=lambda pair: (_confidence(pair), pair.id))[:size]
 
 
 def _still_to_annotate(pairs: Sequence[Pair], annotated: Sequence[Pair]) -> list[Pair]:
+    """Leave out the decided pairs, and those whose present text someone has had to annotate."""
     lookup = PairLookup(pairs if annotated else ())
-    done = set()
+    taken = set()
     for annotation in annotated:
-        if found := lookup.find(annotation):
-            done.add(id(found))
+        if (position := lookup.position(annotation)) is not None:
+            if same_text_on_both_sides(annotation, pairs[position]):
+                taken.add(position)
         elif annotation.checked and not annotation.rejected:  # Its target has another source.
-            done.update(map(id, lookup.same_target(annotation)))
-    return [p for p in pairs if not (p.checked or p.rejected or p.disputed or id(p) in done)]
+            taken.update(lookup.unchanged_targets(annotation))
+    return [
+        pair
+        for position, pair in enumerate(pairs)
+        if not (pair.checked or pair.rejected or pair.disputed or position in taken)
+    ]
 
 
 def _spans_the_bands(pairs: Sequence[Pair]) -> bool:
-    """The pairs were chosen by similarity, and most lie in the paper's range."""
+    """Tell whether the pairs were chosen by similarity, and most lie in the paper's range."""
     similarities = [pair.similarity for pair in pairs if pair.probability is None]
     in_range = sum(similarity is not None and similarity >= BANDS[0] for similarity in similarities)
     return None not in similarities and 2 * in_range > len(pairs)
 
 
 def _confidence(pair: Pair) -> float:
+    """Return the lower of the refined method's two probabilities, or else the similarity."""
     refined = [pair.probability, pair.alignment.confidence if pair.alignment else None]
     known = [value for value in refined if value is not None]
     if (confidence := min(known, default=pair.similarity)) is None:

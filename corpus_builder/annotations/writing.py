@@ -1,30 +1,32 @@
-"""Pairs to an annotation sheet."""
+"""Write pairs as an annotation sheet."""
 
 import csv
 import datetime
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
-from corpus_builder.annotations.decisions import decisions_on, starting_point
-from corpus_builder.annotations.sheets.cells import needs_copy, shown
-from corpus_builder.annotations.sheets.data import portable_json
+from corpus_builder.annotations.decisions import starting_point
+from corpus_builder.annotations.sheets.cells import needs_copy, portable_json, shown
 from corpus_builder.annotations.sheets.layout import (
     LABEL_NAMES,
     SHEET_VERSION,
     STATUS_NAMES,
     Column,
+    status_of,
+    text_checksums,
 )
-from corpus_builder.annotations.sheets.verdicts import shown_decisions, status_of
 from corpus_builder.annotations.sheets.workbook import write_workbook
-from corpus_builder.errors import UserError
+from corpus_builder.errors import UserError, list_of
 from corpus_builder.files.atomic import atomic_path
 from corpus_builder.files.pairs import decision_to_record
 from corpus_builder.operations import targets_by_source
 from corpus_builder.progress import progress
-from corpus_builder.records import Document, Pair
+from corpus_builder.records import SIDES, Pair
+from corpus_builder.settings import one_of, parse_value
 
 SheetFormat = Literal["xlsx", "tsv", "csv"]
 Fill = Literal["labels", "pending", "blank"]
@@ -32,21 +34,26 @@ Fill = Literal["labels", "pending", "blank"]
 
 Cells = dict[Column, str]
 
-_SIDES = ("source", "target")
-
 
 def write_sheet(
     path: str | Path,
-    pairs: Sequence[Pair],
-    format: SheetFormat = "xlsx",
+    pairs: Iterable[Pair],
+    format: SheetFormat | None = None,
     fill: Fill = "labels",
     annotator: str | None = None,
 ) -> None:
-    """One table in which every row names its pair, so that it survives sorting and CSV."""
+    """Write the pairs as one table. The format follows the file's name, or else is xlsx.
+
+    Every row names its pair, so that the sheet survives being sorted or saved in another format.
+    """
+    pairs, suffix = list_of(pairs, Pair, "pairs"), Path(path).suffix.lower().lstrip(".")
+    chosen = format or (suffix if suffix in get_args(SheetFormat) else "xlsx")
+    chosen = parse_value("format", chosen, one_of(*get_args(SheetFormat)))
+    fill = parse_value("fill", fill, one_of(*get_args(Fill)))
     for name, count in Counter(pair.id.strip() for pair in pairs).most_common(1):
         if count > 1:
             raise UserError(f"{count} pairs have the id {name!r}", remedy="Give each its own id.")
-    typed = format == "xlsx"
+    typed = chosen == "xlsx"
     rows = (
         row for pair in progress(pairs, "Writing") for row in _rows(pair, fill, typed, annotator)
     )
@@ -54,7 +61,7 @@ def write_sheet(
         if typed:
             write_workbook(scratch, rows)
         else:
-            _write_delimited(scratch, rows, "\t" if format == "tsv" else ",")
+            _write_delimited(scratch, rows, "\t" if chosen == "tsv" else ",")
 
 
 def _write_delimited(path: Path, rows: Iterable[Cells], separator: str) -> None:
@@ -66,13 +73,13 @@ def _write_delimited(path: Path, rows: Iterable[Cells], separator: str) -> None:
 
 
 def _rows(pair: Pair, fill: Fill, typed: bool, annotator: str | None) -> Iterator[Cells]:
-    """Row n holds sentence n of each side. Row 0 holds the headlines and the insertions."""
+    """Yield a pair's rows. Row n has sentence n of each side, and row 0 has the headlines."""
     labels = _labels(pair) if pair.alignment and fill != "blank" else []
     sources, targets = ([side.title, *side.sentences] for side in (pair.source, pair.target))
     name = shown(pair.id, typed)
     for number, (source, target, label) in enumerate(zip_longest(sources, targets, labels)):
         cells: Cells = {Column.PAIR: name, **(label or {})}
-        data = _details(pair, fill) if number == 0 else {}
+        data = _hidden_data(pair, fill) if number == 0 else {}
         for side, text, number_column, column in (
             ("source", source, Column.SOURCE_NUMBER, Column.SOURCE),
             ("target", target, Column.TARGET_NUMBER, Column.TARGET),
@@ -88,6 +95,7 @@ def _rows(pair: Pair, fill: Fill, typed: bool, annotator: str | None) -> Iterato
 
 
 def _labels(pair: Pair) -> list[Cells]:
+    """Return the ラベル and 対応ID of each source row. Row 0 lists the inserted targets."""
     names = [LABEL_NAMES["insert"], *(LABEL_NAMES[operation] for operation in pair.operations)]
     targets = [list(pair.inserted), *targets_by_source(pair.links, len(pair.source.sentences))]
     return [
@@ -97,14 +105,14 @@ def _labels(pair: Pair) -> list[Cells]:
 
 
 def _status(pair: Pair, fill: Fill) -> str:
-    status = None if fill == "blank" else status_of(shown_decisions(pair))
+    status = None if fill == "blank" else status_of(pair)
     if fill == "pending" and status in (None, "model"):
         status = "pending"
     return STATUS_NAMES[status] if status else ""
 
 
 def _about(pair: Pair, fill: Fill) -> str:
-    """For the annotator's eyes only."""
+    """Return the 記事情報 cell, which informs the annotator and is never read back."""
     parts = ["判断が分かれています"] if pair.disputed and fill != "blank" else []
     if pair.similarity is not None:
         parts.append(f"類似度 {pair.similarity:.2f}")
@@ -113,36 +121,37 @@ def _about(pair: Pair, fill: Fill) -> str:
     return "　".join(parts)
 
 
-def _details(pair: Pair, fill: Fill) -> dict[str, Any]:
-    """The pair's record without its text, and what a decision on it starts from."""
-
-    def side(document: Document) -> dict[str, Any]:
+def _hidden_data(pair: Pair, fill: Fill) -> dict[str, Any]:
+    """Return the `HiddenData` of a pair's first row."""
+    record: dict[str, Any] = {
+        "id": pair.id,
+        "similarity": pair.similarity,
+        "probability": pair.probability,
+        "borrowed": pair.borrowed,
+        **pair.extra,
+    }
+    documents = dict(zip(SIDES, (pair.source, pair.target), strict=True))
+    for side, document in documents.items():
         date = document.date and document.date.isoformat()
-        return {"id": document.id, "date": date, **document.extra}
+        record[side] = {"id": document.id, "date": date, **document.extra}
 
-    record: dict[str, Any] = {"id": pair.id, "similarity": pair.similarity}
-    record |= {"probability": pair.probability, "borrowed": pair.borrowed, **pair.extra}
-    record |= {"source": side(pair.source), "target": side(pair.target)}
-    record.pop("labelled_by", None)  # The status cell says it, where an annotator can change it.
     started_from, replaces = starting_point(pair)
     if fill == "blank":
-        # It shows no opinion, so it comes only after what is withdrawn or replaced already.
-        unseen = {decision.id for decision in decisions_on(pair) if decision.verdict != "withdraw"}
+        # The annotator sees no opinion, so replaces only what was withdrawn or replaced already.
+        unseen = {decision.id for decision in pair.decisions if decision.verdict != "withdraw"}
         started_from, replaces = "nothing", tuple(name for name in replaces if name not in unseen)
     else:
+        shown_decisions = pair.outcome.decisions if status_of(pair) else ()
         record["decisions"] = [
-            {
-                key: value
-                for key, value in decision_to_record(decision, pair).items()
-                if key not in _SIDES
-            }
-            for decision in shown_decisions(pair)
+            decision_to_record(replace(decision, source=pair.source, target=pair.target), pair)
+            for decision in shown_decisions
         ]
         if pair.alignment:
             record |= {"links": pair.links, "inserted": pair.inserted}
     return {
         "sheet": SHEET_VERSION,
-        "sentences": [len(pair.source.sentences), len(pair.target.sentences)],
+        "sentences": [len(document.sentences) for document in documents.values()],
+        "checksums": {side: text_checksums(d.title, d.sentences) for side, d in documents.items()},
         "written": datetime.date.today().isoformat(),
         "started_from": started_from,
         "replaces": replaces,

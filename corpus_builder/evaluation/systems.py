@@ -6,12 +6,12 @@ from typing import Literal
 
 from corpus_builder.annotations.corrections import automatic_labels
 from corpus_builder.annotations.decisions import accepted, labelling_method
-from corpus_builder.annotations.identity import same_division, same_wording
 from corpus_builder.annotations.lookup import PairLookup, lined_up, same_target
 from corpus_builder.errors import UserError
 from corpus_builder.methods import label_pairs
 from corpus_builder.records import Pair
 from corpus_builder.settings import Method, Settings, parse_method
+from corpus_builder.text.identity import same_division, same_wording
 
 Origin = Literal["from_run", "labelled_afresh", "cross_validated", "from_annotator"]
 Absence = Literal["in_training", "no_labels"]

@@ -35,13 +35,16 @@ def parse_record(
 def read_jsonl(
     path: Path, encoding: str | None = None, warn: Note | None = None
 ) -> Iterator[tuple[int, dict[str, Any]]]:
-    """Each object of a JSON Lines file with its line number. Blank lines are skipped."""
+    """Yield each object of a JSON Lines file with its line number. Blank lines are skipped."""
     for number, line in enumerate(stream_lines(path, encoding, warn), 1):
-        if not (line := line.strip().strip("\x1a\ufeff")):
+        if not (text := line.strip().strip("\x1a\ufeff")):
             continue
         try:
-            record = _parse(line)
+            record = _parse(text)
         except orjson.JSONDecodeError as error:
+            if text.startswith('{"') and not line.endswith(("\n", "\r", "}")):
+                remedy = "Copy or save the file again. The lines before this one are whole."
+                raise UserError("the file is cut off", f"{path}:{number}", remedy) from None
             raise _not_jsonl(f"not valid JSON ({error.msg})", path, number) from None
         if not isinstance(record, dict):
             raise _not_jsonl("not a JSON object", path, number)
@@ -49,7 +52,7 @@ def read_jsonl(
 
 
 def _parse(text: str) -> Any:
-    """Python's json module writes a missing value of pandas as NaN, which JSON lacks."""
+    """Parse JSON, reading NaN as null, since Python writes pandas's missing values as NaN."""
     if "NaN" in text:
         text = re.sub(r'("(?:[^"\\]++|\\.)*+"?)|NaN', lambda found: found[1] or "null", text)
     return orjson.loads(text)
@@ -60,16 +63,18 @@ def _not_jsonl(problem: str, path: Path, line: int) -> UserError:
 
 
 def json_line(record: Mapping[str, Any]) -> bytes:
+    """Return a record as one line of UTF-8."""
     return orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE)
 
 
 def write_jsonl(path: Path, records: Iterable[Mapping[str, Any]]) -> None:
+    """Write each record on a line, so that the file appears whole or not at all."""
     with atomic_path(path) as scratch, scratch.open("wb") as file:
         file.writelines(map(json_line, records))
 
 
 def read_json(path: Path, encoding: str | None = UTF8, warn: Note | None = None) -> Any:
-    """One of this package's own files or, with the `encoding` setting, a user's."""
+    """Return the value in a JSON file. For a user's file, pass the `encoding` setting."""
     try:
         return _parse(read_text(path, encoding, warn).removesuffix("\x1a"))
     except orjson.JSONDecodeError as error:
@@ -79,9 +84,11 @@ def read_json(path: Path, encoding: str | None = UTF8, warn: Note | None = None)
 
 
 def json_text(value: Any) -> str:
+    """Return a value as indented JSON."""
     return orjson.dumps(value, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE).decode()
 
 
 def write_json(path: Path, value: Any) -> None:
+    """Write a value as indented JSON, so that the file appears whole or not at all."""
     with atomic_path(path) as scratch:
         scratch.write_text(json_text(value), "utf-8")

@@ -1,55 +1,328 @@
-"""Pairs as the JSON Lines records that users see."""
+"""Pairs to and from the JSON Lines records that users see.
 
-from collections.abc import Iterable, Iterator
+A record states who decided on its pair twice: as `decisions`, and as flags such as "checked".
+Only this module treats the flags as data. A record that has flags alone implies a decision.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
-from corpus_builder.errors import UserError
-from corpus_builder.files.jsonl import read_jsonl, write_jsonl
-from corpus_builder.files.pair_parsing import DECISION_FORMAT
-from corpus_builder.files.pair_parsing import LABEL_KEYS as LABEL_KEYS
-from corpus_builder.files.pair_parsing import PAIR_KEYS as PAIR_KEYS
-from corpus_builder.files.pair_parsing import pair_from_record as pair_from_record
+from msgspec import Meta, Struct
+
+from corpus_builder.digests import decision_id
+from corpus_builder.errors import UserError, each_of, placed_at
+from corpus_builder.files.dates import parse_date
+from corpus_builder.files.jsonl import parse_record, read_jsonl, write_jsonl
+from corpus_builder.operations import Link
 from corpus_builder.records import (
+    NO_LINKS,
+    SIDES,
     Alignment,
+    BestMatch,
     Candidate,
+    Decider,
     Decision,
     Document,
     Pair,
+    Verdict,
+    pair_id,
 )
 from corpus_builder.settings import DEFAULTS, Settings
+from corpus_builder.text.cleaning import clean_text
+from corpus_builder.text.identity import same_division
+from corpus_builder.text.sentences import split_sentences
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+DECISION_FORMAT = 1
+
+# A table that went through pandas may have numbers for ids, and 1.0 for true.
+_Text = str | int | float | None
+_Flag = bool | Annotated[float, Meta(ge=0, le=1)] | None
+
+
+class _DocumentRecord(Struct):
+    id: _Text = None
+    date: Any = None
+    title: _Text = None
+    sentences: tuple[str, ...] | None = None
+
+
+class _CandidateRecord(Struct):
+    similarity: float
+    id: _Text = None
+    probability: float | None = None
+
+
+class _LinksRecord(Struct, kw_only=True):
+    links: list[Link] | None = None
+    link_probabilities: list[float] | None = None
+    confidence: float | None = None
+    inserted: list[int] | None = None
+
+
+class _DecisionRecord(_LinksRecord):
+    id: Annotated[str, Meta(min_length=1)] | int
+    verdict: Verdict
+    by: Decider
+    format: int = DECISION_FORMAT
+    annotator: _Text = None
+    at: _Text = None
+    started_from: str | None = None
+    replaces: list[str | int] | None = None
+    source: Any = None
+    target: Any = None
+
+
+class _PairRecord(_LinksRecord):
+    id: _Text = None
+    source: Any = None
+    target: Any = None
+    similarity: float | None = None
+    probability: float | None = None
+    known: _Flag = None
+    runners_up: list[_CandidateRecord] | None = None
+    forward: tuple[BestMatch, ...] | None = None
+    backward: tuple[BestMatch, ...] | None = None
+    borrowed: list[tuple[int, str]] | None = None
+    checked: _Flag = None
+    rejected: _Flag = None
+    disputed: _Flag = None
+    decisions: list[_DecisionRecord] | None = None
+    automatic: _LinksRecord | None = None
+
+
+PAIR_KEYS = {*_PairRecord.__struct_fields__, "complete", "operations"}
+"""The keys that this package gives a meaning. Any other key passes through in `Pair.extra`."""
+LABEL_KEYS = {"links", "automatic", "disputed", "decisions"}
+"""The keys to leave out in order to read a record as a pair that has no links yet."""
+
 
 def read_pairs(path: str | Path, settings: Settings = DEFAULTS, links: bool = True) -> list[Pair]:
-    """The pairs of a JSON Lines file. With `links` false, any links in it are ignored."""
+    """Return the pairs of a JSON Lines file. With `links` false, any links in it are ignored."""
     return list(stream_pairs(Path(path), settings, links))
 
 
 def stream_pairs(path: Path, settings: Settings = DEFAULTS, links: bool = True) -> Iterator[Pair]:
+    """Yield the pairs that `read_pairs` returns, without holding them all in memory."""
     for ordinal, (line, record) in enumerate(read_jsonl(path, settings.encoding), 1):
         if not links:
             record = {key: record[key] for key in record if key not in LABEL_KEYS}
-        try:
-            yield pair_from_record(record, f"pair-{ordinal}", settings)
-        except UserError as error:
-            raise error.at(f"{path}:{line}") from None
+        with placed_at(f"{path}:{line}"):
+            pair = pair_from_record(record, f"pair-{ordinal}", settings)
+        yield pair
 
 
 def write_pairs(path: str | Path, pairs: Iterable[Pair]) -> None:
-    write_jsonl(Path(path), map(pair_to_record, pairs))
+    """Write pairs as JSON Lines."""
+    write_jsonl(Path(path), map(pair_to_record, each_of(pairs, Pair, "pairs")))
 
 
 def to_dataframe(pairs: Iterable[Pair]) -> "DataFrame":
-    """One row per pair, with columns such as `source.id` and `operations`. Ids stay strings."""
+    """Return a row for each pair, with columns such as `source.id`. Ids stay strings."""
     import pandas
 
-    return pandas.json_normalize(list(map(pair_to_record, pairs)), max_level=1)
+    records = [pair_to_record(pair) for pair in each_of(pairs, Pair, "pairs")]
+    return pandas.json_normalize(records, max_level=1)
+
+
+def pair_from_record(
+    record: Mapping[str, Any], default_id: str = "pair-1", settings: Settings = DEFAULTS
+) -> Pair:
+    """Check a record and return its pair. It needs only `sentences` or `text` on each side."""
+    given = parse_record(record, _PairRecord, remedy="Correct the record, or remove that key.")
+    source, target = (_read_document(record.get(side), side, settings) for side in SIDES)
+    if source.id and target.id:
+        default_id = pair_id(source.id, target.id)
+    alignment = _read_alignment(given, source, target)
+    if alignment and given.checked is None:
+        alignment = replace(alignment, method=None)
+    overridden = given.automatic and _read_alignment(given.automatic, source, target)
+    pair = Pair(
+        id=_as_text(given.id) or default_id,
+        source=source,
+        target=target,
+        similarity=given.similarity,
+        probability=given.probability,
+        runners_up=tuple(
+            Candidate(_as_text(other.id) or "", other.similarity, other.probability)
+            for other in given.runners_up or ()
+        ),
+        forward=_checked_matches("forward", given.forward, source, target),
+        backward=_checked_matches("backward", given.backward, target, source),
+        alignment=alignment,
+        borrowed=_read_borrowed(given.borrowed, target, alignment),
+        extra={key: value for key, value in record.items() if key not in PAIR_KEYS},
+        known=bool(given.known),
+        overridden=(overridden or NO_LINKS) if "automatic" in record else None,
+    )
+    return _with_stated_decisions(pair, given, settings)
+
+
+def implied_decision(pair: Pair, verdict: str = "accept", by: Decider = "person") -> Decision:
+    """Return the decision that a record stands for when it has only links or flags."""
+    name = pair.extra.get("annotator")
+    decision = Decision(
+        id="",
+        verdict=verdict,  # type: ignore[arg-type]
+        by=by,
+        source=pair.source,
+        target=pair.target,
+        alignment=Alignment(pair.links, pair.inserted) if verdict == "accept" else None,
+        annotator=name if isinstance(name, str) else None,
+        implied=True,
+    )
+    return replace(decision, id=decision_id(decision))
+
+
+def _with_stated_decisions(pair: Pair, given: _PairRecord, settings: Settings) -> Pair:
+    """Return the pair with the decisions that its record lists, or that its flags imply.
+
+    Flags outweigh the list, since they are what people edit. So a record that says that it is
+    unchecked, or a model's, never passes for a person's acceptance.
+    """
+    by: Decider = "model" if pair.extra.get("labelled_by") == "model" else "person"
+    decisions = [_read_decision(entry, pair, settings) for entry in given.decisions or ()]
+    if by == "model" and not given.disputed:
+        decisions = [d if d.verdict == "withdraw" else replace(d, by=by) for d in decisions]
+    elif given.checked is not None and not (given.checked or given.disputed):
+        decisions = [d for d in decisions if (d.by, d.verdict) != ("person", "accept")]
+    if decisions:
+        pair = replace(pair, decisions=tuple(decisions))
+
+    if given.rejected and not pair.rejected:
+        decisions = [implied_decision(pair, "reject", by)]
+    elif given.disputed and not (pair.disputed or pair.rejected):
+        decisions.append(implied_decision(pair, "dispute"))
+    elif pair.alignment and not decisions and (given.checked or by == "model"):
+        decisions = [implied_decision(pair, "accept", by)]
+    elif not decisions and by == "person":
+        return pair
+    # What the decisions now hold must not pass through to a method's output as another column.
+    used = {"annotator", "labelled_by"} if by == "model" else {"annotator"}
+    extra = {key: value for key, value in pair.extra.items() if key not in used}
+    return replace(pair, decisions=tuple(decisions), extra=extra)
+
+
+def _read_decision(given: _DecisionRecord, pair: Pair, settings: Settings) -> Decision:
+    """Build a decision. Where its record leaves out articles or links, they are the pair's."""
+    if given.format != DECISION_FORMAT:
+        raise UserError("a decision is from a newer release", remedy="Upgrade corpus-builder.")
+    documents = []
+    for side in SIDES:
+        own, record = getattr(pair, side), getattr(given, side)
+        document = own if record is None else _read_document(record, side, settings)
+        # Decisions that saw the same sentences, cleaned in different ways, must not conflict.
+        documents.append(
+            own if document.id == own.id and same_division(own, document) else document
+        )
+    source, target = documents
+
+    alignment = None
+    if given.verdict == "accept":
+        links: _LinksRecord = given
+        if given.links is None and pair.alignment:
+            links = _LinksRecord(links=list(pair.links), inserted=list(pair.inserted))
+        if not (alignment := _read_alignment(links, source, target)):
+            raise UserError('no "links"', remedy='An accepted pair has "links".')
+    return Decision(
+        str(given.id),
+        given.verdict,
+        given.by,
+        source,
+        target,
+        alignment,
+        annotator=_as_text(given.annotator) or None,
+        at=_as_text(given.at),
+        started_from=given.started_from or "unknown",
+        replaces=tuple(map(str, given.replaces or ())),
+    )
+
+
+def _read_document(record: object, side: str, settings: Settings) -> Document:
+    """Build one side of a pair. Its `sentences` are kept exactly; `text` is cleaned and split."""
+    record = record if isinstance(record, dict) else {}
+    given = parse_record(record, _DocumentRecord, remedy=f'Correct the record\'s "{side}".')
+    sentences, known_keys = given.sentences, _DocumentRecord.__struct_fields__
+    if sentences is None and isinstance(record.get("text"), str):
+        sentences = tuple(split_sentences(clean_text(record["text"], settings.brackets)))
+        known_keys += ("text",)
+    elif sentences is None and "checksums" in record:
+        remedy = "`corpus-builder restore` rebuilds it from the articles."
+        raise UserError("this release has no text", remedy=remedy)
+    elif sentences is None:
+        raise UserError(
+            f'no "{side}" with "sentences" or "text"',
+            remedy='A pair looks like {"source": {"text": "…"}, "target": {"sentences": ["…"]}}.',
+        )
+    extra = {key: value for key, value in record.items() if key not in known_keys}
+    return Document(
+        sentences, _as_text(given.id), parse_date(given.date), _as_text(given.title), extra
+    )
+
+
+def _read_alignment(given: _LinksRecord, source: Document, target: Document) -> Alignment | None:
+    """Check that the links count existing sentences, and return them sorted."""
+    if given.links is None:
+        return None
+    sources, targets = len(source.sentences), len(target.sentences)
+    for link in given.links:
+        if not (1 <= link[0] <= sources and 1 <= link[1] <= targets):
+            remedy = f"Give [source 1 to {sources}, target 1 to {targets}]."
+            raise UserError(f'"links" holds {list(link)}', remedy=remedy)
+    linked = {number for _, number in given.links}
+    for number in given.inserted or ():
+        if number in linked or not 1 <= number <= targets:
+            remedy = f"Give the number, 1 to {targets}, of an unlinked target."
+            raise UserError(f'"inserted" holds {number}', remedy=remedy)
+
+    links, probabilities = tuple(sorted(set(given.links))), None
+    # Probabilities that no longer line up, because someone edited the links, are dropped.
+    if given.link_probabilities is not None and len(given.link_probabilities) == len(given.links):
+        by_link = dict(zip(given.links, given.link_probabilities, strict=True))
+        probabilities = tuple(by_link[link] for link in links)
+    inserted = tuple(sorted(set(given.inserted or ())))
+    return Alignment(links, inserted, probabilities, given.confidence)
+
+
+def _read_borrowed(
+    given: list[tuple[int, str]] | None, target: Document, alignment: Alignment | None
+) -> tuple[tuple[int, str], ...] | None:
+    """Check the borrowed sentences, and leave out any that someone has since linked."""
+    if given is None:
+        return None
+    for number, article in given:
+        if not 1 <= number <= len(target.sentences):
+            remedy = f'Give [target 1 to {len(target.sentences)}, "article id"].'
+            raise UserError(f'"borrowed" holds {[number, article]}', remedy=remedy)
+    return tuple(entry for entry in given if not alignment or entry[0] in alignment.inserted)
+
+
+def _checked_matches(
+    key: str, matches: tuple[BestMatch, ...] | None, side: Document, other_side: Document
+) -> tuple[BestMatch, ...] | None:
+    """Return the best matches, if there is one per sentence and each names an existing one."""
+    numbers = range(1, len(other_side.sentences) + 1) or range(1)
+    if matches is None or (
+        len(matches) == len(side.sentences) and all(best in numbers for best, _ in matches)
+    ):
+        return matches
+    raise UserError(f'"{key}" does not fit the sentences', remedy="Align the sentences again.")
+
+
+def _as_text(value: _Text) -> str | None:
+    return None if value is None else str(value)
 
 
 def pair_to_record(pair: Pair) -> dict[str, Any]:
+    """Return the record of a pair, with its keys in the order in which they are stored."""
+    runners_up = [
+        _present({"id": other.id, "similarity": other.similarity, "probability": other.probability})
+        for other in pair.runners_up
+    ]
     record: dict[str, Any] = {
         "id": pair.id,
         "similarity": pair.similarity,
@@ -58,27 +331,32 @@ def pair_to_record(pair: Pair) -> dict[str, Any]:
         "complete": pair.complete,
         "source": _document_to_record(pair.source),
         "target": _document_to_record(pair.target),
-        "runners_up": [_candidate_to_record(candidate) for candidate in pair.runners_up] or None,
+        "runners_up": runners_up or None,
         "forward": pair.forward,
         "backward": pair.backward,
     }
     if pair.alignment:
         record |= _alignment_to_record(pair.alignment) | {"operations": pair.operations}
     record["borrowed"] = pair.borrowed
-    if pair.checked or (pair.alignment and not pair.alignment.unmarked):
+    if pair.checked or (pair.alignment and pair.alignment.method):
         record["checked"] = pair.checked
-    record = _present(
-        record | {"rejected": pair.rejected or None, "disputed": pair.disputed or None}
-    )
-    if pair.decisions:
-        record["decisions"] = [decision_to_record(decision, pair) for decision in pair.decisions]
+    record |= {"rejected": pair.rejected or None, "disputed": pair.disputed or None}
+    record = _present(record)
+
+    if listed := [decision for decision in pair.decisions if not decision.implied]:
+        record["decisions"] = [decision_to_record(decision, pair) for decision in listed]
+    elif pair.decisions and pair.decisions[0].annotator:
+        record["annotator"] = pair.decisions[0].annotator
     if pair.corrected:
-        record["automatic"] = pair.automatic and _present(_alignment_to_record(pair.automatic))
-    return {**record, **pair.extra}
+        record["automatic"] = pair.automatic and _alignment_to_record(pair.automatic)
+    record |= pair.extra
+    if pair.model_labelled:
+        record["labelled_by"] = "model"
+    return record
 
 
 def decision_to_record(decision: Decision, pair: Pair) -> dict[str, Any]:
-    """The articles and links are left out where they are those of `pair`."""
+    """Return the record of a decision, without the articles and links that are those of `pair`."""
     record: dict[str, Any] = {
         "format": DECISION_FORMAT,
         "id": decision.id,
@@ -89,33 +367,28 @@ def decision_to_record(decision: Decision, pair: Pair) -> dict[str, Any]:
         "started_from": decision.started_from,
         "replaces": decision.replaces,
     }
-    if decision.source != pair.source:
-        record["source"] = _document_to_record(decision.source)
-    if decision.target != pair.target:
-        record["target"] = _document_to_record(decision.target)
+    for side in SIDES:
+        if getattr(decision, side) != getattr(pair, side):
+            record[side] = _document_to_record(getattr(decision, side))
     if decision.alignment and (decision.alignment != pair.alignment or pair.disputed):
-        record |= _present(_alignment_to_record(decision.alignment))
+        record |= _alignment_to_record(decision.alignment)
     return record
 
 
 def _alignment_to_record(alignment: Alignment) -> dict[str, Any]:
-    return {
+    record = {
         "links": alignment.links,
         "link_probabilities": alignment.probabilities,
         "confidence": alignment.confidence,
         "inserted": alignment.inserted,
     }
+    return _present(record)
 
 
 def _document_to_record(document: Document) -> dict[str, Any]:
     date = document.date and document.date.isoformat()
-    known = {"id": document.id, "date": date, "title": document.title}
-    return {**_present(known), "sentences": document.sentences, **document.extra}
-
-
-def _candidate_to_record(candidate: Candidate) -> dict[str, Any]:
-    scores = {"similarity": candidate.similarity, "probability": candidate.probability}
-    return {"id": candidate.id, **_present(scores)}
+    about = _present({"id": document.id, "date": date, "title": document.title})
+    return {**about, "sentences": document.sentences, **document.extra}
 
 
 def _present(record: dict[str, Any]) -> dict[str, Any]:

@@ -34,15 +34,8 @@ def stream_labels(
         placed = len({target for _, target in pair.links}) + len(pair.inserted)
         counts["unaligned"] += len(pair.target.sentences) - placed
         borrowed = pair.borrowed and tuple(b for b in pair.borrowed if b[0] in pair.inserted)
-        yield replace(
-            pair,
-            borrowed=borrowed,
-            checked=False,
-            corrected=False,
-            automatic=None,
-            disputed=False,
-            decisions=(),
-        )
+        rejections = pair.decisions if pair.rejected else ()  # They do not depend on the links.
+        yield replace(pair, borrowed=borrowed, decisions=rejections, overridden=None)
     summary.notes.append("sentences: " + ", ".join(f"{n:,} {name}" for name, n in counts.items()))
 
 

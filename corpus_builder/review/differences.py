@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Literal
 
-from corpus_builder.annotations.decisions import opinions
 from corpus_builder.annotations.lookup import lined_up
-from corpus_builder.records import Decision, Pair
+from corpus_builder.records import Decision, Pair, opinions
 from corpus_builder.review.items import Item, Option
 
 Kind = Literal[
@@ -41,7 +40,7 @@ def as_decided(pair: Pair, decision: Decision) -> Pair:
         source=decision.source,
         target=decision.target,
         alignment=decision.alignment,
-        rejected=decision.verdict == "reject",
+        decisions=(decision,),
     )
 
 

@@ -4,11 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from corpus_builder.annotations.ballots import ballots_of
 from corpus_builder.annotations.corrections import automatic_labels, with_decisions
-from corpus_builder.annotations.decisions import decisions_on, opinions
+from corpus_builder.annotations.decisions import decided, with_subjects
 from corpus_builder.annotations.lookup import PairLookup, same_pair
-from corpus_builder.records import Decision, Pair
+from corpus_builder.records import Decision, Pair, opinions
 
 Place = Literal["corpus", "short", "compared"]
 """In the corpus or decided on; short of the cut-off; or only in the corpus compared with."""
@@ -49,7 +48,7 @@ def gather_items(
     once = {(pair.id, pair.source.sentences, pair.target.sentences): pair for pair in corpus}
     for pair in filter(None, map(automatic_labels, once.values())):
         # A sheet or a review file has only the annotator's links.
-        automatic = pair.corrected or pair.disputed or not opinions(decisions_on(pair))
+        automatic = pair.corrected or pair.disputed or not opinions(pair.decisions)
         items.all.append(Item("corpus", [Option(pair, automatic)], found=True))
     for best, *others in candidates:
         item, _ = items.locate(best, "short", automatic=True)
@@ -57,12 +56,11 @@ def gather_items(
     for pair in once.values():
         if not automatic_labels(pair):
             items.locate(pair, "corpus")[0].place = "corpus"
-    for pair in with_decisions(once.values(), annotations):
-        for ballot in ballots_of(pair, pair.decisions):
-            item, option = items.locate(ballot, "corpus")
-            option.earlier += ballot.decisions
-            if ballot.alignment or (opinions(ballot.decisions) and option is item.options[0]):
-                item.place = "corpus"
+    for decision, subject in with_subjects(with_decisions(once.values(), annotations)):
+        item, option = items.locate(decided(subject, [decision]), "corpus")
+        option.earlier.append(decision)
+        if decision.alignment or (opinions([decision]) and option is item.options[0]):
+            item.place = "corpus"
     for pair in compare:
         items.locate(pair, "compared", automatic=not pair.corrected)[1].compared = pair
     return sorted(items.all, key=_rank)

@@ -15,7 +15,7 @@ from corpus_builder.digests import content_id
 from corpus_builder.errors import UserError
 from corpus_builder.files.atomic import write_text
 from corpus_builder.files.guard import Replaces, check_output
-from corpus_builder.files.pair_parsing import DECISION_FORMAT
+from corpus_builder.files.pairs import DECISION_FORMAT
 from corpus_builder.progress import progress
 from corpus_builder.records import MAX_SENTENCES, Document, Pair
 from corpus_builder.review.items import gather_items

@@ -5,9 +5,9 @@ from typing import Any
 
 import orjson
 
-from corpus_builder.annotations.decisions import articles_digest, first_start, labelling_method
+from corpus_builder.annotations.decisions import first_start, labelling_method
 from corpus_builder.annotations.lookup import lined_up
-from corpus_builder.digests import content_id
+from corpus_builder.digests import articles_digest, content_id
 from corpus_builder.files.pairs import decision_to_record, pair_to_record
 from corpus_builder.records import Decision, Document, Pair
 from corpus_builder.review.differences import as_decided, difference, differences

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from corpus_builder.files.pairs import pair_to_record
 from corpus_builder.records import Alignment, Document, Pair
+from tests.samples import with_verdict
 
 RAIN = Pair(
     "190402001-S190403002",
@@ -36,8 +37,8 @@ RAIN = Pair(
     ),
     similarity=0.8123456789,
     alignment=Alignment(((1, 1), (1, 2), (2, 3), (3, 3), (5, 5)), inserted=(4,)),
-    checked=True,
 )
+RAIN = with_verdict(RAIN)
 """Every operation, an inserted target (4) and an unaligned one (6)."""
 
 SNOW = Pair(
@@ -46,9 +47,9 @@ SNOW = Pair(
     Document(("－５度です。", "</script><b>"), "007", title=""),
     probability=0.25,
     alignment=Alignment(((1, 1), (3, 2))),
-    checked=True,
     extra={"note": "〜"},
 )
+SNOW = with_verdict(SNOW)
 """Text that spreadsheets damage."""
 
 

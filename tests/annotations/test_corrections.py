@@ -49,12 +49,6 @@ def test_an_annotated_source_replaces_the_automatic_one(correct):
     assert corpus["c-x"]["automatic"] is None
 
 
-def test_links_stay_with_the_sentences_that_the_annotator_saw(correct):
-    corrected = correct([pair("a", "x", ["前書き。", WHALE, BUS], links=[[2, 1]])])["a-x"]
-    assert corrected["source"]["sentences"][1] == WHALE
-    assert corrected["operations"] == ["delete", "edit", "delete"]
-
-
 def test_model_labels_do_not_count_as_checked(correct):
     assert not correct([pair("a", "x", links=[], labelled_by="model")])["a-x"]["checked"]
 
@@ -63,3 +57,9 @@ def test_pairs_without_ids_are_matched_by_text_not_position(correct):
     pairs = [pair_record([WHALE], [WHALE]), pair_record([BUS], [BUS])]
     corpus = correct([pair_record([BUS], [BUS], links=[])], pairs)
     assert [record["links"] for record in corpus.values()] == [[[1, 1]], []]
+
+
+def test_a_decision_on_other_text_changes_nothing(correct):
+    corpus = correct([pair("a", "x", ["前書き。", WHALE, BUS], links=[[2, 1]])])
+    assert corpus["a-x"]["source"]["sentences"] == [WHALE, BUS]
+    assert (corpus["a-x"]["checked"], corpus["a-x"]["links"]) == (False, [[1, 1]])

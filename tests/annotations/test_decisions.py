@@ -11,10 +11,10 @@ from corpus_builder.annotations.decisions import starting_point
 from corpus_builder.annotations.reading import read_any_pairs
 from corpus_builder.annotations.writing import write_sheet
 from tests.annotations.pairs import RAIN, SNOW, decision_record, read_rows, write_rows
-from tests.samples import read_records, write_records
+from tests.samples import read_records, with_verdict, write_records
 
 RELEASED = Path(__file__).parents[1] / "released/0.1.0"
-AUTOMATIC = replace(RAIN, checked=False, borrowed=((4, "other"),))
+AUTOMATIC = replace(RAIN, decisions=(), borrowed=((4, "other"),))
 ONE_LINK = cb.Alignment(((1, 1),))
 
 
@@ -133,7 +133,7 @@ def test_a_dispute_stays_unchecked_until_it_is_adjudicated(folder):
     write_records(folder / "suzuki.jsonl", [decision_record(RAIN, "reject", "b")])
     summary = cb.Summary("corrections", "pairs")
     [pair] = cb.apply_corrections([AUTOMATIC], cb.read_annotations(folder), summary)
-    assert (pair, summary.details["disputed"]) == (replace(AUTOMATIC, disputed=True), 1)
+    assert (pair.disputed, pair.undecided(), summary.details["disputed"]) == (True, AUTOMATIC, 1)
     assert [decision.alignment for decision in pair.decisions] == [ONE_LINK, None]
     write_records(
         folder / "judge.jsonl", [decision_record(RAIN, "accept", "c", starting_point(pair)[1])]
@@ -149,7 +149,9 @@ def test_one_pair_under_two_ids_is_one_pair(folder, article_ids):
         else {side: replace(getattr(RAIN, side), id=None) for side in ("source", "target")}
     )
     cb.write_pairs(folder / "a.jsonl", [replace(RAIN, id="first", **sides)])
-    cb.write_pairs(folder / "b.jsonl", [replace(RAIN, id="second", rejected=True, **sides)])
+    cb.write_pairs(
+        folder / "b.jsonl", [with_verdict(replace(RAIN, id="second", **sides), "reject")]
+    )
     assert [(pair.id, pair.disputed) for pair in corrected(folder)] == [(RAIN.id, True)]
 
 
@@ -159,7 +161,7 @@ def test_simple_versions_of_one_source_are_different_pairs(folder):
         cb.Pair(name, source, cb.Document(RAIN.target.sentences[:size], "a"), alignment=ONE_LINK)
         for name, size in [("easy", 3), ("easier", 2), ("easiest", 1)]
     ]
-    annotations = replace(corpus[0], rejected=True), replace(corpus[1], checked=True)
+    annotations = with_verdict(corpus[0], "reject"), with_verdict(corpus[1])
     cb.write_pairs(folder / "a.jsonl", annotations)
     result = corrected(folder, corpus)
     assert [(pair.id, pair.checked) for pair in result] == [("easier", True), ("easiest", False)]
@@ -180,7 +182,7 @@ def test_an_annotation_fits_after_cleaning_has_changed(cli, tmp_path, folder, id
 
     cb.write_pairs(
         folder / "a.jsonl",
-        [pair("申し込み（もうしこみ）は避難所へ。", alignment=ONE_LINK, checked=True)],
+        [with_verdict(pair("申し込み（もうしこみ）は避難所へ。", alignment=ONE_LINK))],
     )
     now = pair("申し込みは避難所（にげるところ）へ。", alignment=cb.Alignment(((1, 1), (2, 2))))
     [result] = corrected(folder, [now])
@@ -214,9 +216,9 @@ def test_a_runner_up_that_is_chosen_brings_its_scores(folder):
     ("change", "message"),
     [
         ({"format": 2}, "newer release"),
-        ({"by": "robot"}, "person or model"),
-        ({"id": None}, '"decisions" holds'),
-        ({"replaces": "a"}, '"replaces" holds'),
+        ({"by": "robot"}, r"decisions\[0\].by.*robot"),
+        ({"id": None}, r"decisions\[0\].id"),
+        ({"replaces": "a"}, r"decisions\[0\].replaces"),
         ({"links": [[9, 9]]}, '"links" holds'),
     ],
 )

@@ -11,6 +11,7 @@ from corpus_builder.errors import UserError
 from corpus_builder.files.jsonl import write_jsonl
 from corpus_builder.files.pairs import write_pairs
 from tests.annotations.pairs import RAIN, SNOW
+from tests.samples import with_verdict
 
 EXAMPLE = Path(__file__).parents[2] / "annotations"
 
@@ -19,7 +20,7 @@ def test_the_example_sheet_equals_its_json_lines_and_is_model_labelled():
     pairs = read_annotations(EXAMPLE / "example.jsonl")
     assert read_annotations(EXAMPLE / "example.xlsx") == pairs
     assert read_annotations([EXAMPLE / "example.jsonl", EXAMPLE / "example.xlsx"]) == pairs
-    assert {(pair.checked, pair.extra["labelled_by"]) for pair in pairs} == {(False, "model")}
+    assert {(pair.checked, pair.model_labelled) for pair in pairs} == {(False, True)}
 
 
 def test_stray_files_in_a_folder_are_skipped_but_not_when_named(tmp_path):
@@ -43,7 +44,7 @@ def test_faults_of_all_files_come_in_one_error(tmp_path):
 
 
 def test_a_persons_copy_of_a_models_annotation_counts_once_as_checked(tmp_path):
-    write_pairs(tmp_path / "a.jsonl", [replace(RAIN, extra={"labelled_by": "model"})])
+    write_pairs(tmp_path / "a.jsonl", [with_verdict(RAIN, by="model")])
     write_sheet(tmp_path / "b.xlsx", [RAIN])
     assert read_annotations(tmp_path) == [RAIN]
 

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import pytest
 
 from corpus_builder.annotations.reading import read_any_pairs
@@ -13,6 +11,7 @@ from corpus_builder.exports.splits import split_pairs
 from corpus_builder.files.pairs import write_pairs
 from corpus_builder.records import Alignment
 from tests.annotations.pairs import numbered, read_rows, write_rows
+from tests.samples import with_verdict
 
 PAIRS = numbered(41, similarity=[n / 100 for n in range(60, 101)])
 
@@ -47,8 +46,8 @@ def test_the_default_sample_is_the_papers_18_pairs(cli, tmp_path):
 
 
 def test_checked_and_excluded_pairs_are_not_sampled_again(cli, tmp_path):
-    write_pairs(tmp_path / "corpus.jsonl", [replace(PAIRS[0], checked=True), *PAIRS[1:]])
-    write_pairs(tmp_path / "done.jsonl", [replace(PAIRS[1], checked=True)])
+    write_pairs(tmp_path / "corpus.jsonl", [with_verdict(PAIRS[0]), *PAIRS[1:]])
+    write_pairs(tmp_path / "done.jsonl", [with_verdict(PAIRS[1])])
     options = "--strategy", "least-confident", "--size", 2, "--exclude", tmp_path / "done.jsonl"
     cli("sample", tmp_path / "corpus.jsonl", *options, "-o", tmp_path / "s.tsv")
     assert [pair.id for pair in read_any_pairs(tmp_path / "s.tsv")[0]] == ["p2", "p3"]

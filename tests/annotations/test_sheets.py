@@ -16,6 +16,7 @@ from corpus_builder.errors import UserError
 from corpus_builder.files.pairs import pair_from_record, pair_to_record
 from corpus_builder.records import Alignment
 from tests.annotations.pairs import RAIN, SNOW, read_rows, write_rows
+from tests.samples import with_verdict
 
 TABLE_2 = [
     ["ラベル", "対応 ID", "文 ID", "文"],
@@ -34,7 +35,7 @@ def edited(tmp_path):
     def read(fill="labels", **cells):
         path = tmp_path / "s.xlsx"
         path.unlink(missing_ok=True)
-        write_sheet(path, [replace(RAIN, checked=False), SNOW], fill=fill)
+        write_sheet(path, [with_verdict(RAIN, None), SNOW], fill=fill)
         book = openpyxl.load_workbook(path)
         if fill == "labels":
             book.active["H2"] = "確認済"
@@ -99,6 +100,9 @@ def test_every_faulty_cell_is_listed_with_its_sheet(edited):
         ({"D7": None}, ["D7"]),
         ({"D6": "5"}, ["A2", "D7"]),
         ({"E4": None}, ["E4"]),
+        ({"E4": "2,3"}, ["E4"]),
+        ({"G3": "雨が降りました", "E10": "雪だ。"}, ["G3", "E10"]),
+        ({"E2": "3"}, ["E2"]),
         ({"F8": None, "G8": None}, ["A2"]),
         ({"H2": "除外", "H3": "確認済"}, ["H3"]),
         ({"I2": "{"}, ["I2"]),
@@ -115,7 +119,7 @@ def test_a_fault_is_reported_with_its_cell(edited, cells, faulty):
 
 
 def test_the_status_cell(edited):
-    assert edited(H2="除外", C3="?")[0] == replace(RAIN, alignment=None, rejected=True)
+    assert edited(H2="除外", C3="?")[0] == with_verdict(replace(RAIN, alignment=None), "reject")
     assert edited(H2=None, H5="保留", C3="?") == [SNOW]
     assert edited("pending", H2="確認済") == [RAIN, SNOW]
     assert not edited(H2="モデル")[0].checked
@@ -127,8 +131,10 @@ def test_a_blank_sheet_gives_the_pairs_that_were_filled_in(edited):
     assert edited("blank", H9="確認済", C10="1", C12="2") == [SNOW]
 
 
-def test_a_rewritten_sentence_wins_over_its_copy(edited):
-    assert edited(E10="雪だ。")[1].source.sentences[0] == "雪だ。"
+def test_text_may_move_across_a_sentence_boundary(edited):
+    [pair, _] = edited(H2=None, E3="雨が降り、", E4="風も吹いた。川が増えた。")
+    assert pair.source.sentences[:2] == ("雨が降り、", "風も吹いた。川が増えた。")
+    assert pair.checked
 
 
 @pytest.mark.parametrize("encoding", ["cp932", "euc_jp", "utf-16"])

@@ -12,6 +12,7 @@ from corpus_builder.annotations.writing import write_sheet
 from corpus_builder.errors import UserError
 from corpus_builder.records import Alignment, Document, Pair
 from tests.annotations.pairs import RAIN, SNOW, numbered, read_rows
+from tests.samples import with_verdict
 
 FORMATS = ["xlsx", "tsv", "csv"]
 
@@ -53,8 +54,8 @@ def test_delimited_text_holds_nothing_that_a_spreadsheet_would_evaluate(tmp_path
 @pytest.mark.parametrize("format", FORMATS)
 def test_round_trip_whatever_the_name(tmp_path, format):
     by_model, rejected = numbered(2)
-    by_model = replace(by_model, extra={"labelled_by": "model"})
-    rejected = replace(rejected, alignment=None, rejected=True, checked=True)
+    by_model = with_verdict(by_model, by="model")
+    rejected = with_verdict(replace(rejected, alignment=None), "reject")
     write_sheet(tmp_path / "sheet", [RAIN, SNOW, by_model, rejected], format)
     assert read_annotations(tmp_path / "sheet") == [RAIN, SNOW, by_model, rejected]
 
@@ -74,7 +75,7 @@ TEXT = st.lists(
 @example([], "'=", "xlsx")
 def test_any_text_is_unchanged_by_a_round_trip(tmp_path_factory, sentences, title, format):
     document = Document(tuple(sentences), title, title=title)
-    pair = Pair(f"{title}1", document, document, alignment=Alignment(), checked=True)
+    pair = with_verdict(Pair(f"{title}1", document, document, alignment=Alignment()))
     path = tmp_path_factory.getbasetemp() / f"any.{format}"
     path.unlink(missing_ok=True)
     write_sheet(path, [pair], format)
@@ -95,7 +96,7 @@ def test_libreoffice_keeps_everything_as_xlsx_and_as_cp932_csv(tmp_path):
 
 @pytest.mark.parametrize("fill", ["blank", "pending"])
 def test_an_untouched_blank_or_pending_sheet_holds_no_annotation(tmp_path, fill):
-    write_sheet(tmp_path / "s.xlsx", [replace(RAIN, checked=False)], fill=fill)
+    write_sheet(tmp_path / "s.xlsx", [with_verdict(RAIN, None)], fill=fill)
     assert read_annotations(tmp_path / "s.xlsx") == []
 
 

@@ -2,6 +2,7 @@ import csv
 
 from corpus_builder.exports.lexicon import write_lexicon
 from corpus_builder.records import Alignment, Document, Pair
+from tests.samples import with_verdict
 
 
 def lexicon(tmp_path, *texts, rejected=False):
@@ -11,10 +12,10 @@ def lexicon(tmp_path, *texts, rejected=False):
             Document((hard,)),
             Document((simple,)),
             alignment=Alignment(((1, 1),)),
-            rejected=rejected,
         )
         for n, (hard, simple) in enumerate(texts)
     ]
+    pairs = [with_verdict(pair, "reject" if rejected else None) for pair in pairs]
     (tmp_path / "lexicon.tsv").unlink(missing_ok=True)
     write_lexicon(tmp_path / "lexicon.tsv", pairs)
     with (tmp_path / "lexicon.tsv").open(encoding="utf-8", newline="") as file:

@@ -10,7 +10,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import corpus_builder as cb
-from tests.samples import ANNOTATIONS, EXAMPLE_OPTIONS, ROOT, read_records, write, write_records
+from tests.samples import (
+    ANNOTATIONS,
+    EXAMPLE_OPTIONS,
+    ROOT,
+    read_records,
+    with_verdict,
+    write,
+    write_records,
+)
 
 SPLITS = "train", "validation", "test"
 KANJI = [chr(0x4E00 + n) for n in range(3000)]
@@ -22,12 +30,13 @@ def text(seed):
     return tuple("".join(chance.choices(KANJI, k=30)) + "。" for _ in range(3))
 
 
-def pair(n, source=None, **fields):
+def pair(n, source=None, checked=False, **fields):
     source, day = n if source is None else source, datetime.date(2020, 1, 1) + datetime.timedelta(n)
     hard = cb.Document(text(f"s{source}"), f"s{source}", day, f"難しい記事の見出し{source}")
     simple = cb.Document(text(f"t{n}"), f"t{n}", day, f"やさしい記事の見出し{n}")
     alignment = cb.Alignment(((1, 1), (2, 2)), (3,))
-    return cb.Pair(f"s{source}-t{n}", hard, simple, alignment=alignment, **fields)
+    made = cb.Pair(f"s{source}-t{n}", hard, simple, alignment=alignment, **fields)
+    return with_verdict(made) if checked else made
 
 
 def splits_in(folder):

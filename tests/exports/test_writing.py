@@ -7,6 +7,7 @@ import pytest
 from corpus_builder.files.pairs import read_pairs, write_pairs
 from corpus_builder.records import Document
 from tests.annotations.pairs import RAIN, SNOW, numbered
+from tests.samples import with_verdict
 
 
 @pytest.fixture
@@ -24,7 +25,7 @@ def export(cli, tmp_path):
 
 def test_parallel_text_at_both_levels(export, tmp_path):
     broken = replace(numbered(1)[0], source=Document(("上\n下\u2028横。",)))
-    output = export([RAIN, replace(SNOW, rejected=True), broken], "text", "--format", "parallel")
+    output = export([RAIN, with_verdict(SNOW, "reject"), broken], "text", "--format", "parallel")
     lines = {file.stem: file.read_text("utf-8").splitlines() for file in tmp_path.glob("text/*")}
     assert lines == {
         "documents.source": ["".join(RAIN.source.sentences), "上 下 横。"],

@@ -18,6 +18,7 @@ from tests.samples import (
     SOURCE,
     TARGET,
     read_records,
+    with_verdict,
     write,
     write_records,
 )
@@ -96,7 +97,7 @@ def test_a_rejection_condemns_one_source_and_no_other():
     accepted, *_ = pairs = align_articles(SOURCE, TARGET, "refined").pairs
     contested = next(pair for pair in pairs[1:] if pair.runners_up[0].probability)
     wrong = replace(contested.source, id=contested.runners_up[0].id)
-    rejection = replace(contested, source=wrong, alignment=None, rejected=True)
+    rejection = with_verdict(replace(contested, source=wrong, alignment=None), "reject")
     trainer = Trainer.prepare([accepted, rejection], sources=SOURCE, targets=TARGET)
     (trial,) = [trial for trial in trainer.trials if trial.pair is rejection]
     assert ([source.id for source in trial.shortlist.sources], trial.labels) == (

@@ -4,6 +4,7 @@ import datetime
 
 from corpus_builder.files.pairs import write_pairs
 from corpus_builder.records import Alignment, Document, Pair
+from tests.samples import with_verdict
 
 
 def pair(id, source_lengths, target_lengths, delay, links, inserted=(), checked=False):
@@ -12,7 +13,8 @@ def pair(id, source_lengths, target_lengths, delay, links, inserted=(), checked=
         return Document(sentences, id, datetime.date(2019, 4, day), "密な見出し")
 
     sides = document(source_lengths, 10), document(target_lengths, 10 + delay)
-    return Pair(id, *sides, alignment=Alignment(tuple(links), tuple(inserted)), checked=checked)
+    made = Pair(id, *sides, alignment=Alignment(tuple(links), tuple(inserted)))
+    return with_verdict(made) if checked else made
 
 
 PAIRS = [

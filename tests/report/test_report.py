@@ -12,6 +12,7 @@ from corpus_builder.files.jsonl import write_json
 from corpus_builder.records import Alignment, Document, Pair
 from corpus_builder.summary import Summary
 from tests.report.pairs import PAIRS, pair, replace_corpus
+from tests.samples import with_verdict
 
 
 class Page(HTMLParser):
@@ -142,7 +143,9 @@ def test_the_same_pairs_under_other_ids_are_in_both_corpora(report, folder):
 
 
 def test_agreement_says_what_it_was_measured_on(report, folder):
-    record = evaluate([*PAIRS, replace(PAIRS[0], id="c", rejected=True)], "paper").to_record()
+    record = evaluate(
+        [*PAIRS, with_verdict(replace(PAIRS[0], id="c"), "reject")], "paper"
+    ).to_record()
     write_agreement(folder, record | {"notes": ["A note."]})
     page = report({"reference": ["mine.jsonl"]})
     rows = page.rows["agreement"]
@@ -172,7 +175,7 @@ def test_agreement_in_a_folder_of_the_first_release(report, folder):
 
 
 def test_annotations_that_only_reject(report, folder):
-    write_agreement(folder, evaluate([replace(PAIRS[0], rejected=True)]).to_record())
+    write_agreement(folder, evaluate([with_verdict(PAIRS[0], "reject")]).to_record())
     page = report({"annotations": ["mine.jsonl"]})
     assert "No annotated pair could be scored" in page.text
     assert page.rows["agreement"]["Not scored: rejected"] == ["1", "1"]

@@ -14,6 +14,7 @@ from corpus_builder.files.pairs import write_pairs
 from corpus_builder.records import Alignment, Document, Pair
 from corpus_builder.report.statistics import corpus_statistics, write_statistics
 from tests.report.pairs import PAIRS, pair
+from tests.samples import with_verdict
 
 HARDER = pair("c", [3, 3], [9, 9], 1, [(1, 2), (2, 1)])
 SPLITS = {"train": PAIRS, "validation": [], "test": [HARDER]}
@@ -76,7 +77,7 @@ def test_figures_stand_alone_and_no_file_holds_text(out):
 
 
 def test_a_file_without_labels_has_the_tables_that_need_none(cli, tmp_path):
-    pairs = [replace(it, alignment=None) for it in (*PAIRS, replace(HARDER, rejected=True))]
+    pairs = [replace(it, alignment=None) for it in (*PAIRS, with_verdict(HARDER, "reject"))]
     write_pairs(tmp_path / "pairs.jsonl", pairs)
     printed = " ".join(cli("stats", tmp_path / "pairs.jsonl").stdout.split())
     assert "Pairs without labels 2" in printed and "Source 110.0 3.0 36.7" in printed

@@ -1,12 +1,13 @@
-"""Text and sentence numbers in cells, and what spreadsheet programs do to them."""
+"""Text and sentence numbers in cells, protected from what spreadsheet programs do to them."""
 
 import datetime
+import json
 import re
 from functools import lru_cache
 
-from corpus_builder.annotations.identity import same_text, survives_saving
 from corpus_builder.errors import UserError
 from corpus_builder.files.tables import cell_text
+from corpus_builder.text.identity import same_text, survives_saving
 
 # What a spreadsheet runs or converts when it opens delimited text: formulas, dates, 007.
 _EVALUATED = re.compile(r"\s*[=+\-@＝＋－＠]|(?![1-9]\d{0,8}$)[\d\s.,:/%eE+\-年月日]+$")
@@ -24,13 +25,16 @@ _NOTHING = ("", "-", "なし")
 
 
 def shown(text: str, typed: bool) -> str:
-    """`text` for a cell. Unless cells are `typed`, an apostrophe keeps it from being evaluated."""
+    """Return a text as a cell shows it, with an apostrophe first if it would be evaluated.
+
+    Cells are `typed` in a workbook, where they can be marked as text, and not in CSV or TSV.
+    """
     text = _CONTROLS.sub("", text)
     return f"'{text}" if (_MARKUP if typed else _EVALUATED).match(text) else text
 
 
 def needs_copy(text: str) -> bool:
-    """The cell alone might not bring `text` back exactly."""
+    """Tell whether a saved cell might not give this text back exactly."""
     return (
         not text
         or restored(text) != text
@@ -40,7 +44,7 @@ def needs_copy(text: str) -> bool:
 
 
 def restored(cell: object, copy: str | None = None) -> str:
-    """The text of a cell: its exact `copy`, unless someone has rewritten the cell.
+    """Return the text of a cell, which is its exact `copy` unless someone has rewritten the cell.
 
     A text that spreadsheets evaluate may have become anything, so its copy always wins.
     """
@@ -53,15 +57,26 @@ def restored(cell: object, copy: str | None = None) -> str:
     return bare if _EVALUATED.match(bare) else text
 
 
+def portable_json(value: object) -> str:
+    """Return JSON in which each character that saving a sheet could damage is an escape."""
+
+    def escape(match: re.Match[str]) -> str:
+        return match[0] if survives_saving(match[0]) else json.dumps(match[0])[1:-1]
+
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    # Workbooks have an escape of their own, _x000D_, which not every program keeps apart.
+    return re.sub("[^ -~ぁ-んァ-ヶ]", escape, text).replace("_x", r"\u005fx")
+
+
 @lru_cache(maxsize=1 << 12, typed=True)
 def sentence_number(cell: object) -> int | None:
-    """The one whole number in a cell, or None if it holds anything else."""
+    """Return the one whole number in a cell, or None if it holds anything else."""
     match = _RANGE.fullmatch(_narrow(cell))
     return int(match[1]) if match and not match[2] else None
 
 
 def target_numbers(cell: object, count: int) -> list[int]:
-    """The sorted numbers that `1,2`, `１、２` or `1-2` lists, each from 1 to `count`."""
+    """Return the sorted numbers, up to `count`, in a cell such as `1,2`, `１、２` or `1-2`."""
     text = _narrow(cell)
     if text in _NOTHING:
         return []

@@ -1,13 +1,18 @@
-"""The columns and the vocabulary of an annotation sheet."""
+"""The columns and the vocabulary of an annotation sheet, and what its hidden column holds."""
 
+import unicodedata
+from collections.abc import Sequence
 from enum import StrEnum
-from typing import Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
+from msgspec import Meta, Struct
+
+from corpus_builder.digests import checksum
 from corpus_builder.files.tables import column_key
 from corpus_builder.operations import Operation
+from corpus_builder.records import MAX_SENTENCES, Decider, Pair, Side
 
 SHEET_VERSION = 2
-"""In version 1, a pair with labels counts as checked even if its 判定 is empty."""
 
 Label = Operation | Literal["insert"]
 Status = Literal["done", "pending", "rejected", "model", "withdrawn"]
@@ -15,7 +20,7 @@ T = TypeVar("T")
 
 
 class Column(StrEnum):
-    """In the order written: the paper's Table 2, then its Table 3 beside it."""
+    """The columns in the order written: the paper's Table 2, and then its Table 3 beside it."""
 
     PAIR = "ペアID"
     LABEL = "ラベル"
@@ -30,6 +35,40 @@ class Column(StrEnum):
     ABOUT = "記事情報"
     NOTE = "メモ"
     ANNOTATOR = "判定者"
+
+
+_Size = Annotated[int, Meta(ge=0, le=MAX_SENTENCES)]
+
+
+class HiddenData(Struct):
+    """A データ cell. Only a pair's first row has more than the copies of its two texts."""
+
+    source: str | None = None
+    target: str | None = None
+    sheet: int = SHEET_VERSION
+    sentences: tuple[_Size, _Size] | None = None
+    checksums: dict[Side, list[str]] | None = None
+    """The `text_checksums` of each side, by which a slip in a text cell is noticed."""
+    written: str | None = None
+    """The day on which the sheet was written, which a decision typed into it gets as its time."""
+    started_from: str = "unknown"
+    replaces: tuple[str, ...] = ()
+    rejected_by: Decider = "person"
+    pair: dict[str, Any] | None = None
+    """The pair's record without its text, with the links and decisions that were pre-filled."""
+
+
+def text_checksums(title: str | None, sentences: Sequence[str]) -> list[str]:
+    """Return a short checksum for the text of each row, and lastly one for the whole article."""
+    texts = title or "", *sentences, "".join(sentences)
+    return [checksum("".join(unicodedata.normalize("NFC", text).split()))[:6] for text in texts]
+
+
+def status_of(pair: Pair) -> Status | None:
+    """Return the 判定 with which a sheet shows the decisions on a pair."""
+    if pair.outcome.status == "accepted":
+        return "model" if pair.model_labelled else "done"
+    return "rejected" if pair.rejected else None
 
 
 LABEL_NAMES: dict[Label, str] = {
@@ -49,6 +88,7 @@ STATUS_NAMES: dict[Status, str] = {
 
 
 def _spellings(names: dict[T, str], others: dict[T, str]) -> dict[str, T]:
+    """Return the meaning of each name, and of its other spellings, by its `column_key`."""
     return {
         column_key(spelling): meaning
         for meaning, name in names.items()
@@ -56,7 +96,6 @@ def _spellings(names: dict[T, str], others: dict[T, str]) -> dict[str, T]:
     }
 
 
-# What a cell means, by its `column_key`.
 COLUMNS = _spellings(
     {column: column.value for column in Column},
     {Column.PAIR: "ペア 記事ペアID pair pair_id", Column.LABEL: "平易化操作"},

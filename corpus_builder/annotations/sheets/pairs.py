@@ -1,41 +1,65 @@
-"""An annotation sheet to pairs."""
+"""Read an annotation sheet as pairs, with the decisions that its cells show.
 
-from dataclasses import dataclass
+The numbers in 対応ID make the links. A label that the annotator sets must follow from them, and
+the texts may change only by moving a sentence boundary.
+"""
+
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from corpus_builder.annotations.sheets.cells import restored, shown
-from corpus_builder.annotations.sheets.data import read_data
-from corpus_builder.annotations.sheets.labels import is_blank, read_alignment
+import orjson
+
+from corpus_builder.annotations.decisions import decided
+from corpus_builder.annotations.sheets.cells import restored, shown, target_numbers
 from corpus_builder.annotations.sheets.layout import (
+    LABEL_NAMES,
+    LABELS,
+    SHEET_VERSION,
     STATUS_NAMES,
     STATUSES,
     Column,
+    HiddenData,
+    Label,
     Status,
+    status_of,
+    text_checksums,
 )
 from corpus_builder.annotations.sheets.rows import Faults, Line, Numbered, PairRows, gather_rows
-from corpus_builder.annotations.sheets.verdicts import with_verdict
+from corpus_builder.digests import decision_id
 from corpus_builder.errors import UserError
+from corpus_builder.files.jsonl import parse_record
+from corpus_builder.files.legacy import upgrade_sheet_data
 from corpus_builder.files.pairs import pair_from_record
 from corpus_builder.files.tables import column_key
-from corpus_builder.records import MAX_SENTENCES, Pair
+from corpus_builder.operations import derive_operations
+from corpus_builder.records import MAX_SENTENCES, Alignment, Decision, Pair, Side, Verdict
+
+_VERDICTS: dict[Status | None, Verdict] = {"rejected": "reject", "withdrawn": "withdraw"}
+_REASONS: dict[Label, str] = {
+    "edit": "one target, which is no other sentence's only target,",
+    "split": "more than one target",
+    "merge": "one target, which is also another sentence's only target,",
+    "delete": "no target",
+    "insert": "row 0",
+}
 
 
 @dataclass(frozen=True, slots=True)
-class _Side:
-    name: str
-    number_column: Column
-    text_column: Column
+class _SideColumns:
+    name: Side
+    number: Column
+    text: Column
 
 
-_SOURCE = _Side("source", Column.SOURCE_NUMBER, Column.SOURCE)
-_TARGET = _Side("target", Column.TARGET_NUMBER, Column.TARGET)
+_SOURCE = _SideColumns("source", Column.SOURCE_NUMBER, Column.SOURCE)
+_TARGET = _SideColumns("target", Column.TARGET_NUMBER, Column.TARGET)
 
 
-def read_sheet(path: Path, encoding: str | None = None) -> list[Pair] | None:
-    """Its pairs, or None if the file is no annotation sheet.
+def read_sheet(path: Path, encoding: str | None = None, revision: int = 0) -> list[Pair] | None:
+    """Return the pairs of a sheet, or None if the file is no annotation sheet.
 
-    A pair that nobody has decided has no decisions. One error lists every faulty cell.
+    The decisions that were typed into it get this `revision`. One error lists every faulty cell.
     """
     faults = Faults()
     if (gathered := gather_rows(path, encoding, faults)) is None:
@@ -46,54 +70,240 @@ def read_sheet(path: Path, encoding: str | None = None) -> list[Pair] | None:
     only_name = everyone.pop() if len(everyone) == 1 else None
     pairs = []
     for ordinal, (rows, annotator) in enumerate(zip(gathered, names, strict=True), 1):
-        if pair := _read_pair(rows, rows.name or f"pair-{ordinal}", annotator or only_name, faults):
+        reader = _PairReader(rows, faults)
+        if pair := reader.read(rows.name or f"pair-{ordinal}", annotator or only_name, revision):
             pairs.append(pair)
     faults.report(path)
     return pairs
 
 
-def _read_pair(rows: PairRows, name: str, annotator: str | None, faults: Faults) -> Pair | None:
-    known_faults = len(faults)
-    first = (rows.sources or rows.targets)[0][1]
-    sources = _by_number(rows.sources, _SOURCE, faults)
-    targets = _by_number(rows.targets, _TARGET, faults)
-    details = read_data(sources[0], faults) if 0 in sources else {}
-    if rows.name and (owner := details.get("pair", {}).get("id")) and not _names(name, str(owner)):
-        problem = f"is that of pair {str(owner)[:60]}; sort whole rows, and leave ペアID as it is"
-        faults.add(sources[0], Column.DATA, problem)
-    sizes = details.get("sentences") or [max([1, *side]) for side in (sources, targets)]
-    record = details.get("pair", {"id": name})
-    for side, lines, size, listed in (
-        (_SOURCE, sources, sizes[0], rows.sources),
-        (_TARGET, targets, sizes[1], rows.targets),
-    ):
-        start = 0 if side is _SOURCE and Column.DATA in first.layout else 1
-        missing = [str(number) for number in range(start, size + 1) if number not in lines]
-        if missing and all(number is not None for number, _ in listed):
-            which = ", ".join(missing[:10]) + ", …" * (len(missing) > 10)
-            problem = f"belongs to a pair that lacks the row of {side.name} sentence {which}"
-            faults.add(first, Column.PAIR if rows.name else Column.SOURCE_NUMBER, problem)
-        record[side.name] = record.get(side.name, {}) | _texts(lines, size, side, faults)
+class _PairReader:
+    """Reads the rows of one pair, and notes each faulty cell."""
 
-    written = None
-    try:
-        written = pair_from_record(record, name)
-    except UserError as error:
-        if len(faults) == known_faults and all(
-            n is not None for n, _ in rows.sources + rows.targets
+    def __init__(self, rows: PairRows, faults: Faults) -> None:
+        self._rows, self._faults, self._earlier_faults = rows, faults, len(faults)
+        self._sources = self._by_number(rows.sources, _SOURCE)
+        self._targets = self._by_number(rows.targets, _TARGET)
+        self._first_line = (rows.sources or rows.targets)[0][1]
+        self._data = self._hidden_data(self._sources[0]) if 0 in self._sources else HiddenData()
+        self._sizes = self._data.sentences or (max([1, *self._sources]), max([1, *self._targets]))
+        self._boundary_moved = False
+
+    def read(self, name: str, annotator: str | None, revision: int) -> Pair | None:
+        """Return the pair with the decision that its cells show, or None if it is unreadable."""
+        written, status, alignment = self._as_written(name), self._status(), None
+        prefilled = written.alignment if written else None
+        if status in (None, "done", "model") and (prefilled or not self._is_blank(status)):
+            alignment = self._typed_alignment(status, prefilled)
+        if not written:
+            return None
+
+        untouched = not alignment or (alignment == prefilled and not self._boundary_moved)
+        unlinked = replace(written, alignment=None, decisions=())
+        if untouched and status and status == status_of(written):
+            return decided(unlinked, written.decisions)
+        if status == "pending" or (untouched and not status):
+            method = self._data.started_from
+            return replace(unlinked, alignment=alignment and replace(alignment, method=method))
+
+        by = self._data.rejected_by if status == "rejected" else "person"
+        decision = Decision(
+            id="",
+            verdict=_VERDICTS.get(status, "accept"),
+            by="model" if status == "model" else by,
+            source=written.source,
+            target=written.target,
+            alignment=alignment,
+            annotator=annotator,
+            at=self._data.written,
+            started_from=self._data.started_from,
+            replaces=self._data.replaces,
+            revision=revision,
+        )
+        decision = replace(decision, id=decision_id(decision))
+        if status == status_of(written) == "model":
+            # モデル was pre-filled, and a person has changed the links under it.
+            decision = replace(decision, by="person")
+        return decided(unlinked, [decision])
+
+    def _as_written(self, name: str) -> Pair | None:
+        """Return the pair that was written into the sheet, with the text now in its cells."""
+        rows, record = self._rows, self._data.pair or {"id": name}
+        if rows.name and (owner := record.get("id")) and not _is_cell_of(name, str(owner)):
+            problem = (
+                f"is that of pair {str(owner)[:60]}; sort whole rows, and leave ペアID as it is"
+            )
+            self._faults.add(self._sources[0], Column.DATA, problem)
+        for side, lines, size, listed in (
+            (_SOURCE, self._sources, self._sizes[0], rows.sources),
+            (_TARGET, self._targets, self._sizes[1], rows.targets),
         ):
-            column = Column.DATA if details else Column.PAIR
-            faults.add(first, column, f"is refused: {error.problem}")
+            if all(number is not None for number, _ in listed):
+                self._check_no_row_is_missing(lines, size, side)
+            about = record.get(side.name)
+            about = about if isinstance(about, dict) else {}
+            record[side.name] = about | self._texts(lines, size, side)
+        try:
+            return pair_from_record(record, name)
+        except UserError as error:
+            if not self._has_faults() and all(
+                n is not None for n, _ in rows.sources + rows.targets
+            ):
+                column = Column.DATA if self._data.pair else Column.PAIR
+                self._faults.add(self._first_line, column, f"is refused: {error.problem}")
+            return None
 
-    status, alignment = _status(rows, faults), None
-    prefilled = written.alignment if written else None
-    if status in (None, "done", "model") and (prefilled or not is_blank(sources, status)):
-        alignment = read_alignment(rows.sources, (sizes[0], sizes[1]), status, prefilled, faults)
-        head = sources.get(0, first)
+    def _has_faults(self) -> bool:
+        return len(self._faults) > self._earlier_faults
+
+    def _by_number(self, rows: Numbered, side: _SideColumns) -> dict[int, Line]:
+        """Return the rows of one side by their sentence numbers."""
+        lines: dict[int, Line] = {}
+        for number, line in rows:
+            if number is None:
+                continue
+            if number > MAX_SENTENCES:
+                self._faults.add(line, side.number, f"is past the limit of {MAX_SENTENCES:,}")
+            elif lines.setdefault(number, line) is not line:
+                self._faults.add(line, side.number, f"repeats {lines[number].place(side.number)}")
+        return lines
+
+    def _hidden_data(self, line: Line) -> HiddenData:
+        """Return what a row's データ cell holds, which is nothing if it is empty or faulty."""
+        if not (text := line.text(Column.DATA)):
+            return HiddenData()
+        try:
+            record = parse_record(orjson.loads(text), dict[str, Any])
+            data = parse_record(upgrade_sheet_data(record), HiddenData)
+            if data.sheet <= SHEET_VERSION:
+                return data
+            problem = "is from a newer release; upgrade corpus-builder"
+        except (orjson.JSONDecodeError, UserError):
+            problem = "is damaged; copy it from the sheet as first written, or empty it"
+        self._faults.add(line, Column.DATA, problem)
+        return HiddenData()
+
+    def _check_no_row_is_missing(
+        self, lines: dict[int, Line], size: int, side: _SideColumns
+    ) -> None:
+        start = 0 if side is _SOURCE and Column.DATA in self._first_line.layout else 1
+        if missing := [str(number) for number in range(start, size + 1) if number not in lines]:
+            which = ", ".join(missing[:10]) + (", …" if len(missing) > 10 else "")
+            problem = f"belongs to a pair that lacks the row of {side.name} sentence {which}"
+            column = Column.PAIR if self._rows.name else Column.SOURCE_NUMBER
+            self._faults.add(self._first_line, column, problem)
+
+    def _texts(self, lines: dict[int, Line], size: int, side: _SideColumns) -> dict[str, Any]:
+        """Return the title and the sentences of one side, as a record holds them."""
+        texts = {}
+        for number, line in sorted(lines.items()):
+            copy = getattr(self._hidden_data(line), side.name)
+            text = restored(line.cell(side.text), copy)
+            if number > size:
+                self._faults.add(line, side.number, f"is past the article's {size} sentences")
+            elif text or text == copy:
+                texts[number] = text
+            elif number:
+                self._faults.add(line, side.text, "is empty")
+        title, sentences = texts.pop(0, None), list(texts.values())
+        if self._data.checksums and len(sentences) == size:
+            self._check_text_is_unchanged(text_checksums(title, sentences), lines, side)
+        return {"title": title, "sentences": sentences}
+
+    def _check_text_is_unchanged(
+        self, checksums: list[str], lines: dict[int, Line], side: _SideColumns
+    ) -> None:
+        """Note each text cell that was edited, unless the edits only moved sentence boundaries."""
+        expected = (self._data.checksums or {}).get(side.name) or checksums
+        for number, (now, before) in enumerate(zip(checksums[:-1], expected, strict=False)):
+            if now == before or number not in lines:
+                continue
+            if number and checksums[-1] == expected[-1]:
+                self._boundary_moved = True
+            else:
+                problem = "is not the text that was written there; only boundaries may be moved"
+                self._faults.add(lines[number], side.text, problem)
+
+    def _status(self) -> Status | None:
+        """Return the pair's 判定, which may stand on any of its rows."""
+        found = None
+        for _, line in self._rows.sources + self._rows.targets:
+            if not (text := line.text(Column.STATUS)):
+                continue
+            status = STATUSES.get(column_key(text))
+            found = found or status
+            if not status:
+                names = ", ".join(STATUS_NAMES.values())
+                self._faults.add(line, Column.STATUS, f"is none of {names}")
+            elif found and status != found:
+                problem = f"contradicts the pair's {STATUS_NAMES[found]}"
+                self._faults.add(line, Column.STATUS, problem)
+        return found
+
+    def _is_blank(self, status: Status | None) -> bool:
+        """Tell whether nobody has worked on the pair. Row 0's label never varies, so is ignored."""
+        only_row = len(self._sources) == 1
+        return status != "done" and not any(
+            line.text(Column.TARGETS) or (line.text(Column.LABEL) and (number or only_row))
+            for number, line in self._sources.items()
+        )
+
+    def _typed_alignment(self, status: Status | None, prefilled: Alignment | None) -> Alignment:
+        """Return the links in 対応ID. Cells left as pre-filled give way to typed numbers."""
+        head = self._sources.get(0, self._first_line)
         if not (status or head.text(Column.DATA)) and Column.ANNOTATOR in head.layout:
             problem = "is empty, and without データ nothing shows whether the pair was read"
-            faults.add(head, Column.STATUS, f"{problem}; choose 確認済 or 保留")
-    return written and with_verdict(written, details, status, alignment, annotator)
+            self._faults.add(head, Column.STATUS, f"{problem}; choose 確認済 or 保留")
+
+        listed: dict[int, list[int]] = {}
+        for number, line in self._rows.sources:
+            if line.text(Column.LABEL) and _label(line) is None:
+                names = ", ".join(LABEL_NAMES.values())
+                self._faults.add(line, Column.LABEL, f"is none of {names}")
+            try:
+                targets = target_numbers(line.cell(Column.TARGETS), self._sizes[1])
+            except UserError as error:
+                self._faults.add(line, Column.TARGETS, error.problem)
+                continue
+            if number is not None and number <= self._sizes[0]:
+                listed.setdefault(number, targets)
+        links = sorted((source, target) for source in listed if source for target in listed[source])
+
+        linked = {target for _, target in links}
+        newly_linked = linked.intersection(prefilled.inserted if prefilled else ())
+        inserted = [number for number in listed.get(0, ()) if number not in newly_linked]
+        alignment = Alignment(tuple(links), tuple(inserted))
+        self._check_labels(listed, alignment, status, prefilled)
+        if both := sorted(linked.intersection(inserted)):
+            self._faults.add(head, Column.TARGETS, f"inserts sentence {both[0]}, which is linked")
+        return alignment
+
+    def _check_labels(
+        self,
+        listed: dict[int, list[int]],
+        alignment: Alignment,
+        status: Status | None,
+        prefilled: Alignment | None,
+    ) -> None:
+        """Note each label that the annotator set against the numbers `listed` in its row."""
+        size = self._sizes[0]
+        expected: list[Label] = ["insert", *derive_operations(alignment.links, size)]
+        given = ["insert", *derive_operations(prefilled.links, size)] if prefilled else None
+        some_unreadable = len(listed) < len(self._rows.sources)
+        for number, targets in listed.items():
+            line, right = self._sources[number], expected[number]
+            label = _label(line)
+            if given and label in (given[number], None):
+                continue
+            if some_unreadable and (label, right) == ("merge", "edit"):
+                continue  # The unreadable cell may be the other half of the merge.
+            if label and label != right:
+                cell = f"対応ID {line.text(Column.TARGETS)!r} in {line.place(Column.TARGETS)}"
+                reason = f"{_REASONS[right]} means {LABEL_NAMES[right]}"
+                self._faults.add(line, Column.LABEL, f"contradicts {cell}: {reason}")
+            elif number and not (label or targets or status):
+                choice = "choose 文の削除, or set the pair's 判定 to 保留"
+                self._faults.add(line, Column.LABEL, f"is empty in a pair that was begun; {choice}")
 
 
 def _annotator(rows: PairRows) -> str | None:
@@ -101,49 +311,12 @@ def _annotator(rows: PairRows) -> str | None:
     return next(map(restored, filter(None, cells)), None)
 
 
-def _names(cell: str, pair_id: str) -> bool:
+def _is_cell_of(cell: str, pair_id: str) -> bool:
+    """Tell whether a ペアID cell is what writing, and perhaps saving, made of this id."""
     as_written = (restored(shown(pair_id, typed)) for typed in (True, False))
     return restored(cell, pair_id) == pair_id or cell in as_written
 
 
-def _by_number(rows: Numbered, side: _Side, faults: Faults) -> dict[int, Line]:
-    lines: dict[int, Line] = {}
-    for number, line in rows:
-        if number is None:
-            continue
-        if number > MAX_SENTENCES:
-            faults.add(line, side.number_column, f"is past the limit of {MAX_SENTENCES:,}")
-        elif lines.setdefault(number, line) is not line:
-            faults.add(
-                line, side.number_column, f"repeats {lines[number].place(side.number_column)}"
-            )
-    return lines
-
-
-def _texts(lines: dict[int, Line], size: int, side: _Side, faults: Faults) -> dict[str, Any]:
-    """The title and sentences of one side."""
-    texts = {}
-    for number, line in sorted(lines.items()):
-        copy = read_data(line, faults).get(side.name)
-        text = restored(line.cell(side.text_column), copy)
-        if number > size:
-            faults.add(line, side.number_column, f"is past the article's {size} sentences")
-        elif text or text == copy:
-            texts[number] = text
-        elif number:
-            faults.add(line, side.text_column, "is empty")
-    return {"title": texts.pop(0, None), "sentences": list(texts.values())}
-
-
-def _status(rows: PairRows, faults: Faults) -> Status | None:
-    """The verdict on the pair, which may stand on any of its rows."""
-    verdict = None
-    for _, line in rows.sources + rows.targets:
-        if text := line.text(Column.STATUS):
-            status = STATUSES.get(column_key(text))
-            verdict = verdict or status
-            if not status:
-                faults.add(line, Column.STATUS, f"is none of {', '.join(STATUS_NAMES.values())}")
-            elif verdict and status != verdict:
-                faults.add(line, Column.STATUS, f"contradicts the pair's {STATUS_NAMES[verdict]}")
-    return verdict
+def _label(line: Line) -> Label | None:
+    text = line.text(Column.LABEL)
+    return LABELS.get(text) or LABELS.get(column_key(text))

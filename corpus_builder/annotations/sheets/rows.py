@@ -1,4 +1,4 @@
-"""The rows of a sheet, wherever its tables lie, gathered by pair."""
+"""Find the rows of a sheet, wherever its tables lie, and gather them by pair."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -24,7 +24,7 @@ LAYOUT_REMEDY = (
 
 @dataclass(frozen=True, slots=True)
 class Line:
-    """A row, with the layout of the header above it."""
+    """A row of a sheet, with the position of each column in the header above it."""
 
     worksheet: str
     row: int
@@ -32,6 +32,7 @@ class Line:
     layout: Layout
 
     def cell(self, column: Column) -> object:
+        """Return the value in a column, which is empty if the table lacks that column."""
         index = self.layout.get(column)
         return "" if index is None else self.cells[index]
 
@@ -39,6 +40,7 @@ class Line:
         return cell_text(self.cell(column)).strip()
 
     def place(self, column: Column) -> str:
+        """Return the name of the cell in a column, such as `Sheet1!C5`."""
         return cell_name(self.worksheet, self.row, self.layout.get(column, 0))
 
 
@@ -52,12 +54,14 @@ class Faults:
         return len(self._found)
 
     def add(self, line: Line, column: Column, problem: str) -> None:
+        """Note what is wrong with a cell. Only the first problem of each cell is kept."""
         value = line.text(column)
         subject = f"{column} {value[:30]!r}" if value else column
         position = line.worksheet, line.row, line.layout.get(column, 0)
         self._found.setdefault(position, f"  {line.place(column)}: {subject} {problem}")
 
     def report(self, path: Path) -> None:
+        """Raise one error that lists the faulty cells, if there are any."""
         if self._found:
             heading = f"{len(self):,} faulty cell{'s' * (len(self) > 1)}"
             listing = [message for _, message in sorted(self._found.items())]
@@ -70,6 +74,8 @@ Numbered = list[tuple[int | None, Line]]
 
 @dataclass(frozen=True, slots=True)
 class PairRows:
+    """The rows of one pair."""
+
     name: str
     """Empty if the sheet has no pair ids."""
     sources: Numbered
@@ -77,7 +83,7 @@ class PairRows:
 
 
 def gather_rows(path: Path, encoding: str | None, faults: Faults) -> list[PairRows] | None:
-    """Each pair's rows, or None if the file holds nothing like an annotation table."""
+    """Return each pair's rows, or None if the file holds nothing like an annotation table."""
     sources: dict[str, Numbered] = defaultdict(list)
     targets: dict[str, Numbered] = defaultdict(list)
     sides = (
@@ -123,7 +129,7 @@ def _has_label(keys: list[str]) -> bool:
 
 
 def _lines(table: Table, path: Path) -> Iterator[Line]:
-    """The rows that hold sentences. A second header starts a second table."""
+    """Yield the rows that hold sentences. A second header starts a second table."""
     layout: Layout = {}
     for number, cells in chain([(table.header_row, table.header)], table.rows):
         cells = [*cells, *[""] * (max(layout.values(), default=0) + 1 - len(cells))]
@@ -139,7 +145,10 @@ def _lines(table: Table, path: Path) -> Iterator[Line]:
 
 
 def _layout(keys: list[str]) -> Layout:
-    """Where each column is. 文ID and 文 are the target's when they stand alone or a second time."""
+    """Return the position of each column in a header.
+
+    文ID and 文 are the target's when they stand without labels, or for a second time.
+    """
     found = [(COLUMNS[key], index) for index, key in enumerate(keys) if key in COLUMNS]
     labels = [index for column, index in found if column in (Column.LABEL, Column.TARGETS)]
     layout: Layout = {}
@@ -158,7 +167,7 @@ def _layout(keys: list[str]) -> Layout:
 
 
 def _is_remark(line: Line, numbers: set[int | None]) -> bool:
-    """A caption, total or note: no sentence, no label and no links."""
+    """Tell whether a row is a caption, a total or a note, with no sentence, label or links."""
     return not (
         line.text(Column.SOURCE)
         or line.text(Column.TARGET)
@@ -169,7 +178,10 @@ def _is_remark(line: Line, numbers: set[int | None]) -> bool:
 
 
 def _blocks(rows: Numbered) -> list[Numbered]:
-    """Rows without a pair id, as articles: one in any order, or several that each count up."""
+    """Divide rows that have no pair id into articles.
+
+    They are one article in any order or, if a number repeats, several that each count up.
+    """
     numbers = [number for number, _ in rows]
     if max(numbers.count(0), numbers.count(1)) < 2:
         return [rows] if rows else []

@@ -1,4 +1,4 @@
-"""How an annotation sheet looks as xlsx."""
+"""Write the rows of an annotation sheet as a styled xlsx workbook."""
 
 import datetime
 import io
@@ -44,7 +44,10 @@ _ALWAYS_WRITTEN = list(Column)[: list(Column).index(Column.STATUS)]
 
 
 def write_workbook(path: Path, rows: Iterable[Mapping[Column, str]]) -> None:
-    """Every cell is text, also those still empty, so that `1-2` typed into one stays `1-2`."""
+    """Write the rows under a header, with drop-downs for the labels and verdicts.
+
+    Every cell is formatted as text, also those still empty, so that a typed `1-2` stays `1-2`.
+    """
     from xlsxwriter import Workbook
 
     content = io.BytesIO()
@@ -75,7 +78,7 @@ def write_workbook(path: Path, rows: Iterable[Mapping[Column, str]]) -> None:
 
 
 def _height(row: Mapping[Column, str]) -> int:
-    """Points for the wrapped sentences, since LibreOffice does not fit the rows on opening."""
+    """Return the points that a row's wrapped sentences need, since LibreOffice fits no rows."""
     # A full-width character takes two units of a column's width.
     lines = max(len(row.get(column, "")) * 2 // _WIDTHS[column] + 1 for column in _SENTENCES)
     return min(lines * 17 + 3, 409)

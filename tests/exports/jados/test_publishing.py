@@ -10,6 +10,7 @@ from corpus_builder.records import Alignment, Candidate, Document, Pair
 from corpus_builder.settings import Settings
 from corpus_builder.text.sentences import split_sentences
 from tests.exports.jados.dumps import disc_options, write_dump
+from tests.samples import with_verdict
 
 SOURCE = [
     "　【北京・山川一郎】花子（はなこ）さん（１０）が来た＝写真＝。"
@@ -43,17 +44,16 @@ def disc_pair(folder, brackets="furigana"):
     source, target = (
         Document(tuple(split_sentences(a.text)), a.id, a.date, a.title) for a in articles
     )
-    return Pair(
+    pair = Pair(
         "190402001-S190403002",
         source,
         target,
         similarity=0.81,
         runners_up=(Candidate("190401007", 0.4),),
         alignment=Alignment(((1, 1), (1, 2), (4, 2)), (), (0.9, 0.8, 0.7), 0.7),
-        corrected=True,
-        automatic=Alignment(((1, 1),)),
-        extra={"labelled_by": "model"},
+        overridden=Alignment(((1, 1),)),
     )
+    return with_verdict(pair, by="model")
 
 
 @pytest.mark.parametrize("brackets", ["furigana", "all"])
