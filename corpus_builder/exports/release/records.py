@@ -20,6 +20,8 @@ def record_without_text(pair: Pair) -> Record:
     """Other keys may hold text, so only their checksum is published, unless they are figures."""
     record = {key: value for key, value in released_record(pair).items() if key in PAIR_KEYS}
     record |= {"id": public_id(pair.id), "source": _side(pair.source), "target": _side(pair.target)}
+    if pair.model_labelled:
+        record["labelled_by"] = "model"
     if pair.borrowed:
         record["borrowed"] = [(target, public_id(article)) for target, article in pair.borrowed]
     return record | _harmless(pair.extra) | {"checksums": {"extra": checksum(dict(pair.extra))}}
@@ -50,6 +52,5 @@ def _harmless(extra: Mapping[str, Any]) -> Record:
         key: value
         for key, value in extra.items()
         if isinstance(value, int | float)
-        or (key, value) == ("labelled_by", "model")
         or (key == "url" and isinstance(value, str) and public_id(value) == value)
     }

@@ -130,7 +130,9 @@ def _pair(record: Record, searches: Mapping[str, _Search]) -> Pair:
     rows = [copy.pair for copy, _ in found["target"] if copy.pair]
     rows.sort(key=lambda row: public_id(row.id) != record["id"])
     ids = [pair_id(*(sides[side].get("id", "") for side in _SIDES)), *(row.id for row in rows)]
-    known = {key: value for key, value in record.items() if key in PAIR_KEYS} | sides
+    known = {
+        key: value for key, value in record.items() if key in (*PAIR_KEYS, "labelled_by")
+    } | sides
     known["id"] = next((id_ for id_ in ids if public_id(id_) == record["id"]), record["id"])
     if "borrowed" in record:
         real_ids = searches["source"].real_ids
