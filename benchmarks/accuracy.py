@@ -48,7 +48,7 @@ def main(data: Path, nhk: Path, borrowed: Path | None) -> None:
             unlisted = set()  # No model is fitted on them, so the first fold takes them all.
             for task in all_tasks:
                 found[task.name] += task.candidates("refined", file, targets.__contains__)
-            busy = [trial for trial in fold.trials if trial.condition == "newsroom"]
+            busy = [trial for trial in fold.trials if trial.augmentation == "busy day"]
             busy_answers |= {trial.shortlist.target.id: trial.answer for trial in busy}
             busy_found += accepted(list(choose_sources((t.shortlist for t in busy), model)))
         for name in "nhk", "news", "wikipedia":
@@ -81,7 +81,7 @@ def main(data: Path, nhk: Path, borrowed: Path | None) -> None:
 def _without(trainer: Trainer, name: str, annotated: list[Pair], pairing: bool) -> Model:
     """A model that has seen nothing of one set. All the known pairs are NHK's."""
     left_out = set(map(id, [*annotated, *(trainer.known if name == "nhk" else ())]))
-    rest = trainer.on(lambda pair: id(pair) not in left_out)
+    rest = trainer.subset(lambda pair: id(pair) not in left_out)
     return (rest if pairing else replace(rest, trials=())).fit()
 
 

@@ -99,8 +99,8 @@ def fold_models(trainer: Trainer, folds: int) -> Iterator[tuple[Trainer, Model]]
 
 
 def _divided(trainer: Trainer, held_out: set[int]) -> tuple[Trainer, Model]:
-    rest = trainer.on(lambda pair: id(pair) not in held_out)
-    return trainer.on(lambda pair: id(pair) in held_out), rest.fit()
+    rest = trainer.subset(lambda pair: id(pair) not in held_out)
+    return trainer.subset(lambda pair: id(pair) in held_out), rest.fit()
 
 
 def _stories(pairs: Sequence[Pair]) -> dict[int, int]:
@@ -141,4 +141,4 @@ def predict(data: Trainer, model: Model) -> Predictions:
 
 
 def _as_given(trainer: Trainer) -> list[Trial]:
-    return [trial for trial in trainer.trials if trial.condition == AS_GIVEN]
+    return [trial for trial in trainer.trials if trial.augmentation == AS_GIVEN]

@@ -67,18 +67,13 @@ class Network:
         return np.asarray(units[:, 0] + np.maximum(units[:, 1:], 0) @ self.outputs)
 
     def probabilities(self, features: Features, groups: Ints | None = None) -> Floats:
-        """Return the probability of each case, given that at most one in each group is true."""
-        return softmax_with_none(self.logits(features), groups)
+        """Return the probability of each case, given that at most one in each group is true.
 
-
-def softmax_with_none(logits: Floats, groups: Ints | None) -> Floats:
-    """Return a softmax within each group, which also has a "none of these" with logit 0.
-
-    Without groups, every case stands alone, and this is the sigmoid.
-    """
-    odds = np.exp(np.clip(logits, -60, 60))
-    total = odds if groups is None else np.bincount(groups, odds)[groups]
-    return np.asarray(odds / (1 + total))
+        This is a softmax with a "none of these" of logit 0. Without groups, it is the sigmoid.
+        """
+        odds = np.exp(np.clip(self.logits(features), -60, 60))
+        total = odds if groups is None else np.bincount(groups, odds)[groups]
+        return np.asarray(odds / (1 + total))
 
 
 @dataclass(frozen=True)

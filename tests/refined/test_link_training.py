@@ -9,13 +9,14 @@ from hypothesis import strategies as st
 from corpus_builder import Document, Pair, load_model, read_pairs
 from corpus_builder.errors import UserError
 from corpus_builder.refined.linking.source_sets import marginals
+from corpus_builder.refined.training.lexicon import Rewrites
 from corpus_builder.refined.training.links import fit_linker
-from corpus_builder.refined.training.rewrites import Rewrites, read_rewrites
-from corpus_builder.refined.training.variations import variations
+from corpus_builder.refined.training.made_up_pairs import augmented_pairs
+from corpus_builder.refined.training.rewrites import read_rewrites
 from tests.samples import ANNOTATIONS, write
 
 SUBJECTS = "犬", "作家", "王様", "市長"
-REWRITES = Rewrites.prepare([(f"{who}が死亡した。", f"{who}が亡くなった。") for who in SUBJECTS])
+REWRITES = Rewrites([(f"{who}が死亡した。", f"{who}が亡くなった。") for who in SUBJECTS])
 
 
 def test_paraphrases_come_from_rewrites_and_from_pairs_without_links():
@@ -41,12 +42,12 @@ def test_a_single_edit_is_enough_to_fit_a_linker():
     alignment = replace(pair.alignment, links=((1, 1),), inserted=())
     single = Pair("p", source, target, alignment=alignment)
     for from_scratch in True, False:
-        model = fit_linker(load_model(), [single], [], Rewrites.prepare([]), from_scratch)
+        model = fit_linker(load_model(), [single], [], Rewrites([]), from_scratch)
         assert all(np.isfinite(net.weights).all() for net in (*model.links, model.merges))
 
 
 def test_variations_link_only_sentences_that_they_have():
-    made = variations(read_pairs(ANNOTATIONS))
+    made = augmented_pairs(read_pairs(ANNOTATIONS))
     assert len(made) == 4 * 13
     for pair in made:
         heights, widths = len(pair.source.sentences), len(pair.target.sentences)

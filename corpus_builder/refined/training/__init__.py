@@ -1,1 +1,1 @@
-"""Annotations to a fitted model."""
+"""The fitting of a refined model to annotations and known pairs."""

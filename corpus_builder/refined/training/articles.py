@@ -1,81 +1,140 @@
-"""Fit the networks of the article pairing to trials, given a model whose linker is fitted."""
+"""Fit the three networks of the article pairing to trials, given a model with a fitted linker."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from corpus_builder.arrays import Floats, Ints, owners
+from corpus_builder.articles.by_id import to_document
 from corpus_builder.records import Pair
-from corpus_builder.refined.linking.linker import link_probabilities
+from corpus_builder.refined.linking.linker import decide, link_probabilities
 from corpus_builder.refined.model import Features, Model, Network
 from corpus_builder.refined.pairing import borrowing, features
-from corpus_builder.refined.pairing.features import TopCandidates, concatenate_features, in_batches
-from corpus_builder.refined.training.borrowing import Traced, traced_insertions
-from corpus_builder.refined.training.fitting import Cases, fit_new, refit
+from corpus_builder.refined.pairing.borrowing import Insertion
+from corpus_builder.refined.pairing.features import Linker, TopCandidates
+from corpus_builder.refined.pairing.shortlist import Mention
+from corpus_builder.refined.training.fitting import Choices, blank_network, fit_near
 from corpus_builder.refined.training.trials import Trial
 
-_PENALTY, _REFIT_PENALTY = 3.0, 10.0
+_NEW_PENALTY, _ADAPTING_PENALTY = 3.0, 10.0
 _COUNT_AGAINST = features.COUNT_AGAINST + borrowing.COUNT_AGAINST
+# The weights of inserted sentences, beside 1 for a borrowed sentence in a dated round-up.
+_WITHOUT_ITS_ARTICLE, _FROM_NOWHERE = 0.2, 2.0
+_TWO_REPORTS, _UNDATED = 0.3, 0.7
+
+
+class _TracedInsertion(NamedTuple):
+    insertion: Insertion
+    answer: Mention | None
+    """The mention in the article that the sentence comes from, if that is among them."""
+    weight: float
 
 
 def fit_pairing(base: Model, trials: Sequence[Trial], from_scratch: bool) -> Model:
-    """`base` with its pairing fitted anew or adapted. Adapting adds no network that it lacks."""
+    """Return `base` with its pairing adapted to the trials, or fitted anew on them.
 
-    def fit(start: Network | None, cases: Cases | None) -> Network | None:
-        if cases and from_scratch:
-            return fit_new(cases, _PENALTY)
-        return refit(start, cases, _REFIT_PENALTY) if cases and start else start
+    Adapting adds no network that `base` lacks.
+    """
+
+    def fit(prior: Network | None, evidence: Features, choices: Choices) -> Network | None:
+        if not len(choices.sizes) or not (prior or from_scratch):
+            return prior
+        start = prior if prior and not from_scratch else blank_network(evidence)
+        penalty = _NEW_PENALTY if from_scratch else _ADAPTING_PENALTY
+        # Free signs would fit the quirks of this publisher, and mislead on the next.
+        signs = {name: -1 if name.endswith(_COUNT_AGAINST) else 1 for name in evidence}
+        return fit_near([start], [evidence], choices, penalty, signs)[0]
 
     wanted = () if from_scratch else base.articles.features
     lists = [trial.shortlist for trial in trials]
-    wording = concatenate_features(
-        [features.SourceEvidence(batch).features(wanted) for batch in in_batches(lists)]
+    wording = features.concatenate_features(
+        features.SourceEvidence(batch).features(wanted) for batch in features.in_batches(lists)
     )
     groups = owners([len(listed.sources) for listed in lists])
     labels = np.concatenate([trial.labels for trial in trials])
-    weights = np.array([trial.weight for trial in trials])[groups]
-    first = fit(base.articles, _cases(wording, labels, weights, groups)) or base.articles
-    if not from_scratch and not (base.reranker or base.second_sources):
+    weights = np.array([trial.weight for trial in trials])
+    first = fit(base.articles, wording, _choices(groups, labels, weights)) or base.articles
+    if not (from_scratch or base.reranker or base.second_sources):
         return replace(base, articles=first)
 
-    link = _RememberingLinker(base)
-    linked = TopCandidates.find(lists, wording, first.probabilities(wording, groups), link)
-    kept = linked.cases
-    reranker = fit(
-        base.reranker, _cases(linked.features, labels[kept], weights[kept], groups[kept])
-    )
-    second = fit(base.second_sources, _borrowing_cases(list(traced_insertions(trials, link))))
+    link = _caching_linker(base)
+    top = TopCandidates.find(lists, wording, first.probabilities(wording, groups), link)
+    choices = _choices(groups[top.cases], labels[top.cases], weights)
+    reranker = fit(base.reranker, top.features, choices)
+    second = base.second_sources
+    if traced := list(_traced_insertions(trials, link)):
+        second = fit(second, *_insertion_choices(traced))
     options = replace(base.options, adaptive_shortlists=True)
     return replace(base, articles=first, reranker=reranker, second_sources=second, options=options)
 
 
-class _RememberingLinker:
-    """The same two articles meet under several conditions, and are linked once."""
+def _choices(groups: Ints, labels: Floats, weights: Floats) -> Choices:
+    """Return a choice for each group that has candidates. `weights` has one for every group."""
+    present, sizes = np.unique(groups, return_counts=True)
+    return Choices(sizes, weights[present], [labels])
 
-    def __init__(self, model: Model) -> None:
-        self._model = model
-        self._links: dict[tuple[tuple[str, ...], ...], Floats] = {}
 
-    def __call__(self, pairs: Sequence[Pair]) -> list[Floats]:
+def _caching_linker(model: Model) -> Linker:
+    """Return a linker that links two articles once, in however many trials they meet."""
+    cache: dict[tuple[tuple[str, ...], ...], Floats] = {}
+
+    def link(pairs: Sequence[Pair]) -> list[Floats]:
         keys = [(pair.source.sentences, pair.target.sentences) for pair in pairs]
-        new = {key: pair for key, pair in zip(keys, pairs, strict=True) if key not in self._links}
-        self._links.update(zip(new, link_probabilities(new.values(), self._model), strict=True))
-        return [self._links[key] for key in keys]
+        new = {key: pair for key, pair in zip(keys, pairs, strict=True) if key not in cache}
+        cache.update(zip(new, link_probabilities(new.values(), model), strict=True))
+        return [cache[key] for key in keys]
+
+    return link
 
 
-def _borrowing_cases(traced: Sequence[Traced]) -> Cases | None:
-    if not traced:
-        return None
-    shown = [case.insertion for case in traced]
-    evidence = borrowing.borrowing_features(shown)
+def _insertion_choices(traced: Sequence[_TracedInsertion]) -> tuple[Features, Choices]:
+    """Return the features of each insertion's mentions, and its choice among them."""
+    insertions, _, weights = zip(*traced, strict=True)
     labels = [mention is case.answer for case in traced for mention in case.insertion.mentions]
-    groups = owners([len(insertion.mentions) for insertion in shown])
-    weights = np.array([case.weight for case in traced])[groups]
-    return _cases(evidence, np.array(labels), weights, groups)
+    sizes = np.array([len(insertion.mentions) for insertion in insertions])
+    choices = Choices(sizes, np.array(weights), [np.array(labels)])
+    return borrowing.borrowing_features(insertions), choices
 
 
-def _cases(evidence: Features, labels: Ints, weights: Floats, groups: Ints) -> Cases | None:
-    # Free signs fit the training publisher's quirks, and mislead on the next publisher.
-    signs = {name: -1 if name.endswith(_COUNT_AGAINST) else 1 for name in evidence}
-    return Cases(evidence, labels.astype(float), weights, groups, signs) if len(labels) else None
+def _traced_insertions(trials: Sequence[Trial], link: Linker) -> Iterator[_TracedInsertion]:
+    """Yield the inserted sentences of the trials that have a second source, with their origins.
+
+    An article explains a sentence if it holds the source sentence that the true pair links it to.
+    """
+    drawn = [
+        (trial, Pair("", to_document(source), to_document(trial.shortlist.target)), second)
+        for trial in trials
+        for source in trial.shortlist.sources
+        if (second := trial.second_source) and source.id == trial.answer
+    ]
+    made_links = link([pair for _, pair, _ in drawn])
+    true_links = link([second for _, _, second in drawn])
+    for (trial, pair, second), made, true in zip(drawn, made_links, true_links, strict=True):
+        origins = _origins(second, true)
+        weight = _TWO_REPORTS if second is trial.pair else 1 if trial.shortlist.dated else _UNDATED
+        linked = replace(pair, alignment=decide(made))
+        for insertion in borrowing.insertions(linked, trial.shortlist):
+            if origin := origins.get(insertion.sentence):
+                yield from _with_origin(insertion, origin, weight)
+            else:  # A few do come from another article, but far more only resemble one.
+                yield _TracedInsertion(insertion, None, _FROM_NOWHERE * weight)
+
+
+def _with_origin(insertion: Insertion, origin: str, weight: float) -> Iterator[_TracedInsertion]:
+    """Yield the insertion with its right article, and without, as a collection may lack it."""
+    right = [mention for mention in insertion.mentions if origin in mention.article.text]
+    wrong = [mention for mention in insertion.mentions if mention not in right]
+    if right:
+        yield _TracedInsertion(replace(insertion, mentions=[right[0], *wrong]), right[0], weight)
+    if wrong:
+        weight *= _WITHOUT_ITS_ARTICLE
+        yield _TracedInsertion(replace(insertion, mentions=wrong), None, weight)
+
+
+def _origins(pair: Pair, links: Floats) -> dict[str, str]:
+    """Return the likeliest source sentence of each linked target sentence."""
+    columns = {target - 1 for _, target in decide(links).links}
+    sources, targets = pair.source.sentences, pair.target.sentences
+    return {targets[column]: sources[links[:, column].argmax()] for column in columns}

@@ -1,5 +1,6 @@
-"""Learn paraphrases from hard and simple text."""
+"""Learn the lexicon of paraphrases from hard and simple text."""
 
+import zlib
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -13,24 +14,54 @@ from corpus_builder.refined.linking.wording import comparable
 from corpus_builder.refined.model import Lexicon
 from corpus_builder.text.morphemes import Morphemes
 
-WordChange = tuple[list[str], list[str]]
+_WordChange = tuple[list[str], list[str]]
 """The words that a rewrite removes, and those that it adds."""
 
+_FOLDS = 4
 _EM_ROUNDS = 8
 _DISCOUNT = 0.4
-_LEAST_COUNT, _LEAST_CHANCE, _MOST_PARAPHRASES = 0.9, 0.06, 6
+_LEAST_COUNT, _LEAST_PROBABILITY, _MOST_PARAPHRASES = 0.9, 0.06, 6
 _LEAST_SCORE = 0.2
 _REWRITE_WEIGHT = 0.5
 
 
-def word_changes(rewrites: Sequence[tuple[str, str]]) -> list[WordChange]:
+class Rewrites:
+    """Hard sentences with their simple versions, such as SNOW's, tokenised once for all folds."""
+
+    def __init__(self, sentences: Sequence[tuple[str, str]]) -> None:
+        self.sentences, self.changes = sentences, _word_changes(sentences)
+
+
+def learn_lexicons(
+    pairs: Sequence[Pair], unlabelled: Sequence[Pair], rewrites: Rewrites
+) -> tuple[Lexicon, list[tuple[Sequence[Pair], Lexicon]]]:
+    """Return the lexicon of all the data, and the pairs in folds, each with a lexicon of the rest.
+
+    Words learned from a pair explain it better than they would explain new text. The networks
+    therefore see each annotated pair with a lexicon that has not seen it.
+    """
+    guessed = _word_changes(_closest_sentences(unlabelled, _ibm_model_1(rewrites.changes, [])))
+    folds: list[list[Pair]] = [[] for _ in range(_FOLDS)]
+    for pair in pairs:
+        folds[zlib.crc32("".join(pair.source.sentences).encode()) % _FOLDS].append(pair)
+    changes = [_word_changes(_linked_sentences(fold)) for fold in folds]
+
+    def without(left_out: int | None) -> Lexicon:
+        rest = [change for n, found in enumerate(changes) if n != left_out for change in found]
+        return _ibm_model_1(rewrites.changes, guessed + rest)
+
+    return without(None), [(fold, without(number)) for number, fold in enumerate(folds)]
+
+
+def _word_changes(rewrites: Sequence[tuple[str, str]]) -> list[_WordChange]:
+    """Return the content words that each rewrite removes and adds, if it does both."""
     changed = [pair for pair in rewrites if pair[0] != pair[1]]
     sides = (_word_sets([pair[side] for pair in changed]) for side in (0, 1))
     return [(sorted(a - b), sorted(b - a)) for a, b in zip(*sides, strict=True) if a - b and b - a]
 
 
-def closest_sentences(pairs: Sequence[Pair], lexicon: Lexicon) -> list[tuple[str, str]]:
-    """Each target sentence with the source that overlaps it most. This needs no annotation."""
+def _closest_sentences(pairs: Sequence[Pair], lexicon: Lexicon) -> list[tuple[str, str]]:
+    """Pair each target sentence with the source that overlaps it most, without annotation."""
     rewrites = []
     for batch in batches(pair for pair in pairs if pair.source.sentences):
         cells = Cells(batch, lexicon)
@@ -41,8 +72,8 @@ def closest_sentences(pairs: Sequence[Pair], lexicon: Lexicon) -> list[tuple[str
     return rewrites
 
 
-def linked_sentences(pairs: Sequence[Pair]) -> list[tuple[str, str]]:
-    """Each target sentence with its annotated sources."""
+def _linked_sentences(pairs: Sequence[Pair]) -> list[tuple[str, str]]:
+    """Pair each target sentence with its annotated sources, joined."""
     return [
         ("".join(pair.source.sentences[s - 1] for s, t in pair.links if t == number), target)
         for pair in pairs
@@ -50,8 +81,8 @@ def linked_sentences(pairs: Sequence[Pair]) -> list[tuple[str, str]]:
     ]
 
 
-def learn_lexicon(rewrites: Sequence[WordChange], in_pairs: Sequence[WordChange] = ()) -> Lexicon:
-    """IBM Model 1, from the words that a rewrite removes, or none, to those that it adds."""
+def _ibm_model_1(rewrites: Sequence[_WordChange], in_pairs: Sequence[_WordChange]) -> Lexicon:
+    """Learn by EM how the words that a rewrite removes, or none, turn into those that it adds."""
     changes = [*rewrites, *in_pairs]
     weights = np.repeat([_REWRITE_WEIGHT, 1], [len(rewrites), len(in_pairs)])
     words = sorted({word for change in changes for side in change for word in side} | {""})
@@ -67,18 +98,19 @@ def learn_lexicon(rewrites: Sequence[WordChange], in_pairs: Sequence[WordChange]
     guesses = removed[ranges(offsets(sizes)[change], sizes[change])] * len(words) + added[addition]
     entries, entry = np.unique(guesses, return_inverse=True)
     hard, simple = np.divmod(entries, len(words))
-    chances, weight = np.ones(len(entries)), weights[change][addition]
+    # The translation table: the probability of each entry's simple word, given its hard word.
+    table, weight = np.ones(len(entries)), weights[change][addition]
     for round_ in range(_EM_ROUNDS):
-        counts = sums(entry, weight * chances[entry] / sums(addition, chances[entry])[addition])
+        counts = sums(entry, weight * table[entry] / sums(addition, table[entry])[addition])
         # The discount and the added count keep what was rarely seen from looking certain.
         discounted = counts - _DISCOUNT * (hard > 0) * (round_ > 1)
-        chances = np.maximum(discounted, 1e-4 * counts) / (removals[hard] + 2)
+        table = np.maximum(discounted, 1e-4 * counts) / (removals[hard] + 2)
 
-    reliable = np.flatnonzero((hard > 0) & (counts >= _LEAST_COUNT) & (chances >= _LEAST_CHANCE))
+    reliable = np.flatnonzero((hard > 0) & (counts >= _LEAST_COUNT) & (table >= _LEAST_PROBABILITY))
     paraphrases: dict[str, dict[str, float]] = defaultdict(dict)
-    for index in reliable[np.lexsort((-chances[reliable], hard[reliable]))].tolist():
+    for index in reliable[np.lexsort((-table[reliable], hard[reliable]))].tolist():
         if len(row := paraphrases[words[hard[index]]]) < _MOST_PARAPHRASES:
-            row[words[simple[index]]] = round(float(chances[index]), 2)
+            row[words[simple[index]]] = round(float(table[index]), 2)
     return Lexicon(dict(paraphrases))
 
 
