@@ -19,10 +19,9 @@ from corpus_builder.evaluation.plan_scores import score_plans
 from corpus_builder.evaluation.plans import read_plans
 from corpus_builder.evaluation.sari import corpus_sari
 from corpus_builder.evaluation.scoring import evaluate
-from corpus_builder.exports.jados.restoring import import_jados
+from corpus_builder.exports.jados import import_jados
 from corpus_builder.exports.lexicon import lexicon_of
-from corpus_builder.exports.release.publishing import write_release
-from corpus_builder.exports.release.restoring import restore_release
+from corpus_builder.exports.release.publishing import restore_release, write_release
 from corpus_builder.exports.splits import split_pairs
 from corpus_builder.exports.writing import export_pairs
 from corpus_builder.files.pairs import read_pairs, to_dataframe, write_pairs

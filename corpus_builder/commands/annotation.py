@@ -14,7 +14,6 @@ from corpus_builder.commands.options import (
     setting_options,
     show_summary,
 )
-from corpus_builder.exports.formats import format_of
 from corpus_builder.settings import Settings
 
 if TYPE_CHECKING:
@@ -92,7 +91,6 @@ def sample(
     export_pairs(
         pairs,
         output,
-        format_of(output),
         fill=sheet_fill(blank, pending),
         annotator=annotator,
         force=force,

@@ -1,1 +1,1 @@
-"""A corpus to the formats in which others use it."""
+"""A corpus in the formats in which others use it, and releases of it."""

@@ -7,6 +7,7 @@ from dataclasses import astuple, dataclass, fields
 from pathlib import Path
 
 from corpus_builder.annotations.sheets.cells import shown
+from corpus_builder.errors import each_of
 from corpus_builder.files.atomic import write_text
 from corpus_builder.linking.edits import Phrase, Rule, count_edits
 from corpus_builder.linking.groups import grouped_texts
@@ -15,35 +16,37 @@ from corpus_builder.records import Pair
 
 _LEAST_COUNT = 2
 _DISCOUNT = 1.5
-"""Two uses are often one phrase in two articles on one story, so they count for little."""
+"""This is taken off each count in ranking, since two uses often come from one story."""
 _LEAST_PROBABILITY = 0.015
-"""Below this, a common word has met another by chance."""
+"""A rarer replacement of a common word is probably a coincidence."""
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class LexiconEntry:
+    """A hard word or phrase with a simple one that replaces it."""
+
     hard: str
     simple: str
     count: int
-    """The groups of linked sentences that make this replacement."""
+    """The number of groups of linked sentences that make this replacement."""
     occurrences: int
-    """The groups that keep the phrase or edit it, and do not lose it in a rewrite."""
+    """The number of groups that keep the phrase or edit it, and do not lose it in a rewrite."""
     probability: float
     """`count` over `occurrences`."""
     share: float
     """`count` over all replacements of the phrase."""
 
 
-def lexicon_of(pairs: Iterable[Pair]) -> list[Entry]:
-    """The replacements that were made more than once, the best supported first."""
-    kept = (pair for pair in pairs if not pair.rejected)
+def lexicon_of(pairs: Iterable[Pair]) -> list[LexiconEntry]:
+    """List the replacements that the pairs make more than once, the best supported first."""
+    kept = (pair for pair in each_of(pairs, Pair, "pairs") if not pair.rejected)
     supports = count_edits((t for _, texts in grouped_texts(kept) for t in texts), _headwords)
     replaced, written = Counter[Phrase](), Counter[str]()
     for rule, support in supports.items():
         replaced[rule.hard] += support.pairs
         written[rule.simple.text] += support.pairs
     entries = [
-        Entry(
+        LexiconEntry(
             hard.text,
             simple.text,
             support.pairs,
@@ -55,30 +58,31 @@ def lexicon_of(pairs: Iterable[Pair]) -> list[Entry]:
         if support.pairs >= max(_LEAST_COUNT, _LEAST_PROBABILITY * support.occurrences)
     ]
 
-    def strength(entry: Entry) -> float:
-        """Frequent, and particular to each other: ある and なる stand in for anything."""
-        return (entry.count - _DISCOUNT) * math.sqrt(
-            entry.share * entry.count / written[entry.simple]
-        )
+    def strength(entry: LexiconEntry) -> float:
+        """Score an entry by its count, and by how specific its two sides are to each other.
+
+        Words such as ある and なる replace almost anything, so they score low.
+        """
+        specificity = entry.share * entry.count / written[entry.simple]
+        return (entry.count - _DISCOUNT) * math.sqrt(specificity)
 
     return sorted(entries, key=lambda entry: (-strength(entry), entry.hard, entry.simple))
 
 
 def write_lexicon(path: str | Path, pairs: Iterable[Pair]) -> None:
-    """Write the lexicon as TSV with a header."""
-    rows = [[field.name for field in fields(Entry)]]
+    """Write the lexicon of some pairs as TSV with a header."""
+    rows = [[field.name for field in fields(LexiconEntry)]]
     for hard, simple, *figures in map(astuple, lexicon_of(pairs)):
         rows.append([shown(hard, typed=False), shown(simple, typed=False), *map(str, figures)])
     write_text(Path(path), "".join("\t".join(row) + "\n" for row in rows))
 
 
 def _headwords(hard: Sequence[Word], simple: Sequence[Word]) -> Rule | None:
-    """Both sides as a dictionary would list them. Numbers and names are no vocabulary."""
+    """Return a replacement as a dictionary would list it, or None if it is not vocabulary."""
     old, new = _headword(hard), _headword(simple)
-    if not (old and new) or (negations(hard), negations(old)) != (
-        negations(simple),
-        negations(new),
-    ):
+    if not (old and new):
+        return None
+    if negations(hard) != negations(simple) or negations(old) != negations(new):
         return None
     if any(word.is_number_or_name or word.is_mark for word in (*old, *new)):
         return None
@@ -91,7 +95,7 @@ def _headwords(hard: Sequence[Word], simple: Sequence[Word]) -> Rule | None:
 
 
 def _headword(words: Sequence[Word]) -> Sequence[Word]:
-    """From the first content word to the last, with a noun's suffixes."""
+    """Return the words from the first content word to the last, with a noun's suffixes."""
     content = [index for index, word in enumerate(words) if word.is_content]
     if not content:
         return []

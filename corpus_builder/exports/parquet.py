@@ -10,10 +10,11 @@ import orjson
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from corpus_builder.exports.formats import WORKING_KEYS
 from corpus_builder.files.atomic import atomic_path
 
 _ROWS_AT_ONCE = 5_000
+_WORKING_KEYS = ("runners_up", "forward", "backward", "automatic", "decisions")
+"""These say how a pair came about, which a data set does not need."""
 _WITH_TEXT = {"title": pa.string(), "sentences": pa.list_(pa.string())}
 _WITHOUT_TEXT = {"url": pa.string(), "offsets": pa.list_(pa.int32())}
 _LABELS = {
@@ -31,11 +32,8 @@ _LABELS = {
 
 
 def write_parquet(path: Path, records: Iterable[Mapping[str, Any]], with_text: bool = True) -> None:
-    fields = {
-        "id": pa.string(),
-        "date": pa.date32(),
-        **(_WITH_TEXT if with_text else _WITHOUT_TEXT),
-    }
+    """Write pairs' records, with or without their text, as one Parquet file."""
+    fields = {"id": pa.string(), "date": pa.date32()} | (_WITH_TEXT if with_text else _WITHOUT_TEXT)
     sides = dict.fromkeys(("source", "target"), pa.struct(fields))
     columns = {"id": pa.string(), **sides, **_LABELS, "extra": pa.string()}
     schema = pa.schema(columns, metadata={"corpus_builder_format": "1"})
@@ -52,9 +50,9 @@ def write_parquet(path: Path, records: Iterable[Mapping[str, Any]], with_text: b
 def _row(
     record: Mapping[str, Any], columns: Mapping[str, Any], fields: Mapping[str, Any]
 ) -> dict[str, Any]:
-    """The schema picks its columns and fields from this. Other keys go into `extra`."""
+    """Return a record as a row, with the keys that the schema lacks as JSON in `extra`."""
     row = {"checked": False, **record}
-    extra = {key: row[key] for key in row if key not in columns and key not in WORKING_KEYS}
+    extra = {key: row[key] for key in row if key not in columns and key not in _WORKING_KEYS}
     for side in "source", "target":
         if others := {key: value for key, value in row[side].items() if key not in fields}:
             extra[side] = others

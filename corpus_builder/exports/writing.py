@@ -1,31 +1,39 @@
-"""Write pairs in any format, whole or in splits."""
+"""Pairs written in any export format, whole or in splits."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import get_args
+from typing import Literal, get_args
 
 from corpus_builder.annotations.writing import Fill, SheetFormat, write_sheet
-from corpus_builder.errors import UserError
-from corpus_builder.exports.formats import SUFFIXES, Format
-from corpus_builder.exports.jados.publishing import publishable, to_entry
+from corpus_builder.errors import UserError, list_of
+from corpus_builder.exports.jados import expressible_pairs, pair_to_entry
+from corpus_builder.exports.lexicon import write_lexicon
 from corpus_builder.exports.omissions import require_links, without_rejected
-from corpus_builder.exports.parallel import PARALLEL_FILES, write_parallel
+from corpus_builder.exports.release.manifest import refuse_inside_release
 from corpus_builder.exports.splits import SPLITS, Shares, split_pairs
-from corpus_builder.files.atomic import atomic_folder, atomic_path
+from corpus_builder.files.atomic import atomic_folder, atomic_path, write_text
 from corpus_builder.files.folders import Paths
 from corpus_builder.files.guard import Replaces
 from corpus_builder.files.jsonl import write_json
 from corpus_builder.files.pairs import pair_to_record, write_pairs
+from corpus_builder.linking.groups import grouped_texts
 from corpus_builder.records import Pair
 from corpus_builder.summary import Summary
 
+ExportFormat = Literal["jsonl", "xlsx", "tsv", "csv", "parallel", "parquet", "jados", "lexicon"]
+EXPORT_FORMATS: tuple[ExportFormat, ...] = get_args(ExportFormat)
+
+_OTHER_SUFFIXES = {"parallel": "", "jados": ".json", "lexicon": ".tsv"}
+"""The formats whose files are not named after them."""
 _SHEETS = get_args(SheetFormat)
+_LEVELS, _PARTS = ("documents", "sentences"), ("source", "target", "ids")
+_BORROWED = "documents.borrowed.txt"
 
 
 def export_pairs(
-    pairs: Sequence[Pair],
+    pairs: Iterable[Pair],
     path: str | Path,
-    format: Format,
+    format: ExportFormat | None = None,
     *,
     fill: Fill = "labels",
     annotator: str | None = None,
@@ -34,21 +42,26 @@ def export_pairs(
     discs: tuple[Paths, Paths] | None = None,
     force: bool = False,
 ) -> Summary:
-    """Write a file or, for parallel text and with `shares`, a folder.
+    """Write pairs to a file or, for parallel text and with `shares`, to a folder.
 
-    `fill` and `annotator` are for sheets. With `discs`, source and target, a JADOS export is
-    checked against them.
+    Without a `format`, the path's suffix decides. `fill` and `annotator` are for sheets. With the
+    source and target `discs`, a JADOS export is checked against them.
     """
+    pairs, path = list_of(pairs, Pair, "pairs"), Path(path)
+    format = format or _format_from_name(path)
+    if format not in EXPORT_FORMATS:
+        raise UserError(f"the format is {format!r}", remedy=f"Use {', '.join(EXPORT_FORMATS)}.")
     if (fill != "labels" or annotator) and format not in _SHEETS:
         problem = "--blank, --pending and --annotator are for sheets"
         raise UserError(problem, remedy="Write xlsx, tsv or csv.")
     if discs and format != "jados":
         raise UserError("--source and --target are for --format jados", remedy="Leave them out.")
+    refuse_inside_release(path)
     replaces: Replaces = "anything" if force else "nothing"
     if format == "parallel" or shares is not None:
-        output = atomic_folder(Path(path), _folder_files(format), replaces)
+        output = atomic_folder(path, _folder_files(format), replaces)
     else:
-        output = atomic_path(Path(path), replaces)
+        output = atomic_path(path, replaces)
 
     summary = Summary("export", "pairs")
     with output as scratch:
@@ -59,47 +72,80 @@ def export_pairs(
         if shares is None:
             _write(scratch, pairs, format, fill, annotator)
             return summary
-        for name, part in split_pairs(pairs, shares, seed).items():
-            summary.notes.append(f"{name}: {len(part):,}")
-            _write(scratch / (name + SUFFIXES[format]), part, format, fill, annotator)
+        for split, part in split_pairs(pairs, shares, seed).items():
+            summary.notes.append(f"{split}: {len(part):,}")
+            _write(scratch / _split_name(split, format), part, format, fill, annotator)
     return summary
 
 
-def _folder_files(format: Format) -> list[str]:
-    """They all go when one is replaced: a split left from another seed would overlap the new."""
-    if format == "parallel":
-        return [str(Path(split, name)) for split in ("", *SPLITS) for name in PARALLEL_FILES]
-    return [split + SUFFIXES[format] for split in SPLITS]
+def _format_from_name(path: Path) -> ExportFormat:
+    for format in EXPORT_FORMATS:
+        if path.suffix.lower() == f".{format}" and format not in _OTHER_SUFFIXES:
+            return format
+    remedy = "End it in .xlsx, .tsv, .csv or .jsonl, or give `export` a --format."
+    raise UserError("the name does not tell the format", path, remedy)
+
+
+def _split_name(split: str, format: ExportFormat) -> str:
+    return split + _OTHER_SUFFIXES.get(format, f".{format}")
+
+
+def _folder_files(format: ExportFormat) -> list[str]:
+    """List every file that a folder in this format can have.
+
+    They are replaced together, since a split left from another seed would overlap the new ones.
+    """
+    if format != "parallel":
+        return [_split_name(split, format) for split in SPLITS]
+    names = [f"{level}.{part}.txt" for level in _LEVELS for part in _PARTS] + [_BORROWED]
+    return [str(Path(split, name)) for split in ("", *SPLITS) for name in names]
 
 
 def _exportable(
-    pairs: Sequence[Pair], format: Format, discs: tuple[Paths, Paths] | None, summary: Summary
+    pairs: list[Pair], format: ExportFormat, discs: tuple[Paths, Paths] | None, summary: Summary
 ) -> list[Pair]:
+    """Return the pairs that a format can hold, and count the others in `summary`."""
     if format == "jsonl" or format in _SHEETS:
-        return list(pairs)  # These can say that a pair is rejected, or not yet labelled.
+        return pairs  # These can say that a pair is rejected, or not yet labelled.
     accepted = without_rejected(pairs, summary)
     if format != "parquet":
         require_links(accepted)
-    return publishable(accepted, summary, discs) if format == "jados" else accepted
+    return expressible_pairs(accepted, summary, discs) if format == "jados" else accepted
 
 
 def _write(
-    path: Path, pairs: Sequence[Pair], format: Format, fill: Fill, annotator: str | None
+    path: Path, pairs: Sequence[Pair], format: ExportFormat, fill: Fill, annotator: str | None
 ) -> None:
     match format:
         case "jsonl":
             write_pairs(path, pairs)
         case "parallel":
-            write_parallel(path, pairs)
+            _write_parallel(path, pairs)
         case "parquet":
-            from corpus_builder.exports.parquet import write_parquet
+            from corpus_builder.exports.parquet import write_parquet  # pyarrow is slow to import.
 
             write_parquet(path, map(pair_to_record, pairs))
         case "lexicon":
-            from corpus_builder.exports.lexicon import write_lexicon
-
             write_lexicon(path, pairs)
         case "jados":
-            write_json(path, list(map(to_entry, pairs)))
+            write_json(path, list(map(pair_to_entry, pairs)))
         case _:
             write_sheet(path, pairs, format, fill, annotator)
+
+
+def _write_parallel(folder: Path, pairs: Sequence[Pair]) -> None:
+    """Write a line per pair to `documents.*`, and a line per group of links to `sentences.*`."""
+    documents = [
+        ("".join(pair.source.sentences), "".join(pair.target.sentences), pair.id) for pair in pairs
+    ]
+    sentences = [(*texts, pair.id) for pair, groups in grouped_texts(pairs) for texts in groups]
+    for level, rows in zip(_LEVELS, (documents, sentences), strict=True):
+        for index, part in enumerate(_PARTS):
+            _write_lines(folder / f"{level}.{part}.txt", (row[index] for row in rows))
+    if any(pair.borrowed for pair in pairs):
+        lines = ("\t".join(f"{n}:{id_}" for n, id_ in pair.borrowed or ()) for pair in pairs)
+        _write_lines(folder / _BORROWED, lines)
+
+
+def _write_lines(path: Path, lines: Iterable[str]) -> None:
+    write_text(path, "".join(" ".join(line.splitlines()) + "\n" for line in lines))

@@ -214,7 +214,7 @@ def test_restore_names_each_pair_that_does_not_fit(cli, release, tmp_path):
     pairs[2] = replace(pairs[2], source=replace(pairs[2].source, id="crawled-again"))
     output = cli("restore", bare, *collections(tmp_path, pairs[1:]), "-o", tmp_path / "out").output
     assert "the source is not among the articles:\n    s0-t0" in output
-    assert "the source has other text:\n    s1-t1" in output
+    assert "the source has other text than in the corpus:\n    s1-t1" in output
     assert sorted(splits_in(tmp_path / "out")) == [p.id for p in pairs[2:]]
     strangers = collections(tmp_path, [pair(50)])
     assert "no pair" in cli("restore", bare, *strangers, "-o", tmp_path / "no", status=2).output

@@ -53,5 +53,5 @@ def test_bad_shares(shares):
 
 
 def test_too_few_pairs():
-    with pytest.raises(UserError, match="3 splits need"):
+    with pytest.raises(UserError, match="too few unrelated pairs"):
         split_pairs(numbered(2))

@@ -102,7 +102,7 @@ def test_parallel_splits_are_folders(export, tmp_path):
         ([RAIN], ["corpus.jsonl", "--force"], "also an input"),
         ([RAIN], [".", "--format", "xlsx", "--force"], "is a folder"),
         ([RAIN], ["out", "--format", "jados", "--source", "."], "only one of"),
-        ([RAIN], ["out", "--format", "parquet", "--split", "8/1/1"], "3 splits need"),
+        ([RAIN], ["out", "--format", "parquet", "--split", "8/1/1"], "too few unrelated pairs"),
         ([replace(RAIN, alignment=None)], ["out", "--format", "parallel"], "label-ops"),
     ],
 )

@@ -1,1 +1,1 @@
-"""A corpus to a versioned data set, with or without its text, and back."""
+"""A corpus as a versioned data set that is ready to publish."""

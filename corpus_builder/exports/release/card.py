@@ -1,61 +1,60 @@
 """The data card: a README.md whose header tells `datasets` where the splits are."""
 
+import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from corpus_builder import __version__
-from corpus_builder.exports.release.manifest import CARD, Manifest
-from corpus_builder.files.atomic import write_text
+from corpus_builder.digests import file_checksum
+from corpus_builder.exports.published import public_id
+from corpus_builder.exports.release.history import NextVersion
+from corpus_builder.exports.release.manifest import CARD, CHECKSUMS, Manifest
 from corpus_builder.files.run_folder import RunFolder
 from corpus_builder.records import Pair
+from corpus_builder.settings import SETTINGS
 
-
-@dataclass(frozen=True, slots=True)
-class Changes:
-    """Ids of pairs, as they may be published."""
-
-    added: list[str]
-    changed: list[str]
-    removed: list[str]
-    left_out: Mapping[str, list[str]]
-
-    def __str__(self) -> str:
-        counts = len(self.added), len(self.changed), len(self.removed)
-        return "{:,} added, {:,} changed, {:,} removed".format(*counts)
+_WORDED_SETTINGS = ("brackets", "encoding")
+"""The settings whose values come from a fixed vocabulary. Other words name files or columns."""
 
 
 def write_card(
-    folder: Path,
-    manifest: Manifest,
-    splits: Mapping[str, Sequence[Pair]],
-    changes: Changes,
-    statistics: str,
-    run: RunFolder | None,
-    method: str | None,
+    folder: Path, manifest: Manifest, version: NextVersion, statistics: str, corpus: Path | None
 ) -> None:
+    """Write the card of a release whose other files are complete.
+
+    The card is not in SHA256SUMS, since its authors will edit it. Its header holds a checksum of
+    that file, because `datasets` caches a data set by its folder's name and this header.
+    """
     templates = Environment(
         loader=PackageLoader(__package__, "."),
         undefined=StrictUndefined,
         trim_blocks=True,
         keep_trailing_newline=True,
     )
+
+    def published(ids: Mapping[str, list[str]]) -> Mapping[str, list[str]]:
+        if manifest.with_text:
+            return ids
+        return {heading: list(map(public_id, listed)) for heading, listed in ids.items()}
+
     text = templates.get_template("card.md.jinja").render(
-        name=folder.name,
         tool_version=__version__,
+        data_checksum=file_checksum(folder / CHECKSUMS)[:16],
         manifest=manifest,
-        splits={name: _counts(pairs) for name, pairs in splits.items()},
-        changes=changes,
+        splits={split: _split_facts(pairs) for split, pairs in version.splits.items()},
+        change_counts=version.count_changes(),
+        changes=published(version.changes),
+        left_out=published(version.left_out),
         statistics=statistics,
-        run=run and _run_facts(run, method or run.main_method),
+        run=corpus and _run_facts(corpus),
     )
-    write_text(folder / CARD, text)
+    (folder / CARD).write_text(text, "utf-8", newline="")
 
 
-def _counts(pairs: Sequence[Pair]) -> dict[str, Any]:
+def _split_facts(pairs: Sequence[Pair]) -> dict[str, Any]:
     dates = [date for pair in pairs if (date := pair.target.date or pair.source.date)]
     return {
         "pairs": len(pairs),
@@ -66,20 +65,26 @@ def _counts(pairs: Sequence[Pair]) -> dict[str, Any]:
     }
 
 
-def _run_facts(run: RunFolder, method: str) -> dict[str, Any]:
-    """Files are given by name alone, since their folders tell of the author's machine."""
+def _run_facts(corpus: Path) -> dict[str, Any] | None:
+    """Return what may be published about the run in whose folder a corpus lies, if there is one."""
+    if not (run := RunFolder.of_corpus(corpus)):
+        return None
+    method = corpus.resolve().parent.name
     stages = {"Hard articles": "source", "Simple articles": "target", "Pairs": f"{method}-pairs"}
     stages["Corrections"] = f"{method}-corrections"
-    settings = {
-        name: Path(value).name if isinstance(value, str) and Path(value).is_absolute() else value
-        for name, value in run.record["settings"].items()
-        if value not in (None, [])
-    }
+    settings = {}
+    for name in SETTINGS:
+        value = run.record["settings"].get(name)
+        if isinstance(value, int | float) or (value and name in _WORDED_SETTINGS):
+            settings[name] = value
+        elif value:
+            settings[name] = "set by the authors"
+    for name, number in run.record["versions"].items():
+        settings[name] = re.sub(r"\+.*", "", number)  # What follows a + describes a local build.
     return {
         "method": method,
         "already_paired": run.already_paired,
         "example": run.record.get("example"),
         "stages": {name: found for name, key in stages.items() if (found := run.summary(key))},
         "settings": settings,
-        "versions": run.record["versions"],
     }

@@ -1,67 +1,68 @@
-"""What a release records about itself, so that it can be checked, restored and continued."""
+"""A release's folder, and the manifest by which it is checked, restored and continued."""
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated
+
+import msgspec
 
 from corpus_builder.digests import file_checksum
 from corpus_builder.errors import UserError
-from corpus_builder.exports.splits import SPLITS, Shares
-from corpus_builder.files.atomic import write_text
-from corpus_builder.files.jsonl import json_line, read_json
+from corpus_builder.exports.splits import SPLITS, Splitting
+from corpus_builder.files.jsonl import parse_record, read_json, write_jsonl
+from corpus_builder.files.legacy_exports import upgrade_manifest
 
-FORMAT = 1
 MANIFEST, CHECKSUMS, CARD = "release.json", "SHA256SUMS", "README.md"
 SPLIT_FILES = {split: f"{split}.jsonl" for split in SPLITS}
+RELEASE_FILES = (
+    *(*SPLIT_FILES.values(), MANIFEST, CHECKSUMS, CARD),
+    *("parquet/*.parquet", "statistics/*.csv", "statistics/*.tex", "statistics/*.svg"),
+)
+"""Glob patterns for all files that a release writes."""
+
+_FORMAT = 2
+_AUTHORS_FILES = (".git", ".gitattributes", ".gitignore", ".DS_Store", "LICEN[CS]E*", "CITATION*")
 _REMEDY = "Give a folder that `corpus-builder release` wrote, with its data files unchanged."
 
 
-@dataclass(frozen=True, slots=True)
-class Splitting:
-    """How pairs get their split. A release passes this on to the next."""
-
-    shares: Shares | None = None
-    """None is 80/10/10, with room made for checked pairs."""
-    seed: int = 0
-    by_date: bool = False
-    first_days: dict[str, str] | None = None
-    """By date: the day on which validation and test begin."""
-
-
-@dataclass(frozen=True, slots=True)
-class Entry:
-    """A pair that some version has held. It has no text."""
+@dataclass(slots=True)
+class ManifestEntry:
+    """A pair that some version has held, without any of its text."""
 
     id: str
-    split: str
+    """Its `public_id`, since a later version may be one without text."""
+    split: Annotated[str, msgspec.Meta(pattern=f"^({'|'.join(SPLITS)})$")]
     text: str
-    """A checksum of both articles, which finds the pair again under another id."""
+    """A checksum of both articles' wording, which finds the pair again under another id."""
     content: str
-    """A checksum of what a change to the pair would change."""
+    """A checksum of its ids, titles, dates, sentences and labels, which shows a change."""
     articles: list[str]
-    """Marks of all articles that it has drawn on. They stay reserved for its split."""
+    """The marks of all articles that it has drawn on, which stay reserved for its split."""
     removed: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Manifest:
+    """The content of release.json."""
+
     version: int
     with_text: bool
+    columns: list[str] | None
+    """The other columns that the user named. None means that every column was released."""
     splitting: Splitting
-    entries: list[Entry]
+    entries: list[ManifestEntry]
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:
-    """Write it, and the checksums of all files but the card, which its authors will edit."""
-    names = ("version", "with_text", "splitting", "entries")
-    record = {"format": FORMAT} | {name: getattr(manifest, name) for name in names}
-    write_text(folder / MANIFEST, json_line(record).decode())
-    files = sorted(path for path in folder.rglob("*") if path.is_file() and path != folder / CARD)
+    """Write the manifest, and then the checksums of all files that the folder has so far."""
+    write_jsonl(folder / MANIFEST, [{"format": _FORMAT, **vars(manifest)}])
+    files = sorted(path for path in folder.rglob("*") if path.is_file())
     lines = (f"{file_checksum(path)}  {path.relative_to(folder).as_posix()}\n" for path in files)
-    write_text(folder / CHECKSUMS, "".join(lines))
+    (folder / CHECKSUMS).write_text("".join(lines), "utf-8", newline="")
 
 
 def read_manifest(folder: Path) -> Manifest:
-    """The manifest of a release whose splits are whole."""
+    """Return the manifest of a release, after checking it and the splits against the checksums."""
     needed = [MANIFEST, *SPLIT_FILES.values()]
     for name in *needed, CHECKSUMS:
         if not (folder / name).is_file():
@@ -70,13 +71,28 @@ def read_manifest(folder: Path) -> Manifest:
     for name in needed:
         if f"{file_checksum(folder / name)}  {name}".encode() not in listed:
             raise UserError(f"damaged: it does not match {CHECKSUMS}", folder / name, _REMEDY)
-    record = read_json(folder / MANIFEST)
-    try:
-        if record["format"] > FORMAT:
-            raise UserError("written by a newer release", folder, "Upgrade corpus-builder.")
-        entries = [Entry(**entry) for entry in record["entries"]]
-        shares = record["splitting"].pop("shares")
-        splitting = Splitting(shares and tuple(shares), **record["splitting"])
-        return Manifest(record["version"], record["with_text"], splitting, entries)
-    except (KeyError, TypeError, AttributeError):
-        raise UserError("damaged", folder / MANIFEST, _REMEDY) from None
+    record = upgrade_manifest(read_json(folder / MANIFEST))
+    if isinstance(record, dict) and record.get("format") != _FORMAT:
+        raise UserError("written by a newer release", folder, "Upgrade corpus-builder.")
+    return parse_record(record, Manifest, folder / MANIFEST, _REMEDY)
+
+
+def refuse_inside_release(path: Path) -> None:
+    """Refuse an output that is a release's folder or lies in one, where it would be published."""
+    for folder in path.resolve(), *path.resolve().parents:
+        if (folder / MANIFEST).is_file() and (folder / CHECKSUMS).is_file():
+            problem = f"would be published with the release in {folder}"
+            raise UserError(problem, path, "Choose an output path outside that folder.")
+
+
+def refuse_foreign_files(folder: Path) -> None:
+    """Refuse to release into a folder that holds anything else, which might carry text.
+
+    A git repository, a licence and a citation file may stay.
+    """
+    expected = {path for name in (*RELEASE_FILES, *_AUTHORS_FILES) for path in folder.glob(name)}
+    expected |= {*folder.glob("parquet/"), *folder.glob("statistics/")}
+    present = {*folder.glob("*"), *folder.glob("parquet/*"), *folder.glob("statistics/*")}
+    if foreign := sorted(str(path.relative_to(folder)) for path in present - expected):
+        problem = f"holds files that would be published with the release: {', '.join(foreign[:5])}"
+        raise UserError(problem, folder, "Move them away, or choose a new folder.")

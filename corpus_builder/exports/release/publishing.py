@@ -1,118 +1,132 @@
-"""A corpus to a release: one folder with the splits, a data card, statistics and checksums."""
+"""A corpus written as a release, and a release without text restored."""
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
-from corpus_builder.errors import UserError
+from corpus_builder.errors import UserError, list_of
+from corpus_builder.exports import published, restoring
 from corpus_builder.exports.omissions import drop_pairs, require_links, without_rejected
-from corpus_builder.exports.outlines import public_id
 from corpus_builder.exports.release import manifest as files
-from corpus_builder.exports.release.card import Changes, write_card
-from corpus_builder.exports.release.history import absent_entries, placed_entry, track
-from corpus_builder.exports.release.manifest import Manifest, Splitting
-from corpus_builder.exports.release.placement import Placement
-from corpus_builder.exports.release.records import record_without_text, released_record
-from corpus_builder.exports.splits import SPLITS, Shares
+from corpus_builder.exports.release.card import write_card
+from corpus_builder.exports.release.history import NextVersion
+from corpus_builder.exports.splits import SPLITS, Shares, Splitting
 from corpus_builder.files.atomic import atomic_folder
-from corpus_builder.files.jsonl import write_jsonl
-from corpus_builder.files.run_folder import RunFolder
+from corpus_builder.files.folders import Paths
+from corpus_builder.files.jsonl import read_jsonl, write_jsonl
+from corpus_builder.files.pairs import write_pairs
 from corpus_builder.records import Pair
 from corpus_builder.report.statistics import write_statistics
+from corpus_builder.settings import DEFAULTS, Settings
 from corpus_builder.summary import Summary
-
-_FILES = (
-    *files.SPLIT_FILES.values(),
-    *(files.MANIFEST, files.CHECKSUMS, files.CARD, "parquet/*.parquet", "statistics/*.*"),
-)
 
 
 def write_release(
-    pairs: Sequence[Pair],
+    pairs: Iterable[Pair],
     folder: str | Path,
     *,
     previous: str | Path | None = None,
-    with_text: bool = True,
+    with_text: bool | None = None,
+    keep_columns: Iterable[str] | None = None,
     shares: Shares | None = None,
     seed: int | None = None,
     by_date: bool = False,
     corpus_path: str | Path | None = None,
     force: bool = False,
 ) -> Summary:
-    """Write the folder whole or not at all.
+    """Write pairs as a release: three splits, a data card, statistics and checksums.
 
-    With `previous`, every pair keeps its split, and new ones are split as that version's were.
-    If `corpus_path` lies in a run's folder, the card tells how that run was made.
+    Of the input's other columns, only `keep_columns` are published. With `previous`, every pair
+    keeps its split, and options that are not given are as in that version. A first version has its
+    text unless `with_text` is false. If `corpus_path` lies in a run's folder, the card describes
+    that run.
     """
     from corpus_builder.exports.parquet import write_parquet  # pyarrow is slow to import.
 
+    folder, summary = Path(folder), Summary("release", "pairs")
     before = files.read_manifest(Path(previous)) if previous else None
+    files.refuse_inside_release(folder.resolve().parent)
+    files.refuse_foreign_files(folder)
+    pairs = _releasable(list_of(pairs, Pair, "pairs"), summary)
     splitting = _splitting(before, shares, seed, by_date)
-    earlier = before.entries if before else []
-    summary = Summary("release", "pairs")
-    pairs = _releasable(pairs, summary)
+    if with_text is None:
+        with_text = before.with_text if before else True
+    # A column that was named for a release with text may hold text, so one without drops it.
+    carried = before.columns if before and (with_text or not before.with_text) else None
+    columns = _columns(published.other_columns(pairs), keep_columns, carried or ())
+    to_record = published.record_with_text if with_text else published.record_without_text
+
     inputs = [Path(previous)] if previous else []
-    with atomic_folder(Path(folder), _FILES, "anything" if force else "nothing", inputs) as scratch:
-        tracked = track(pairs, earlier)
-        placement = Placement(tracked, earlier, splitting)
-        released = [(tracked[index], split) for index, split in sorted(placement.split_of.items())]
-        left_out = defaultdict(list)
-        for index, reason in sorted(placement.left_out.items()):
-            left_out[reason].append(pairs[index].id)
-        absent = absent_entries(earlier, (item for item, _ in released))
-        entries = [placed_entry(item, split) for item, split in released]
-        entries += [replace(entry, removed=True) for entry in absent]
-        version = before.version + 1 if before else 1
-        manifest = Manifest(version, with_text, placement.splitting, entries)
-
-        splits = {name: [item.pair for item, its in released if its == name] for name in SPLITS}
-        to_record = released_record if with_text else record_without_text
-        for name, split in splits.items():
-            write_jsonl(scratch / files.SPLIT_FILES[name], map(to_record, split))
-            write_parquet(scratch / "parquet" / f"{name}.parquet", map(to_record, split), with_text)
-        changes = Changes(
-            added=[item.entry.id for item, _ in released if item.added],
-            changed=[item.entry.id for item, _ in released if item.changed and not item.added],
-            removed=[entry.id for entry in absent if not entry.removed],
-            left_out={reason: list(map(public_id, ids)) for reason, ids in left_out.items()},
-        )
-        statistics = write_statistics(splits, scratch / "statistics")
-        corpus = Path(corpus_path) if corpus_path else None
-        run = RunFolder.of_corpus(corpus) if corpus else None
-        method = corpus.resolve().parent.name if corpus and run else None
-        write_card(scratch, manifest, splits, changes, statistics.markdown(), run, method)
+    output = atomic_folder(folder, files.RELEASE_FILES, "anything" if force else "nothing", inputs)
+    with output as scratch:
+        version = NextVersion(pairs, before.entries if before else [], splitting)
+        number = before.version + 1 if before else 1
+        manifest = files.Manifest(number, with_text, columns, version.splitting, version.entries)
+        for split, part in version.splits.items():
+            records = [to_record(pair, columns) for pair in part]
+            write_jsonl(scratch / files.SPLIT_FILES[split], records)
+            write_parquet(scratch / "parquet" / f"{split}.parquet", records, with_text)
+            summary.kept += len(part)
+            checked = sum(pair.checked for pair in part)
+            summary.notes.append(f"{split}: {len(part):,}, {checked:,} checked")
+        statistics = write_statistics(version.splits, scratch / "statistics")
         files.write_manifest(scratch, manifest)
+        corpus = Path(corpus_path) if corpus_path else None
+        write_card(scratch, manifest, version, statistics.markdown(), corpus)
 
-    summary.kept = len(released)
-    for name, split in splits.items():
-        summary.notes.append(f"{name}: {len(split):,}, {sum(p.checked for p in split):,} checked")
-    summary.notes += [f"since version {version - 1}: {changes}"] if before else []
-    drop_pairs(summary, left_out)
-    if with_text:
-        summary.notes.append(
-            "it holds the articles' text; if that is not yours, use --without-text"
-        )
+    if before:
+        summary.notes.append(f"since version {before.version}: {version.count_changes()}")
+    drop_pairs(summary, version.left_out)
+    summary.notes += _notes_on_content(pairs, with_text, columns)
     return summary
 
 
-def _splitting(
-    before: Manifest | None, shares: Shares | None, seed: int | None, by_date: bool
-) -> Splitting:
-    if not before:
-        return Splitting(shares, seed or 0, by_date)
-    splitting = before.splitting
-    if by_date and not splitting.by_date:
-        raise UserError("the previous version was not split by date", remedy="Leave out --by-date.")
-    if shares and splitting.by_date and shares != splitting.shares:
-        raise UserError(
-            "the previous version's dates decide the split", remedy="Leave out --split."
-        )
-    seed = splitting.seed if seed is None else seed
-    return replace(splitting, shares=shares or splitting.shares, seed=seed)
+def restore_release(
+    release: str | Path,
+    folder: str | Path,
+    sources: Paths = (),
+    targets: Paths = (),
+    *,
+    pairs: Paths = (),
+    settings: Settings = DEFAULTS,
+    force: bool = False,
+) -> Summary:
+    """Write a release's splits with their text, from both collections or from a table of `pairs`.
+
+    The summary names each pair that cannot be restored, with the reason.
+    """
+    release, folder, summary = Path(release), Path(folder), Summary("restore", "pairs")
+    if bool(sources) != bool(targets) or bool(sources) == bool(pairs):
+        raise UserError("which articles?", remedy="Give --source and --target, or else --pairs.")
+    manifest = files.read_manifest(release)
+    if manifest.with_text:
+        raise UserError("this release already has its text", release, "Use its splits as they are.")
+    files.refuse_inside_release(folder)
+    names = list(files.SPLIT_FILES.values())
+    splits = [[record for _, record in read_jsonl(release / name, "utf_8")] for name in names]
+    records = [record for split in splits for record in split]
+    passes = {}
+    for side, paths in zip(published.SIDES, (sources, targets), strict=True):
+        if pairs:
+            passes[side] = restoring.table_passes(pairs, side, settings)
+        else:
+            ids = {record[side].get("id", "") for record in records}
+            passes[side] = restoring.collection_passes(paths, ids, settings)
+
+    with atomic_folder(folder, names, "anything" if force else "nothing") as scratch:
+        restored = iter(restoring.restore_pairs(records, passes, summary, manifest.columns))
+        if not summary.kept:
+            remedy = "Give the articles that the release's README.md describes."
+            raise UserError(f"no pair could be restored\n{summary}", release, remedy)
+        for name, split in zip(names, splits, strict=True):
+            write_pairs(scratch / name, filter(None, islice(restored, len(split))))
+    return summary
 
 
 def _releasable(pairs: Sequence[Pair], summary: Summary) -> list[Pair]:
+    """Return the pairs that are not rejected, and refuse them if they cannot make a release."""
     accepted = without_rejected(pairs, summary)
     require_links(accepted)
     if len(accepted) < len(SPLITS):
@@ -122,3 +136,47 @@ def _releasable(pairs: Sequence[Pair], summary: Summary) -> list[Pair]:
     if count > 1:
         raise UserError(f"{count} pairs have the id {id_}", remedy="Give each pair its own id.")
     return accepted
+
+
+def _splitting(
+    before: files.Manifest | None, shares: Shares | None, seed: int | None, by_date: bool
+) -> Splitting:
+    """Combine the options for splitting with those of the previous version."""
+    if shares and 0 in shares:
+        raise UserError("a release has three splits", remedy="Give each a share above 0.")
+    if not before:
+        return Splitting(shares, seed or 0, by_date)
+    splitting = before.splitting
+    if by_date and not splitting.by_date:
+        raise UserError("the previous version was not split by date", remedy="Leave out --by-date.")
+    if shares and splitting.by_date and shares != splitting.shares:
+        problem = "the previous version's dates decide the split"
+        raise UserError(problem, remedy="Leave out --split.")
+    seed = splitting.seed if seed is None else seed
+    return replace(splitting, shares=shares or splitting.shares, seed=seed)
+
+
+def _columns(present: list[str], named: Iterable[str] | None, carried: Iterable[str]) -> list[str]:
+    """Return which of the `present` columns to publish: the `named` ones, or else the `carried`."""
+    if named is None:
+        return [name for name in carried if name in present]
+    columns = sorted(set(list_of(named, str, "keep_columns")))
+    if unknown := [name for name in columns if name not in present]:
+        remedy = f"The corpus's other columns are: {', '.join(present) or 'none'}."
+        raise UserError(f"no pair has the column {unknown[0]!r}", remedy=remedy)
+    return columns
+
+
+def _notes_on_content(pairs: Sequence[Pair], with_text: bool, columns: list[str]) -> Iterator[str]:
+    """Tell the user what the release holds and lacks. No published file names what it lacks."""
+    if columns:
+        yield f"columns published as they are: {', '.join(columns)}"
+    left_out: set[str] = set()
+    for extra in (part.extra for pair in pairs for part in (pair, pair.source, pair.target)):
+        left_out |= extra.keys() - published.published_columns(extra, columns)
+    if left_out:
+        yield f"columns left out: {', '.join(sorted(left_out))}; --keep-column NAME publishes one"
+    if with_text:
+        yield "it holds the articles' text; if that is not yours, use --without-text"
+    elif hidden := sum(published.public_id(pair.id) != pair.id for pair in pairs):
+        yield f"{hidden:,} pairs' ids could hold text, so their checksums are published"

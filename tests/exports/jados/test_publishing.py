@@ -68,7 +68,7 @@ def test_the_file_has_jados_layout_and_no_text(publish, tmp_path):
     output, _ = publish([replace(disc_pair(tmp_path), id="花子", extra={"memo": "花子さん"})])
     text = (tmp_path / "public.json").read_text("utf-8")
     assert not re.search("[ぁ-ヿ一-鿿]", text)
-    assert "keys left out, since they may hold text: id, memo" in output
+    assert "keys left out, since they may hold text: memo" in output
     [entry] = json.loads(text)
     del entry["corpus_builder"]
     assert entry == {
@@ -83,15 +83,15 @@ def test_the_file_has_jados_layout_and_no_text(publish, tmp_path):
 
 
 def with_target(pair, **changes):
-    return replace(pair, id="odd", target=replace(pair.target, **changes))
+    return replace(pair, id="999", target=replace(pair.target, **changes))
 
 
 @pytest.mark.parametrize(
     ("changes", "report"),
     [
-        ({"id": "花子の記事"}, "not a number from the discs:\n    odd (target)"),
-        ({"sentences": ("花子さんです。", "")}, "odd (target sentence 2)"),
-        ({"sentences": ("太郎さんです。", "帰りました。")}, "than in the corpus:\n    odd"),
+        ({"id": "花子の記事"}, "not a number from the discs:\n    999 (target)"),
+        ({"sentences": ("花子さんです。", "")}, "999 (target sentence 2)"),
+        ({"sentences": ("太郎さんです。", "帰りました。")}, "than in the corpus:\n    999"),
     ],
 )
 @pytest.mark.parametrize("with_discs", [False, True])

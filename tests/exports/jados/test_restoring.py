@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from corpus_builder.annotations.reading import read_annotations
 from corpus_builder.errors import UserError
-from corpus_builder.exports.jados.restoring import import_jados
+from corpus_builder.exports.jados import import_jados
 from corpus_builder.files.jsonl import write_json
 from tests.exports.jados.dumps import disc_options, write_dump
 
@@ -126,7 +126,7 @@ def test_all_400_entries_from_dumps_made_to_fit(cli, shared, tmp_path):
     ("entries", "message"),
     [
         ({}, "not a list"),
-        ([ENTRY, 7], 'entry 2: "source" is missing'),
+        ([ENTRY, 7], "entry 2: expected object"),
         ([entry(offsets=(6, 0))], "rising"),
         ([entry(offsets=(0, 6, 9))], "one alignment id and one label"),
         ([ENTRY | {"target": {"id": "Ｓ１", "text": [0]}}], "outside the target's sentences"),

@@ -1,6 +1,6 @@
 import pytest
 
-from corpus_builder.exports.jados.preprocessing import jados_text
+from corpus_builder.exports.disc_texts import jados_text
 
 
 @pytest.mark.parametrize(

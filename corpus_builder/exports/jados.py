@@ -1,0 +1,212 @@
+"""JADOS's layout, which holds article numbers and offsets but no newspaper text."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+from typing import Any, Literal
+
+import msgspec
+
+from corpus_builder.annotations.sheets.cells import target_numbers
+from corpus_builder.errors import UserError
+from corpus_builder.exports.disc_texts import jados_text
+from corpus_builder.exports.omissions import drop_pairs, name_pairs
+from corpus_builder.exports.published import SIDES, other_columns, public_id, record_without_text
+from corpus_builder.exports.restoring import ArticleChecksums, disc_copies, restore_pairs
+from corpus_builder.files.folders import Paths
+from corpus_builder.files.jsonl import parse_record, read_json
+from corpus_builder.files.pairs import pair_to_record
+from corpus_builder.operations import targets_by_source
+from corpus_builder.records import Pair, pair_id
+from corpus_builder.settings import DEFAULTS, Settings
+from corpus_builder.summary import Summary
+
+_FORMAT = 1
+_REMEDY = "Give JADOS's mainichi_v0.0.0.json, or a file from `export --format jados`."
+_ARTICLE_NUMBER = re.compile("[A-Z]?[0-9]{9,14}")
+_WIDEN = {code: code + 0xFEE0 for code in range(0x21, 0x7F)}
+_DETAILS = (
+    *("id", "similarity", "probability", "known", "runners_up", "forward", "backward", "borrowed"),
+    *("link_probabilities", "confidence", "automatic", "checked", "disputed", "labelled_by"),
+)
+"""The keys of a pair's record that an export publishes beside JADOS's own."""
+
+
+class _Article(msgspec.Struct):
+    id: str
+    text: list[int | Literal["title"]]
+    """Where each sentence starts."""
+
+
+class _Annotations(msgspec.Struct):
+    alignment_ids: list[int | str]
+    """The inserted targets, and then the targets of each source sentence."""
+    simplification_labels: list[str]
+
+
+class _Additions(msgspec.Struct):
+    """What our exports add to an entry."""
+
+    source: ArticleChecksums
+    target: ArticleChecksums
+    pair: dict[str, Any]
+
+
+class _Entry(msgspec.Struct):
+    source: _Article
+    target: _Article
+    annotations: _Annotations
+    corpus_builder: dict[str, Any] | None = None
+
+
+def import_jados(
+    path: str | Path, sources: Paths, targets: Paths, settings: Settings = DEFAULTS
+) -> tuple[list[Pair], Summary]:
+    """Restore the pairs of a file in JADOS's layout from the discs.
+
+    The summary names every pair that the discs cannot restore, with the reason.
+    """
+    entries = read_json(Path(path), settings.encoding)
+    if not isinstance(entries, list) or not entries:
+        raise UserError("not a list of pairs in JADOS's layout", path, _REMEDY)
+    records = []
+    for number, entry in enumerate(entries, 1):
+        try:
+            records.append(_entry_to_record(entry))
+        except UserError as error:
+            raise error.at(f"{path}, entry {number}") from None
+
+    summary = Summary("import-jados", "pairs")
+    restored = _restore(records, (sources, targets), summary, settings)
+    relabelled = [
+        pair.id
+        for entry, pair in zip(entries, restored, strict=True)
+        if pair and _labels(pair) != entry["annotations"]["simplification_labels"][1:]
+    ]
+    name_pairs(summary, "kept with a label changed to follow from the links", relabelled)
+    if not summary.kept:
+        remedy = "Give the Mainichi discs of these years as --source, and Maishō's as --target."
+        raise UserError(f"no pair could be restored\n{summary}", path, remedy)
+    return list(filter(None, restored)), summary
+
+
+def expressible_pairs(
+    pairs: Sequence[Pair], summary: Summary, discs: tuple[Paths, Paths] | None
+) -> list[Pair]:
+    """Return the pairs that JADOS's layout can express, and name the others in `summary`.
+
+    With the source and target `discs`, each pair is also restored from them as a test.
+    """
+    kept, failures = [], defaultdict(list)
+    for pair in pairs:
+        if obstacle := _obstacle(pair):
+            reason, place = obstacle
+            failures[reason].append(f"{pair.id} ({place})")
+        else:
+            kept.append(pair)
+    drop_pairs(summary, failures)
+    if discs:
+        records = [_entry_to_record(pair_to_entry(pair)) | {"id": pair.id} for pair in kept]
+        restored = _restore(records, discs, summary, DEFAULTS)
+        kept = [pair for pair, copy in zip(kept, restored, strict=True) if copy]
+    elif kept:
+        summary.notes.append("not checked against the discs; give --source and --target for that")
+    if count := sum(map(_keeps_what_jados_deletes, kept)):
+        summary.notes.append(
+            f"{count:,} of {len(kept):,} keep text that JADOS's own preprocessing deletes, such as"
+            " brackets; import-jados restores them, JADOS's script does not"
+        )
+    if columns := other_columns(kept):
+        summary.notes.append(f"keys left out, since they may hold text: {', '.join(columns)}")
+    return kept
+
+
+def pair_to_entry(pair: Pair) -> dict[str, Any]:
+    """Return one of the `expressible_pairs` in JADOS's layout."""
+    record = pair_to_record(replace(pair, extra={})) | record_without_text(pair, ())
+    for candidate in record.get("runners_up", ()):
+        candidate["id"] = public_id(candidate["id"])
+    source, target = record["source"], record["target"]
+    targets = [list(pair.inserted), *targets_by_source(pair.links, len(pair.source.sentences))]
+    slots = [slot[0] if len(slot) == 1 else ",".join(map(str, slot)) for slot in targets]
+    date = pair.source.date or pair.target.date
+    return {
+        "year": date and date.year,
+        "source": {"id": source["id"].translate(_WIDEN), "text": ["title", *source["offsets"]]},
+        "target": {"id": target["id"].translate(_WIDEN), "text": target["offsets"]},
+        "annotations": {"alignment_ids": slots, "simplification_labels": ["I", *_labels(pair)]},
+        "corpus_builder": {
+            "format": _FORMAT,
+            "source": source["checksums"],
+            "target": target["checksums"],
+            "pair": {key: record[key] for key in _DETAILS if key in record},
+        },
+    }
+
+
+def _entry_to_record(value: object) -> dict[str, Any]:
+    """Check an entry, and return it as a pair's record without text."""
+    entry = parse_record(value, _Entry, remedy=_REMEDY)
+    record: dict[str, Any] = {"checked": True}
+    if additions := entry.corpus_builder:
+        if additions.get("format") != _FORMAT:
+            raise UserError("written by a newer release", remedy="Upgrade corpus-builder.")
+        record = dict(parse_record(additions, _Additions).pair)
+    for side, article in zip(SIDES, (entry.source, entry.target), strict=True):
+        offsets = [offset for offset in article.text if offset != "title"]
+        if any(start >= end for start, end in pairwise([-1, *offsets])):
+            raise UserError(f'the "text" of the {side} is not a rising list of offsets')
+        number = unicodedata.normalize("NFKC", article.id).strip()
+        checksums = additions[side] if additions else None
+        record[side] = {"id": number, "offsets": offsets, "checksums": checksums}
+
+    slots, labels = entry.annotations.alignment_ids, entry.annotations.simplification_labels
+    if not len(slots) == len(labels) == len(record["source"]["offsets"]) + 1:
+        raise UserError("the title and each source sentence need one alignment id and one label")
+    targets = []
+    for slot in slots:
+        try:
+            targets.append(target_numbers(slot, len(record["target"]["offsets"])))
+        except UserError as error:
+            raise UserError(f"the alignment id {str(slot)[:30]!r} {error.problem}") from None
+    inserted, *linked = targets
+    links = [[source, target] for source, listed in enumerate(linked, 1) for target in listed]
+    id_ = record.get("id") or pair_id(record["source"]["id"], record["target"]["id"])
+    return record | {"id": str(id_), "links": links, "inserted": inserted}
+
+
+def _restore(
+    records: list[dict[str, Any]], discs: tuple[Paths, Paths], summary: Summary, settings: Settings
+) -> list[Pair | None]:
+    """Return a pair for each record that the discs can restore, and None for each other."""
+    passes = {
+        side: [disc_copies(paths, {record[side]["id"] for record in records}, settings)]
+        for side, paths in zip(SIDES, discs, strict=True)
+    }
+    return restore_pairs(records, passes, summary, where="on the discs")
+
+
+def _obstacle(pair: Pair) -> tuple[str, str] | None:
+    """Return why article numbers and offsets cannot express a pair, and where, if that is so."""
+    for side, document in ("source", pair.source), ("target", pair.target):
+        if not _ARTICLE_NUMBER.fullmatch(document.id or ""):
+            return "an article's id is not a number from the discs", side
+        for number, sentence in enumerate(document.sentences, 1):
+            if not sentence or sentence != sentence.strip() or "\n" in sentence:
+                reason = "a sentence is empty, or has a line break or white space at an end"
+                return reason, f"{side} sentence {number}"
+    return None
+
+
+def _labels(pair: Pair) -> list[str]:
+    """Return JADOS's letter for the operation of each source sentence."""
+    return [operation[0].upper() for operation in pair.operations]
+
+
+def _keeps_what_jados_deletes(pair: Pair) -> bool:
+    texts = ("".join(document.sentences) for document in (pair.source, pair.target))
+    return any(jados_text(text) != text for text in texts)

@@ -1,1 +1,0 @@
-"""JADOS's layout: a corpus as article numbers and offsets, without its text."""

@@ -1,0 +1,132 @@
+"""What is published of a pair, with or without its text.
+
+Everything is listed here or named by the user. A field that is added to pairs elsewhere stays
+unpublished until it is added here too.
+"""
+
+import re
+from collections.abc import Collection, Iterable, Mapping
+from itertools import accumulate
+from typing import Any
+
+from corpus_builder.digests import checksum
+from corpus_builder.files.pairs import pair_to_record
+from corpus_builder.records import Document, Pair
+
+SIDES = ("source", "target")
+_RELEASED_KEYS = {
+    *("id", "similarity", "probability", "known", "complete", "source", "target", "links"),
+    *("link_probabilities", "confidence", "inserted", "operations", "borrowed"),
+    *("checked", "disputed"),
+}
+_RELEASED_ARTICLE_KEYS = ("id", "date", "title", "sentences")
+
+# Any other word might be part of a headline, a name, a path or a password.
+_NEUTRAL_WORDS = (
+    "pair|id|doc|articles?|news|easy|web|index|html?|www|ja|jp|co|or|com|org|net"
+    "|example|nhk|mainichi|asahi|yomiuri|wikinews|wikipedia"
+)
+_PART = f"(?:[A-Za-z]?[0-9]{{1,14}}[a-z]?|(?:{_NEUTRAL_WORDS})[0-9]{{0,14}})"
+_PLAIN_ID = re.compile(
+    f"{_PART}(?:[-_]{_PART}){{0,7}}"
+    f"|https?://(?=[a-z])(?:{_PART}[-_./]){{1,15}}{_PART}/?"
+    "|sha256:[0-9a-f]{12}"
+)
+_BARE_URL = re.compile(r"https?://[\w./-]+", re.ASCII)
+"""A web address with no password, query or percent-encoding."""
+
+
+def public_id(name: str) -> str:
+    """Return an id or URL as it may be published without text: as it is, or as its checksum.
+
+    It stays readable only if it consists of numbers, each with at most a letter at either end, and
+    of a few neutral words.
+    """
+    return name if _PLAIN_ID.fullmatch(name) else f"sha256:{checksum(name)}"
+
+
+def other_columns(pairs: Iterable[Pair]) -> list[str]:
+    """List the names of the input's other columns, whether of the pairs or of their articles."""
+    extras = (part.extra for pair in pairs for part in (pair, pair.source, pair.target))
+    return sorted({name for extra in extras for name in extra})
+
+
+def published_columns(extra: Mapping[str, Any], named: Collection[str]) -> dict[str, Any]:
+    """Return those of a pair's or an article's other columns that a release with text has.
+
+    These are the `named` ones, and a `url` that `public_id` leaves readable.
+    """
+    return {
+        name: value
+        for name, value in extra.items()
+        if name in named or (name == "url" and public_id(str(value)) == value)
+    }
+
+
+def record_with_text(pair: Pair, columns: Collection[str]) -> dict[str, Any]:
+    """Return a pair as a release with text holds it, with the named `columns`."""
+    record = _listed_keys(pair)
+    for side in SIDES:
+        article = {key: record[side][key] for key in _RELEASED_ARTICLE_KEYS if key in record[side]}
+        record[side] = article | published_columns(getattr(pair, side).extra, columns)
+    return record | published_columns(pair.extra, columns)
+
+
+def record_without_text(pair: Pair, columns: Collection[str]) -> dict[str, Any]:
+    """Return a pair with offsets and checksums in place of its text, with the named `columns`."""
+    record = _listed_keys(pair) | {"id": public_id(pair.id)}
+    for side in SIDES:
+        record[side] = _article_without_text(getattr(pair, side), columns)
+    if pair.borrowed:
+        record["borrowed"] = [(target, public_id(article)) for target, article in pair.borrowed]
+    record |= _columns_without_text(pair.extra, columns)
+    return record | {"checksums": {"extra": checksum(published_columns(pair.extra, columns))}}
+
+
+def sentence_checksum(sentence: str) -> str:
+    """Return six hex digits, which find a sentence in its article but are too few to reveal it."""
+    return checksum(sentence)[:6]
+
+
+def text_checksum(text: str) -> str:
+    """Return the checksum that finds an article under any id, however its text is divided."""
+    return checksum("".join(text.split()))
+
+
+def _listed_keys(pair: Pair) -> dict[str, Any]:
+    """Return the keys of a pair's record that every release has, with both articles still whole."""
+    record = {key: value for key, value in pair_to_record(pair).items() if key in _RELEASED_KEYS}
+    if pair.model_labelled:
+        record["labelled_by"] = "model"
+    return record
+
+
+def _article_without_text(document: Document, columns: Collection[str]) -> dict[str, Any]:
+    """Return what finds an article again. Offsets count in its sentences, joined without gaps."""
+    names = {"id": document.id and public_id(document.id), "date": document.date}
+    return {
+        **{key: str(value) for key, value in names.items() if value is not None},
+        **_columns_without_text(document.extra, columns),
+        "offsets": list(accumulate(map(len, document.sentences), initial=0))[:-1],
+        "checksums": {
+            "title": checksum(document.title),
+            "sentences": checksum(document.sentences),
+            "each_sentence": [(len(text), sentence_checksum(text)) for text in document.sentences],
+            "text": text_checksum("".join(document.sentences)),
+            "extra": checksum(published_columns(document.extra, columns)),
+        },
+    }
+
+
+def _columns_without_text(extra: Mapping[str, Any], named: Collection[str]) -> dict[str, Any]:
+    """Return the named columns and the `url`, with checksums for URLs that may reveal too much.
+
+    By naming a column, the user vouches for the words in its URLs, but not for what they may hide.
+    """
+    columns = published_columns(extra, named)
+    for name, value in columns.items():
+        if "://" in str(value) and not _BARE_URL.fullmatch(str(value)):
+            columns[name] = public_id(str(value))
+    if extra.get("url") is not None:
+        columns["url"] = str(columns.get("url", public_id(str(extra["url"]))))
+    return columns

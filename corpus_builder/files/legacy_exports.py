@@ -1,0 +1,53 @@
+"""Releases of format 1, which corpus-builder 0.2.0 wrote, upgraded in memory."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from corpus_builder.digests import checksum
+from corpus_builder.records import Pair
+
+_EXACT = "exact:"
+"""This marks a checksum of a pair's exact text. Format 2 has one of its normalised wording."""
+_WIDTH_SHIFT = ord("０") - ord("0")
+
+
+def upgrade_manifest(record: Any) -> Any:
+    """Return the content of a release.json in format 2. Format 1 released every column."""
+    match record:
+        case {"format": 1, "entries": list(entries)}:
+            for entry in entries:
+                if isinstance(entry, dict) and isinstance(entry.get("text"), str):
+                    entry["text"] = _EXACT + entry["text"]
+            return record | {"format": 2, "columns": None}
+    return record
+
+
+def renewed_text_checksums(
+    stored: Iterable[str], pairs: Iterable[Pair], current: Iterable[str]
+) -> dict[str, str]:
+    """Map each `stored` text checksum of format 1 to the `current` one of the pair that it is of.
+
+    The user may have changed character widths since, so each pair is tried in the usual others.
+    """
+    wanted = {value for value in stored if value.startswith(_EXACT)}
+    renewed: dict[str, str] = {}
+    for pair, new in zip(pairs, current, strict=True):
+        if len(renewed) == len(wanted):
+            break
+        sides = [_in_each_width("".join(side.sentences)) for side in (pair.source, pair.target)]
+        for texts in zip(*sides, strict=True):
+            if (old := _EXACT + checksum(texts)) in wanted:
+                renewed[old] = new
+                break
+    return renewed
+
+
+def _in_each_width(text: str) -> Iterator[str]:
+    """Yield a text as it is, and then with digits, letters or all of ASCII in the other width."""
+    yield text
+    for narrow, wide in ("0-9", "０-９"), ("0-9A-Za-z", "０-９Ａ-Ｚａ-ｚ"), ("!-~", "！-～"):
+        yield re.sub(f"[{narrow}]", lambda match: chr(ord(match[0]) + _WIDTH_SHIFT), text)
+        yield re.sub(f"[{wide}]", lambda match: chr(ord(match[0]) - _WIDTH_SHIFT), text)
+    yield unicodedata.normalize("NFKC", text)
