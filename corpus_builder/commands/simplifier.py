@@ -1,7 +1,6 @@
-"""The `simplifier` commands. PyTorch is imported only when one of them runs."""
+"""The `simplifier` commands. Each imports PyTorch only when it runs, so --help needs no extra."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,27 +8,22 @@ from typing import Any
 
 import click
 
-from corpus_builder.commands.options import (
-    INPUT,
-    INPUT_FILE,
-    GuardedGroup,
-    Input,
-    force_option,
-    json_option,
-    output_option,
-    setting_options,
-    show_summary,
-)
-from corpus_builder.errors import UserError
+from corpus_builder.commands import options as shared
+from corpus_builder.errors import UserError, placed_at
+from corpus_builder.files.guard import SIMPLIFIER_FILES
+from corpus_builder.files.jsonl import json_text
 from corpus_builder.settings import Settings
 from corpus_builder.summary import Summary
 
 _POSITIVE = click.FloatRange(min=0, min_open=True)
-_MODEL = Input(path_type=Path)
+_MODEL = shared.Input(path_type=Path)
+_MODEL_FOLDER = shared.Output("results", holds=SIMPLIFIER_FILES)
 _model_argument = click.argument("folder", metavar="MODEL", type=_MODEL)
-_pairs_argument = click.argument("paths", metavar="PAIRS...", type=INPUT, nargs=-1, required=True)
+_pairs_argument = click.argument(
+    "paths", metavar="PAIRS...", type=shared.INPUT, nargs=-1, required=True
+)
 _file_argument = click.argument(
-    "path", metavar="FILE", type=Input(exists=True, dir_okay=False, allow_dash=True)
+    "path", metavar="FILE", type=shared.Input(exists=True, dir_okay=False, allow_dash=True)
 )
 _level_option = click.option(
     "--level",
@@ -56,7 +50,7 @@ _rewrite_all_option = click.option(
 )
 
 
-@click.group(cls=GuardedGroup)
+@click.group(cls=shared.GuardedGroup)
 def simplifier() -> None:
     """Train and use a simplifier with continuous difficulty control.
 
@@ -71,7 +65,7 @@ def simplifier() -> None:
 
 @simplifier.command()
 @_pairs_argument
-@output_option
+@click.option("-o", "--output", type=_MODEL_FOLDER, required=True, help="The folder to write.")
 @click.option("--minutes", type=_POSITIVE, help="Time to train for.  [default: 20 for small]")
 @click.option("--steps", type=click.IntRange(min=1), help="Steps to train for, reproducibly.")
 @click.option("--preset", type=click.Choice(["small", "paper"]), default="small", show_default=True)
@@ -84,13 +78,17 @@ def simplifier() -> None:
 @click.option(
     "--only", type=click.Choice(["autoencoding", "simplification"]), help="Run one stage alone."
 )
-@click.option("--sentences", type=INPUT_FILE, help="More text to autoencode, a sentence per line.")
-@click.option("--validation", type=INPUT_FILE, help="Validate on this, not on a part of PAIRS.")
+@click.option(
+    "--sentences", type=shared.INPUT_FILE, help="More text to autoencode, a sentence per line."
+)
+@click.option(
+    "--validation", type=shared.INPUT_FILE, help="Validate on this, not on a part of PAIRS."
+)
 @click.option("--no-test", is_flag=True, help="Hold nothing out for `evaluate`.")
 @click.option("--seed", type=click.IntRange(0, 2**32), default=0, show_default=True)
 @click.option("--cores", type=click.IntRange(min=1), help="Threads to use.  [default: all cores]")
-@force_option
-@setting_options("encoding")
+@shared.force_option
+@shared.setting_options("encoding")
 def train(
     paths: tuple[Path, ...],
     output: Path,
@@ -118,11 +116,11 @@ def train(
     if sentences:
         lines = map(str.strip, library.read_sentences(sentences, settings.encoding))
         examples += map(library.Example, filter(None, lines))
-    checks = library.read_examples(validation, encoding=settings.encoding) if validation else []
-    show_summary(summary)
+    held_out = library.read_examples(validation, encoding=settings.encoding) if validation else []
+    shared.show_summary(summary)
     log = partial(click.echo, err=True)
     model = library.train(
-        examples, output, recipe, validation=checks, force=force, cores=cores, log=log
+        examples, output, recipe, validation=held_out, force=force, cores=cores, log=log
     )
     log(f"wrote {output}: {model.levels}")
 
@@ -130,7 +128,7 @@ def train(
 @simplifier.command()
 @_model_argument
 @_file_argument
-@setting_options("encoding")
+@shared.setting_options("encoding")
 def difficulty(folder: Path, path: str, settings: Settings) -> None:
     """Print the level of each line of FILE (- for standard input). Higher is harder.
 
@@ -140,8 +138,8 @@ def difficulty(folder: Path, path: str, settings: Settings) -> None:
     """
     from corpus_builder.simplifier import load_model
 
-    with _sentences(path, settings) as sentences:
-        _print(f"{level:.4f}" for level in load_model(folder).difficulty(sentences))
+    texts = _read_texts(path, settings)
+    _print(f"{level:.4f}" for level in load_model(folder).difficulty(texts))
 
 
 @simplifier.command()
@@ -153,7 +151,7 @@ def difficulty(folder: Path, path: str, settings: Settings) -> None:
 @_risk_option
 @_rewrite_all_option
 @_beam_option
-@setting_options("encoding")
+@shared.setting_options("encoding")
 def simplify(folder: Path, path: str, show_edits: bool, settings: Settings, **options: Any) -> None:
     """Print each line of FILE (- for standard input) simplified to a level.
 
@@ -166,9 +164,9 @@ def simplify(folder: Path, path: str, show_edits: bool, settings: Settings, **op
     """
     from corpus_builder.simplifier import load_model
 
-    with _sentences(path, settings) as sentences:
-        for revision in load_model(folder).revise(sentences, **options):
-            _print([revision.text, *(f"  {edit}" for edit in revision.edits if show_edits)])
+    texts = _read_texts(path, settings)
+    for revision in load_model(folder).revise(texts, **options):
+        _print([revision.text, *(f"  {edit}" for edit in revision.edits if show_edits)])
 
 
 @simplifier.command()
@@ -193,19 +191,15 @@ def sweep(folder: Path, sentence: str, steps: int, beam: int) -> None:
 @_model_argument
 @_pairs_argument
 @click.option(
-    "--baseline",
-    "baselines",
-    type=_MODEL,
-    multiple=True,
-    help="Another model. May be repeated.",
+    "--baseline", "baselines", type=_MODEL, multiple=True, help="Another model. May be repeated."
 )
 @_level_option
 @_risk_option
 @_rewrite_all_option
 @_beam_option
 @click.option("--include-seen", is_flag=True, help="Also score what a model was trained on.")
-@json_option
-@setting_options("encoding")
+@shared.json_option
+@shared.setting_options("encoding")
 def evaluate(
     folder: Path,
     paths: tuple[Path, ...],
@@ -224,7 +218,6 @@ def evaluate(
       corpus-builder simplifier evaluate model test.tsv --baseline token-model
     """
     from corpus_builder import simplifier as library
-    from corpus_builder.files.jsonl import json_text
     from corpus_builder.simplifier.evaluation.tables import evaluation_text
 
     model = library.load_model(folder)
@@ -235,19 +228,20 @@ def evaluate(
     click.echo(json_text(result.to_record()).rstrip() if as_json else evaluation_text(result))
 
 
-@contextmanager
-def _sentences(path: str, settings: Settings) -> Iterator[list[str]]:
-    """The texts of a file or pipe. Errors about them name it."""
+def _read_texts(path: str, settings: Settings) -> list[str]:
+    """Return the texts of a file or a pipe. An error about them names it."""
     from corpus_builder.simplifier import read_sentences
+    from corpus_builder.simplifier.model import checked_texts
 
-    with click.open_file(path, "rb") as file, TemporaryDirectory() as folder:
+    with click.open_file(path, "rb") as file, TemporaryDirectory() as folder, placed_at(path):
         # A pipe can be read only once, and its format and encoding are found by reading.
-        (copy := Path(folder, Path(path).name)).write_bytes(file.read())
+        copy = Path(folder, Path(path).name)
+        copy.write_bytes(file.read())
         try:
-            yield read_sentences(copy, settings.encoding)
+            return checked_texts(read_sentences(copy, settings.encoding))
         except UserError as error:
-            place = path if error.problem.startswith("line ") else error.place
-            raise UserError(error.problem, place.replace(str(copy), path), error.remedy) from None
+            place = error.place.replace(str(copy), path)
+            raise UserError(error.problem, place, error.remedy) from None
 
 
 def _print(lines: Iterable[str]) -> None:

@@ -1,4 +1,4 @@
-"""Refitting the refined method."""
+"""The `train` command, which refits the refined method."""
 
 from pathlib import Path
 
@@ -6,11 +6,12 @@ import click
 
 from corpus_builder.commands import options as shared
 from corpus_builder.errors import UserError
-from corpus_builder.settings import (
-    PAIR_SETTINGS,
-    TOKENISE_SETTINGS,
-    Settings,
-)
+from corpus_builder.evaluation.cross_validation import cross_validate
+from corpus_builder.files.jsonl import json_text
+from corpus_builder.refined.model import save_model
+from corpus_builder.refined.training.rewrites import read_rewrites
+from corpus_builder.refined.training.trainer import Trainer
+from corpus_builder.settings import PAIR_SETTINGS, TOKENISE_SETTINGS, Settings
 
 
 @click.command(cls=shared.GuardedCommand)
@@ -60,12 +61,6 @@ def train(
       corpus-builder train annotations/ --source mainichi/ --target maisho/ -o model.json
       corpus-builder train --known-pairs known.csv --source hard/ --target easy/ -o model.json
     """
-    from corpus_builder.evaluation.cross_validation import cross_validate
-    from corpus_builder.files.jsonl import json_text
-    from corpus_builder.refined.model import save_model
-    from corpus_builder.refined.training.rewrites import read_rewrites
-    from corpus_builder.refined.training.trainer import Trainer
-
     if settings.known_pairs and not sources:
         raise UserError("known pairs need their articles", remedy="Give --source and --target.")
     rewrites = [

@@ -22,7 +22,7 @@ _KINDS = {
     "summary": ("a summary", r'\{\s+"stage":'),
     "evaluation": ("an evaluation", r"(?is)(?!\{\S).*(agreement|precision)"),
 }
-_SIMPLIFIER_FILES = ("simplifier.json", "tokenizer.json", "model.safetensors", "edits.json")
+SIMPLIFIER_FILES = ("simplifier.json", "tokenizer.json", "model.safetensors", "edits.json")
 # Results are plain UTF-8. Spreadsheet programs write archives, other encodings or byte order marks.
 _SAVED_BY_A_SPREADSHEET = re.compile("PK\x03\x04|\ufeff|[^{\n]*(?:\ufffd|判定)")
 # Records are searched, not parsed, so that one in another encoding or cut short counts too.
@@ -95,7 +95,7 @@ def _objection(path: Path, replaces: Replaces) -> str | None:
     with path.open(encoding="utf-8", errors="replace") as file:
         start = file.read(4000)
     kind = next((kind for kind, (_, pattern) in _KINDS.items() if re.match(pattern, start)), None)
-    if path.name in _SIMPLIFIER_FILES and path.with_name(_SIMPLIFIER_FILES[0]).exists():
+    if path.name in SIMPLIFIER_FILES and path.with_name(SIMPLIFIER_FILES[0]).exists():
         return "is a model's file"
     if kind == "model":
         return None if replaces == "model" else "is a model"

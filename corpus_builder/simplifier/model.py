@@ -16,7 +16,7 @@ from tokenizers import Tokenizer
 
 from corpus_builder.errors import UserError, list_of
 from corpus_builder.files.atomic import atomic_folder
-from corpus_builder.files.guard import check_output_folder
+from corpus_builder.files.guard import SIMPLIFIER_FILES, check_output_folder
 from corpus_builder.files.jsonl import parse_record, read_json, write_json
 from corpus_builder.files.legacy_training import upgrade_simplifier
 from corpus_builder.linking.edits import Phrase, Support
@@ -33,9 +33,7 @@ from corpus_builder.simplifier.vocabulary import MAX_TOKENS, Marks, Vocabulary
 
 BEAM = 4
 _FORMAT = 2
-_DESCRIPTION, _TOKENIZER = "simplifier.json", "tokenizer.json"
-_TENSORS, _EDITS = "model.safetensors", "edits.json"
-_FILES = _DESCRIPTION, _TOKENIZER, _TENSORS, _EDITS
+_DESCRIPTION, _TOKENIZER, _TENSORS, _EDITS = SIMPLIFIER_FILES
 
 Level = float | str | Iterable[float] | None
 """One level for all texts, as a number or a CEFR name; one for each; or the model's default."""
@@ -230,7 +228,7 @@ def check_model_folder(folder: Path, force: bool) -> None:
     """Refuse a folder to save in, unless it is new or empty, or is a model and `force` is set."""
     if folder.is_dir() and any(folder.iterdir()) and not (folder / _DESCRIPTION).is_file():
         raise UserError("exists and is not a model", folder, "Choose a new or empty folder.")
-    check_output_folder(folder, _FILES, "anything" if force else "nothing")
+    check_output_folder(folder, SIMPLIFIER_FILES, "anything" if force else "nothing")
 
 
 def save_simplifier(model: Simplifier, folder: str | Path, force: bool = False) -> None:
@@ -252,7 +250,7 @@ def save_simplifier(model: Simplifier, folder: str | Path, force: bool = False) 
     tensors = {name: tensor.contiguous() for name, tensor in network.state_dict().items()}
     tensors["estimator"] = torch.tensor(model.estimator.weights)
     tensors["seen"] = torch.tensor(sorted(model.seen), dtype=torch.int64)
-    with atomic_folder(folder, _FILES, "anything" if force else "nothing") as scratch:
+    with atomic_folder(folder, SIMPLIFIER_FILES, "anything" if force else "nothing") as scratch:
         write_json(scratch / _DESCRIPTION, msgspec.to_builtins(description, str_keys=True))
         (scratch / _TOKENIZER).write_text(model.vocabulary.tokenizer.to_str(), "utf-8")
         (scratch / _TENSORS).write_bytes(save(tensors))

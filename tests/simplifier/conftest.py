@@ -48,14 +48,30 @@ def pairs_file(toy_pairs, write_rows):
 
 
 @pytest.fixture(scope="session")
-def trained(pairs_file, tmp_path_factory):
-    """The folder of a model that a narrow version of the default preset trained on `pairs_file`."""
-    from corpus_builder.simplifier import PRESETS, Recipe, read_examples, train
+def narrow():
+    """A narrow version of the default preset, which learns the toy language in a few seconds."""
+    from corpus_builder.simplifier import PRESETS
 
     small = PRESETS["small"]
     shape = replace(small.shape, layers=1, width=64, feed_forward=64)
     stage = replace(small.simplification, batch_size=32, learning_rate=5e-3, warmup_steps=20)
-    recipe = Recipe(replace(small, shape=shape, simplification=stage), steps=200)
+    return replace(small, shape=shape, autoencoding=stage, simplification=stage)
+
+
+@pytest.fixture(autouse=True)
+def commands_train_narrow_models(narrow, monkeypatch):
+    """The default `Recipe()`, which the example of the docs trains, keeps its real size."""
+    from corpus_builder.simplifier import PRESETS
+
+    monkeypatch.setitem(PRESETS, "small", narrow)
+
+
+@pytest.fixture(scope="session")
+def trained(narrow, pairs_file, tmp_path_factory):
+    """The folder of a narrow model that was trained on `pairs_file`."""
+    from corpus_builder.simplifier import Recipe, read_examples, train
+
+    recipe = Recipe(narrow, steps=200)
     folder = tmp_path_factory.mktemp("trained") / "model"
     train(read_examples(pairs_file), folder, recipe, cores=1)
     return folder

@@ -4,14 +4,17 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from click.testing import CliRunner
 
 pytest.importorskip("torch", reason="needs the simplifier extra")
 
 from corpus_builder.commands import main
-from corpus_builder.simplifier import Example, load_model
+from corpus_builder.errors import UserError
+from corpus_builder.simplifier import PRESETS, Example, Simplifier, load_model, save_model
 from corpus_builder.simplifier.examples import split_examples
+from tests.samples import ROOT
 
 
 @pytest.fixture(scope="module")
@@ -73,6 +76,46 @@ def test_without_a_table_a_draft_below_the_floor_gives_way(trained, unseen):
     strict = replace(model, floor=0.0)
     assert strict.simplify(hard) == hard
     assert strict.simplify(hard, rewrite_all=True) == model.simplify(hard)
+
+
+def test_a_model_of_0_1_0_can_be_saved_again(tmp_path):
+    old, texts = load_model(ROOT / "tests/released/0.1.0/simplifier"), ["台風が接近した。"]
+    save_model(old, tmp_path)
+    saved = load_model(tmp_path)
+    assert (saved.table, saved.levels, saved.training) == (None, old.levels, old.training)
+    assert saved.revise(texts, rewrite_all=True) == old.revise(texts, rewrite_all=True)
+
+
+def test_the_files_of_0_2_0_are_written_again_as_they_were(tmp_path):
+    stored = ROOT / "tests/released/0.2.0/simplifier"
+    save_model(load_model(stored), tmp_path)
+    for name in "edits.json", "model.safetensors":
+        assert (tmp_path / name).read_bytes() == (stored / name).read_bytes()
+    old, new = (json.loads((path / "simplifier.json").read_bytes()) for path in (stored, tmp_path))
+    assert new == old | {"has_edit_table": True}
+
+
+@pytest.mark.parametrize("kind", [iter, lambda items: pd.Series(items, index=[7, 3])])
+def test_texts_and_levels_may_be_any_iterable(trained, unseen, kind):
+    model, texts, levels = load_model(trained), unseen[0][:2], [0.7, 2.0]
+    assert model.simplify(kind(texts), kind(levels)) == [unseen[1][0], texts[1]]
+    assert model.difficulty(kind(texts)) == model.difficulty(texts)
+    assert model.estimate(kind(texts)) == model.estimate(texts)
+
+
+@pytest.mark.parametrize("texts", ["本。", ["本。", None], 3])
+def test_what_is_no_list_of_texts_is_refused(trained, texts):
+    with pytest.raises(UserError, match="iterable, of str"):
+        load_model(trained).simplify(texts)
+
+
+def test_the_options_have_the_librarys_defaults_and_choices():
+    """The commands must state them again, since --help cannot import PyTorch."""
+    commands = main.get_command(None, "simplifier").commands
+    options = {option.name: option for name in commands for option in commands[name].params}
+    for name in "risk", "beam":
+        assert options[name].default == Simplifier.revise.__kwdefaults__[name]
+    assert list(options["preset"].type.choices) == list(PRESETS)
 
 
 def test_a_whole_document_is_simplified_like_its_sentences(run, unseen):
@@ -179,6 +222,7 @@ def test_evaluating_on_training_data_is_refused(cli, trained, toy_pairs, write_r
 def test_bad_requests_are_refused(cli, trained, write_rows, line, options, message):
     result = cli("simplifier", "simplify", trained, write_rows([[line]]), *options, status=2)
     assert message in result.stderr and not result.stdout
+    assert ("rows.tsv" in result.stderr) == (not options)  # A bad option is no fault of the file.
 
 
 @pytest.mark.parametrize(
@@ -197,7 +241,7 @@ def test_a_damaged_or_newer_model_is_refused(cli, trained, tmp_path, name, conte
 
 
 def test_the_python_example_of_the_docs_runs(pairs_file, tmp_path, monkeypatch):
-    page = (Path(__file__).parents[2] / "docs/simplifier.md").read_text("utf-8")
+    page = (ROOT / "docs/simplifier.md").read_text("utf-8")
     [example] = re.findall(r"(?s)```python\n(.*?)```", page)
     monkeypatch.chdir(tmp_path)
     Path("pairs.tsv").write_bytes(b"".join(pairs_file.read_bytes().splitlines(True)[:30]))

@@ -22,7 +22,7 @@ TINY = replace(SMALL, shape=replace(SMALL.shape, layers=1, width=32, feed_forwar
 
 @pytest.fixture(scope="module")
 def examples(toy_pairs):
-    return [Example(*pair) for pair in toy_pairs[:100]]
+    return [Example(*pair) for pair in toy_pairs[:40]]
 
 
 def same_weights(first, second):
@@ -69,23 +69,35 @@ def test_given_labels_set_the_scale(cli, toy_pairs, write_rows, tmp_path):
     assert easy < model.level("b1") < hard
 
 
-def test_the_paper_preset_trains_the_encoder_that_it_is_given(toy_pairs, write_rows, tmp_path):
+def save_tiny_bert(folder, toy_pairs, dtype=torch.float32):
+    """Save an encoder that reads the toy language letter by letter, and return it with a recipe."""
     from transformers import BertConfig, BertModel, BertTokenizerFast
 
     letters = sorted({letter for pair in toy_pairs for letter in "".join(pair)})
     tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters, *("##" + x for x in letters)]
-    (tmp_path / "vocab.txt").write_text("\n".join(tokens), "utf-8")
-    BertTokenizerFast.from_pretrained(tmp_path, do_lower_case=False).save_pretrained(tmp_path)
+    (folder / "vocab.txt").write_text("\n".join(tokens), "utf-8")
+    BertTokenizerFast.from_pretrained(folder, do_lower_case=False).save_pretrained(folder)
     bert = BertModel(
         BertConfig(
             vocab_size=len(tokens), hidden_size=24, num_hidden_layers=1, intermediate_size=32
         )
     )
-    bert.save_pretrained(tmp_path)
-
-    recipe = Recipe.from_options("paper", encoder=str(tmp_path), steps=2)
+    bert.to(dtype).save_pretrained(folder)
+    recipe = Recipe.from_options("paper", encoder=str(folder), steps=2)
     shape = replace(recipe.preset.shape, layers=1, feed_forward=32)
-    recipe = replace(recipe, preset=replace(recipe.preset, shape=shape))
+    return bert, replace(recipe, preset=replace(recipe.preset, shape=shape))
+
+
+def test_a_model_from_a_bfloat16_encoder_can_be_evaluated(cli, toy_pairs, write_rows, tmp_path):
+    _, recipe = save_tiny_bert(tmp_path, toy_pairs, torch.bfloat16)
+    model = train([Example(*pair) for pair in toy_pairs[:10]], tmp_path / "model", recipe)
+    assert same_weights(load_model(tmp_path / "model"), model)
+    result = cli("simplifier", "evaluate", tmp_path / "model", write_rows(toy_pairs[-2:]), "--json")
+    assert json.loads(result.stdout)["pairs"] == 2
+
+
+def test_the_paper_preset_trains_the_encoder_that_it_is_given(toy_pairs, tmp_path):
+    bert, recipe = save_tiny_bert(tmp_path, toy_pairs)
     model = train([Example(*pair) for pair in toy_pairs[:10]], tmp_path / "model", recipe)
     before, after = bert.get_input_embeddings().weight, model.network.encoder.embedding.weight
     assert torch.allclose(before, after, atol=1e-4) and not torch.equal(before, after)
@@ -100,6 +112,14 @@ def test_the_paper_preset_trains_the_encoder_that_it_is_given(toy_pairs, write_r
     pairs = [Example(*pair) for pair in toy_pairs[:10]]
     train(pairs, recipe=replace(recipe, preset=either), log=messages.append)
     assert f"starting from {tmp_path}" in messages
+
+
+def test_examples_may_be_any_iterable_of_examples(examples):
+    recipe, few = Recipe(TINY, steps=1), examples[:12]
+    listed = train(few[:9], recipe=recipe, validation=few[9:])
+    assert same_weights(train(iter(few[:9]), recipe=recipe, validation=iter(few[9:])), listed)
+    with pytest.raises(UserError, match="examples holds a tuple"):
+        train([("書籍。", "本。")])
 
 
 def test_the_first_stage_runs_only_where_it_adds_something(examples):

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from threadpoolctl import threadpool_limits
+
 from corpus_builder.errors import UserError, each_of, list_of
 from corpus_builder.pairing.indexing import ArticleInput
 from corpus_builder.pairing.known import KnownPairs
@@ -82,10 +84,11 @@ class Trainer:
     def fit(self, about: str = "") -> Model:
         """Return the fitted model. `about` is a description or credit to store in it."""
         model = self.base
-        if self.has_links:
-            model = fit_linker(model, self.pairs, self.known, self.rewrites, self.from_scratch)
-        if self.trials:
-            model = fit_pairing(model, self.trials, self.from_scratch)
+        with threadpool_limits(1):  # On matrices this small, more threads only wait for each other.
+            if self.has_links:
+                model = fit_linker(model, self.pairs, self.known, self.rewrites, self.from_scratch)
+            if self.trials:
+                model = fit_pairing(model, self.trials, self.from_scratch)
         counts = {"annotated": len(self.pairs), "known": len(self.known)}
         fitted = " and ".join(f"{count:,} {kind}" for kind, count in counts.items() if count)
         origin = "" if self.from_scratch else f"Adapted from: {self.base.about}"
