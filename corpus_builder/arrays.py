@@ -1,4 +1,8 @@
-"""Text and ragged data as numpy arrays, so that loops over characters and words run in C."""
+"""Helpers for ragged data and hashed text in numpy, so that loops over words run in C.
+
+A ragged array is a flat array plus the lengths of its runs. With lengths [2, 0, 3], `offsets` is
+[0, 2, 2, 5], `owners` is [0, 0, 2, 2, 2], and `positions` is [0, 1, 0, 1, 2].
+"""
 
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
@@ -13,40 +17,54 @@ Hashes = NDArray[np.uint64]
 
 
 def code_points(text: str) -> NDArray[np.uint32]:
+    """Return the code point of each character of a text."""
     return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
 
 
 def offsets(lengths: Any) -> Ints:
-    """Where each of a series of runs starts, and lastly where the series ends."""
-    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+    """Return where each run starts, followed by where the last one ends."""
+    bounds = np.zeros(len(lengths) + 1, np.int64)
+    np.add.accumulate(np.asarray(lengths, np.int64), out=bounds[1:])
+    return bounds
 
 
 def owners(lengths: Any) -> Ints:
-    """For each item in a series of runs, the index of its run."""
-    return np.repeat(np.arange(len(lengths)), lengths)
+    """Return for each item the index of its run."""
+    return np.arange(len(lengths)).repeat(lengths)
 
 
-def ranges(starts: Ints, lengths: Ints) -> Ints:
-    """`range(start, start + length)` for each start and length, concatenated."""
-    ends = offsets(lengths)
-    indices: Ints = np.repeat(starts - ends[:-1], lengths) + np.arange(ends[-1])
+def ranges(starts: Ints | int, lengths: Ints) -> Ints:
+    """Concatenate `range(start, start + length)` for each start and length."""
+    bounds = offsets(lengths)
+    indices: Ints = (starts - bounds[:-1]).repeat(lengths)
+    indices += np.arange(bounds[-1])
     return indices
 
 
+def positions(lengths: Ints) -> Ints:
+    """Return for each item its position within its run."""
+    return ranges(0, lengths)
+
+
+def concatenated(arrays: Iterable[NDArray[Any]], dtype: type) -> NDArray[Any]:
+    """Concatenate arrays, of which there may be none."""
+    return np.concatenate([np.empty(0, dtype), *arrays])
+
+
 def sums(groups: Ints, values: NDArray[Any], count: int = 0) -> Floats:
-    """The sum of the values of each group, for at least `count` groups."""
+    """Sum the values of each group, for at least `count` groups."""
     return np.bincount(groups, values, count).astype(float, copy=False)
 
 
 def maxima(groups: Ints, values: Floats, count: int) -> Floats:
-    """The highest value of each of `count` groups, and at least 0."""
+    """Return the highest value in each of `count` groups, or 0 if that is higher."""
     highest = np.zeros(count)
     np.maximum.at(highest, groups, values)
     return highest
 
 
 def mix(values: NDArray[Any]) -> Hashes:
-    """Spread integers evenly over 64 bits, one to one (the SplitMix64 finaliser)."""
+    """Spread integers evenly over 64 bits, one to one, with the SplitMix64 finaliser."""
     mixed = values.astype(np.uint64)
     for shift, factor in (30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB):
         mixed ^= mixed >> np.uint64(shift)
@@ -56,24 +74,31 @@ def mix(values: NDArray[Any]) -> Hashes:
 
 
 def is_among(hashes: Hashes, known: Hashes) -> Flags:
-    """`np.isin`, many times faster where few are known: their low bits rule out most hashes."""
-    low_bits = np.zeros(1 << 16, bool)
-    low_bits[known.astype(np.uint16)] = True
-    found = low_bits[hashes.astype(np.uint16)]
-    found[found] = np.isin(hashes[found], known)
+    """Tell for each hash whether it is one of the known ones.
+
+    This is many times faster than `np.isin` where few are known, because a table of the known
+    hashes' top bits rules out most of the others.
+    """
+    top_bits = np.zeros(1 << 16, bool)
+    top_bits[known.view(np.int64) >> 48] = True
+    found = top_bits.take(hashes.view(np.int64) >> 48)
+    unsure, known = np.flatnonzero(found), np.sort(known)
+    hashes = hashes.take(unsure)
+    found[unsure] = known.take(known.searchsorted(hashes), mode="clip") == hashes
     return found
 
 
 def hash_spans(codes: NDArray[np.uint32], starts: Ints, lengths: Ints) -> Hashes:
-    """A 64-bit hash of each span of code points, the same in every process."""
-    positions = ranges(np.zeros_like(starts), lengths)
-    characters = codes[np.repeat(starts, lengths) + positions]
-    sums = np.concatenate([np.zeros(1, np.uint64), np.cumsum(mix(positions << 21 | characters))])
-    return np.diff(sums[offsets(lengths)])
+    """Return a 64-bit hash of each span of code points, which is the same in every process."""
+    places = positions(lengths)
+    characters = codes.take(starts.repeat(lengths) + places)
+    totals = offsets(mix(places << 21 | characters).view(np.int64)).take(offsets(lengths))
+    return np.asarray(totals[1:] - totals[:-1]).view(np.uint64)
 
 
 def hash_strings(strings: Sequence[str]) -> Hashes:
-    lengths = np.array([len(string) for string in strings], np.int64)
+    """Return the hash of each string, as `hash_spans` gives it."""
+    lengths = np.fromiter(map(len, strings), np.int64)
     return hash_spans(code_points("".join(strings)), offsets(lengths)[:-1], lengths)
 
 

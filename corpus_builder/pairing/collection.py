@@ -1,10 +1,12 @@
 """One side's indexed articles, across any number of shards."""
 
 import datetime
+import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import repeat
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -12,7 +14,7 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from corpus_builder.arrays import Ints, offsets, owners, ranges
+from corpus_builder.arrays import Ints, concatenated, offsets, owners
 from corpus_builder.articles.duplicates import REPEATED, SUPERSEDED, conflict
 from corpus_builder.articles.loading import require_articles
 from corpus_builder.digests import text_hash
@@ -59,10 +61,13 @@ class Block:
     def read(self, name: str, start: int = 0, stop: int | None = None) -> NDArray[Any]:
         offset, code, length = self.places[name]
         dtype = np.dtype(code)
-        with self.path.open("rb", buffering=0) as file:
-            file.seek(offset + start * dtype.itemsize)
-            count = (length if stop is None else stop) - start
-            return np.frombuffer(file.read(count * dtype.itemsize), dtype)
+        count = (length if stop is None else stop) - start
+        descriptor = os.open(self.path, os.O_RDONLY)  # This is called for each article read.
+        try:
+            data = os.pread(descriptor, count * dtype.itemsize, offset + start * dtype.itemsize)
+        finally:
+            os.close(descriptor)
+        return np.frombuffer(data, dtype)
 
     def length(self, name: str) -> int:
         return self.places[name][2]
@@ -145,7 +150,7 @@ class Collection:
     def days(self) -> Ints:
         """Each day on which an article appeared."""
         days = (np.unique(block.read("days")[current_rows(block)]) for block in self.blocks)
-        return np.unique(_join(days, np.int32))
+        return np.unique(concatenated(days, np.int32))
 
     def ids(self) -> set[str]:
         return {id_ for block in self.blocks for id_ in _ids(block)}
@@ -185,27 +190,28 @@ class Collection:
         return searched._select(lambda block: np.isin(block.read("id_digests"), wanted))
 
     def _select(self, is_wanted: Callable[[Block], NDArray[np.bool_]]) -> Articles:
-        found: dict[tuple[int, str], tuple[int, tuple[Block, int, int]]] = {}
-        parts, rows_before = [], 0
+        """Read the articles that `is_wanted` marks in each block. Of copies, the first is kept."""
+        keys: list[tuple[int, str]] = []
+        texts: list[tuple[Block, int, int]] = []
+        parts = []
         for block in self.blocks:
             if not len(rows := np.flatnonzero(is_wanted(block) & current_rows(block))):
                 continue
-            days = block.read("days")
-            ids, bounds = _ids(block), offsets(block.read("text_lengths")).tolist()
-            for index, (row, day) in enumerate(
-                zip(rows.tolist(), days[rows].tolist(), strict=True)
-            ):
-                text = block, bounds[row], bounds[row + 1]
-                found.setdefault((day, ids[row]), (rows_before + index, text))
+            ids, bounds = _ids(block), offsets(block.read("text_lengths"))
+            keys += zip(
+                block.read("days")[rows].tolist(), [ids[row] for row in rows.tolist()], strict=True
+            )
+            texts += zip(repeat(block), bounds[rows].tolist(), bounds[rows + 1].tolist())
             counts = WordCounts(*map(block.read, ("vocabulary", "row_lengths", "words", "counts")))
-            parts.append(take_rows(counts, rows))
-            rows_before += len(rows)
-        keys = sorted(found)
+            parts.append(counts if len(rows) == len(counts) else counts.take(rows))
+        first = dict(zip(reversed(keys), reversed(range(len(keys))), strict=True))
+        order = sorted(first.values(), key=keys.__getitem__)
+        counts = WordCounts.stack(parts)
         return Articles(
-            ids=[id_ for _, id_ in keys],
-            days=np.array([day for day, _ in keys], np.int64),
-            counts=take_rows(stack(parts), np.array([found[key][0] for key in keys], np.int64)),
-            texts=[found[key][1] for key in keys],
+            ids=[keys[place][1] for place in order],
+            days=np.array([keys[place][0] for place in order], np.int64),
+            counts=counts if order == list(range(len(keys))) else counts.take(np.array(order)),
+            texts=[texts[place] for place in order],
         )
 
     def check(self, stage: str) -> Summary:
@@ -213,8 +219,8 @@ class Collection:
         summary = Summary(stage, "articles")
         for part in self.summaries:
             summary.add(part)
-        ids = _join([block.read("id_digests") for block in self.blocks], np.uint64)
-        contents = _join([block.read("content_digests") for block in self.blocks], np.uint64)
+        ids = concatenated([block.read("id_digests") for block in self.blocks], np.uint64)
+        contents = concatenated([block.read("content_digests") for block in self.blocks], np.uint64)
         _, first, inverse = np.unique(ids, return_index=True, return_inverse=True)
         clashes = np.flatnonzero(contents != contents[first[inverse]])
         if len(clashes) and not keeps_newest(self.blocks):
@@ -230,7 +236,7 @@ class Collection:
     def first_undated(self) -> str:
         """The place of an article that has no date."""
         undated = ((block.read("days") == UNDATED) & current_rows(block) for block in self.blocks)
-        return self._locate(int(np.argmax(_join(undated, np.bool_))))[1]
+        return self._locate(int(np.argmax(concatenated(undated, np.bool_))))[1]
 
     def _locate(self, index: int) -> tuple[str, str]:
         lengths = [block.length("days") for block in self.blocks]
@@ -240,34 +246,6 @@ class Collection:
         return _ids(block)[row], f"{origin}:{block.read('lines')[row]}"
 
 
-def take_rows(matrix: WordCounts, rows: Ints) -> WordCounts:
-    if np.array_equal(rows, np.arange(len(matrix.row_lengths))):
-        return matrix
-    lengths = matrix.row_lengths[rows]
-    entries = ranges(offsets(matrix.row_lengths)[rows], lengths)
-    return WordCounts(matrix.vocabulary, lengths, matrix.words[entries], matrix.counts[entries])
-
-
-def stack(parts: list[WordCounts]) -> WordCounts:
-    """The rows of all parts, over their joint vocabulary."""
-    vocabulary, positions = np.unique(
-        _join([part.vocabulary for part in parts], np.uint64), return_inverse=True
-    )
-    starts = offsets([len(part.vocabulary) for part in parts])
-    positions = positions.astype(np.int32)
-    words = [positions[start:].take(part.words) for start, part in zip(starts, parts, strict=False)]
-    return WordCounts(
-        vocabulary,
-        _join([part.row_lengths for part in parts], np.int64),
-        _join(words, np.int32),
-        _join([part.counts for part in parts], np.int32),
-    )
-
-
 def _ids(block: Block) -> list[str]:
     ids: list[str] = block.read_json("ids")
     return ids
-
-
-def _join(arrays: Iterable[NDArray[Any]], dtype: type) -> NDArray[Any]:
-    return np.concatenate([np.empty(0, dtype), *arrays])

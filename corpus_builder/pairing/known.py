@@ -14,7 +14,7 @@ from corpus_builder.errors import UserError
 from corpus_builder.files.formats import Format, format_of
 from corpus_builder.files.jsonl import read_jsonl
 from corpus_builder.files.tables import column_key, read_tables
-from corpus_builder.pairing.collection import Articles, Collection, take_rows
+from corpus_builder.pairing.collection import Articles, Collection
 from corpus_builder.pairing.selection import RUNNERS_UP
 from corpus_builder.pairing.words import WordCounts
 from corpus_builder.records import Article, Candidate, Pair, pair_id
@@ -26,11 +26,12 @@ _IDS_NAMED, _DISC_DIGITS = 10, 9
 
 @dataclass(frozen=True)
 class KnownSources:
-    """The sources of some targets, by target id."""
+    """The known sources of some targets, with their word counts."""
 
-    articles: Mapping[str, Article]
+    rows: Mapping[str, int]
+    """For each target's id, its source's place in the other two fields."""
+    articles: list[Article]
     counts: WordCounts
-    """One row per entry of `articles`."""
 
 
 @dataclass(frozen=True)
@@ -60,8 +61,11 @@ class KnownPairs:
             for source, target in self.rows
             if first_day <= self.targets.days[target] <= last_day
         }
-        counts = take_rows(self.sources.counts, np.array(list(rows.values()), np.int64))
-        return KnownSources({target: self.sources[row] for target, row in rows.items()}, counts)
+        return KnownSources(
+            {target: place for place, target in enumerate(rows)},
+            [self.sources[row] for row in rows.values()],
+            self.sources.counts.take(np.array(list(rows.values()), np.int64)),
+        )
 
     def pairs(self) -> Iterator[Pair]:
         for source, target in ((self.sources[s], self.targets[t]) for s, t in self.rows):

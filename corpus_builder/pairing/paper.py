@@ -10,13 +10,19 @@ from corpus_builder.settings import Settings
 
 
 def pair_articles(windows: Iterable[Window], settings: Settings) -> Iterator[Pair]:
+    """Yield each target of the windows with its best source, whatever their cosine."""
     for window in windows:
-        sources, targets, rows = window.pool.sources, window.pool.targets, window.sources.rows
-        cosines = window.cosines()
-        rankings = window.best(cosines, 1 + RUNNERS_UP).tolist()
-        for target, scores, columns in zip(window.target_rows, cosines, rankings, strict=True):
-            found = None
-            if ranking := [Candidate(sources.ids[rows[c]], float(scores[c])) for c in columns]:
-                found = candidate_pair(sources[rows[columns[0]]], targets[target], ranking)
-            if pair := overruled(found, window.known_pair(target)):
+        for row in window.target_rows:
+            if pair := overruled(_most_similar(window, row), window.known_pair(row)):
                 yield pair
+
+
+def _most_similar(window: Window, target_row: int) -> Pair | None:
+    if not window.reach:
+        return None
+    pool = window.pool
+    cosines, _ = window.compare(target_row, window.sources)
+    best = window.best(cosines, window.sources, 1 + RUNNERS_UP)
+    rows = window.sources.rows[best]
+    ranking = list(map(Candidate, (pool.sources.ids[row] for row in rows), cosines[best].tolist()))
+    return candidate_pair(pool.sources[rows[0]], pool.targets[target_row], ranking)

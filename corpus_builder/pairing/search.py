@@ -18,14 +18,14 @@ from corpus_builder.pairing.collection import UNDATED, Collection, to_date
 from corpus_builder.pairing.indexing import ArticleInput, index_articles
 from corpus_builder.pairing.known import KnownPairs
 from corpus_builder.pairing.selection import Selection
-from corpus_builder.pairing.windows import TARGETS_AT_ONCE, Period, Window, windows
+from corpus_builder.pairing.windows import Period, Window, windows
 from corpus_builder.parallel import available_cores, parallel_map
 from corpus_builder.progress import progress
 from corpus_builder.records import Pair
 from corpus_builder.settings import Settings
 from corpus_builder.summary import Summary
 
-_SHARE_STEP = 4 * TARGETS_AT_ONCE
+_SHARE_STEP = 128
 """Whole windows and batches, so that no result depends on the number of cores."""
 
 
@@ -79,7 +79,9 @@ def _shares(period: Period, cores: int | None) -> list[Period]:
         return [period]
     count, workers = len(period.targets.ids()), min(cores or available_cores(), available_cores())
     size = _SHARE_STEP * max(1, math.ceil(count / _SHARE_STEP / workers))
-    return [replace(period, share=slice(first, first + size)) for first in range(0, count, size)]
+    return [
+        replace(period, part=range(count)[first : first + size]) for first in range(0, count, size)
+    ]
 
 
 _PERIOD_DAYS = 46  # Eight to a year.

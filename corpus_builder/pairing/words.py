@@ -1,13 +1,25 @@
-"""The words by which articles are compared."""
+"""The content words by which articles are compared, their counts, and an index of them."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from corpus_builder.arrays import Hashes, Ints
+from corpus_builder.arrays import (
+    Flags,
+    Floats,
+    Hashes,
+    Ints,
+    concatenated,
+    offsets,
+    owners,
+    ranges,
+    sums,
+)
 from corpus_builder.errors import UserError
 from corpus_builder.files.decoding import read_lines
 from corpus_builder.settings import DEFAULTS, Settings
@@ -16,21 +28,136 @@ from corpus_builder.text.matching import matching_copies, normalize
 from corpus_builder.text.mecab import BUILT_IN_WORDS, Tagger
 from corpus_builder.text.morphemes import Analysis
 
+_MOST_POSTINGS = 10_000
+
 
 @dataclass(frozen=True)
 class WordCounts:
-    """A sparse matrix of texts by words. Words are hashes, so batches need no shared table."""
+    """A sparse matrix of how often each text (a row) has each word, stored row by row.
+
+    Words are known by their hashes, so that batches can be counted apart and joined later.
+    SciPy's matrices are not used, because importing them takes longer than most searches.
+    """
 
     vocabulary: Hashes
-    """Sorted."""
+    """The hash of each word, sorted."""
     row_lengths: Ints
+    """The number of distinct words in each text."""
     words: Ints
-    """Indices into the vocabulary, sorted within each row."""
+    """Each text's words in turn, as sorted indices into the vocabulary."""
     counts: Ints
+    """How often the text has the word, for each entry of `words`."""
+
+    @classmethod
+    def stack(cls, parts: Sequence["WordCounts"]) -> "WordCounts":
+        """Return the rows of all the parts, over their joint vocabulary."""
+        hashes = concatenated([part.vocabulary for part in parts], np.uint64)
+        vocabulary, numbers = np.unique(hashes, return_inverse=True)
+        starts = offsets([len(part.vocabulary) for part in parts])
+        words = [
+            numbers[start:].take(part.words) for start, part in zip(starts, parts, strict=False)
+        ]
+        return cls(
+            vocabulary,
+            concatenated([part.row_lengths for part in parts], np.int64),
+            concatenated(words, np.int64),
+            concatenated([part.counts for part in parts], np.int32),
+        )
+
+    def __len__(self) -> int:
+        return len(self.row_lengths)
+
+    def row(self, row: int) -> tuple[Ints, Ints]:
+        """Return one text's words and their counts."""
+        entries = slice(self._starts[row], self._starts[row + 1])
+        return self.words[entries], self.counts[entries]
+
+    def take(self, rows: Ints | range) -> "WordCounts":
+        """Return some of the rows. A range of them is not copied."""
+        entries: Ints | slice
+        if isinstance(rows, range):
+            lengths = self.row_lengths[rows.start : rows.stop]
+            entries = slice(self._starts[rows.start], self._starts[rows.stop])
+        else:
+            lengths = self.row_lengths[rows]
+            entries = ranges(self._starts[rows], lengths)
+        return WordCounts(self.vocabulary, lengths, self.words[entries], self.counts[entries])
+
+    def frequencies(self, rows: range) -> Ints:
+        """Return for each word how many of these texts have it."""
+        return np.bincount(self.take(rows).words, minlength=len(self.vocabulary))
+
+    def norms(self, idf: Floats) -> Floats:
+        """Return the length of each text's tf-idf vector, or 1 for a text without words."""
+        weights, squares = idf.take(self.words), np.ones(len(self))
+        weights *= self.counts
+        weights *= weights
+        has_words = self.row_lengths > 0
+        squares[has_words] = np.add.reduceat(weights, self._starts[:-1][has_words])
+        return np.sqrt(squares)
+
+    @cached_property
+    def _starts(self) -> Ints:
+        return offsets(self.row_lengths)
+
+
+class InvertedIndex:
+    """For each word, its *postings*: the rows of the texts that have it, with their counts."""
+
+    def __init__(self, texts: WordCounts) -> None:
+        # A posting is one integer, which packs the word, the row and the count in that order.
+        self._count_bits = int(texts.counts.max(initial=0)).bit_length()
+        self._row_bits = len(texts).bit_length()
+        postings = self._key(texts.words.astype(np.int64), owners(texts.row_lengths))
+        postings <<= self._count_bits
+        postings |= texts.counts
+        postings.sort()
+        self._keys, self._counts = (
+            postings >> self._count_bits,
+            postings & (1 << self._count_bits) - 1,
+        )
+
+    def postings(self, words: Ints, rows: range) -> tuple[Ints, Ints, Ints]:
+        """Return the words' postings within a range of rows, as a ragged array.
+
+        The results are the lengths of the runs, the rows counted from the range's start, and
+        the counts.
+        """
+        starts, stops = self._find(words, [[rows.start], [rows.stop]])
+        entries = ranges(starts, stops - starts)
+        found = self._keys.take(entries) - self._key(words, rows.start).repeat(stops - starts)
+        return stops - starts, found, self._counts.take(entries)
+
+    def contains(self, rows: Ints, words: Ints) -> Flags:
+        """Return [rows, words]: whether the text has the word."""
+        return np.asarray(self._find(words, rows[:, None] + 1) > self._find(words, rows[:, None]))
+
+    def search_rarest(self, words: Ints, weights: Floats, rows: range) -> tuple[Ints, Floats]:
+        """Return the texts in a range of rows that have some of the words, and the weight of those.
+
+        Words are taken from the rarest on, until about 10,000 postings are reached. So the time
+        does not depend on the size of the index.
+        """
+        first, starts, stops, last = self._find(
+            words, [[0], [rows.start], [rows.stop], [1 << self._row_bits]]
+        )
+        order = np.argsort(last - first, kind="stable")
+        taken = order[offsets((last - first)[order])[:-1] < _MOST_POSTINGS]
+        lengths = (np.minimum(stops, first + _MOST_POSTINGS) - starts).clip(0)[taken]
+        postings = self._keys.take(ranges(starts[taken], lengths))
+        found, places = np.unique(postings & (1 << self._row_bits) - 1, return_inverse=True)
+        return found, sums(places, weights[taken].repeat(lengths))
+
+    def _key(self, words: Ints, rows: Any) -> Ints:
+        return np.asarray((words << self._row_bits) + rows)
+
+    def _find(self, words: Ints, rows: Any) -> Ints:
+        """Return where each word's postings reach each row, broadcasting words against rows."""
+        return np.asarray(self._keys.searchsorted(self._key(words, rows)))
 
 
 class ContentWords:
-    """Verbs, adjectives and nouns of two or more characters, as base forms.
+    """A tokeniser that keeps verbs, adjectives and nouns of two or more characters, as base forms.
 
     Numerals, dependent verbs and words that the dictionary lacks are left out.
     """
@@ -47,9 +174,11 @@ class ContentWords:
             )
 
     def __call__(self, text: str) -> list[str]:
+        """Return the content words of a text, in order."""
         return self._tagger.parse(matching_copies([text])[0]).split("\n")[:-1]
 
     def count(self, texts: Sequence[str]) -> WordCounts:
+        """Count the content words of each text."""
         analysis = Analysis(self._tagger, matching_copies(texts), fields=1)
         vocabulary, words = np.unique(analysis.hashes(0), return_inverse=True)
         cells = analysis.texts << 32 | words
@@ -59,7 +188,7 @@ class ContentWords:
 
 
 def _read_user_words(path: Path, settings: Settings) -> list[str]:
-    """One word per line. Columns after a comma or tab, blank lines and # comments are ignored."""
+    """Read one word a line, ignoring further columns, blank lines and # comments."""
     lines = read_lines(path, settings.encoding)
     words = (re.split("[,，\t]", line)[0].strip().strip('"') for line in lines)
     return [word for word in words if word and not word.startswith("#")]

@@ -1,193 +1,282 @@
-"""Every (source text, target text) cell of a batch of pairs, as flat arrays."""
+"""The terms that source texts share with target texts, for a whole batch of pairs at once.
+
+Every refined feature is built on this. A *cell* is one source text with one target text of the
+same pair. The texts are sentences when linking, and whole articles when choosing a source.
+Comments give the shapes of arrays in brackets: [cells] is a flat array with a value for each cell.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
-from corpus_builder.arrays import Flags, Floats, Ints, maxima, offsets, owners, ranges, sums
+from corpus_builder.arrays import (
+    Flags,
+    Floats,
+    Hashes,
+    Ints,
+    maxima,
+    mix,
+    offsets,
+    owners,
+    positions,
+    ranges,
+    sums,
+)
 from corpus_builder.text.matching import Terms
 
+_LABEL_BITS = 4
+_HIGHEST_LABEL = 2**_LABEL_BITS - 1
+_MOST_CELLS_PER_TERM = 2_500  # A term that more cells share says nothing about any of them.
 
+
+@dataclass(frozen=True)
 class Lines:
-    """The rows or the columns of all pairs. Each method gives one value per cell."""
+    """The rows, or the columns, of a grid. Each method takes [cells] and returns [cells]."""
 
-    def __init__(self, text: Ints, text_count: int) -> None:
-        self.text, self._count = text, text_count
+    text: Ints
+    """[cells]: the cell's source text for rows, and its target text for columns."""
+    text_count: int
 
     def total(self, values: Floats | Flags) -> Floats:
-        return sums(self.text, values, self._count)[self.text]
+        """Return the sum of the values in each cell's line."""
+        return sums(self.text, values, self.text_count).take(self.text)
 
     def best(self, values: Floats) -> Floats:
-        """Values must not be negative."""
-        return maxima(self.text, values, self._count)[self.text]
+        """Return the highest value in each cell's line. Values must not be negative."""
+        return maxima(self.text, values, self.text_count).take(self.text)
 
     def best_other(self, values: Floats) -> Floats:
+        """Return the highest value among the other cells in each cell's line."""
         best = self.best(values)
         is_best = values == best
         alone = is_best & (self.total(is_best) == 1)
-        return np.where(alone, self.best(np.where(is_best, 0, values)), best)
+        return np.where(alone, self.best(values * ~is_best), best)
 
 
 class Grid:
-    """Texts are numbered through the batch, each pair's sources before its targets."""
+    """The cells of a batch of pairs, laid out in one flat array.
+
+    Each pair is a matrix with a row for each source text and a column for each target text. The
+    matrices follow one another, row by row. Texts are numbered through the whole batch, with each
+    pair's sources before its targets.
+    """
 
     def __init__(self, shapes: Sequence[tuple[int, int]]) -> None:
+        """Lay out pairs that have these numbers of source and target texts."""
+        self._shapes = shapes
         sizes = np.array(shapes, np.int64).reshape(-1, 2)
         heights, widths = sizes.T
-        self.shapes = shapes
-        self.cell_starts = offsets(heights * widths)
-        self.text_starts = offsets(heights + widths)
-        self.text_pair = owners(heights + widths)
-        self.is_target = owners(sizes.ravel()) % 2 == 1
-        self.text_count = len(self.text_pair)
+        self._cell_starts = offsets(heights * widths)
 
+        # These are [cells].
         self.pair = owners(heights * widths)
-        self.height, self.width = heights[self.pair], widths[self.pair]
         self.size = len(self.pair)
-        self.row, self.column = np.divmod(
-            np.arange(self.size) - self.cell_starts[self.pair], self.width
-        )
-        first = self.text_starts[self.pair]
-        self.rows = Lines(first + self.row, self.text_count)
-        self.columns = Lines(first + self.height + self.column, self.text_count)
+        self.height, self.width = heights[self.pair], widths[self.pair]
+        self.row, self.column = np.divmod(positions(heights * widths), self.width)
 
-        # A source's and a target's shares add up to the index of their cell.
-        position, pair = ranges(np.zeros(sizes.size, np.int64), sizes.ravel()), self.text_pair
-        row_start = self.cell_starts[pair] + position * widths[pair]
-        self.cell_share = np.where(self.is_target, position, row_start)
+        # These are [texts]. A source's and a target's `cell_part` add up to their cell's index.
+        self.text_pair = owners(heights + widths)
+        self.text_count = len(self.text_pair)
+        self.is_target = owners(sizes.ravel()) % 2 == 1
+        place = positions(sizes.ravel())
+        row_start = self._cell_starts[self.text_pair] + place * widths[self.text_pair]
+        self.cell_part = np.where(self.is_target, place, row_start)
+
+        first_text = offsets(heights + widths)[self.pair]
+        self.rows = Lines(first_text + self.row, self.text_count)
+        self.columns = Lines(first_text + self.height + self.column, self.text_count)
 
     def shifted(self, values: Floats, down: int, right: int) -> Floats:
-        """The value of the neighbour at this offset, or 0 outside the pair."""
+        """Return the value of each cell's neighbour at this offset, or 0 outside the pair."""
         row, column = self.row + down, self.column + right
         inside = (row >= 0) & (row < self.height) & (column >= 0) & (column < self.width)
         return inside * values.take(np.arange(self.size) + down * self.width + right, mode="clip")
 
     def pair_mean(self, values: Floats) -> Floats:
+        """Return the mean value in each cell's pair."""
         return np.bincount(self.pair, values)[self.pair] / (self.height * self.width)
 
     def left(self, values: Floats) -> Floats:
-        """The sum of the cells before each in its row."""
+        """Return the sum of the values before each cell in its row."""
         before = np.cumsum(values) - values
         return before - before[np.arange(self.size) - self.column]
 
     def above(self, values: Floats) -> Floats:
-        """The sum of the cells before each in its column."""
-        place = self._place_by_column
+        """Return the sum of the values before each cell in its column."""
+        transposed = self._cell_starts[self.pair] + self.column * self.height + self.row
         ordered = np.empty(self.size)
-        ordered[place] = values
+        ordered[transposed] = values
         before = np.cumsum(ordered) - ordered
-        return before[place] - before[place - self.row]
-
-    @cached_property
-    def _place_by_column(self) -> Ints:
-        return np.asarray(self.cell_starts[self.pair] + self.column * self.height + self.row, int)
+        return np.asarray(before[transposed] - before[transposed - self.row])
 
     def split(self, values: Floats) -> list[Floats]:
-        """A matrix of sources by targets for each pair."""
-        parts = np.split(values, self.cell_starts[1:-1])
-        return [part.reshape(shape) for part, shape in zip(parts, self.shapes, strict=True)]
+        """Turn [cells] into a matrix of [sources, targets] for each pair."""
+        parts = zip(self._cell_starts.tolist(), self._shapes, strict=False)
+        return [values[at:][: rows * width].reshape(rows, width) for at, (rows, width) in parts]
 
 
-# One sortable key holds a term's pair, hash, text and weight, from the highest bits down.
-# Pair and text take what they need of the rest.
-_HASH_BITS, _WEIGHT_BITS = 34, 4
-_WEIGHT_STEPS = 2**_WEIGHT_BITS - 1
-_MOST_CELLS_PER_TERM = 2_500  # A term shared by more cells than this says nothing about any.
+class TermTable:
+    """Which texts of each pair have each term, and so which cells share it.
+
+    An *entry* is one term in one text, and a *match* is one term in one cell. Terms that occur in
+    exactly the same texts are interchangeable, as most of a sentence's bigrams are. One of them
+    stands for all, which makes every later step several times faster.
+    """
+
+    def __init__(self, grid: Grid, terms: Terms, labels: Ints) -> None:
+        """Index terms that each have a label from 0 to 15. An entry keeps its highest label."""
+        self.grid = grid
+        codes, lengths, copies = _representative_terms(grid, terms, labels)
+        term, text = owners(lengths), codes >> _LABEL_BITS
+        kept = np.flatnonzero(np.diff(term * grid.text_count + text, append=-1))
+        term, text = term.take(kept), text.take(kept)
+        is_target = grid.is_target.take(text)
+        counts = np.bincount(term)  # [terms], like the next three.
+        in_targets = np.bincount(term, is_target).astype(np.int64)
+        in_sources = counts - in_targets
+        cells = in_sources * in_targets
+
+        # These are [entries]. The entries of a term are adjacent, with its sources first.
+        self.text, self.label = text, codes.take(kept) & _HIGHEST_LABEL
+        self.copies = copies.take(term)
+        self.in_sources, self.in_targets = in_sources.take(term), in_targets.take(term)
+        self.is_shared = ((cells > 0) & (cells <= _MOST_CELLS_PER_TERM)).take(term)
+
+        # These are [matches]: each target entry of a shared term with each of its source entries.
+        targets = np.flatnonzero(is_target & self.is_shared)
+        partners = self.in_sources.take(targets)
+        self.target_entry = targets.repeat(partners)
+        self.source_entry = ranges(offsets(counts).take(term.take(targets)), partners)
+        cell_part = grid.cell_part.take(text)
+        self.cell = cell_part.take(self.source_entry) + cell_part.take(self.target_entry)
 
 
 @dataclass(frozen=True)
 class Side:
-    """The matches as the sources, or as the targets, see them."""
+    """The matches of one kind of term, seen from the sources or from the targets."""
 
     entries: Ints
-    """For each match, a number for its term and its text on this side."""
-    total: Floats
-    """For each cell, the weight of all the terms of its text on this side."""
-    shared: Floats
-    """The part of `total` that occurs anywhere on the other side."""
+    """[matches]: the entry on this side."""
+    lines: Lines
+    total_by_text: Floats
+    shared_by_text: Floats
+
+    @property
+    def total(self) -> Floats:
+        """Return [cells]: the weight of all the terms of the cell's text on this side."""
+        return self.total_by_text.take(self.lines.text)
+
+    @property
+    def shared(self) -> Floats:
+        """Return [cells]: the part of `total` that some text on the other side has too."""
+        return self.shared_by_text.take(self.lines.text)
 
 
 class Matches:
-    """A match is one term in one cell.
+    """The weight of the terms that the two texts of each cell share."""
 
-    A term's weight is divided by the number of cells that share it, to the power `dilution`.
-    This stands in for idf and depends on the pair alone.
-    """
+    def __init__(self, table: TermTable, weights: Floats | Flags) -> None:
+        """Weigh a table's entries. A match has the lower weight of its two entries."""
+        grid, weights = table.grid, weights * table.copies
+        total = sums(table.text, weights, grid.text_count)
+        shared = sums(table.text, weights * table.is_shared, grid.text_count)
+        self.source = Side(table.source_entry, grid.rows, total, shared)
+        self.target = Side(table.target_entry, grid.columns, total, shared)
+        self._cell_count, self._entry_count, self._cells = grid.size, len(weights), table.cell
+        self._weights = np.minimum(weights[table.source_entry], weights[table.target_entry])
 
-    def __init__(self, grid: Grid, terms: Terms, dilution: float = 0.0) -> None:
-        text, term, weight = _distinct(grid, terms)
-        is_target = grid.is_target[text]
-        counts = np.bincount(term)
-        in_targets = np.bincount(term[is_target], minlength=len(counts))
-        in_sources = counts - in_targets
-        diluted = np.maximum(np.arange(counts.max(initial=0) + 1), 1) ** -dilution
-        weight *= (diluted[in_sources] * diluted[in_targets])[term]
-        total = sums(text, weight, grid.text_count)
+    @classmethod
+    def of(cls, grid: Grid, terms: Terms, dilution: float = 0.0) -> "Matches":
+        """Match terms by their own weights, which are rounded to fifteenths.
 
-        cells = in_sources * in_targets
-        is_shared = (cells > 0) & (cells <= _MOST_CELLS_PER_TERM)
-        kept = np.flatnonzero(is_shared[term])
-        text, weight, is_target = text[kept], weight[kept], is_target[kept]
-        counts, in_sources, in_targets = (a[is_shared] for a in (counts, in_sources, in_targets))
-        shared = sums(text, weight, grid.text_count)
+        A term's weight is divided by the number of cells that share it, to the power `dilution`.
+        That stands in for idf, and depends on the pair alone.
+        """
+        table = TermTable(grid, terms, (terms.weights * _HIGHEST_LABEL + 0.5).astype(np.int64))
+        most = max(table.in_sources.max(initial=0), table.in_targets.max(initial=0))
+        factors = np.maximum(np.arange(most + 1), 1) ** -dilution
+        diluted = factors.take(table.in_sources) * factors.take(table.in_targets)
+        return cls(table, table.label / _HIGHEST_LABEL * diluted)
 
-        # A term's entries are adjacent, sources first. Pair each of its targets with each source.
-        partners = np.repeat(in_sources, in_targets)
-        target = np.repeat(np.flatnonzero(is_target), partners)
-        source = ranges(np.repeat(np.cumsum(counts) - counts, in_targets), partners)
-        share = grid.cell_share[text]
-        self._cell_count, self._entry_count = grid.size, len(text)
-        self._cells = share[source] + share[target]
-        self._weights = np.minimum(weight[source], weight[target])
-        self.source = Side(source, total[grid.rows.text], shared[grid.rows.text])
-        self.target = Side(target, total[grid.columns.text], shared[grid.columns.text])
-        self.weight = self._per_cell(self._weights)
+    @cached_property
+    def weight(self) -> Floats:
+        """Return [cells]: the shared weight."""
+        return self._per_cell(self._weights)
 
     def unexplained_by_better(self, side: Side, scores: Floats) -> Floats:
-        """The shared weight that no higher-scoring cell of the same text also has."""
-        score = scores[self._cells]
+        """Return [cells]: the shared weight that no higher-scoring cell of the same text has."""
+        score = scores.take(self._cells)
         best = maxima(side.entries, score, self._entry_count)
-        return self._per_cell(self._weights * (score >= best[side.entries]))
+        return self._per_cell(self._weights * (score >= best.take(side.entries)))
 
     def unexplained_by_others(self, side: Side, probabilities: Floats) -> Floats:
-        """The shared weight expected to remain once the text's other cells are linked."""
-        miss = np.log1p(-0.999 * probabilities)[self._cells]
-        all_miss = np.bincount(side.entries, miss, self._entry_count)
-        return self._per_cell(self._weights * np.exp(all_miss[side.entries] - miss))
+        """Return [cells]: the shared weight expected to be left by the text's other links."""
+        unlinked = 1 - 0.999 * probabilities
+        logs = sums(side.entries, np.log(unlinked).take(self._cells), self._entry_count)
+        return self._per_cell(self._weights * np.exp(logs).take(side.entries)) / unlinked
 
-    def added(self, candidates: Ints) -> Floats:
-        """Cells by ranks: the shared weight that the target's candidate of each rank lacks.
+    def added(self, ranks: Ints, cells: Ints, rivals: Ints) -> Floats:
+        """Return for each of `cells` the shared weight that its rival for the same target lacks.
 
-        `candidates` gives each cell's rank among its target's candidates, or -1.
+        `ranks` is [cells]. It numbers the rival cells of each target from 0, and is -1 elsewhere.
         """
-        ranks = candidates[self._cells]
-        kept = np.flatnonzero(ranks >= 0)
-        entries, cells = self.target.entries[kept], self._cells[kept]
-        lacks = np.ones((candidates.max(initial=0) + 1, self._entry_count), bool)
-        lacks[ranks[kept], entries] = False
-        weights = self._weights[kept] * lacks[:, entries]
-        return np.transpose([sums(cells, row, self._cell_count) for row in weights])
+        count = ranks.max(initial=0) + 1
+        kept = np.flatnonzero((ranks >= 0).take(self._cells))
+        entries, kept_cells = self.target.entries.take(kept), self._cells.take(kept)
+        lacks = np.ones((count, self._entry_count), bool)
+        lacks[ranks.take(kept_cells), entries] = False
+        weights, added = self._weights.take(kept), np.zeros(cells.shape)
+        for rank, lacking in enumerate(lacks.take(entries, axis=1)):
+            beyond_rank = sums(kept_cells, weights * lacking, self._cell_count)
+            added += beyond_rank.take(cells) * (ranks.take(rivals) == rank)
+        return added
 
     def _per_cell(self, weights: Floats) -> Floats:
         return sums(self._cells, weights, self._cell_count)
 
 
-def _distinct(grid: Grid, terms: Terms) -> tuple[Ints, Ints, Floats]:
-    """Each term of each text once, at its highest weight, sorted by pair, term and text."""
-    pair = grid.text_pair
-    text_bits = int(np.diff(grid.text_starts).max(initial=0)).bit_length()
-    if len(grid.shapes).bit_length() + _HASH_BITS + text_bits + _WEIGHT_BITS > 63:
-        raise OverflowError("too many texts in one batch")
-    places = pair << _HASH_BITS + text_bits | np.arange(len(pair)) - grid.text_starts[pair]
-    keys = (terms.hashes >> np.uint64(64 - _HASH_BITS)).view(np.int64) << text_bits + _WEIGHT_BITS
-    keys |= (places << _WEIGHT_BITS)[terms.texts]
-    keys |= (terms.weights * _WEIGHT_STEPS + 0.5).astype(np.int64)
+def root_share(part: Floats, whole: Floats, smoothing: float = 0.5) -> Floats:
+    """Return the square root of a share, which is smoothed so that short texts score less."""
+    return np.sqrt(part / (whole + smoothing))
+
+
+def _representative_terms(grid: Grid, terms: Terms, labels: Ints) -> tuple[Ints, Ints, Floats]:
+    """Keep one of each set of terms that occur in the same texts with the same labels.
+
+    Return their occurrences as a ragged array of sorted codes, each of which packs a text and a
+    label; the lengths of its runs; and how many terms each run stands for.
+    """
+    bits = grid.text_count.bit_length() + _LABEL_BITS
+    # Each pair adds its own number to the hash, so that pairs have no terms in common.
+    by_text = grid.text_pair << bits | np.arange(grid.text_count) << _LABEL_BITS
+    codes, bounds = _group_by_hash(terms.hashes, by_text.take(terms.texts) + labels, bits)
+    signatures = np.diff(offsets(_code_hashes(bits).take(codes)).take(bounds))
+    count = len(signatures)
+    order, groups = _group_by_hash(signatures, np.arange(count), count.bit_length())
+    chosen = order.take(groups[:-1])
+    starts = bounds.take(chosen)
+    lengths = bounds.take(chosen + 1) - starts
+    return codes.take(ranges(starts, lengths)), lengths, np.diff(groups).astype(float)
+
+
+def _group_by_hash(hashes: Hashes | Ints, values: Ints, bits: int) -> tuple[Ints, Ints]:
+    """Sort values of `bits` bits by their hashes, and also return the offsets of the groups.
+
+    The values replace the hashes' low bits, since one plain sort is much faster than `argsort`.
+    """
+    keys = hashes.view(np.int64) & -(1 << bits)
+    keys += values
     keys.sort()
-    keys = keys[np.diff(keys >> _WEIGHT_BITS, append=-1) != 0]
-    weight = (keys & _WEIGHT_STEPS) / _WEIGHT_STEPS
-    keys >>= _WEIGHT_BITS
-    term_keys = keys >> text_bits
-    text = grid.text_starts[term_keys >> _HASH_BITS] + (keys & 2**text_bits - 1)
-    return text, np.cumsum(np.diff(term_keys, prepend=-1) != 0) - 1, weight
+    sorted_hashes = keys >> bits
+    is_bound = np.ones(len(keys) + 1, bool)
+    np.not_equal(sorted_hashes[1:], sorted_hashes[:-1], out=is_bound[1:-1])
+    keys &= (1 << bits) - 1
+    return keys, np.flatnonzero(is_bound)
+
+
+@cache
+def _code_hashes(bits: int) -> Ints:
+    """Return a hash for every code. Without the offset, `mix(2x)` would often be `2 mix(x)`."""
+    return mix(np.arange(1 << bits) + 0x2545F4914F6CDD1D).view(np.int64)

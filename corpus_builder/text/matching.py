@@ -1,7 +1,8 @@
-"""The copy of a text that matching runs on: no round brackets, and normalised by neologdn."""
+"""The normalised copies of texts that matching runs on, and the terms that they are compared by."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import neologdn
 import numpy as np
@@ -13,14 +14,17 @@ _NEWLINE = ord("\n")
 _UNSEEN, _NEEDS_CONTEXT = 0, 1
 _replacements = np.zeros(0x110000, np.uint32)
 """What neologdn makes of each character, filled in as characters are met."""
+_NGRAM_FACTOR = np.uint64(0x9E3779B97F4A7C15)
+_SCRIPT_WEIGHTS = np.array([1.0, 0.6, 0.1])  # Most characters, hiragana, and punctuation.
 
 
 def matching_copies(texts: Sequence[str]) -> list[str]:
+    """Return the texts as the paper compares them: without round brackets, and normalised."""
     return normalize([remove_round_brackets(text) for text in texts])
 
 
 def normalize(texts: Sequence[str]) -> list[str]:
-    """neologdn applied to each line of each text, many times faster than calling it on each.
+    """Apply neologdn to each line of each text, many times faster than calling it on each.
 
     Nearly every character has one replacement, looked up for all texts at once. Only lines with
     spaces, loose voicing marks or doubled dashes, where context matters, go through neologdn.
@@ -56,23 +60,25 @@ def _neologdn(line: str) -> str:
 
 
 def _replacement(character: str) -> int:
+    """Return the code point that neologdn always makes of a character, or `_NEEDS_CONTEXT`."""
     if character == "\n":
         return _NEWLINE
     alone, voiced = _neologdn(character), _neologdn("ハ" + character)
     return ord(alone) if len(alone) == 1 and voiced == "ハ" + alone else _NEEDS_CONTEXT
 
 
-_HIRAGANA_WEIGHT, _PUNCTUATION_WEIGHT = 0.6, 0.1
-
-
 @dataclass(frozen=True)
 class Terms:
-    """Occurrences of terms in a list of texts."""
+    """The occurrences of one kind of term, such as bigrams, in a list of texts.
+
+    Each array has one entry per occurrence.
+    """
 
     texts: Ints
+    """The index of the text."""
     hashes: Hashes
     weights: Floats
-    """From 0 to 1."""
+    """How much the occurrence counts, from 0 to 1."""
 
     def __getitem__(self, keep: Flags) -> "Terms":
         kept = np.flatnonzero(keep)  # Three gathers are faster than three masks.
@@ -86,45 +92,67 @@ class Terms:
         )
 
     def ngrams(self, n: int) -> "Terms":
-        """Runs of `n` consecutive terms. One light term makes a run much lighter."""
+        """Return the runs of `n` terms within a text, weighted by their mean weight to the 1.5."""
         count = max(0, len(self.texts) - n + 1)
-        hashes, weights = self.hashes[:count], self.weights[:count]
+        hashes, weights = self.hashes[:count].copy(), self.weights[:count].copy()
         for position in range(1, n):
-            hashes = hashes * np.uint64(0x9E3779B97F4A7C15) + self.hashes[position:][:count]
-            weights = weights + self.weights[position:][:count]
-        weights = weights / n
-        within = self.texts[:count] == self.texts[n - 1 :]
-        return Terms(self.texts[:count], hashes, weights * np.sqrt(weights))[within]
+            hashes *= _NGRAM_FACTOR
+            hashes += self.hashes[position:][:count]
+            weights += self.weights[position:][:count]
+        weights /= n
+        weights *= np.sqrt(weights)
+        return Terms(self.texts[:count], hashes, weights)[self.texts[:count] == self.texts[n - 1 :]]
+
+
+@dataclass(frozen=True)
+class PlacedTerms(Terms):
+    """Terms of full weight that also know where they are."""
+
+    places: Ints
+    """The index of the last character, in all the texts laid end to end."""
 
 
 class Characters:
+    """The characters of some texts laid end to end, and the kinds of term that they make."""
+
     def __init__(self, texts: list[str]) -> None:
         self._codes = codes = code_points("".join(texts))
-        self.is_kanji = self._between("\u3400", "\u9fff")
-        self.is_hiragana = self._between("ぁ", "ゟ")
-        self.is_punctuation = (
-            self._between("\0", "/") | self._between("、", "〿") | (codes == 0x30FB)
+        self._texts = owners([len(text) for text in texts])
+        self._is_hiragana = self._between("ぁ", "ゟ")
+        self._is_punctuation = (
+            self._between("\0", "/") | self._between("、", "〿") | (codes == ord("・"))
         )
-        weights = np.where(self.is_hiragana, _HIRAGANA_WEIGHT, 1.0)
-        weights[self.is_punctuation] = _PUNCTUATION_WEIGHT
-        self.terms = Terms(owners([len(text) for text in texts]), mix(codes), weights)
 
-    def bigrams(self, kept: Flags) -> Terms:
-        """Each two adjacent characters that are both kept, at full weight."""
-        texts = self.terms.texts
-        starts = np.flatnonzero(kept[:-1] & kept[1:] & (texts[:-1] == texts[1:]))
-        packed = self._codes[starts].astype(np.int64) << 21 | self._codes[starts + 1]
-        return Terms(texts[starts], mix(packed), np.ones(len(starts)))
+    @cached_property
+    def terms(self) -> Terms:
+        """Return every character, with less weight for hiragana and punctuation."""
+        script = self._is_hiragana.view(np.uint8) + 2 * self._is_punctuation.view(np.uint8)
+        return Terms(self._texts, mix(self._codes), _SCRIPT_WEIGHTS.take(script))
+
+    def kanji(self) -> PlacedTerms:
+        """Return each kanji."""
+        places = np.flatnonzero(self._between("\u3400", "\u9fff"))
+        return self._terms_at(places, self._codes.take(places))
+
+    def content_bigrams(self) -> PlacedTerms:
+        """Return the bigrams without hiragana or punctuation, which survive heavy rewriting."""
+        kept = ~(self._is_hiragana | self._is_punctuation)
+        starts = np.flatnonzero(kept[:-1] & kept[1:] & (self._texts[:-1] == self._texts[1:]))
+        packed = self._codes.take(starts).astype(np.int64) << 21 | self._codes[1:].take(starts)
+        return self._terms_at(starts + 1, packed)
 
     def numbers(self) -> Terms:
-        """Each run of digits with the character after it, such as 19日 or 120人."""
-        texts = self.terms.texts
+        """Return each run of digits with the character after it, such as 19日 or 120人."""
+        texts = self._texts
         digits = np.flatnonzero(self._between("0", "9"))
         apart = (np.diff(digits, prepend=-2) > 1) | (np.diff(texts[digits], prepend=-1) > 0)
         starts = digits[apart]
-        lengths = np.diff(np.flatnonzero(apart), append=len(digits))
-        lengths += np.append(texts, -1)[starts + lengths] == texts[starts]
-        return Terms(texts[starts], hash_spans(self._codes, starts, lengths), np.ones(len(starts)))
+        ends = starts + np.diff(np.flatnonzero(apart), append=len(digits))
+        ends += (ends < len(texts)) & (texts.take(ends, mode="clip") == texts[starts])
+        return self._terms_at(ends - 1, hash_spans(self._codes, starts, ends - starts))
+
+    def _terms_at(self, places: Ints, values: Ints) -> PlacedTerms:
+        return PlacedTerms(self._texts.take(places), mix(values), np.ones(len(places)), places)
 
     def _between(self, first: str, last: str) -> Flags:
         return (self._codes >= ord(first)) & (self._codes <= ord(last))

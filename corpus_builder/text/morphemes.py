@@ -1,4 +1,4 @@
-"""Every word of many sentences with its base form and reading, as arrays."""
+"""MeCab's analysis of many texts as arrays, which is much faster than reading it word by word."""
 
 import re
 from collections.abc import Sequence

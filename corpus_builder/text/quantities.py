@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,8 @@ from corpus_builder.text.matching import Terms
 
 
 class Quantity(NamedTuple):
+    """A number with its unit."""
+
     value: float
     unit: str
     """One spelling for each unit that is known here, else empty."""
@@ -75,31 +78,49 @@ _MENTION = re.compile(
     rf"|(?<![\d数何])(?!十分[^間])[{_KANJI_NUMERAL}][{_KANJI_NUMERAL}万億兆]{{0,15}}(?={_UNIT}))"
     rf"(?P<unit>{_UNIT})?)"
 )
+_STRETCH = re.compile("[^。\n]+[。\n]?|[。\n]")  # No mention reaches beyond one of these.
 
 
 def quantities(text: str, today: datetime.date | None = None) -> list[Quantity]:
-    """Every quantity in a text. Words such as 去年 count only if the text's date is given."""
+    """Return the quantities in a text. Words such as 去年 count only if its date is given."""
     found = _MENTION.finditer(unicodedata.normalize("NFKC", text).lower())
     return list(filter(None, (_read(mention[0], today) for mention in found)))
 
 
 def respelt(text: str, today: datetime.date | None) -> str:
-    """A normalised, lower-case text with one spelling for each quantity: 平成30年 as 2018年."""
-    return _MENTION.sub(lambda mention: _spelling(*_dated(mention[0], today)), text)
+    """Give each quantity in a normalised, lower-case text one spelling: 平成30年 becomes 2018年."""
+    parts = []
+    for stretch in _STRETCH.findall(text):
+        end = 0
+        for found in _mentions(stretch):
+            parts += stretch[end : found.start()], _spelling(*_dated(found[0], today))
+            end = found.end()
+        parts.append(stretch[end:])
+    return "".join(parts)
 
 
 def quantity_terms(texts: Sequence[str], dates: Sequence[datetime.date | None]) -> Terms:
-    """Terms of normalised, lower-case texts: equal quantities share all, and rounded ones some."""
-    keys = [
-        [key for found in _MENTION.finditer(text) for key in _keys(*_dated(found[0], today))]
-        for text, today in zip(texts, dates, strict=True)
-    ]
-    hashes = hash_strings([key for of_text in keys for key in of_text])
-    return Terms(owners(np.fromiter(map(len, keys), int)), hashes, np.ones(len(hashes)))
+    """Return the quantities of normalised, lower-case texts as terms.
+
+    Each quantity gives a few terms, so that equal ones share all and rounded ones share some.
+    """
+    keys: list[str] = []
+    bounds = [0]
+    for text, today in zip(texts, dates, strict=True):
+        for found in chain.from_iterable(map(_mentions, _STRETCH.findall(text))):
+            keys += _keys(*_dated(found[0], today))
+        bounds.append(len(keys))
+    return Terms(owners(np.diff(bounds)), hash_strings(keys), np.ones(len(keys)))
+
+
+@lru_cache(maxsize=1 << 12)
+def _mentions(stretch: str) -> tuple[re.Match[str], ...]:
+    """Find the quantities in a sentence. Several steps of pairing read the same ones in turn."""
+    return tuple(_MENTION.finditer(stretch))
 
 
 def _dated(mention: str, today: datetime.date | None) -> tuple[str, datetime.date | None]:
-    """A mention with the date only if it needs one, so that the caches serve every day."""
+    """Return a mention with the date only if it needs one, so that the caches serve every day."""
     return mention, today if mention in _FROM_TODAY else None
 
 
@@ -114,6 +135,7 @@ def _spelling(mention: str, today: datetime.date | None) -> str:
 
 @lru_cache(maxsize=1 << 14)
 def _keys(mention: str, today: datetime.date | None) -> tuple[str, ...]:
+    """Return the terms of one mention: its exact value and, for an amount, its roundings."""
     if not (quantity := _read(mention, today)):
         return ("{:+}{}".format(*_FROM_TODAY[mention]),)
     value, unit = quantity
@@ -127,6 +149,7 @@ def _keys(mention: str, today: datetime.date | None) -> tuple[str, ...]:
 
 
 def _read(mention: str, today: datetime.date | None) -> Quantity | None:
+    """Return what a mention stands for, or None if that depends on a date that is not given."""
     if mention in _FROM_TODAY:
         return _from_today(_FROM_TODAY[mention], today) if today else None
     parts = _MENTION.match(mention)
@@ -142,6 +165,7 @@ def _read(mention: str, today: datetime.date | None) -> Quantity | None:
 
 
 def _from_today(offset: Quantity, today: datetime.date) -> Quantity:
+    """Return the year, month or day of the month that lies `offset` from today."""
     steps, unit = int(offset.value), offset.unit
     if unit == "日":
         day = np.clip(today.toordinal() + steps, 1, datetime.date.max.toordinal())
@@ -152,7 +176,7 @@ def _from_today(offset: Quantity, today: datetime.date) -> Quantity:
 
 
 def _value(number: str) -> float:
-    """The value of digits and kanji numerals in any mix, such as 1億2千万 or 二〇一九."""
+    """Return the value of digits and kanji numerals in any mix, such as 1億2千万 or 二〇一九."""
     total = group = digits = 0.0
     for part in re.findall(r"[\d.]+|\D", number.replace("元", "1").translate(_DIGITS)):
         if part in _MYRIADS:

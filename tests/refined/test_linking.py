@@ -109,7 +109,7 @@ def test_terms_match_in_the_largest_pairs_and_beyond():
     count = 2 * MAX_SENTENCES + 100
     numbers = np.array([*range(count), count - 1])
     terms = Terms(np.arange(count + 1), mix(numbers), np.ones(count + 1))
-    assert np.flatnonzero(Matches(Grid([(count, 1)]), terms).weight).tolist() == [count - 1]
+    assert np.flatnonzero(Matches.of(Grid([(count, 1)]), terms).weight).tolist() == [count - 1]
 
 
 def test_kana_spellings_match_by_sound():

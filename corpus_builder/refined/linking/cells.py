@@ -1,12 +1,11 @@
-"""Every (source, target) cell of a batch of pairs, with what several features need of it.
+"""What several link features need to know about each pair of a source and a target sentence.
 
-Every array here has one value per cell of the grid. Each is computed when first asked for.
+Such a pair is a cell of a `Grid`. Arrays have one value per cell unless they say otherwise.
 """
 
 import re
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Literal
 
 import numpy as np
 
@@ -14,119 +13,107 @@ from corpus_builder.arrays import Flags, Floats
 from corpus_builder.records import Pair
 from corpus_builder.refined.linking.wording import KINDS, Wording
 from corpus_builder.refined.model import Lexicon
-from corpus_builder.refined.overlap import Grid, Matches, Side
-
-SideName = Literal["source", "target"]
+from corpus_builder.refined.overlap import Grid, Matches, root_share
 
 _DILUTION = 0.375
 _SCORED_KINDS = ("kanji", "bigram", "paraphrase", "reading")
+_ENDING_LENGTH = 16
 
 
 class Cells:
-    """What the texts alone say."""
+    """The cells of a batch of pairs, with a first score for each from the texts alone.
+
+    The score is a fixed mix of how much of the target and of the source the two sentences share.
+    Only cells that score near the best of their row or column are *plausible*, and only those are
+    shown to the networks.
+    """
 
     def __init__(self, pairs: Sequence[Pair], lexicon: Lexicon, respell: bool = True) -> None:
-        """Models of format 1 read figures as they are written; later ones `respell` them."""
+        """Compare the sentences. With `respell`, each quantity first gets one spelling."""
         self.grid = grid = Grid([(len(p.source.sentences), len(p.target.sentences)) for p in pairs])
-        self._wording = Wording(pairs, grid, lexicon, respell)
+        self._wording = wording = Wording(pairs, grid, lexicon, respell)
         self._matches: dict[str, Matches] = {}
-        self._new: dict[tuple[str, SideName], Floats] = {}
         self._patterns: dict[str, Floats] = {}
         self.features: dict[str, Floats] = {}
-        """The features computed so far, of the plausible cells only. Later rounds use them too."""
+        """[plausible cells] each: the text features so far, which later rounds use again."""
+        self.lengths = np.log1p([len(text) for text in wording.texts])  # [texts]
+        self.commas = np.log1p([text.count("、") for text in wording.texts])  # [texts]
 
         scored = list(map(self.matches, _SCORED_KINDS))
-        of_target = np.mean([share(m.weight, m.target.total) for m in scored], axis=0)
-        of_source = np.mean([share(m.weight, m.source.total) for m in scored], axis=0)
+        of_target = np.mean([root_share(m.weight, m.target.total) for m in scored], axis=0)
+        of_source = np.mean([root_share(m.weight, m.source.total) for m in scored], axis=0)
         first_wins_ties = 1 - 1e-9 * (grid.row + grid.column)
         self.score: Floats = of_target**0.7 * of_source**0.3 * first_wins_ties
         self.by_best_source = self.score / (grid.columns.best(self.score) + 0.01)
         self.by_best_target = self.score / (grid.rows.best(self.score) + 0.01)
         self.plausible = np.flatnonzero((self.by_best_source > 0.35) | (self.by_best_target > 0.7))
-        """The indices of the cells that are worth judging."""
 
     def matches(self, kind: str) -> Matches:
+        """Return the matches of one kind of term, which are computed only once."""
         if kind not in self._matches:
-            self._matches[kind] = Matches(self.grid, KINDS[kind](self._wording), _DILUTION)
+            self._matches[kind] = Matches.of(self.grid, KINDS[kind](self._wording), _DILUTION)
         return self._matches[kind]
 
-    def side(self, kind: str, side: SideName) -> Side:
-        return self.matches(kind).source if side == "source" else self.matches(kind).target
-
-    def new(self, kind: str, side: SideName) -> Floats:
-        """The weight that the cell explains of one sentence, and no better partner of it does."""
-        if (kind, side) not in self._new:
-            new = self.matches(kind).unexplained_by_better(self.side(kind, side), self.score)
-            self._new[kind, side] = new
-        return self._new[kind, side]
-
     def share_content(self) -> Flags:
-        """Whether the sentences share a kanji, a word or three sounds, not just stray letters."""
+        """Tell whether the sentences share a kanji, a word or three sounds, not just letters."""
         weights = [self.matches(kind).weight for kind in ("kanji", "paraphrase", "reading")]
         return np.asarray(np.any(weights, axis=0))
 
-    def length(self, side: SideName) -> Floats:
-        return self._of_side(np.log1p([len(text) for text in self._wording.texts]), side)
+    def contains(self, pattern: str) -> Floats:
+        """Return [texts]: 1 where a sentence has the regular expression, else 0.
 
-    def commas(self, side: SideName) -> Floats:
-        return self._of_side(np.log1p([text.count("、") for text in self._wording.texts]), side)
-
-    def has(self, pattern: str, side: SideName) -> Floats:
-        """1 where the sentence contains the regular expression."""
+        A pattern that ends in $ is sought in the sentence's last 16 characters only.
+        """
         if pattern not in self._patterns:
-            found = map(re.compile(pattern).search, self._wording.texts)
-            self._patterns[pattern] = np.array(list(map(bool, found)), float)
-        return self._of_side(self._patterns[pattern], side)
+            texts = self._wording.texts
+            if pattern.endswith("$"):
+                texts = [text[-_ENDING_LENGTH:] for text in texts]
+            found = map(re.compile(pattern).search, texts)
+            self._patterns[pattern] = np.fromiter(map(bool, found), float)
+        return self._patterns[pattern]
 
-    def _of_side(self, per_text: Floats, side: SideName) -> Floats:
-        return per_text[(self.grid.rows if side == "source" else self.grid.columns).text]
+    def of_source(self, by_text: Floats) -> Floats:
+        """Turn [texts] into the value of each cell's source sentence."""
+        return by_text.take(self.grid.rows.text)
+
+    def of_target(self, by_text: Floats) -> Floats:
+        """Turn [texts] into the value of each cell's target sentence."""
+        return by_text.take(self.grid.columns.text)
 
 
 class LinkProbabilities:
-    """What follows from `links`, each cell's probability in the previous round."""
+    """Each cell's probability of being a link after one round, and what follows from it."""
 
     def __init__(self, cells: Cells, links: Floats) -> None:
         self.cells, self.grid, self.links = cells, cells.grid, links
-        self._left: dict[tuple[str, SideName], Floats] = {}
         self.other_sources = self.grid.columns.total(links) - links
+        """The expected number of other sources that the cell's target has."""
         self.other_targets = self.grid.rows.total(links) - links
         self.density = self.grid.pair_mean(links)
 
-    def left(self, kind: str, side: SideName) -> Floats:
-        """The weight that the cell explains of one sentence, and its other links do not."""
-        if (kind, side) not in self._left:
-            matches, seen_from = self.cells.matches(kind), self.cells.side(kind, side)
-            self._left[kind, side] = matches.unexplained_by_others(seen_from, self.links)
-        return self._left[kind, side]
-
     @cached_property
     def crossings(self) -> Floats:
-        """The expected number of links that this one would cross."""
+        """Return the expected number of links that the cell's link would cross."""
         grid, left = self.grid, self.grid.left(self.links)
         below_left = grid.columns.total(left) - grid.above(left) - left
         return np.maximum(grid.above(self.other_targets - left) + below_left, 0)
 
     @cached_property
     def best(self) -> "LinkProbabilities":
-        """The same if each target had only its likeliest source."""
-        return LinkProbabilities(
-            self.cells, self.links * (self.links == self.grid.columns.best(self.links))
-        )
+        """Return the probabilities with only the likeliest source of each target kept."""
+        is_best = self.links == self.grid.columns.best(self.links)
+        return LinkProbabilities(self.cells, self.links * is_best)
 
-    def habit(self, counts: Floats) -> Floats:
-        """The mean of `counts` over the pair's links, which shows how its rewriter works."""
-        return np.minimum(self.grid.pair_mean(self.links * counts) / (self.density + 1e-3), 2)
+    def typical(self, values: Floats) -> Floats:
+        """Return the mean value over the pair's links, up to 2. It shows how its rewriter works."""
+        return np.minimum(self.grid.pair_mean(self.links * values) / (self.density + 1e-3), 2)
 
     def is_linked(self, right: int) -> Floats:
-        """Whether the target this far to the right has a source."""
+        """Return how likely the target this far to the right is to have a source."""
         return np.minimum(self.grid.shifted(self.other_sources + self.links, 0, right), 1)
 
     def rows_past(self, right: int) -> Floats:
-        """How far the source lies below that of the target this far to the right."""
+        """Return how far the source lies below the source of the target this far to the right."""
         grid = self.grid
         rows = grid.columns.total(self.links * grid.row) / (self.other_sources + self.links + 1e-6)
         return np.asarray(grid.row - grid.shifted(rows, 0, right))
-
-
-def share(part: Floats, whole: Floats) -> Floats:
-    return np.sqrt(part / (whole + 0.5))

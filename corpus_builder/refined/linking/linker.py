@@ -1,4 +1,10 @@
-"""Sentence links from networks that judge every (source, target) cell, in rounds."""
+"""Link sentences with the refined method, which gives each possible link a probability.
+
+1. `Cells` compares every source sentence with every target sentence, and picks the plausible ones.
+2. A network scores each plausible cell on its own. Each further round sees the round before.
+3. The last round chooses a set of sources for each target, as `source_sets` describes.
+4. `decide` turns the probabilities into links and insertions.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -19,8 +25,11 @@ from corpus_builder.refined.linking.source_sets import SourceSets
 from corpus_builder.refined.model import Model, Network, load_model
 from corpus_builder.settings import Settings
 
+_CELLS_AT_ONCE = 8_192  # Bounds the memory that a network needs for a very long pair.
+
 
 def link_sentences(pairs: Iterable[Pair], settings: Settings, cores: int | None) -> Iterator[Pair]:
+    """Yield each pair with its links."""
     load_model(settings.model)  # Forked workers inherit it, and a bad file fails early.
     sent, kept = tee(batches(pairs))
     alignments = parallel_map(partial(_align, settings), sent, cores)
@@ -30,50 +39,46 @@ def link_sentences(pairs: Iterable[Pair], settings: Settings, cores: int | None)
 
 
 def link_probabilities(pairs: Iterable[Pair], model: Model) -> Iterator[Floats]:
-    """For each pair, sources by targets: the probability that the two sentences are linked."""
+    """Yield [sources, targets] for each pair: the probability that two sentences are linked."""
     for batch in batches(pairs):
-        distinct = list(map(without_repeats, batch)) if model.options.collapse_repeats else batch
+        distinct = list(map(_without_repeats, batch)) if model.options.collapse_repeats else batch
         cells = Cells(distinct, model.lexicon, model.options.respell_numbers)
         if model.merges:
-            links = _judge_sets(
-                predict_links(cells, model.links[:-1]), model.links[-1], model.merges
-            )
+            *rounds, last_round = model.links
+            sets = SourceSets(predict_links(cells, rounds))
+            singles = last_round.logits(sets.single_features(last_round.features))
+            merges = model.merges.logits(sets.merge_features(model.merges.features))
+            links = sets.probabilities(singles, merges)
         else:
             links = predict_links(cells, model.links).links
-        yield from map(with_repeats, batch, cells.grid.split(links.round(4)))
+        yield from map(_with_repeats, batch, cells.grid.split(links.round(4)))
 
 
 def predict_links(cells: Cells, rounds: Sequence[Network]) -> LinkProbabilities:
-    """Judge each plausible cell on its own, in each round by what the last one believed."""
-    beliefs = LinkProbabilities(cells, np.zeros(cells.grid.size))
+    """Score each plausible cell on its own with each network in turn, and return the last round."""
+    previous = LinkProbabilities(cells, np.zeros(cells.grid.size))
     for network in rounds:
-        features = cell_features(network.features, beliefs, cells.plausible)
         links = np.zeros(cells.grid.size)
-        links[cells.plausible] = network.probabilities(features)
-        beliefs = LinkProbabilities(cells, links)
-    return beliefs
-
-
-def _judge_sets(beliefs: LinkProbabilities, singles: Network, merges: Network) -> Floats:
-    sets = SourceSets(beliefs)
-    of_singles = singles.logits(sets.single_features(singles.features))
-    of_merges = merges.logits(sets.merge_features(merges.features))
-    return sets.probabilities(of_singles, of_merges)
+        for part in np.array_split(cells.plausible, len(cells.plausible) // _CELLS_AT_ONCE + 1):
+            links[part] = network.probabilities(cell_features(network.features, previous, part))
+        previous = LinkProbabilities(cells, links)
+    return previous
 
 
 def decide(probabilities: Floats) -> Alignment:
-    """Link what is more likely than not. A target that probably has no source is inserted."""
-    linked = probabilities > 0.5
+    """Link the cells above 0.5. Mark a target as inserted if it probably has no source at all."""
+    rows, columns = (probabilities > 0.5).nonzero()
+    (inserted,) = ((1 - probabilities).prod(axis=0) > 0.5).nonzero()
     return Alignment(
-        links=tuple((row + 1, column + 1) for row, column in np.argwhere(linked).tolist()),
-        inserted=tuple((np.flatnonzero((1 - probabilities).prod(axis=0) > 0.5) + 1).tolist()),
-        probabilities=tuple(probabilities[linked].tolist()),
+        links=tuple(zip((rows + 1).tolist(), (columns + 1).tolist(), strict=True)),
+        inserted=tuple((inserted + 1).tolist()),
+        probabilities=tuple(probabilities[rows, columns].tolist()),
         confidence=round(0.5 + float(abs(probabilities - 0.5).min(initial=0.5)), 4),
     )
 
 
 def link_matrix(pair: Pair) -> Floats:
-    """Sources by targets: 1 where the pair has a link, else 0."""
+    """Return [sources, targets]: 1 where the pair has a link, else 0."""
     matrix = np.zeros((len(pair.source.sentences), len(pair.target.sentences)))
     for source, target in pair.links:
         matrix[source - 1, target - 1] = 1
@@ -84,18 +89,19 @@ def _align(settings: Settings, batch: Sequence[Pair]) -> list[Alignment]:
     return list(map(decide, link_probabilities(batch, load_model(settings.model))))
 
 
-def without_repeats(pair: Pair) -> Pair:
-    source, target = (
-        replace(side, sentences=tuple(dict.fromkeys(side.sentences)))
-        for side in (pair.source, pair.target)
-    )
+def _without_repeats(pair: Pair) -> Pair:
+    """Drop the sentences that a side repeats word for word, which no feature could tell apart."""
+    sides = pair.source, pair.target
+    if all(len(set(side.sentences)) == len(side.sentences) for side in sides):
+        return pair
+    source, target = (replace(s, sentences=tuple(dict.fromkeys(s.sentences))) for s in sides)
     return Pair(pair.id, source, target)
 
 
-def with_repeats(pair: Pair, links: Floats) -> Floats:
-    """Sources by targets of `pair`, from those of `without_repeats(pair)`.
+def _with_repeats(pair: Pair, links: Floats) -> Floats:
+    """Widen the link matrix of `_without_repeats(pair)` to all of the pair's sentences.
 
-    A target's nth copy gets the links to each source's nth copy, or to its last.
+    A target's nth copy gets the links to each source's nth copy, or else to its last.
     """
     shape = len(pair.source.sentences), len(pair.target.sentences)
     if links.shape == shape:
@@ -108,7 +114,7 @@ def with_repeats(pair: Pair, links: Floats) -> Floats:
 
 
 def _copies(sentences: Sequence[str]) -> list[list[int]]:
-    """Where each distinct sentence stands."""
+    """Return the positions of each distinct sentence."""
     places = defaultdict(list)
     for place, sentence in enumerate(sentences):
         places[sentence].append(place)

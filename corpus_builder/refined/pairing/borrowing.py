@@ -1,5 +1,7 @@
-"""Trace inserted sentences to the other articles of the window that they come from.
+"""Trace inserted sentences to second sources: other articles of the window that explain them.
 
+Each inserted sentence retrieves a few articles that have its words, called its *mentions*. A linear
+model compares the sentence with each of them and with the pair's own source, and picks one or none.
 Stored models refer to features by name, so a name must keep its meaning.
 """
 
@@ -10,20 +12,21 @@ from itertools import chain
 
 import numpy as np
 
-from corpus_builder.arrays import Floats, offsets, owners
+from corpus_builder.arrays import is_among, offsets, owners
 from corpus_builder.records import MAX_SENTENCES, Pair
 from corpus_builder.refined.model import Features, Network
-from corpus_builder.refined.overlap import Grid, Matches
+from corpus_builder.refined.overlap import Grid, Matches, root_share
 from corpus_builder.refined.pairing.features import (
+    LEAST_TO_LINK,
     READ_CHARACTERS,
+    NamedFeatures,
     concatenate_features,
     delay_features,
-    has_a_chance,
+    headed_text,
     in_batches,
-    share,
 )
 from corpus_builder.refined.pairing.shortlist import Mention, Shortlist
-from corpus_builder.text.matching import Characters, normalize
+from corpus_builder.text.matching import Characters, Terms, normalize
 from corpus_builder.text.quantities import quantity_terms
 from corpus_builder.text.sentences import split_sentences
 
@@ -31,66 +34,67 @@ COUNT_AGAINST = ("isolation", "article length", "missing", "share in source")
 """The endings of the features that may only count against an article."""
 
 _SAME_STORY = 0.25  # The kinship from which an article is likely to report the target's story.
-# Reports of one story resemble each other anyway, so they have to be surer.
+# Reports of one story resemble each other anyway, so they need a higher probability.
 _LEAST_PROBABILITY, _LEAST_IN_SAME_STORY = 0.35, 0.55
 _GOOD_SUPPORT, _SHARE_IF_ISOLATED = 0.2, 0.5
-_LONG_KATAKANA = re.compile("([ァ-ー]{3})[ァ-ー]+")  # One word, which would count as many.
+_KATAKANA_TAIL = re.compile("[ァ-ー](?<=[ァ-ー]{4})[ァ-ー]*")  # One long word would count as many.
 _READ_SENTENCES = MAX_SENTENCES // 5
-
-_Named = Iterator[tuple[str, Floats]]
 
 
 @dataclass(frozen=True)
 class Insertion:
+    """A target sentence that the pair's source does not explain, with articles that might."""
+
     pair: Pair
     number: int
     mentions: list[Mention]
-    """Of articles other than the pair's source."""
     beside: list[Mention]
-    """The mentions of the inserted sentences just before and after it."""
+    """The mentions of the inserted sentences just before and after this one."""
 
     @property
     def sentence(self) -> str:
+        """Return the sentence's text."""
         return self.pair.target.sentences[self.number - 1]
 
     def support(self, mention: Mention) -> float:
-        """From 0 to 1: how well the same article also matches a neighbour."""
+        """Rate from 0 to 1 how well the same article also matches a neighbouring insertion."""
         same = [other for other in self.beside if other.article.id == mention.article.id]
         return max((other.share * min(other.rarity / 3, 1) for other in same), default=0)
 
     def isolation(self, mention: Mention) -> float:
-        """From 0 to 1. Chance matches are lone sentences, in an article on another subject."""
+        """Rate from 0 to 1 how much a match looks like chance: one sentence, on another subject."""
         context = max(2 * mention.kinship / _SAME_STORY - 1, self.support(mention) / _GOOD_SUPPORT)
         return 1 - min(context, 1)
+
+
+def is_worth_tracing(pair: Pair) -> bool:
+    """Tell whether a reasonable cut-off could keep the pair."""
+    return pair.known or (pair.probability or 0) >= LEAST_TO_LINK
 
 
 def with_borrowed(
     pairs: Sequence[Pair], lists: Sequence[Shortlist], network: Network
 ) -> list[Pair]:
-    """The pairs, of which each linked one names the articles that explain its insertions."""
-    traced = [(p, s) for p, s in zip(pairs, lists, strict=True) if p.alignment and has_a_chance(p)]
+    """Return the pairs, with `borrowed` filled in for those that are worth tracing."""
+    traced = [(pair, s) for pair, s in zip(pairs, lists, strict=True) if is_worth_tracing(pair)]
     found: dict[str, list[tuple[int, str]]] = {pair.id: [] for pair, _ in traced}
     if batch := [insertion for pair, listed in traced for insertion in insertions(pair, listed)]:
         sizes = [len(insertion.mentions) for insertion in batch]
-        chances = network.probabilities(borrowing_features(batch), owners(sizes))
-        for insertion, part in zip(batch, np.split(chances, offsets(sizes)[1:-1]), strict=True):
-            best = insertion.mentions[part.argmax()]
+        probabilities = network.probabilities(borrowing_features(batch), owners(sizes))
+        for insertion, own in zip(batch, np.split(probabilities, offsets(sizes)[1:]), strict=False):
+            best = insertion.mentions[own.argmax()]
             least = _LEAST_IN_SAME_STORY if best.kinship >= _SAME_STORY else _LEAST_PROBABILITY
-            if part.sum() >= least:  # Several updates of a story may all explain it.
+            if own.sum() >= least:  # Several updates of a story may all explain the sentence.
                 found[insertion.pair.id].append((insertion.number, best.article.id))
     return [replace(p, borrowed=tuple(found[p.id])) if p.id in found else p for p in pairs]
 
 
 def insertions(pair: Pair, listed: Shortlist) -> Iterator[Insertion]:
-    """The pair's inserted sentences whose words some other article has."""
-    mentions = {
-        number: [
-            m
-            for m in listed.mentions(pair.target.sentences[number - 1])
-            if m.article.id != pair.source.id
-        ]
-        for number in pair.inserted
-    }
+    """Yield the pair's inserted sentences whose words some other article has."""
+    mentions = {}
+    for number in pair.inserted:
+        found = listed.mentions(pair.target.sentences[number - 1])
+        mentions[number] = [mention for mention in found if mention.article.id != pair.source.id]
     for number, found in mentions.items():
         beside = mentions.get(number - 1, []) + mentions.get(number + 1, [])
         insertion = Insertion(pair, number, found, beside)
@@ -99,25 +103,27 @@ def insertions(pair: Pair, listed: Shortlist) -> Iterator[Insertion]:
 
 
 def borrowing_features(batch: Sequence[Insertion]) -> Features:
-    """One case per mention of each insertion."""
+    """Return the features of each mention of each insertion, as [mentions]."""
     mentions = [mention for insertion in batch for mention in insertion.mentions]
-    support = np.array([i.support(mention) for i in batch for mention in i.mentions])
     return {
         "words: share": np.array([mention.share for mention in mentions]),
         "words: rarity": np.sqrt([mention.rarity for mention in mentions]),
-        "support": support,
+        "support": np.array([i.support(mention) for i in batch for mention in i.mentions]),
         "isolation": np.array([i.isolation(mention) for i in batch for mention in i.mentions]),
         "article length": np.log([len(mention.article.text) for mention in mentions]),
         **dict(delay_features(np.array([mention.delay for mention in mentions]))),
-        **concatenate_features(dict(_overlap(part)) for part in in_batches(batch)),
+        **concatenate_features(dict(_best_sentences(part)) for part in in_batches(batch)),
         **concatenate_features(dict(_absences(part)) for part in in_batches(batch)),
     }
 
 
-def _overlap(batch: Sequence[Insertion]) -> _Named:
-    """How each article's best sentence matches the inserted one, beside the source's best."""
+def _best_sentences(batch: Sequence[Insertion]) -> NamedFeatures:
+    """Compare each insertion with the best sentence of each mention, and of the pair's source.
+
+    Each insertion is a pair in the grid. Its rows are the sentences of all those articles.
+    """
     texts, shapes = [], []
-    sizes: list[int] = []  # [articles]: each insertion's mentions, then its source.
+    sizes: list[int] = []  # [articles]: each insertion's mentions, and then its source.
     for insertion in batch:
         others = (split_sentences(m.article.text[:READ_CHARACTERS]) for m in insertion.mentions)
         articles = [a[:_READ_SENTENCES] or [""] for a in (*others, insertion.pair.source.sentences)]
@@ -128,35 +134,38 @@ def _overlap(batch: Sequence[Insertion]) -> _Named:
     is_source = np.zeros(len(sizes), np.bool_)
     is_source[np.cumsum(counts + 1) - 1] = True
     grid, starts = Grid(shapes), offsets(sizes)[:-1]
-    characters = Characters([_LONG_KATAKANA.sub(r"\1", text) for text in normalize(texts)])
+    characters = Characters([_KATAKANA_TAIL.sub("", text) for text in normalize(texts)])
     for kind, terms in (
-        ("kanji", characters.terms[characters.is_kanji]),
-        ("bigram", characters.bigrams(~(characters.is_hiragana | characters.is_punctuation))),
+        ("kanji", characters.kanji()),
+        ("bigram", characters.content_bigrams()),
         ("trigram", characters.terms.ngrams(3)),
         ("number", characters.numbers()),
     ):
-        matches = Matches(grid, terms)
+        matches = _match_insertions(grid, terms)
         best, total = np.maximum.reduceat(matches.weight, starts), matches.target.total[starts]
         new = matches.unexplained_by_better(matches.target, is_source[owners(sizes)] * 1.0)
-        yield f"{kind}: share", share(best, total)[~is_source]
+        yield f"{kind}: share", root_share(best, total, 1)[~is_source]
         yield f"{kind}: missing", np.log1p(total - best)[~is_source]
         yield f"{kind}: new", np.log1p(np.maximum.reduceat(new, starts))[~is_source]
-        yield f"{kind}: share in source", np.repeat(share(best, total)[is_source], counts)
+        yield f"{kind}: share in source", root_share(best, total, 1)[is_source].repeat(counts)
 
 
-def _absences(batch: Sequence[Insertion]) -> _Named:
-    """A like report of another event lacks the sentence's names or its figures."""
+def _absences(batch: Sequence[Insertion]) -> NamedFeatures:
+    """Measure the names and figures that a whole article lacks, as one on a like event does."""
     texts, dates = [], []
     for insertion in batch:
         articles = [mention.article for mention in insertion.mentions]
-        texts += [*(f"{a.title}\n{a.text}"[:READ_CHARACTERS] for a in articles), insertion.sentence]
+        texts += [*map(headed_text, articles), insertion.sentence]
         dates += [*(article.date for article in articles), insertion.pair.target.date]
     texts = [text.lower() for text in normalize(texts)]
     grid = Grid([(len(insertion.mentions), 1) for insertion in batch])
-    characters = Characters(texts)
-    for kind, terms in (
-        ("bigram", characters.bigrams(~(characters.is_hiragana | characters.is_punctuation))),
-        ("quantity", quantity_terms(texts, dates)),
-    ):
-        matches = Matches(grid, terms)
+    bigrams, quantities = Characters(texts).content_bigrams(), quantity_terms(texts, dates)
+    for kind, terms in ("bigram", bigrams), ("quantity", quantities):
+        matches = _match_insertions(grid, terms)
         yield f"{kind} in article: missing", np.log1p(matches.target.total - matches.weight)
+
+
+def _match_insertions(grid: Grid, terms: Terms) -> Matches:
+    """Match only terms that some insertion has. The articles' own totals are never needed."""
+    wanted = terms.hashes[grid.is_target.take(terms.texts)]
+    return Matches.of(grid, terms[is_among(terms.hashes, wanted)])

@@ -1,6 +1,8 @@
-"""What tells a target's source from other reports of the same story, short of linking them.
+"""The features that tell a target's source from other reports of the same story.
 
-Stored models refer to features by name, so a name must keep its meaning.
+`SourceEvidence` compares the wording of every candidate with its target. `TopCandidates` links the
+sentences of the few likeliest, and adds features of those links for the reranker. Stored models
+refer to features by name, so a name must keep its meaning.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -10,12 +12,11 @@ from typing import TypeVar
 
 import numpy as np
 
-from corpus_builder.arrays import Flags, Floats, Ints, offsets, ranges, sums
+from corpus_builder.arrays import Flags, Floats, Ints, owners, positions, sums
 from corpus_builder.articles.by_id import to_document
-from corpus_builder.pairing.windows import TARGETS_AT_ONCE
 from corpus_builder.records import Article, Pair
 from corpus_builder.refined.model import Features
-from corpus_builder.refined.overlap import Grid, Matches
+from corpus_builder.refined.overlap import Grid, Matches, TermTable, root_share
 from corpus_builder.refined.pairing.shortlist import Shortlist
 from corpus_builder.text.matching import Characters, normalize
 from corpus_builder.text.quantities import quantity_terms
@@ -24,238 +25,242 @@ COUNT_AGAINST = (
     "undated",
     "days late",
     "source is later",
-    "numbers: in rivals",
-    "only in rivals",
+    "in rivals",
     "depth in source",
     "quantities: missing",
 )
 """The endings of the features that may only count against a candidate. The rest count for it."""
-RETIRED = ("numbers: missing",)
-"""Only older models use these. Real rewriters convert and add figures, which is no fault."""
-
 READ_CHARACTERS = 10_000
+LEAST_TO_LINK = 0.02
+
+_RETIRED = "numbers: missing"  # Rewriters convert and add figures, so new models do without it.
 _SHORTEST_LEAD, _LONGEST_LEAD = 30, 150
 _SOURCE_OPENING, _TARGET_OPENING = 500, 160
+_LEADS, _OPENINGS, _TARGET_HEADLINE, _SOURCE_HEADLINE = 1, 2, 4, 8  # Bits of a term's label.
 _EDITION_TOLERANCE = 0.03
+_MOST_TO_LINK = 3
+_OPENING_DECAY = 0.7
+_TERMS_OF_A_QUANTITY = 3
+_BATCH_SIZE = 128
 
-_Named = Iterator[tuple[str, Floats]]
+NamedFeatures = Iterator[tuple[str, Floats]]
+Linker = Callable[[Sequence[Pair]], Iterable[Floats]]
+Item = TypeVar("Item")
 
 
 class SourceEvidence:
-    """One case per candidate of each shortlist. Every array is [cases]."""
+    """The wording of the candidates of some shortlists, compared with that of their targets.
+
+    Each shortlist is a pair in the grid, with a row for each candidate and one column. Every
+    array is [candidates], running through all the shortlists.
+    """
 
     def __init__(self, shortlists: Sequence[Shortlist]) -> None:
         self._shortlists = shortlists
         self._grid = grid = Grid([(len(listed.sources), 1) for listed in shortlists])
         self.groups: Ints = grid.pair
+        """The index of each candidate's shortlist."""
         articles = [article for s in shortlists for article in (*s.sources, s.target)]
-        self._texts = normalize(list(map(_headed_text, articles)))
-        self._lengths = np.array([len(text) for text in self._texts])
-        self._characters = characters = Characters(self._texts)
-        self._kanji, self._bigrams = self._match(np.True_)
-        self._numbers = Matches(grid, characters.numbers())
+        self._texts = normalize(list(map(headed_text, articles)))
+        self._headlines = np.array([text.find("\n") for text in self._texts]).clip(0)  # [texts]
+        characters, labels = Characters(self._texts), self._label_characters()
+        self._tables = {
+            kind: TermTable(grid, terms, labels.take(terms.places))
+            for kind, terms in (
+                ("kanji", characters.kanji()),
+                ("bigram", characters.content_bigrams()),
+            )
+        }
+        self._whole = {
+            kind: Matches(table, table.label >= 0) for kind, table in self._tables.items()
+        }
+        self._numbers = Matches.of(grid, characters.numbers())
         self._coverages = np.sqrt(np.concatenate([listed.coverages for listed in shortlists]))
 
     def features(self, wanted: Sequence[str] = ()) -> Features:
-        """At least the wanted features; by default all that a new model takes."""
-        found: dict[str, Floats] = {}
-        for group in self._retrieval, self._wording, self._figures, self._leads, self._openings:
-            if not wanted or not found.keys() >= set(wanted):
-                found.update(group())
-        return {name: found[name] for name in found if name in wanted or name not in RETIRED}
+        """Return all the features that a new model takes, and a retired one if it is wanted."""
+        found = dict([*self._retrieval(), *self._wording(), *self._figures(), *self._beginnings()])
+        return {name: found[name] for name in found if name in wanted or name != _RETIRED}
 
     def editions_of_best(self, probabilities: Floats) -> Flags:
-        """Each group's best candidate, and any other that offers the target the same text."""
+        """Mark each target's best candidate, and any other that offers the target the same text."""
         columns, same = self._grid.columns, np.ones(self._grid.size, bool)
-        is_best = probabilities == columns.best(probabilities)
-        for matches, tolerance in (self._bigrams, _EDITION_TOLERANCE), (self._numbers, 0):
+        is_best, bigrams = probabilities == columns.best(probabilities), self._whole["bigram"]
+        for matches, tolerance in (bigrams, _EDITION_TOLERANCE), (self._numbers, 0):
             extra = matches.unexplained_by_better(matches.target, is_best * 1.0) * ~is_best
             best = columns.best(matches.weight * is_best)
             lacking = best - (matches.weight - extra)
             same &= extra + lacking <= tolerance * best + 1e-9
-        return np.asarray(same & (is_best | (self._bigrams.weight > 0)))
+        return np.asarray(same & (is_best | (bigrams.weight > 0)))
 
-    def _match(self, kept: Flags | np.bool_) -> tuple[Matches, Matches]:
-        """Kanji, and pairs of characters other than hiragana, which survive heavy rewriting."""
-        characters = self._characters
-        telling = kept & ~(characters.is_hiragana | characters.is_punctuation)
-        kanji, bigrams = characters.terms[kept & characters.is_kanji], characters.bigrams(telling)
-        return Matches(self._grid, kanji), Matches(self._grid, bigrams)
+    def _label_characters(self) -> Ints:
+        """Give each character a bit for each comparison of beginnings that reaches as far as it.
 
-    def _match_starts(self, lengths: Ints) -> Iterator[tuple[str, Matches]]:
-        """The same within the first characters of each text; `lengths` is [texts]."""
-        kept = np.zeros(self._lengths.sum(), bool)
-        kept[ranges(offsets(self._lengths)[:-1], np.minimum(lengths, self._lengths))] = True
-        return zip(("kanji", "bigram"), self._match(kept), strict=True)
+        A term's first occurrence has all the bits of its later ones, so one `TermTable` serves
+        every comparison.
+        """
+        lengths, is_target = np.array(list(map(len, self._texts))), self._grid.is_target
+        labels = np.zeros(lengths.sum(), np.uint8)
+        for bit, limits in (
+            (_LEADS, np.array(list(map(_lead_length, self._texts)))),
+            (_OPENINGS, np.where(is_target, _TARGET_OPENING, _SOURCE_OPENING)),
+            (_TARGET_HEADLINE, np.where(is_target, self._headlines, _TARGET_OPENING)),
+            (_SOURCE_HEADLINE, np.where(is_target, READ_CHARACTERS, self._headlines)),
+        ):
+            within = np.minimum(limits, lengths)
+            runs = np.column_stack([within, lengths - within]).ravel()
+            labels |= np.tile(np.array([bit, 0], np.uint8), len(lengths)).repeat(runs)
+        return labels
 
-    def _retrieval(self) -> _Named:
+    def _retrieval(self) -> NamedFeatures:
         shortlists = self._shortlists
-        delays = np.concatenate([listed.delays for listed in shortlists])
         yield "cosine", np.sqrt(np.concatenate([listed.cosines for listed in shortlists]))
         yield "word coverage", self._coverages
         yield "undated", np.array([not listed.dated for listed in shortlists], float)[self.groups]
-        yield from delay_features(delays)
+        yield from delay_features(np.concatenate([listed.delays for listed in shortlists]))
 
-    def _wording(self) -> _Named:
-        for kind, matches in ("kanji", self._kanji), ("bigram", self._bigrams):
+    def _wording(self) -> NamedFeatures:
+        for kind, matches in self._whole.items():
             new = matches.unexplained_by_better(matches.target, self._coverages)
-            yield f"{kind}: share of target", share(matches.weight, matches.target.total)
-            yield f"{kind}: share of source", share(matches.weight, matches.source.total)
+            yield f"{kind}: share of target", root_share(matches.weight, matches.target.total, 1)
+            yield f"{kind}: share of source", root_share(matches.weight, matches.source.total, 1)
             yield f"{kind}: share of all found", (matches.weight + 1) / (matches.target.shared + 2)
-            yield f"{kind}: new to target", share(new, matches.target.total)
+            yield f"{kind}: new to target", root_share(new, matches.target.total, 1)
 
-    def _figures(self) -> _Named:
-        """A daily update repeats the wording, but not the figures."""
+    def _figures(self) -> NamedFeatures:
+        """Compare the numbers, since a daily update repeats the wording but not the figures."""
         found, target = self._numbers.weight, self._numbers.target
         yield "numbers: found", np.log1p(found)
         yield "numbers: share of target", (found + 1) / (target.total + 1.5)
-        yield "numbers: missing", np.log1p(target.total - found)
+        yield _RETIRED, np.log1p(target.total - found)
         yield "numbers: in rivals", np.log1p(target.shared - found)
 
-    def _leads(self) -> _Named:
-        """A follow-up retells the old story too, but opens with something else."""
-        for kind, matches in self._match_starts(np.array(list(map(_lead_length, self._texts)))):
-            yield f"{kind}: share of lead", share(matches.weight, matches.target.total)
-            yield f"{kind}: share of source's lead", share(matches.weight, matches.source.total)
+    def _beginnings(self) -> NamedFeatures:
+        """Compare the headlines, leads and openings.
 
-    def _openings(self) -> _Named:
-        """A digest opens with its main story, and an omnibus mentions it only somewhere."""
-        grid = self._grid
-        headlines = np.array([text.find("\n") for text in self._texts]).clip(0)
+        A follow-up retells the old story but opens with something else. A digest opens with its
+        main story, while an omnibus mentions it only somewhere.
+        """
+        for kind, table in self._tables.items():
+            leads = Matches(table, table.label & _LEADS > 0)
+            yield f"{kind}: share of lead", root_share(leads.weight, leads.target.total, 1)
+            yield f"{kind}: share of source's lead", root_share(leads.weight, leads.source.total, 1)
+        grid, headlines = self._grid, self._headlines
         yield "no headline", 1.0 * (headlines[grid.rows.text] * headlines[grid.columns.text] == 0)
-        for name, of_source, of_target, side in (
-            ("opening in opening", _SOURCE_OPENING, _TARGET_OPENING, "target"),
-            ("headline in opening", _TARGET_OPENING, headlines, "target"),
-            ("source's headline in target", headlines, READ_CHARACTERS, "source"),
+        for name, bit in (
+            ("opening in opening", _OPENINGS),
+            ("headline in opening", _TARGET_HEADLINE),
+            ("source's headline in target", _SOURCE_HEADLINE),
         ):
-            for kind, matches in self._match_starts(np.where(grid.is_target, of_target, of_source)):
-                whole = getattr(matches, side).total
-                yield f"{kind}: {name}", np.sqrt((matches.weight + 0.4) / (whole + 1))
-
-
-def delay_features(delays: Ints) -> _Named:
-    """The same day and the next count alike, since publishers differ in which is usual."""
-    yield "days late", np.log(np.maximum(delays, 1))
-    yield "source is later", (delays < 0) * 1.0
-
-
-def share(part: Floats, whole: Floats) -> Floats:
-    return np.sqrt(part / (whole + 1))
-
-
-def _headed_text(article: Article) -> str:
-    return f"{article.title}\n{article.text}"[:READ_CHARACTERS]
-
-
-def _lead_length(text: str) -> int:
-    """The headline and the first sentence."""
-    start = text.find("\n") + 1
-    end = text.find("。", start + _SHORTEST_LEAD, start + _LONGEST_LEAD)
-    return min(len(text), start + _LONGEST_LEAD) if end < 0 else end
-
-
-LEAST_TO_LINK = 0.02
-
-_MOST_TO_LINK = 3
-_OPENING_DECAY = 0.7
-_TERMS_OF_A_QUANTITY = 3
-
-Linker = Callable[[Sequence[Pair]], Iterable[Floats]]
+            for kind, table in self._tables.items():
+                matches = Matches(table, table.label & bit > 0)
+                side = matches.source if bit == _SOURCE_HEADLINE else matches.target
+                yield f"{kind}: {name}", root_share(matches.weight + 0.4, side.total, 1)
 
 
 @dataclass(frozen=True)
 class TopCandidates:
+    """The candidates that their wording leaves likely, each linked to its target."""
+
     cases: Ints
-    """[finalists]: their places among the candidates of all shortlists."""
+    """[top candidates]: their places among the candidates of all the shortlists."""
     links: list[Floats]
-    """[sources, targets] for each."""
+    """The link probabilities of each, as [sources, targets]."""
     features: Features
-    """[finalists] each: those of their wording, and those of their links."""
+    """[top candidates] each: the features of their wording and of their links."""
 
     @classmethod
     def find(
-        cls, lists: Sequence[Shortlist], wording: Features, chances: Floats, link: Linker
+        cls, lists: Sequence[Shortlist], wording: Features, probabilities: Floats, link: Linker
     ) -> "TopCandidates":
-        """`wording` and `chances` are [candidates], through all shortlists."""
-        cases, pairs, counts = [], [], []
-        bounds = offsets([len(listed.sources) for listed in lists])
-        for listed, start, stop in zip(lists, bounds, bounds[1:], strict=False):
-            best = np.argsort(-chances[start:stop], kind="stable")[:_MOST_TO_LINK]
-            if places := [place for place in best if chances[start + place] >= LEAST_TO_LINK]:
-                target = to_document(listed.target)
-                pairs += [Pair("", to_document(listed.sources[place]), target) for place in places]
-                cases += [start + place for place in places]
-                counts.append(len(places))
+        """Link each target's likeliest candidates, given `SourceEvidence` and its probabilities."""
+        sizes = np.array([len(listed.sources) for listed in lists], int)
+        groups = owners(sizes)
+        ranked = np.lexsort((-probabilities, groups))
+        is_top = (positions(sizes) < _MOST_TO_LINK) & (probabilities[ranked] >= LEAST_TO_LINK)
+        cases = ranked[is_top]
+        candidates = [(source, listed.target) for listed in lists for source in listed.sources]
+        pairs = [Pair("", *map(to_document, candidates[case])) for case in cases]
         links = list(link(pairs))
-        matrices = iter(links)
-        linked = concatenate_features(
-            [dict(_link_features(list(islice(matrices, n)))) for n in counts]
-        )
-        linked |= concatenate_features(
-            map(_quantity_features, in_batches(pairs), in_batches(links))
-        )
-        chosen = np.array(cases, int)
-        return cls(chosen, links, {name: wording[name][chosen] for name in wording} | linked)
+        features = {name: values[cases] for name, values in wording.items()}
+        if pairs:
+            features |= _link_features(links, groups[cases])
+            features |= concatenate_features(
+                map(_quantity_features, in_batches(pairs), in_batches(links))
+            )
+        return cls(cases, links, features)
 
 
-def has_a_chance(pair: Pair) -> bool:
-    """Some cut-off may keep it, so it is worth linking and tracing."""
-    return pair.known or (pair.probability or 0) >= LEAST_TO_LINK
+def delay_features(delays: Ints) -> NamedFeatures:
+    """Describe delays in days. The same day and the next count alike, since publishers differ."""
+    yield "days late", np.log(np.maximum(delays, 1))
+    yield "source is later", (delays < 0) * 1.0
 
 
-def _quantity_features(pairs: Sequence[Pair], links: list[Floats]) -> Features:
-    """[pairs] each. Another day's report is linked to sentences whose figures it does not have.
-
-    Figures are compared by value, and those of inserted sentences do not count.
-    """
-    texts, dates = [], []
-    for source, target in ((pair.source, pair.target) for pair in pairs):
-        texts += ["".join(source.sentences)[:READ_CHARACTERS], *target.sentences]
-        dates += [source.date, *[target.date] * len(target.sentences)]
-    grid = Grid([(1, len(pair.target.sentences)) for pair in pairs])
-    matches = Matches(grid, quantity_terms([text.lower() for text in normalize(texts)], dates))
-    explained = np.concatenate([matrix.max(axis=0, initial=0) for matrix in links])  # [cells]
-    found, total = (
-        sums(grid.pair, explained * terms, len(pairs)) / _TERMS_OF_A_QUANTITY
-        for terms in (matches.weight, matches.target.total)
-    )
-    return {
-        "quantities: share of linked": (found + 1) / (total + 1.3),
-        "quantities: missing": np.log1p(total - found),
-    }
-
-
-def _link_features(matrices: Sequence[Floats]) -> Iterator[tuple[str, Floats]]:
-    """[candidates] each, from one target's links with them as [sources, targets]."""
-    # [candidates, targets]: how likely each sentence is to come from each candidate.
-    explained = np.array([matrix.max(axis=0, initial=0) for matrix in matrices])
-    ranked = np.sort(np.vstack([explained, np.zeros(explained.shape[1])]), axis=0)
-    margin = explained - np.where(explained == ranked[-1], ranked[-2], ranked[-1])
-    positions = np.arange(explained.shape[1])
-    for name, weights in ("", np.ones(len(positions))), ("opening ", _OPENING_DECAY**positions):
-        weights = weights / max(weights.sum(), 1)
-        yield f"links: {name}explained", explained @ weights
-        yield f"links: {name}only here", margin.clip(min=0) @ weights
-        yield f"links: {name}only in rivals", (-margin).clip(min=0) @ weights
-    yield "links: lead to lead", np.array([matrix[:2, :2].max(initial=0) for matrix in matrices])
-    used = [matrix.max(axis=1, initial=0) for matrix in matrices]
-    yield "links: source used", np.array([row.sum() / (len(row) + 1) for row in used])
-    depths = [row @ np.log1p(np.arange(len(row))) / (row.sum() + 0.1) for row in used]
-    yield "links: depth in source", np.array(depths)
-
-
-_BATCH_SIZE = 2 * TARGETS_AT_ONCE
-
-Item = TypeVar("Item")
+def headed_text(article: Article) -> str:
+    """Return the part of an article that is compared: its headline and the start of its body."""
+    return f"{article.title}\n{article.text}"[:READ_CHARACTERS]
 
 
 def in_batches(items: Iterable[Item]) -> Iterator[list[Item]]:
+    """Group items into lists that are long enough for numpy and short enough for memory."""
     items = iter(items)
     return iter(lambda: list(islice(items, _BATCH_SIZE)), [])
 
 
 def concatenate_features(parts: Iterable[Features]) -> dict[str, Floats]:
-    """The cases of all the parts."""
+    """Join the features of several batches of cases."""
     parts = list(parts)
     names = parts[0] if parts else ()
     return {name: np.concatenate([part[name] for part in parts]) for name in names}
+
+
+def _lead_length(text: str) -> int:
+    """Return the length of a headed text's headline and first sentence."""
+    start = text.find("\n") + 1
+    end = text.find("。", start + _SHORTEST_LEAD, start + _LONGEST_LEAD)
+    return start + _LONGEST_LEAD if end < 0 else end
+
+
+def _link_features(links: Sequence[Floats], groups: Ints) -> NamedFeatures:
+    """Describe each candidate's link matrix, beside those of the others in its group."""
+    count, (heights, widths) = len(links), np.transpose([matrix.shape for matrix in links])
+    # This grid has a row for each candidate of a target, and a column for each of its sentences.
+    _, firsts, rivals = np.unique(groups, return_index=True, return_counts=True)
+    grid, candidate = Grid(list(zip(rivals, widths[firsts], strict=True))), owners(widths)
+    explained = np.concatenate([matrix.max(axis=0, initial=0) for matrix in links])
+    margin = explained - grid.columns.best_other(explained)
+    for name, weights in ("", np.ones(grid.size)), ("opening ", _OPENING_DECAY**grid.column):
+        weights = weights / grid.rows.total(weights)
+        yield f"links: {name}explained", sums(candidate, explained * weights, count)
+        yield f"links: {name}only here", sums(candidate, margin.clip(0) * weights, count)
+        yield f"links: {name}only in rivals", sums(candidate, (-margin).clip(0) * weights, count)
+    yield "links: lead to lead", np.array([matrix[:2, :2].max(initial=0) for matrix in links])
+
+    used = np.concatenate([matrix.max(axis=1, initial=0) for matrix in links])  # [source sentences]
+    total = sums(owners(heights), used, count)
+    depth = sums(owners(heights), used * np.log1p(positions(heights)), count)
+    yield "links: source used", total / (heights + 1)
+    yield "links: depth in source", depth / (total + 0.1)
+
+
+def _quantity_features(pairs: Sequence[Pair], links: list[Floats]) -> Features:
+    """Measure for each pair whether the source has the figures of the linked target sentences.
+
+    Another day's report is linked to sentences whose figures it lacks. Figures are compared by
+    value, and those of inserted sentences do not count.
+    """
+    texts, dates = [], []
+    for source, target in ((pair.source, pair.target) for pair in pairs):
+        body = "".join(source.sentences)[:READ_CHARACTERS]
+        texts += [body.replace("。", "。\n"), *target.sentences]  # Short lines normalise faster.
+        dates += [source.date, *[target.date] * len(target.sentences)]
+    grid = Grid([(1, len(pair.target.sentences)) for pair in pairs])
+    matches = Matches.of(grid, quantity_terms([text.lower() for text in normalize(texts)], dates))
+    explained = np.concatenate([matrix.max(axis=0, initial=0) for matrix in links])  # [cells]
+    found = sums(grid.pair, explained * matches.weight, len(pairs)) / _TERMS_OF_A_QUANTITY
+    total = sums(grid.pair, explained * matches.target.total, len(pairs)) / _TERMS_OF_A_QUANTITY
+    return {
+        "quantities: share of linked": (found + 1) / (total + 1.3),
+        "quantities: missing": np.log1p(total - found),
+    }

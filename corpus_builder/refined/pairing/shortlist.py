@@ -1,4 +1,4 @@
-"""Retrieve the few sources in a window that are worth reading closely."""
+"""Retrieve from a window the few sources that are worth reading, for a target or one sentence."""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -6,60 +6,37 @@ from functools import partial
 
 import numpy as np
 
-from corpus_builder.arrays import Flags, Floats, Ints, code_points, hash_spans
+from corpus_builder.arrays import Flags, Floats, Ints, code_points, hash_spans, is_among
 from corpus_builder.pairing.selection import RUNNERS_UP
-from corpus_builder.pairing.windows import Window
+from corpus_builder.pairing.windows import Sources, Window
 from corpus_builder.records import Article, Candidate, Pair
 from corpus_builder.text.matching import matching_copies
 
-_MOST_MENTIONS = 4
-_LEAST_SHARE = 0.2
+_MOST, _LEAST_SHARE_OF_BEST = 6, 0.5
+# A big story has more reports than that, all of which score high.
+_MOST_IF_CLOSE, _CLOSE_SHARE_OF_BEST, _CLOSE_SCORE = 12, 0.75, 0.3
+_FEW_ENOUGH_TO_SCAN, _RETRIEVED, _TARGETS_AT_ONCE = 2_000, 150, 32
+_MOST_MENTIONS, _LEAST_SHARE = 4, 0.2
 _WORD_LENGTHS = np.arange(2, 13)
 
 
 @dataclass(frozen=True)
 class Mention:
+    """An article that has some of the words of one target sentence."""
+
     article: Article
     share: float
-    """How much it has of the idf weight of the sentence's words."""
+    """The share of the idf weight of the sentence's words that the article has."""
     rarity: float
-    """The same weight, in units of a word that one article alone has."""
+    """The same weight, in units of a word that only one article has."""
     kinship: float
-    """How much it has of the idf weight of the target's other words."""
+    """The share of the idf weight of the target's other words that the article has."""
     delay: int
-
-
-def find_mentions(window: Window, target_row: int, sentence: str) -> list[Mention]:
-    """A sentence's words are those of the target that it spells, whichever dictionary cut them."""
-    pool, idf = window.pool, window.idf
-    codes = code_points(matching_copies([sentence])[0])
-    starts, choices = np.nonzero(np.arange(len(codes))[:, None] + _WORD_LENGTHS <= len(codes))
-    spelt = hash_spans(codes, starts, _WORD_LENGTHS[choices])
-    words = pool.target_counts.words_of(range(target_row, target_row + 1))
-    is_spelt = np.isin(pool.vocabulary[words], spelt)
-    weights = idf[words]
-    sought, rest = weights * is_spelt, weights * ~is_spelt  # [the target's words]
-    rarest, mentions = np.log1p(len(window.reach)) + 1, []
-    for row in pool.rare_words.search(
-        words[is_spelt], weights[is_spelt], window.reach, _MOST_MENTIONS
-    ):
-        has = np.isin(words, pool.source_counts.words_of(range(row, row + 1)), assume_unique=True)
-        if (share := sought @ has / sought.sum()) >= _LEAST_SHARE:
-            rarity, kinship = sought @ has / rarest, rest @ has / (rest.sum() + 1)
-            delay = (pool.targets.days[target_row] - pool.sources.days[row]) * window.dated
-            mentions.append(Mention(pool.sources[row], share, rarity, kinship, delay))
-    return mentions
-
-
-_MOST, _LEAST_SHARE_OF_BEST = 6, 0.5
-# A big story has more reports than that, all of which score high.
-_MOST_IF_CLOSE, _CLOSE_SHARE_OF_BEST, _CLOSE_SCORE = 12, 0.75, 0.3
-_FEW_ENOUGH_TO_SCAN, _RETRIEVED = 2_000, 150
 
 
 @dataclass(frozen=True)
 class Shortlist:
-    """A target and its candidates, best first. Each array is [candidates]."""
+    """A target and its candidate sources, best first. Each array is [candidates]."""
 
     target: Article
     sources: list[Article]
@@ -69,12 +46,13 @@ class Shortlist:
     delays: Ints
     dated: bool
     mentions: Callable[[str], list[Mention]]
-    """The articles of the whole window that have most of one target sentence's words."""
+    """Finds the mentions of one of the target's sentences in the whole window."""
     known: Pair | None
     spares: list[Candidate]
-    """The next best, which are not read, but which a reviewer may want to see."""
+    """The next best sources, which are not read, but which a reviewer may want to see."""
 
     def only(self, kept: Flags) -> "Shortlist":
+        """Return the shortlist with only the marked candidates."""
         return replace(
             self,
             sources=[source for source, keep in zip(self.sources, kept, strict=True) if keep],
@@ -85,55 +63,82 @@ class Shortlist:
 
 
 def shortlists(
-    window: Window, hidden: Mapping[str, str] | None = None, plainly: bool = False
+    window: Window, hidden: Mapping[str, str] | None = None, adaptive: bool = True
 ) -> Iterator[Shortlist]:
-    """One per target. Training passes `hidden`: only these targets, each denied one source.
+    """Yield a shortlist for each target, ranked by the mean of cosine and coverage.
 
-    `plainly` scans every source and keeps six at most, as models of format 1 expect.
+    Training passes `hidden`, which names the only targets to list and a source to deny each.
+    Without `adaptive`, every source is scanned, six at most are kept, and there are no spares.
+    """
+    pool, most = window.pool, _MOST_IF_CLOSE if adaptive else _MOST
+    for first in range(0, len(window.target_rows), _TARGETS_AT_ONCE):
+        neighbours = window.target_rows[first : first + _TARGETS_AT_ONCE]
+        wanted = [row for row in neighbours if hidden is None or pool.targets.ids[row] in hidden]
+        if not wanted:
+            continue
+        sources = _narrowed(window, neighbours) if adaptive else window.sources
+        for row in wanted:
+            cosines, coverages = window.compare(row, sources)
+            scores = (cosines + coverages) / 2
+            ranked = window.best(scores, sources, most + 1).tolist()
+            ids = {place: pool.sources.ids[sources.rows[place]] for place in ranked}
+            if hidden is not None:
+                ranked = [place for place in ranked if ids[place] != hidden[pool.targets.ids[row]]]
+            places = np.array(ranked[: _worth_reading(scores[ranked[:most]].tolist())], int)
+            spares = ranked[len(places) : 1 + RUNNERS_UP] if adaptive else []
+            yield Shortlist(
+                pool.targets[row],
+                [pool.sources[source] for source in sources.rows[places].tolist()],
+                cosines[places],
+                coverages[places],
+                window.delays(sources.rows[places]),
+                pool.dated,
+                partial(_find_mentions, window, row),
+                window.known_pair(row),
+                [Candidate(ids[place], float(cosines[place])) for place in spares],
+            )
+
+
+def _worth_reading(scores: list[float]) -> int:
+    """Return how many of the ranked scores are close enough to the best."""
+    best = max(scores, default=0)
+    close = max(_CLOSE_SHARE_OF_BEST * best, _CLOSE_SCORE)
+    count = sum(score >= _LEAST_SHARE_OF_BEST * best for score in scores[:_MOST])
+    return count + sum(score >= close for score in scores[_MOST:])
+
+
+def _narrowed(window: Window, target_rows: range) -> Sources:
+    """Cut a large window without dates down to the sources that have the targets' rare words."""
+    pool, retrieved = window.pool, [np.array([window.reach.start])]
+    if pool.dated or len(window.reach) <= _FEW_ENOUGH_TO_SCAN:
+        return window.sources
+    for row in target_rows:
+        words, _ = pool.target_counts.row(row)
+        rows, totals = pool.index.search_rarest(words, window.idf[words], window.reach)
+        totals /= window.sources.norms[rows] ** 0.3  # Cosines favour short sources, coverage not.
+        retrieved.append(rows[np.argsort(-totals, kind="stable")[:_RETRIEVED]])
+    return window.among(np.unique(np.concatenate(retrieved)), pool.source_counts)
+
+
+def _find_mentions(window: Window, target_row: int, sentence: str) -> list[Mention]:
+    """Return the few articles of the window that have most of the weight of a sentence's words.
+
+    A sentence's words are those of the target that it spells out, whichever dictionary cut them.
     """
     pool = window.pool
-    if hidden is not None and not any(pool.targets.ids[r] in hidden for r in window.target_rows):
-        return
-    window, most = (window, _MOST) if plainly else (_narrowed(window), _MOST_IF_CLOSE)
-    rows = window.sources.rows
-    cosines, coverages, delays = window.cosines(), window.coverages(), window.delays()
-    scores = (cosines + coverages) / 2
-    for index, ranked in enumerate(window.best(scores, most + 1)):
-        row = window.target_rows[index]
-        if hidden is not None:
-            if (denied := hidden.get(pool.targets.ids[row])) is None:
-                continue
-            ranked = ranked[np.array([pool.sources.ids[r] != denied for r in rows[ranked]], bool)]
-        columns = ranked[:most][_worth_reading(scores[index, ranked[:most]])]
-        spares = [] if plainly else ranked[len(columns) : 1 + RUNNERS_UP]
-        yield Shortlist(
-            pool.targets[row],
-            [pool.sources[source] for source in rows[columns]],
-            cosines[index, columns],
-            coverages[index, columns],
-            delays[columns],
-            window.dated,
-            partial(find_mentions, window, row),
-            window.known_pair(row),
-            [Candidate(pool.sources.ids[rows[c]], float(cosines[index, c])) for c in spares],
-        )
+    codes = code_points(matching_copies([sentence])[0])
+    starts, choices = np.nonzero(np.arange(len(codes))[:, None] + _WORD_LENGTHS <= len(codes))
+    words, _ = pool.target_counts.row(target_row)
+    spelt = hash_spans(codes, starts, _WORD_LENGTHS[choices])
+    is_spelt, weights = is_among(pool.target_counts.vocabulary[words], spelt), window.idf[words]
+    rows, totals = pool.index.search_rarest(words[is_spelt], weights[is_spelt], window.reach)
+    rows = rows[np.argsort(-totals, kind="stable")[:_MOST_MENTIONS]]
 
-
-def _worth_reading(scores: Floats) -> Flags:
-    best = scores.max(initial=0)
-    close = max(_CLOSE_SHARE_OF_BEST * best, _CLOSE_SCORE)
-    return scores >= np.where(np.arange(len(scores)) < _MOST, _LEAST_SHARE_OF_BEST * best, close)
-
-
-def _narrowed(window: Window) -> Window:
-    """A large window without dates, cut down to the sources that have the targets' rare words."""
-    if window.dated or len(window.reach) <= _FEW_ENOUGH_TO_SCAN:
-        return window
-    pool, retrieved = window.pool, [np.array([window.reach.start])]
-    sizes = window.sources.norms**0.3  # Cosines favour short sources, and coverage does not.
-    for row in window.target_rows:
-        words = pool.target_counts.words_of(range(row, row + 1))
-        retrieved.append(
-            pool.rare_words.search(words, window.idf[words], window.reach, _RETRIEVED, sizes)
-        )
-    return window.among(np.unique(np.concatenate(retrieved)))
+    has = pool.index.contains(rows, words)  # [articles, the target's words]
+    sought, rest = weights * is_spelt, weights * ~is_spelt
+    shares, kinships = has @ sought / sought.sum(), has @ rest / (rest.sum() + 1)
+    rarities, delays = has @ sought / (np.log1p(len(window.reach)) + 1), window.delays(rows)
+    return [
+        Mention(pool.sources[rows[n]], shares[n], rarities[n], kinships[n], delays[n])
+        for n in np.flatnonzero(shares >= _LEAST_SHARE)
+    ]
