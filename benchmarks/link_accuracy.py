@@ -9,8 +9,7 @@ from sklearn.metrics import brier_score_loss
 
 from corpus_builder.arrays import Floats
 from corpus_builder.evaluation.agreement import measure_agreement
-from corpus_builder.evaluation.formatting import format_score
-from corpus_builder.evaluation.text_table import text_table
+from corpus_builder.evaluation.result_table import score_cell, text_table
 from corpus_builder.methods import label_pairs
 from corpus_builder.records import Pair
 from corpus_builder.refined.linking.linker import decide, link_matrix
@@ -77,10 +76,10 @@ def _rows(
         [
             name,
             measure,
-            format_score(paper.scores[measure]),
-            format_score(refined.scores[measure], refined.intervals[measure]),
-            format_score(gains[measure]["difference"], gains[measure]["interval"], "+"),
-            format_score(unseen.scores[measure]),
+            score_cell(paper.scores[measure]),
+            score_cell(refined.scores[measure], refined.intervals[measure]),
+            score_cell(gains[measure]["difference"], gains[measure]["interval"], "+"),
+            score_cell(unseen.scores[measure]),
         ]
         for measure in measures
     ]

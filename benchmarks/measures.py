@@ -15,8 +15,8 @@ from statistics import fmean
 import click
 
 from benchmarks.timing import CLI, measure
-from corpus_builder.evaluation.documents import split_sari
-from corpus_builder.evaluation.text_table import text_table
+from corpus_builder.evaluation.result_table import text_table
+from corpus_builder.evaluation.sari import split_sari
 from corpus_builder.files.pairs import read_pairs, stream_pairs, write_pairs
 from corpus_builder.records import Pair
 from corpus_builder.report.statistics import corpus_statistics

@@ -7,8 +7,7 @@ from pathlib import Path
 
 from corpus_builder.articles.loading import load_articles
 from corpus_builder.evaluation.article_pairs import score_article_pairs
-from corpus_builder.evaluation.formatting import format_score
-from corpus_builder.evaluation.text_table import text_table
+from corpus_builder.evaluation.result_table import score_cell, text_table
 from corpus_builder.methods import align_articles
 from corpus_builder.pairing.known import read_known_pairs
 from corpus_builder.records import Article, Pair
@@ -78,7 +77,7 @@ def pair_table(results: Sequence[tuple[Task, Sequence[Pair], Sequence[Pair]]]) -
     for task, *refined in results:
         paper = [p for p in task.candidates("paper") if p.similarity >= DEFAULTS.threshold]
         columns = [task.measure(pairs) for pairs in (paper, *map(accepted, refined))]
-        rows += [[task.name, m, *(format_score(c[m]) for c in columns)] for m in columns[0]]
+        rows += [[task.name, m, *(score_cell(c[m]) for c in columns)] for m in columns[0]]
     return text_table(rows)
 
 

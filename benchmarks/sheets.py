@@ -10,7 +10,7 @@ from pathlib import Path
 from corpus_builder.annotations.corrections import apply_corrections
 from corpus_builder.annotations.reading import read_annotations
 from corpus_builder.annotations.writing import SheetFormat, write_sheet
-from corpus_builder.evaluation.text_table import text_table
+from corpus_builder.evaluation.result_table import text_table
 from corpus_builder.files.pairs import implied_decision, read_pairs
 from corpus_builder.records import Pair
 

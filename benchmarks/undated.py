@@ -12,7 +12,7 @@ import click
 from benchmarks.generate import SOURCE_CHARACTERS, Writer
 from benchmarks.timing import CLI, measure
 from corpus_builder.articles.loading import load_articles
-from corpus_builder.evaluation.text_table import text_table
+from corpus_builder.evaluation.result_table import text_table
 from corpus_builder.files.jsonl import read_jsonl, write_jsonl
 from corpus_builder.parallel import available_cores
 

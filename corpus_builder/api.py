@@ -8,17 +8,13 @@ from corpus_builder.articles.by_id import load_pairs_by_id
 from corpus_builder.articles.loading import load_articles, write_articles
 from corpus_builder.articles.paired import load_pairs
 from corpus_builder.errors import UserError
-from corpus_builder.evaluation.agreement import Agreement, measure_agreement
+from corpus_builder.evaluation.agreement import Agreement, Comparison, measure_agreement
 from corpus_builder.evaluation.article_pairs import score_article_pairs
-from corpus_builder.evaluation.comparison import Comparison
 from corpus_builder.evaluation.cross_validation import cross_validate
-from corpus_builder.evaluation.disagreements import list_disagreements
-from corpus_builder.evaluation.documents import document_sari, split_sari
-from corpus_builder.evaluation.mistakes import likely_mistakes
-from corpus_builder.evaluation.plan_scores import score_plans
-from corpus_builder.evaluation.plans import read_plans
-from corpus_builder.evaluation.sari import corpus_sari
-from corpus_builder.evaluation.scoring import evaluate
+from corpus_builder.evaluation.disagreements import likely_mistakes, list_disagreements
+from corpus_builder.evaluation.plans import read_plans, score_plans
+from corpus_builder.evaluation.sari import corpus_sari, document_sari, split_sari
+from corpus_builder.evaluation.systems import evaluate
 from corpus_builder.exports.jados import import_jados
 from corpus_builder.exports.lexicon import lexicon_of
 from corpus_builder.exports.release.publishing import restore_release, write_release

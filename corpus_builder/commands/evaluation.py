@@ -1,19 +1,33 @@
-"""Measuring against annotations."""
+"""The commands that score labels against annotations, and simplifications against references."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
 from corpus_builder.commands import options as shared
-from corpus_builder.errors import UserError
-from corpus_builder.settings import LABEL_SETTINGS, METHODS, Method, Settings, parse_methods
+from corpus_builder.errors import placed_at
+from corpus_builder.evaluation.sari import (
+    DocumentSari,
+    Sari,
+    corpus_sari,
+    document_sari,
+    read_parallel_texts,
+    read_texts_by_line,
+    split_sari,
+)
+from corpus_builder.evaluation.words import Language
+from corpus_builder.files.atomic import write_text
+from corpus_builder.files.jsonl import json_text
+from corpus_builder.files.pairs import read_pairs
+from corpus_builder.settings import LABEL_SETTINGS, METHODS, Settings
 
 
 @click.command(cls=shared.GuardedCommand)
 @click.argument("annotations", nargs=-1, type=shared.INPUT)
 @click.option(
     "--method",
-    "method_names",
+    "methods",
     multiple=True,
     metavar=f"[{'|'.join(METHODS)}]",
     help="Label the annotated pairs by this method. Repeat to compare.  [default: paper]",
@@ -47,20 +61,7 @@ from corpus_builder.settings import LABEL_SETTINGS, METHODS, Method, Settings, p
 @shared.setting_options(
     *dict.fromkeys([*LABEL_SETTINGS["paper"], *LABEL_SETTINGS["refined"], "brackets", "encoding"])
 )
-def evaluate(
-    annotations: tuple[Path, ...],
-    method_names: tuple[str, ...],
-    predicted: tuple[Path, ...],
-    fill_with: Method | None,
-    against: Path | None,
-    between: tuple[str, str] | None,
-    known_pairs: Path | None,
-    disagreements: bool,
-    mistakes: bool,
-    as_json: bool,
-    output: Path | None,
-    settings: Settings,
-) -> None:
+def evaluate(as_json: bool, output: Path | None, **arguments: Any) -> None:
     """Measure agreement with annotations, and say what it was measured on.
 
     \b
@@ -71,50 +72,75 @@ def evaluate(
       corpus-builder evaluate annotations/ --between 佐藤 鈴木
       corpus-builder evaluate --known-pairs known.csv --predicted results/refined/pairs.jsonl
     """
-    from corpus_builder.annotations.decisions import accepted
-    from corpus_builder.commands import evaluation_sections as parts
-    from corpus_builder.evaluation.plans import holds_plans
-    from corpus_builder.files.atomic import write_text
-    from corpus_builder.files.jsonl import json_text
-    from corpus_builder.pairing.known import is_known_pairs_table
+    # This imports both methods, which `sari` starts sooner without.
+    from corpus_builder.evaluation.from_files import FileEvaluation
 
-    if predicted and not known_pairs and annotations and is_known_pairs_table(annotations[0]):
-        known_pairs, annotations = annotations[0], annotations[1:]
-    if not (annotations or known_pairs):
-        raise UserError("nothing to measure against", remedy="Give ANNOTATIONS or --known-pairs.")
-    if known_pairs and not predicted:
-        raise UserError("no pairs to score", known_pairs, "Give a corpus as --predicted.")
-
-    annotated, second = parts.read_annotators(annotations, against, between, settings)
-    if not annotations:
-        sections = []
-    elif not (accepted(annotated) or fill_with or (second and annotated)):
-        remedy = "Give a review file, or a sheet in which 判定 is set or links are changed."
-        raise UserError("no annotated links", annotations[0], remedy)
-    elif any(holds_plans(path, settings) for path in predicted):
-        if len(predicted) > 1 or method_names or fill_with or second or disagreements:
-            remedy = "Give it as the only --predicted, with nothing else to compare or list."
-            raise UserError("a planner's operations have no links to compare", remedy=remedy)
-        sections = [parts.plan_scores(annotated, predicted[0], settings)]
-    else:
-        methods = parse_methods(method_names or "paper")
-        methods = methods if method_names or not (predicted or second) else ()
-        systems = parts.read_systems(accepted(annotated), methods, predicted, fill_with, settings)
-        sections = parts.agreement(annotated, systems, second, disagreements, bool(fill_with))
-    if known_pairs:
-        sections.append(parts.article_pairs(known_pairs, predicted, settings))
-    if mistakes:
-        from corpus_builder.evaluation.formatting import format_mistakes
-        from corpus_builder.evaluation.mistakes import likely_mistakes
-
-        found = likely_mistakes(accepted(annotated), settings)
-        sections.append(({"mistakes": found}, format_mistakes(found)))
-
-    if as_json:
-        text = json_text({key: value for record, _ in sections for key, value in record.items()})
-    else:
-        text = "\n\n".join(text for _, text in sections) + "\n"
+    record, text = FileEvaluation(**arguments, read_annotations=shared.read_annotations).measure()
+    text = json_text(record) if as_json else f"{text}\n"
     if output:
         write_text(output, text)
     else:
         click.echo(text, nl=False)
+
+
+@click.command(cls=shared.GuardedCommand)
+@click.option("--source", type=shared.INPUT_FILE, help="The original texts.")
+@click.option("--output", type=shared.INPUT_FILE, required=True, help="A system's simplifications.")
+@click.option(
+    "--reference",
+    "references",
+    type=shared.INPUT_FILE,
+    multiple=True,
+    help="Reference simplifications. May be repeated.",
+)
+@click.option("--documents", is_flag=True, help="Each line is a document. Print D-SARI.")
+@click.option(
+    "--split",
+    type=shared.INPUT_FILE,
+    help="Pairs in JSON Lines, in place of --source and --reference. Implies --documents.",
+)
+@click.option(
+    "--language",
+    type=click.Choice(["ja", "en"], case_sensitive=False),
+    help="ja: MeCab's words. en: lower-cased 13a.  [default: that of the source]",
+)
+@shared.setting_options("encoding")
+@shared.cores_option
+@shared.json_option
+def sari(
+    source: Path | None,
+    output: Path,
+    references: tuple[Path, ...],
+    documents: bool,
+    split: Path | None,
+    language: Language | None,
+    settings: Settings,
+    cores: int | None,
+    as_json: bool,
+) -> None:
+    """Score simplifications: sentences with SARI, documents with D-SARI.
+
+    Each file has one text per line. D-SARI comes with the scores of copying and of the first
+    three sentences, and with paired bootstrap intervals.
+
+    \b
+    Examples:
+      corpus-builder sari --source hard.txt --output system.txt --reference simple.txt
+      corpus-builder sari --documents --split v1/test.jsonl --output system.txt
+    """
+    score: Sari | DocumentSari
+    if source and references and not split:
+        paths = [source, output, *references]
+        sources, outputs, *versions = read_parallel_texts(paths, settings.encoding, documents)
+        if documents:
+            score = document_sari(sources, outputs, versions, language, cores)
+        else:
+            score = corpus_sari(sources, outputs, versions, language)
+    elif split and not (source or references):
+        outputs = read_texts_by_line(output, settings.encoding, documents=True)
+        pairs = read_pairs(split, settings, links=False)
+        with placed_at(output if pairs else split):
+            score = split_sari(pairs, outputs, language, cores)
+    else:
+        raise click.UsageError("Give --source and --reference, or else --split.")
+    click.echo(json_text(score.to_record()).rstrip() if as_json else score)

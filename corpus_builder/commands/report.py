@@ -1,30 +1,34 @@
-"""Figures on a run and on a corpus."""
+"""The commands that describe a run and a corpus."""
 
 from pathlib import Path
 
 import click
 
-from corpus_builder.commands.options import (
-    INPUT,
-    OUTPUT,
-    OUTPUT_FILE,
-    GuardedCommand,
-    RunInput,
-    force_option,
-    setting_options,
-)
+from corpus_builder.commands import options as shared
 from corpus_builder.errors import UserError, placed_at
+from corpus_builder.exports.release.manifest import MANIFEST
+from corpus_builder.exports.splits import SPLITS
+from corpus_builder.files.jsonl import read_json
+from corpus_builder.files.pairs import stream_pairs
+from corpus_builder.report.page import write_report
+from corpus_builder.report.statistics import (
+    STATISTICS_FILES,
+    PairsBySplit,
+    corpus_statistics,
+    write_statistics,
+)
 from corpus_builder.settings import Settings
 
+_RUN_FOLDER = shared.RunInput(exists=True, file_okay=False, path_type=Path)
+_STATISTICS_FOLDER = shared.Output("results", holds=STATISTICS_FILES)
 
-@click.command(cls=GuardedCommand)
-@click.argument(
-    "folder", metavar="DIR", type=RunInput(exists=True, file_okay=False, path_type=Path)
-)
+
+@click.command(cls=shared.GuardedCommand)
+@click.argument("folder", metavar="DIR", type=_RUN_FOLDER)
 @click.option(
-    "-o", "--output", type=OUTPUT_FILE, help="Where to write.  [default: DIR/report.html]"
+    "-o", "--output", type=shared.OUTPUT_FILE, help="Where to write.  [default: DIR/report.html]"
 )
-@force_option
+@shared.force_option
 def report(folder: Path, output: Path | None, force: bool) -> None:
     """Describe the workflow's results in DIR on one page.
 
@@ -36,16 +40,14 @@ def report(folder: Path, output: Path | None, force: bool) -> None:
       corpus-builder report results
       corpus-builder report results -o for-my-supervisor.html
     """
-    from corpus_builder.report.page import write_report
-
     click.echo(f"report: wrote {write_report(folder, output, force)}", err=True)
 
 
-@click.command(cls=GuardedCommand)
-@click.argument("corpus", type=INPUT)
-@click.option("-o", "--output", type=OUTPUT, help="A folder for the CSV, LaTeX and SVG files.")
-@setting_options("brackets", "encoding")
-@force_option
+@click.command(cls=shared.GuardedCommand)
+@click.argument("corpus", type=shared.INPUT)
+@click.option("-o", "--output", type=_STATISTICS_FOLDER, help="A folder for CSV, LaTeX and SVG.")
+@shared.setting_options("brackets", "encoding")
+@shared.force_option
 def stats(corpus: Path, output: Path | None, settings: Settings, force: bool) -> None:
     """Print the statistics of CORPUS, and write them as tables and figures for a paper.
 
@@ -57,22 +59,28 @@ def stats(corpus: Path, output: Path | None, settings: Settings, force: bool) ->
       corpus-builder stats results/refined/corpus.jsonl
       corpus-builder stats v1 -o paper/statistics
     """
-    from corpus_builder.exports.splits import SPLITS
-    from corpus_builder.files.pairs import stream_pairs
-    from corpus_builder.report.statistics import Splits, corpus_statistics, write_statistics
-
-    files = {name: path for name in SPLITS if (path := corpus / f"{name}.jsonl").is_file()}
-    if corpus.is_dir() and not files:
-        remedy = "Give a file such as results/paper/corpus.jsonl, or a release's folder."
-        raise UserError("no train.jsonl, validation.jsonl or test.jsonl", corpus, remedy)
-    splits: Splits = {
-        name: stream_pairs(path, settings) for name, path in (files or {"all": corpus}).items()
-    }
+    splits = _read_splits(corpus, settings)
     with placed_at(corpus):
         if output:
-            found = write_statistics(splits, output, force, ids=True)
+            statistics = write_statistics(splits, output, force, ids=True)
         else:
-            found = corpus_statistics(splits)
-    click.echo(found)
-    harder = f"stats: the simple side is the harder one in {len(found.harder_pairs):,} pairs"
+            statistics = corpus_statistics(splits)
+    click.echo(statistics)
+    harder = f"stats: the simple side is the harder one in {len(statistics.harder_pairs):,} pairs"
     click.echo(f"{harder}; wrote {output}" if output else harder, err=True)
+
+
+def _read_splits(corpus: Path, settings: Settings) -> PairsBySplit:
+    """Stream the splits of a folder, or a file of pairs as one split."""
+    if not corpus.is_dir():
+        return {"all": stream_pairs(corpus, settings)}
+    match (corpus / MANIFEST).is_file() and read_json(corpus / MANIFEST):
+        case {"with_text": False}:
+            remedy = "Its statistics are in README.md and statistics/. To count them again, first"
+            remedy += " give it its text with `corpus-builder restore`."
+            raise UserError("this release has no text", corpus, remedy)
+    files = {name: path for name in SPLITS if (path := corpus / f"{name}.jsonl").is_file()}
+    if not files:
+        remedy = "Give a file such as results/paper/corpus.jsonl, or a release's folder."
+        raise UserError("no train.jsonl, validation.jsonl or test.jsonl", corpus, remedy)
+    return {name: stream_pairs(path, settings) for name, path in files.items()}

@@ -218,14 +218,13 @@ def evaluate(
       corpus-builder simplifier evaluate model test.tsv --baseline token-model
     """
     from corpus_builder import simplifier as library
-    from corpus_builder.simplifier.evaluation.tables import evaluation_text
 
     model = library.load_model(folder)
     examples = library.read_examples(*paths, encoding=settings.encoding)
     documents = library.read_documents(*paths, encoding=settings.encoding)
     others = {f"{path}/": library.load_model(path) for path in baselines}
     result = library.evaluate(model, examples, others, documents=documents, **options)
-    click.echo(json_text(result.to_record()).rstrip() if as_json else evaluation_text(result))
+    click.echo(json_text(result.to_record()).rstrip() if as_json else result)
 
 
 def _read_texts(path: str, settings: Settings) -> list[str]:

@@ -1,1 +1,1 @@
-"""Measures against references."""
+"""Scores of labels, article pairs, planners and simplifications against references."""

@@ -1,135 +1,356 @@
-"""Agreement with annotations, with bootstrap intervals over pairs."""
+"""Agreement between annotations and a system's links, and the tables and sentences that show it.
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+The tables are laid out from the JSON record, so `evaluate`, `train` and the report share them.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
-from corpus_builder.arrays import Floats
-from corpus_builder.evaluation.bootstrap import Interval, defined, interval, resampled_sums
-from corpus_builder.evaluation.counts import Counts, count_agreement
-from corpus_builder.operations import OPERATIONS
+from corpus_builder.errors import UserError, list_of
+from corpus_builder.evaluation.result_table import Cell, Cells, ResultTable, TableLayout, score_cell
+from corpus_builder.evaluation.scores import (
+    Scores,
+    Totals,
+    cohens_kappa,
+    precision_recall_f1,
+    ratio,
+    stored_score,
+    stored_scores,
+)
+from corpus_builder.operations import OPERATIONS, targets_by_source
 from corpus_builder.records import Pair
 
-LABELS = (*OPERATIONS, "insert")
+SENTENCE_LABELS = (*OPERATIONS, "insert")
 
-Totals = Mapping[tuple[str, ...], Any]
-"""Summed counts: numbers, or arrays with one number per resample."""
+SourceLabel = tuple[str, Sequence[int]]
+"""A source sentence's operation and the numbers of its targets."""
+AgreementRecord = Mapping[str, Any]
+"""One system's part of what `evaluate --json` prints, which is also a run's agreement.json."""
 
-
-@dataclass(frozen=True)
-class Agreement:
-    """An undefined score, such as the F1 of an operation that neither side uses, is None."""
-
-    counts: tuple[Counts, ...]
-    """One per pair."""
-
-    @cached_property
-    def totals(self) -> Counts:
-        totals = Counts()
-        for counts in self.counts:
-            totals.update(counts)
-        return totals
-
-    @property
-    def scores(self) -> dict[str, float | None]:
-        """`agreement`, `link_f1`, and `edit_f1` to `insert_f1`."""
-        return {name: defined(value) for name, value in _scores(self.totals).items()}
-
-    @property
-    def intervals(self) -> dict[str, Interval]:
-        """95% intervals of the scores."""
-        return {name: interval(values) for name, values in self._resampled.items()}
-
-    @property
-    def kappa(self) -> float | None:
-        """Cohen's κ on the source sentences' labels."""
-        totals, sentences = self.totals, _sum(self.totals, "annotated")
-        chance = sum(totals[op, "annotated"] * totals[op, "predicted"] for op in OPERATIONS)
-        same = sum(totals["confusion", op, op] for op in OPERATIONS)
-        return defined(_ratio(same * sentences - chance, sentences**2 - chance))
-
-    def minus(self, other: "Agreement") -> dict[str, dict[str, Any]]:
-        """Differences from another system on the same pairs, with paired 95% intervals."""
-        mine, theirs = _scores(self.totals), _scores(other.totals)
-        return {
-            name: {
-                "difference": defined(mine[name] - theirs[name]),
-                "interval": interval(self._resampled[name] - other._resampled[name]),
-            }
-            for name in mine
-        }
-
-    def to_record(self) -> dict[str, Any]:
-        totals = self.totals
-        return {
-            "pairs": len(self.counts),
-            "sentences": _sum(totals, "annotated"),
-            "agreement": self.scores["agreement"],
-            "kappa": self.kappa,
-            "links": self._precision_and_recall("link"),
-            "operations": {label: self._precision_and_recall(label) for label in LABELS},
-            "table6": self._table6(),
-            "confusion": {
-                label: {guess: totals["confusion", label, guess] for guess in OPERATIONS}
-                for label in OPERATIONS
-            },
-            "intervals": self.intervals,
-        }
-
-    def _precision_and_recall(self, what: str) -> dict[str, float | None]:
-        matched = self.totals[what, "matched"]
-        return {
-            "precision": defined(_ratio(matched, self.totals[what, "predicted"])),
-            "recall": defined(_ratio(matched, self.totals[what, "annotated"])),
-            "f1": self.scores[f"{what}_f1"],
-        }
-
-    def _table6(self) -> dict[str, dict[str, Any]]:
-        totals = self.totals
-        rows = {label: (totals[label, "predicted"], totals[label, "matched"]) for label in LABELS}
-        rows["none"] = totals["insert", "annotated"] - totals["insert", "matched"], 0
-        rows["total"] = sum(row[0] for row in rows.values()), sum(row[1] for row in rows.values())
-        return {
-            name: {"given": given, "matched": matched, "rate": defined(_ratio(matched, given))}
-            for name, (given, matched) in rows.items()
-        }
-
-    @cached_property
-    def _resampled(self) -> dict[str, Floats]:
-        keys = list(self.totals)
-        table = np.array([[counts[key] for key in keys] for counts in self.counts], float)
-        sums = resampled_sums(table).T
-        totals = defaultdict(lambda: np.zeros(1), zip(keys, sums, strict=True))
-        return _scores(totals)
+_STARTS = {
+    "blank": "Blank start",
+    "prefilled": "Pre-filled by this method",
+    "other_method": "Pre-filled by another",
+    "unknown": "Start not recorded",
+}
+_BASIS_SENTENCES = {
+    "cross_validated": "Cross-validated {}.",
+    "from_run": "Used the corpus's automatic labels for {}.",
+    "labelled_afresh": "Labelled {} afresh.",
+    "rejected": "Left out {} as rejected.",
+    "disputed": "Left out {} as disputed.",
+    "no_labels": "Left out {} with no labels to compare with.",
+}
 
 
-def measure_agreement(annotated: Sequence[Pair], predicted: Sequence[Pair]) -> Agreement:
-    """Compare alignments of the same pairs, given in the same order."""
-    return Agreement(
-        tuple(count_agreement(*both) for both in zip(annotated, predicted, strict=True))
-    )
+def source_labels(pair: Pair) -> list[SourceLabel]:
+    """Return the operation and the targets of each source sentence."""
+    targets = targets_by_source(pair.links, len(pair.source.sentences))
+    return list(zip(pair.operations, targets, strict=True))
 
 
-def _scores(totals: Totals) -> dict[str, Floats]:
+def count_labels(
+    annotated: Iterable[SourceLabel], predicted: Iterable[SourceLabel]
+) -> Counter[tuple[str, ...]]:
+    """Count how often each operation is "annotated", "predicted", "matched" and confused.
+
+    A match needs the same operation and the same targets. "sentence" counts all operations.
+    """
+    counts = Counter[tuple[str, ...]]()
+    for (label, targets), (guess, guessed_targets) in zip(annotated, predicted, strict=True):
+        matched = label == guess and targets == guessed_targets
+        counts[label, "annotated"] += 1
+        counts[guess, "predicted"] += 1
+        counts[label, "matched"] += matched
+        counts["sentence", "annotated"] += 1
+        counts["sentence", "matched"] += matched
+        counts["confusion", label, guess] += 1
+    return counts
+
+
+def label_scores(totals: Totals, label: str) -> dict[str, Any]:
+    """Return the precision, recall and F1 of an operation, of "insert" or of "link"."""
+    matched = totals[label, "matched"]
+    return precision_recall_f1(matched, totals[label, "predicted"], totals[label, "annotated"])
+
+
+def confusion_matrix(totals: Totals) -> dict[str, dict[str, int]]:
+    """Return the number of source sentences by annotated and then by predicted operation."""
     return {
-        "agreement": _ratio(_sum(totals, "matched"), _sum(totals, "annotated")),
-        **{
-            f"{what}_f1": _ratio(
-                2 * totals[what, "matched"], totals[what, "annotated"] + totals[what, "predicted"]
-            )
-            for what in ("link", *LABELS)
-        },
+        label: {guess: totals["confusion", label, guess] for guess in OPERATIONS}
+        for label in OPERATIONS
     }
 
 
-def _sum(totals: Totals, how: str) -> Any:
-    return sum(totals[operation, how] for operation in OPERATIONS)
+def _agreement_metric(totals: Totals) -> dict[str, Any]:
+    agreement = ratio(totals["sentence", "matched"], totals["sentence", "annotated"])
+    f1 = {f"{label}_f1": label_scores(totals, label)["f1"] for label in ("link", *SENTENCE_LABELS)}
+    return {"agreement": agreement} | f1
 
 
-def _ratio(part: Any, whole: Any) -> Floats:
-    with np.errstate(invalid="ignore"):
-        return np.asarray(np.divide(part, whole))
+@dataclass(frozen=True)
+class Agreement(Scores):
+    """Scores against annotations: `agreement`, `link_f1`, and `edit_f1` to `insert_f1`."""
+
+    metric: Callable[[Totals], Mapping[str, Any]] = _agreement_metric
+
+    @property
+    def kappa(self) -> float | None:
+        """Return Cohen's κ on the source sentences' operations."""
+        rows = [list(row.values()) for row in confusion_matrix(self.totals).values()]
+        return stored_score(cohens_kappa(rows))
+
+    def to_record(self) -> dict[str, Any]:
+        """Return every figure under the keys that docs/evaluation.md lists."""
+        totals = self.totals
+        operations = {name: stored_scores(label_scores(totals, name)) for name in SENTENCE_LABELS}
+        return {
+            "pairs": len(self.counts),
+            "sentences": totals["sentence", "annotated"],
+            "agreement": self.scores["agreement"],
+            "kappa": self.kappa,
+            "links": stored_scores(label_scores(totals, "link")),
+            "operations": operations,
+            "table6": self._table6(),
+            "confusion": confusion_matrix(totals),
+            "intervals": self.intervals,
+        }
+
+    def _table6(self) -> dict[str, dict[str, Any]]:
+        """Return how many labels of each kind were given and how many match, as in the paper."""
+        totals = self.totals
+        rows = {key: (totals[key, "predicted"], totals[key, "matched"]) for key in SENTENCE_LABELS}
+        rows["none"] = totals["insert", "annotated"] - totals["insert", "matched"], 0
+        rows["total"] = sum(row[0] for row in rows.values()), sum(row[1] for row in rows.values())
+        return {
+            name: {"given": given, "matched": matched, "rate": stored_score(ratio(matched, given))}
+            for name, (given, matched) in rows.items()
+        }
+
+
+def side_by_side(annotated: Iterable[Pair], predicted: Iterable[Pair]) -> list[tuple[Pair, Pair]]:
+    """Zip two alignments of the same pairs, and refuse them if their sentences do not line up."""
+    sides = list_of(annotated, Pair, "annotated"), list_of(predicted, Pair, "predicted")
+    first, second = ([len(pair.source.sentences) for pair in side] for side in sides)
+    if first != second:
+        problem = "the two lists differ in their number of pairs or of source sentences"
+        raise UserError(problem, remedy="Give the same pairs in the same order.")
+    return list(zip(*sides, strict=True))
+
+
+def measure_agreement(annotated: Iterable[Pair], predicted: Iterable[Pair]) -> Agreement:
+    """Score predicted links against the annotated links of the same pairs, in the same order."""
+    return Agreement([_count_pair(*both) for both in side_by_side(annotated, predicted)])
+
+
+def _count_pair(annotated: Pair, predicted: Pair) -> Totals:
+    counts = count_labels(source_labels(annotated), source_labels(predicted))
+    for label, expected, found in (
+        ("link", annotated.links, predicted.links),
+        ("insert", annotated.inserted, predicted.inserted),
+    ):
+        counts[label, "annotated"], counts[label, "predicted"] = len(expected), len(found)
+        counts[label, "matched"] = len(set(expected) & set(found))
+    return counts
+
+
+@dataclass(frozen=True)
+class Basis:
+    """What one system's figures were measured on."""
+
+    counts: dict[str, int]
+    """The record's `measured_on`."""
+    starts: list[str]
+    """What the annotation of each scored pair started from, as a key of the record's `by_start`."""
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Annotations beside the labels that one or more systems gave the same pairs."""
+
+    annotated: list[Pair]
+    systems: dict[str, list[Pair]]
+    """Each system's labels for the annotated pairs, in the same order."""
+    left_out: int = 0
+    """How many accepted pairs some system has no labels for, or was trained on."""
+    bases: dict[str, Basis] = field(default_factory=dict)
+
+    @cached_property
+    def agreements(self) -> dict[str, Agreement]:
+        """Return each system's scores."""
+        systems = self.systems.items()
+        return {name: measure_agreement(self.annotated, labelled) for name, labelled in systems}
+
+    @property
+    def differences(self) -> dict[str, dict[str, dict[str, Any]]]:
+        """Return each later system's scores minus the first system's."""
+        (first_name, first), *others = self.agreements.items()
+        return {f"{name} - {first_name}": other.minus(first) for name, other in others}
+
+    @property
+    def model_labelled(self) -> bool:
+        """Return whether a model made any of the scored annotations."""
+        return any(pair.model_labelled for pair in self.annotated)
+
+    def by_start(self, name: str) -> dict[str, Agreement]:
+        """Return a system's scores apart for each kind of start, such as "blank"."""
+        whole, starts = self.agreements[name], self.bases[name].starts
+        if len(set(starts)) == 1:
+            return {starts[0]: whole}
+        counts_by_start: dict[str, list[Totals]] = {start: [] for start in _STARTS}
+        for start, counts in zip(starts, whole.counts, strict=True):
+            counts_by_start[start].append(counts)
+        return {start: Agreement(counts) for start, counts in counts_by_start.items() if counts}
+
+    def to_record(self) -> dict[str, Any]:
+        """Return one system's record, or several under `systems` with their `differences`."""
+        about = {"left_out": self.left_out, "model_labelled": self.model_labelled}
+        records = self._records()
+        if len(records) == 1:
+            return records.popitem()[1] | about
+        return {"systems": records, "differences": self.differences} | about
+
+    def score_table(self) -> ResultTable:
+        """Return the systems' scores side by side, followed by their differences."""
+        table = _TABLES["scores"].filled(self._records())
+        differences = {name: difference_rows(gaps) for name, gaps in self.differences.items()}
+        return replace(table, groups={**table.groups, **differences})
+
+    def __str__(self) -> str:
+        records = self._records()
+        parts = [
+            "\n  ".join([f"{name}:", *describe_basis(record), *record.get("notes", ())])
+            for name, record in records.items()
+        ]
+        if self.annotated:
+            parts.append(str(self.score_table()))
+            for name, record in records.items():
+                tables = agreement_tables({name: record})
+                del tables["scores"]
+                parts += [f"{table.title}: {name}\n{table.text()}" for table in tables.values()]
+        return "\n\n".join(parts)
+
+    def _records(self) -> dict[str, dict[str, Any]]:
+        records = {name: agreement.to_record() for name, agreement in self.agreements.items()}
+        for name, basis in self.bases.items():
+            by_start = {start: part.to_record() for start, part in self.by_start(name).items()}
+            records[name].update(measured_on=basis.counts, by_start=by_start, notes=basis.notes)
+        return records
+
+
+def count_pairs(count: int) -> str:
+    """Return "1 pair", "2 pairs" and so on."""
+    return "1 pair" if count == 1 else f"{count:,} pairs"
+
+
+def describe_basis(record: AgreementRecord) -> list[str]:
+    """Return sentences that say which pairs a system was scored on, and which were left out."""
+    counts, scored = Counter[str](record.get("measured_on", {})), record["pairs"]
+    sentences = [f"Scored {count_pairs(scored)} with {record['sentences']:,} source sentences."]
+    if by_model := counts["model_labelled"]:
+        whose = "The annotations" if by_model == scored else f"The annotations of {by_model:,}"
+        sentences.append(f"{whose} are model-labelled.")
+    for key, sentence in _BASIS_SENTENCES.items():
+        if counts[key]:
+            sentences.append(sentence.format(count_pairs(counts[key])))
+    return sentences
+
+
+def score_name(key: str) -> str:
+    """Return the name of a score's row, such as "Link F1" for `link_f1`."""
+    return key.capitalize().replace("_f1", " F1")
+
+
+def difference_rows(differences: Mapping[str, Mapping[str, Any]]) -> Cells:
+    """Return a row for each score of `Scores.minus`."""
+    return {
+        score_name(key): [score_cell(gap["difference"], gap["interval"], "+")]
+        for key, gap in differences.items()
+    }
+
+
+def _score_rows(record: AgreementRecord) -> Cells:
+    scores = {"agreement": record["agreement"], "link_f1": record["links"]["f1"]}
+    scores |= {f"{label}_f1": row["f1"] for label, row in record["operations"].items()}
+    scores |= {f"link {key}": record["links"][key] for key in ("precision", "recall")}
+    scores["Cohen's κ"] = record["kappa"]
+    intervals = record["intervals"]
+    return {score_name(key): [score_cell(scores[key], intervals.get(key))] for key in scores}
+
+
+def _operation_rows(record: AgreementRecord) -> Cells:
+    return {
+        label.capitalize(): [score_cell(row["precision"]), score_cell(row["recall"])]
+        for label, row in record["operations"].items()
+    }
+
+
+def _start_rows(record: AgreementRecord) -> Cells:
+    rows = {}
+    for start, part in record.get("by_start", {}).items():
+        scores = _score_rows(part)
+        rows[_STARTS[start]] = [Cell(part["pairs"]), *scores["Agreement"], *scores["Link F1"]]
+    return {} if list(rows) == [_STARTS["unknown"]] else rows
+
+
+def _match_rows(record: AgreementRecord) -> Cells:
+    return {
+        label.capitalize(): [Cell(row["given"]), Cell(row["matched"]), Cell(row["rate"], ".1%")]
+        for label, row in record["table6"].items()
+    }
+
+
+def _confusion_rows(record: AgreementRecord) -> Cells:
+    rows = record["confusion"].items()
+    return {label.capitalize(): list(map(Cell, row.values())) for label, row in rows}
+
+
+_TABLES = {
+    "scores": TableLayout(
+        _score_rows,
+        "Agreement and F1",
+        "Agreement is the share of source sentences whose label and targets both match."
+        " Brackets hold 95% bootstrap intervals over pairs.",
+        "Score [95% interval]",
+    ),
+    "by_start": TableLayout(
+        _start_rows,
+        "By what the annotation started from",
+        "Labels that a method pre-filled sway an annotator towards that method.",
+        "Start",
+        ("Pairs", "Agreement", "Link F1"),
+    ),
+    "precision_and_recall": TableLayout(
+        _operation_rows,
+        "Precision and recall",
+        "A label is right only if its target numbers are right too.",
+        "Label",
+        ("Precision", "Recall"),
+    ),
+    "matches": TableLayout(
+        _match_rows,
+        "Labels that match (the paper's Table 6)",
+        "A label matches if its target numbers do too. None counts the insertions that only the"
+        " annotations have. The paper's total is as printed; its rows add up to 324 matches.",
+        "Label",
+        ("Given", "Matched", "Rate"),
+    ),
+    "confusion": TableLayout(
+        _confusion_rows,
+        "Confusion",
+        "Annotated labels are rows, and automatic labels are columns.",
+        "Annotated",
+        [label.capitalize() for label in OPERATIONS],
+    ),
+}
+
+
+def agreement_tables(records: Mapping[str, AgreementRecord]) -> dict[str, ResultTable]:
+    """Return the tables for each system's record. A table with nothing to show is absent."""
+    scored = {system: record for system, record in records.items() if record["pairs"]}
+    tables = {name: layout.filled(scored) for name, layout in _TABLES.items()}
+    return {name: table for name, table in tables.items() if table.groups}

@@ -1,18 +1,20 @@
-"""Precision, recall and F1 of article pairs, against pairs that are known."""
+"""Precision, recall and F1 of found article pairs, against pairs that are known to be right."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from corpus_builder.errors import UserError
-from corpus_builder.evaluation.formatting import format_score
-from corpus_builder.evaluation.text_table import text_table
+from corpus_builder.errors import UserError, each_of
+from corpus_builder.evaluation.result_table import ResultTable, score_cell
+from corpus_builder.evaluation.scores import precision_recall_f1, stored_scores
 from corpus_builder.pairing.known import same_id
 from corpus_builder.records import Pair
 
 
 @dataclass(frozen=True)
 class ArticlePairScores:
+    """The number of known pairs, and how the found pairs compare with them."""
+
     known: int
     right: int
     wrong: int
@@ -23,43 +25,46 @@ class ArticlePairScores:
     """Pairs that the run was given as known. They are left out of all the other counts."""
 
     def scores(self, complete: bool = False) -> dict[str, float | None]:
-        """With `complete`, no true pair is taken to be unknown, so unlisted ones are wrong."""
-        found = self.right + self.wrong + self.unlisted * complete
-        wholes = {"precision": found, "recall": self.known, "f1": (found + self.known) / 2}
-        return {name: self.right / whole if whole else None for name, whole in wholes.items()}
+        """Return precision, recall and F1. If the known pairs are `complete`, unlisted is wrong."""
+        found = self.right + self.wrong + (self.unlisted if complete else 0)
+        return stored_scores(precision_recall_f1(self.right, found, self.known), decimals=None)
 
     def to_record(self) -> dict[str, Any]:
+        """Return the scores and the counts as JSON."""
         return {**self.scores(), **asdict(self), "if_complete": self.scores(complete=True)}
 
     def __str__(self) -> str:
-        readings = {"listed targets": False, "if the list is complete": True}
-        rows = [[name, *map(format_score, self.scores(c).values())] for name, c in readings.items()]
+        rows = {"Listed targets": self.scores()}
+        if self.unlisted:
+            rows["If the list is complete"] = self.scores(complete=True)
         lines = [
-            text_table(
-                [["article pairs", "precision", "recall", "F1"], *rows[: 1 + bool(self.unlisted)]]
-            ),
+            article_pair_table(rows).text(),
             f"{self.known:,} known pairs: {self.right:,} found, {self.wrong:,} mispaired."
             f" {self.unlisted:,} found pairs have a target that is not listed.",
         ]
         if self.given:
-            lines.append(
-                f"{self.given:,} pairs were given to the run as known, and are not scored."
-            )
+            lines.append(f"{self.given:,} pairs were given to the run as known and are not scored.")
         return "\n".join(lines)
 
 
+def article_pair_table(scores_by_row: Mapping[str, Mapping[str, float | None]]) -> ResultTable:
+    """Return a table with a row for each named result of `ArticlePairScores.scores`."""
+    rows = {name: list(map(score_cell, row.values())) for name, row in scores_by_row.items()}
+    return ResultTable("", "Article pairs", ("Precision", "Recall", "F1"), {"": rows})
+
+
 def score_article_pairs(known: Mapping[str, str], found: Iterable[Pair]) -> ArticlePairScores:
-    """`known` gives source ids by target id, as `read_known_pairs` does."""
-    found = [pair for pair in found if not pair.rejected]
+    """Compare the found pairs with `known`, which maps target ids to source ids."""
+    if not hasattr(known, "items"):  # A pandas Series has items, but is no Mapping.
+        raise UserError("known is not a mapping", remedy="Give what read_known_pairs returns.")
+    found = [pair for pair in each_of(found, Pair, "found") if not pair.rejected]
     if unnamed := [pair.id for pair in found if not (pair.source.id and pair.target.id)]:
-        raise UserError(
-            f"the articles of pair {unnamed[0]} have no ids",
-            remedy="Give the pairs or the corpus of a run that paired the articles.",
-        )
+        remedy = "Give the pairs or the corpus of a run that paired the articles."
+        raise UserError(f"the articles of pair {unnamed[0]} have no ids", remedy=remedy)
     present = {side.id or "" for pair in found for side in (pair.source, pair.target)}
     known = {same_id(target, present): same_id(source, present) for target, source in known.items()}
     given = {pair.target.id for pair in found if pair.known}
-    ids = {(p.source.id, str(p.target.id)) for p in found if p.target.id not in given}
+    ids = {(pair.source.id, str(pair.target.id)) for pair in found if pair.target.id not in given}
     right = sum(known.get(target) == source for source, target in ids)
     unlisted = sum(target not in known for _, target in ids)
     wrong = len(ids) - right - unlisted

@@ -1,15 +1,13 @@
-"""Cross-validation by source article: no figure comes from text that its model has seen."""
+"""Cross-validation by article, so that no figure comes from text that its model has seen."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
-from corpus_builder.arrays import Floats
+from corpus_builder.arrays import connected_groups
 from corpus_builder.errors import UserError
-from corpus_builder.evaluation.article_pairs import score_article_pairs
-from corpus_builder.evaluation.comparison import Comparison
-from corpus_builder.evaluation.formatting import format_score, format_scores
-from corpus_builder.evaluation.text_table import text_table
+from corpus_builder.evaluation.agreement import Comparison, count_pairs
+from corpus_builder.evaluation.article_pairs import article_pair_table, score_article_pairs
 from corpus_builder.progress import progress
 from corpus_builder.records import Pair
 from corpus_builder.refined.linking.linker import decide, link_probabilities
@@ -18,30 +16,33 @@ from corpus_builder.refined.pairing.choice import choose_sources
 from corpus_builder.refined.training.trainer import Trainer
 from corpus_builder.refined.training.trials import AS_GIVEN, Trial
 
+_NO_RECALL = "Annotations cannot show what was missed. For recall, give --known-pairs."
 
-@dataclass(frozen=True)
-class Predictions:
-    links: list[Floats]
-    """[sources, targets] for each of a trainer's annotated pairs, in their order."""
+
+class Predictions(NamedTuple):
+    """What a model makes of a trainer's data."""
+
+    labelled: list[Pair]
+    """The annotated pairs with the model's links, in their order."""
     found: list[Pair]
-    """The article pairs of its annotated and known targets that reach the cut-off."""
-
-    def labelled(self, pairs: Sequence[Pair]) -> list[Pair]:
-        return [replace(p, alignment=decide(m)) for p, m in zip(pairs, self.links, strict=True)]
+    """The article pairs of the annotated and known targets that reach the cut-off."""
 
 
 @dataclass(frozen=True)
 class Validation:
+    """The predictions of the base model and of the refitted models, with their scores."""
+
     trainer: Trainer
     systems: dict[str, Predictions]
 
     @property
     def comparison(self) -> Comparison:
-        pairs = list(self.trainer.pairs)
-        return Comparison(pairs, {name: p.labelled(pairs) for name, p in self.systems.items()})
+        """Return the systems' links beside the annotations."""
+        labelled = {name: predictions.labelled for name, predictions in self.systems.items()}
+        return Comparison(list(self.trainer.pairs), labelled)
 
     def article_scores(self) -> dict[str, dict[str, float | None]]:
-        """Precision, recall and F1 of the article pairs, by system.
+        """Return each system's precision, recall and F1 on article pairs.
 
         Annotators mostly see pairs that were found, which says nothing of those that were missed.
         So recall and F1 are given only with known pairs, and then all three count only those.
@@ -57,88 +58,86 @@ class Validation:
         }
 
     def to_record(self) -> dict[str, Any]:
+        """Return the scores of the links and of the article pairs as JSON."""
         links = self.comparison.to_record() if self.trainer.has_links else {}
         return links | {"article_pairs": self.article_scores()}
 
     def __str__(self) -> str:
-        sections = []
+        parts = []
         if self.trainer.has_links:
-            sections += [f"{len(self.trainer.pairs):,} pairs", format_scores(self.comparison)]
+            parts.append(f"Cross-validated {count_pairs(len(self.trainer.pairs))}.")
+            parts.append(self.comparison.score_table().text())
         if scores := self.article_scores():
-            rows = [[name, *map(format_score, row.values())] for name, row in scores.items()]
-            sections.append(text_table([["article pairs", "precision", "recall", "F1"], *rows]))
-            if not self.trainer.known:
-                sections.append(
-                    "Annotations cannot show what was missed. For recall, give --known-pairs."
-                )
-        return "\n\n".join(sections)
+            parts.append(article_pair_table(scores).text())
+            parts += [] if self.trainer.known else [_NO_RECALL]
+        return "\n\n".join(parts)
 
 
 def cross_validate(trainer: Trainer, folds: int = 5) -> Validation:
-    """The base model as it is, beside refitted models on the folds that each did not see."""
+    """Score the base model as it is, beside refitted models on the folds that each did not see."""
     base = "given" if trainer.settings.model else "shipped"
-    refitted = _held_out_predictions(trainer, folds)
-    return Validation(trainer, {base: predict(trainer, trainer.base), "refitted": refitted})
+    refitted = held_out_predictions(trainer, folds)
+    return Validation(trainer, {base: _predict(trainer, trainer.base), "refitted": refitted})
+
+
+def held_out_predictions(trainer: Trainer, folds: int) -> Predictions:
+    """Return predictions for all of a trainer's data, each by a model fitted on the other folds."""
+    by_fold = [_predict(held_out, model) for held_out, model in fold_models(trainer, folds)]
+    fold_of, _ = _assign_folds(trainer, folds)
+    queues = [iter(predictions.labelled) for predictions in by_fold]
+    labelled = [next(queues[fold_of(pair)]) for pair in trainer.pairs]
+    return Predictions(labelled, [pair for predictions in by_fold for pair in predictions.found])
 
 
 def fold_models(trainer: Trainer, folds: int) -> Iterator[tuple[Trainer, Model]]:
-    """Each fold, and a model fitted on the others. Pairs that share an article stay together."""
-    stories = _stories([*trainer.pairs, *trainer.known, *(t.pair for t in trainer.trials)])
+    """Yield each fold's data, and a model fitted on the other folds."""
+    fold_of, folds = _assign_folds(trainer, folds)
+
+    def hold_out(fold: int) -> tuple[Trainer, Model]:
+        rest = trainer.subset(lambda pair: fold_of(pair) != fold)
+        return trainer.subset(lambda pair: fold_of(pair) == fold), rest.fit()
+
+    return map(hold_out, progress(range(folds), "Cross-validating", folds))
+
+
+def _assign_folds(trainer: Trainer, folds: int) -> tuple[Callable[[Pair], int], int]:
+    """Return a function from a pair to its fold, and the number of folds that can be filled.
+
+    Pairs that share an article, by its text or its id, are one story and stay in one fold.
+    """
+    pairs = [*trainer.pairs, *trainer.known, *(trial.pair for trial in trainer.trials)]
+    stories = connected_groups(list(map(_article_keys, pairs)))
+    story_of = {_text(pairs[n]): story for story, members in enumerate(stories) for n in members}
     teaching = [pair for pair in trainer.pairs if pair.links] or trainer.known
-    folds = min(folds, len({stories[id(pair)] for pair in teaching}))
+    teaching_stories = [story_of[_text(pair)] for pair in teaching]
+    folds = min(folds, len(set(teaching_stories)))
     if folds < 2:
-        raise UserError(
-            "cross-validation needs two folds and two source articles",
-            remedy="Annotate more pairs, or pass --folds 0.",
-        )
-    # Dealt out in turn, annotated stories first, so that every fold has some.
-    order = dict.fromkeys([*(stories[id(pair)] for pair in teaching), *stories.values()])
-    fold_of = {story: place % folds for place, story in enumerate(order)}
-    for fold in progress(range(folds), "Cross-validating", folds):
-        yield _divided(trainer, {key for key, s in stories.items() if fold_of[s] == fold})
+        problem = "cross-validation needs two folds and two source articles"
+        raise UserError(problem, remedy="Annotate more pairs, or pass --folds 0.")
+    # The stories are dealt out in turn, annotated ones first, so that every fold has some.
+    order = dict.fromkeys([*teaching_stories, *range(len(stories))])
+    fold_of_story = {story: place % folds for place, story in enumerate(order)}
+    return lambda pair: fold_of_story[story_of[_text(pair)]], folds
 
 
-def _divided(trainer: Trainer, held_out: set[int]) -> tuple[Trainer, Model]:
-    rest = trainer.subset(lambda pair: id(pair) not in held_out)
-    return trainer.subset(lambda pair: id(pair) in held_out), rest.fit()
+def _text(pair: Pair) -> Hashable:
+    return pair.source.sentences, pair.target.sentences
 
 
-def _stories(pairs: Sequence[Pair]) -> dict[int, int]:
-    """By each pair's `id()`, a number that pairs share if an article joins them."""
-    from scipy.cluster.hierarchy import DisjointSet
-
-    articles = [
-        [
-            (name, key)
-            for name, side in (("source", pair.source), ("target", pair.target))
-            for key in ("".join(side.sentences), side.id)
-            if key
-        ]
-        for pair in pairs
-    ]
-    joined = DisjointSet(range(len(pairs)))
-    first: dict[tuple[str, str], int] = {}
-    for index, keys in enumerate(articles):
-        for key in keys:
-            joined.merge(index, first.setdefault(key, index))
-    return {id(pair): joined[index] for index, pair in enumerate(pairs)}
+def _article_keys(pair: Pair) -> list[Hashable]:
+    keys: list[Hashable] = []
+    for name, side in ("source", pair.source), ("target", pair.target):
+        keys += [(name, key) for key in ("".join(side.sentences), side.id) if key]
+    return keys
 
 
-def _held_out_predictions(trainer: Trainer, folds: int) -> Predictions:
-    links: dict[int, Floats] = {}
-    found = []
-    for held_out, model in fold_models(trainer, folds):
-        predictions = predict(held_out, model)
-        links |= zip(map(id, held_out.pairs), predictions.links, strict=True)
-        found += predictions.found
-    return Predictions([links[id(pair)] for pair in trainer.pairs], found)
-
-
-def predict(data: Trainer, model: Model) -> Predictions:
+def _predict(data: Trainer, model: Model) -> Predictions:
     chosen = choose_sources((trial.shortlist for trial in _as_given(data)), model)
     found = [pair for pair in chosen if (pair.probability or 0) >= data.settings.min_probability]
-    return Predictions(list(link_probabilities(data.pairs, model)), found)
+    matrices = zip(data.pairs, link_probabilities(data.pairs, model), strict=True)
+    return Predictions([replace(pair, alignment=decide(links)) for pair, links in matrices], found)
 
 
 def _as_given(trainer: Trainer) -> list[Trial]:
+    """Return the trials whose articles no augmentation has changed."""
     return [trial for trial in trainer.trials if trial.augmentation == AS_GIVEN]

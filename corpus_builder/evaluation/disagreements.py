@@ -1,39 +1,149 @@
-"""The sentences on which an annotation and a system differ."""
+"""Where annotations differ from a system, from a second annotator, or from the refined model."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from corpus_builder.evaluation.counts import decisions
-from corpus_builder.records import Pair
+import numpy as np
+
+from corpus_builder.annotations.decisions import accepted
+from corpus_builder.annotations.lookup import PairLookup, lined_up
+from corpus_builder.errors import list_of
+from corpus_builder.evaluation.agreement import side_by_side, source_labels
+from corpus_builder.evaluation.scores import cohens_kappa, ratio, stored_scores
+from corpus_builder.records import Document, Pair
+from corpus_builder.refined.linking.linker import link_matrix, link_probabilities
+from corpus_builder.refined.model import load_model
+from corpus_builder.settings import DEFAULTS, Settings
+
+_FIRM_DISAGREEMENT = 0.9
+_VERDICT_COUNTS = {
+    "both_accept": (False, False),
+    "both_reject": (True, True),
+    "only_first_rejects": (True, False),
+    "only_second_rejects": (False, True),
+}
 
 
 def list_disagreements(
-    annotated: Sequence[Pair], predicted: Sequence[Pair]
+    annotated: Iterable[Pair], predicted: Iterable[Pair]
 ) -> Iterator[dict[str, Any]]:
-    """A record for each source sentence, and each insertion, that the two treat differently."""
-    for ours, theirs in zip(annotated, predicted, strict=True):
-        both = zip(ours.source.sentences, decisions(ours), decisions(theirs), strict=True)
-        for number, (sentence, expected, found) in enumerate(both, 1):
-            if expected != found:
-                sides = (_decision(ours, *decision) for decision in (expected, found))
-                yield _record(ours, "source", number, sentence, *sides)
-        for number in sorted(set(ours.inserted) ^ set(theirs.inserted)):
-            sides = (_target_decision(pair, number) for pair in (ours, theirs))
-            yield _record(ours, "target", number, ours.target.sentences[number - 1], *sides)
+    """Yield a record for each source sentence and insertion that the two label differently."""
+    for pair, prediction in side_by_side(annotated, predicted):
+        both = zip(source_labels(pair), source_labels(prediction), strict=True)
+        for number, labels in enumerate(both, 1):
+            if labels[0] != labels[1]:
+                views = [_view(label, targets, pair.target) for label, targets in labels]
+                yield _record(pair, "source", number, pair.source.sentences[number - 1], views)
+        for number in sorted(set(pair.inserted) ^ set(prediction.inserted)):
+            views = [_view_of_target(pair, number), _view_of_target(prediction, number)]
+            yield _record(pair, "target", number, pair.target.sentences[number - 1], views)
 
 
-def _record(pair: Pair, side: str, number: int, sentence: str, *sides: Any) -> dict[str, Any]:
-    place = {"pair": pair.id, "side": side, "number": number, "sentence": sentence}
-    return place | dict(zip(("annotated", "predicted"), sides, strict=True))
+def compare_verdicts(
+    first: Sequence[Pair], second: Sequence[Pair]
+) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+    """Compare which article pairs two annotators accept and reject.
+
+    Return the scores, and records like those of `list_disagreements` for what no single sentence
+    shows. In the scores, accepting another source counts as rejecting the first annotator's.
+    """
+    lookup = PairLookup(_decided(second))
+    rejections = Counter[tuple[bool, bool]]()
+    differing, other_sources = [], []
+    for pair in _decided(first):
+        if other := lookup.find(pair):
+            rejections[pair.rejected, other.rejected] += 1
+            if pair.rejected != other.rejected:
+                labels = ["reject", "accept"] if pair.rejected else ["accept", "reject"]
+                differing.append(_pair_record(pair, labels))
+            elif not (pair.rejected or lined_up(pair, other)):
+                differing.append(_pair_record(pair, [_division(pair), _division(other)]))
+        elif not pair.rejected and (rivals := accepted(lookup.same_target(pair))):
+            labels = [f"accept source {each.source.id or '(no id)'}" for each in (pair, rivals[0])]
+            other_sources.append(_pair_record(pair, labels))
+
+    counts = {name: rejections[key] for name, key in _VERDICT_COUNTS.items()}
+    counts["other_source"] = len(other_sources)
+    rejections[False, True] += len(other_sources)
+    confusion = [[rejections[row, column] for column in (False, True)] for row in (False, True)]
+    agreement = ratio(np.trace(confusion), rejections.total())
+    scores = stored_scores({"agreement": agreement, "kappa": cohens_kappa(confusion)})
+    return {"pairs": rejections.total()} | scores | counts, differing + other_sources
 
 
-def _decision(pair: Pair, label: str, targets: list[int]) -> dict[str, Any]:
-    sentences = [pair.target.sentences[target - 1] for target in targets]
-    return {"label": label, "numbers": targets, "sentences": sentences}
+def likely_mistakes(
+    annotated: Iterable[Pair], settings: Settings = DEFAULTS
+) -> list[dict[str, Any]]:
+    """Return missing and doubtful links, by the refined model, the most suspicious first."""
+    annotated = list_of(annotated, Pair, "annotated")
+    mistakes: list[dict[str, Any]] = []
+    matrices = link_probabilities(annotated, load_model(settings.model))
+    for pair, probabilities in zip(annotated, matrices, strict=True):
+        doubts = abs(link_matrix(pair) - probabilities)
+        for row, column in np.argwhere(doubts >= _FIRM_DISAGREEMENT).tolist():
+            probability = float(probabilities[row, column])
+            mistake = {
+                "pair": pair.id,
+                "problem": "link missing" if probability > 0.5 else "link doubtful",
+                "probability": probability,
+                "source": row + 1,
+                "target": column + 1,
+                "source_sentence": pair.source.sentences[row],
+                "target_sentence": pair.target.sentences[column],
+            }
+            mistakes.append(mistake)
+    return sorted(mistakes, key=lambda mistake: -abs(mistake["probability"] - 0.5))
 
 
-def _target_decision(pair: Pair, number: int) -> dict[str, Any]:
+def format_disagreement(record: dict[str, Any]) -> str:
+    """Return a disagreement as text. Its record must also name the `system`."""
+    place = f", {record['side']} {record['number']}" if record["number"] else ""
+    lines = [f"{record['pair']}{place}: {record['sentence']}"]
+    for who, view in ("annotated", record["annotated"]), (record["system"], record["predicted"]):
+        lines.append(f"  {who}: {view['label']}")
+        linked = zip(view["numbers"], view["sentences"], strict=True)
+        lines += [f"    {number}: {sentence}" for number, sentence in linked]
+    return "\n".join(lines)
+
+
+def format_mistake(record: dict[str, Any]) -> str:
+    """Return one of `likely_mistakes` as text."""
+    return (
+        f"{record['pair']}: {record['problem']} (probability {record['probability']:.3f})\n"
+        f"  source {record['source']}: {record['source_sentence']}\n"
+        f"  target {record['target']}: {record['target_sentence']}"
+    )
+
+
+def _decided(annotations: Sequence[Pair]) -> list[Pair]:
+    return [*accepted(annotations), *(pair for pair in annotations if pair.rejected)]
+
+
+def _division(pair: Pair) -> str:
+    return f"accept as {len(pair.source.sentences)} and {len(pair.target.sentences)} sentences"
+
+
+def _view(label: str, numbers: Sequence[int], other_side: Document) -> dict[str, Any]:
+    """Return one party's label, with the sentences on the other side that it links to."""
+    sentences = [other_side.sentences[number - 1] for number in numbers]
+    return {"label": label, "numbers": numbers, "sentences": sentences}
+
+
+def _view_of_target(pair: Pair, number: int) -> dict[str, Any]:
     sources = [source for source, target in pair.links if target == number]
     label = "insert" if number in pair.inserted else "linked" if sources else "unaligned"
-    sentences = [pair.source.sentences[source - 1] for source in sources]
-    return {"label": label, "numbers": sources, "sentences": sentences}
+    return _view(label, sources, pair.source)
+
+
+def _record(
+    pair: Pair, side: str, number: int | None, sentence: str, views: Sequence[dict[str, Any]]
+) -> dict[str, Any]:
+    place = {"pair": pair.id, "side": side, "number": number, "sentence": sentence}
+    return place | {"annotated": views[0], "predicted": views[1]}
+
+
+def _pair_record(pair: Pair, labels: Sequence[str]) -> dict[str, Any]:
+    """Return a disagreement on a whole pair, which is shown by its target's headline."""
+    heading = pair.target.title or "".join(pair.target.sentences[:1])
+    return _record(pair, "pair", None, heading, [_view(label, [], pair.target) for label in labels])

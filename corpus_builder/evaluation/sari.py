@@ -1,23 +1,56 @@
-"""SARI (Xu et al. 2016) over a corpus, by the definition that EASSE uses by default."""
+"""SARI over sentences, as EASSE defines it by default, and D-SARI over documents.
+
+SARI is from Xu et al. (2016) and D-SARI from Sun, Jin and Wan (2021). D-SARI rewards brevity, so
+it always comes with the scores of copying the source and of its first sentences.
+"""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
+from functools import partial
+from itertools import chain, zip_longest
+from math import exp
+from pathlib import Path
 from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
 from corpus_builder import __version__
-from corpus_builder.errors import UserError
-from corpus_builder.evaluation.words import TOKENIZERS, Language, language_of, words
+from corpus_builder.errors import UserError, each_of, list_of
+from corpus_builder.evaluation.result_table import Cell, ResultTable
+from corpus_builder.evaluation.scores import (
+    Interval,
+    Scores,
+    Totals,
+    precision_recall_f1,
+    ratio,
+    sum_counts,
+)
+from corpus_builder.evaluation.words import (
+    TOKENIZERS,
+    Language,
+    join_sentences,
+    language_of,
+    sentences_in,
+    words_in,
+)
+from corpus_builder.files.decoding import read_lines
+from corpus_builder.files.formats import Format, format_of
+from corpus_builder.parallel import parallel_map
+from corpus_builder.progress import progress
+from corpus_builder.records import Pair
 
-ORDERS = (1, 2, 3, 4)
+_ORDERS = (1, 2, 3, 4)
+_FIRST_SENTENCES = 3
+_BASELINES = {"copy": "copy", "first_sentences": f"first {_FIRST_SENTENCES} sentences"}
+_MEANS = "words", "sentences", "keep", "delete", "add"
+_DOCUMENTS_PER_TASK = 200
 
-Ngrams = Counter[tuple[str, ...]]
+_Ngrams = Counter[tuple[str, ...]]
 
 
 @dataclass(frozen=True, slots=True)
 class Sari:
-    """Scores from 0 to 100. `sari` is the mean of the three operations."""
+    """A system's scores, from 0 to 100. `sari` is the mean of the three operations."""
 
     sari: float
     add: float
@@ -28,6 +61,7 @@ class Sari:
     """Everything that changes the score. Compare scores only under one signature."""
 
     def to_record(self) -> dict[str, Any]:
+        """Return the scores as JSON."""
         return asdict(self)
 
     def __str__(self) -> str:
@@ -35,72 +69,325 @@ class Sari:
         return f"SARI {self.sari:.6f} ({operations})\n{self.signature}"
 
 
-@dataclass(slots=True)
-class Overlap:
-    """N-grams of the outputs, of the references and of both, summed over a corpus."""
+@dataclass(frozen=True, slots=True)
+class SystemScore:
+    """A system's or a baseline's means over the documents. Scores run from 0 to 100."""
 
-    correct: int = 0
-    produced: int = 0
-    expected: int = 0
+    words: float
+    sentences: float
+    keep: float
+    delete: float
+    add: float
+    d_sari: float
+    interval: Interval
 
-    def count(self, produced: Ngrams, expected: Ngrams) -> None:
-        self.correct += (produced & expected).total()
-        self.produced += produced.total()
-        self.expected += expected.total()
+
+@dataclass(frozen=True, slots=True)
+class BaselineGap:
+    """The system's D-SARI minus a baseline's, with the paired 95% interval."""
+
+    difference: float
+    interval: Interval
+
+
+@dataclass(frozen=True, slots=True)
+class DocumentSari:
+    """A system's D-SARI beside that of the baselines "copy" and "first_sentences"."""
+
+    documents: int
+    references: int
+    system: SystemScore
+    baselines: dict[str, SystemScore]
+    differences: dict[str, BaselineGap]
+    signature: str
 
     @property
-    def f1(self) -> float:
-        return 2 * self.correct / (self.produced + self.expected) if self.correct else 0.0
+    def d_sari(self) -> float:
+        """Return the system's D-SARI."""
+        return self.system.d_sari
+
+    def to_record(self) -> dict[str, Any]:
+        """Return the scores as JSON, with the system's at the top level."""
+        record = asdict(self)
+        return {**record.pop("system"), **record}
+
+    def __str__(self) -> str:
+        def cells(score: SystemScore) -> list[Cell]:
+            means = [Cell(getattr(score, name), ".2f") for name in _MEANS]
+            return [*means, Cell(score.d_sari, ".4f", score.interval, ".2f")]
+
+        rows = {"system": [*cells(self.system), Cell()]}
+        for key, gap in self.differences.items():
+            gap_cell = Cell(gap.difference, "+.4f", gap.interval, "+.2f")
+            rows[_BASELINES[key]] = [*cells(self.baselines[key]), gap_cell]
+        title = f"documents: {self.documents:,}, references: {self.references:,}"
+        columns = [*_MEANS, "D-SARI [95% interval]", "system minus this"]
+        return f"{ResultTable(title, '', columns, {'': rows})}\n{self.signature}"
 
 
 def corpus_sari(
-    sources: Sequence[str],
-    outputs: Sequence[str],
-    references: Sequence[Sequence[str]],
+    sources: Iterable[str],
+    outputs: Iterable[str],
+    references: Iterable[Iterable[str]],
     language: Language | None = None,
 ) -> Sari:
-    """Score `outputs`. Each item of `references` holds one reference for every source."""
-    check_parallel(sources, outputs, references)
-    language = language or language_of(sources)
-    added, kept, deleted = ({n: Overlap() for n in ORDERS} for _ in range(3))
-    for texts in zip(sources, outputs, *references, strict=True):
-        source_words, output_words, *reference_words = (words(text, language) for text in texts)
-        for n in ORDERS:
-            # Repeating the source and output weighs them against the pooled references.
-            source = ngrams([source_words] * len(references), n)
-            output = ngrams([output_words] * len(references), n)
-            reference = ngrams(reference_words, n)
-            added[n].count(_new(output, source), _new(reference, source))
-            kept[n].count(source & output, source & reference)
-            deleted[n].count(source - output, source - reference)
-    add, keep, delete = (
-        100 * fmean(overlap.f1 for overlap in operation.values())
-        for operation in (added, kept, deleted)
-    )
+    """Score sentences with SARI. Each item of `references` has one reference for every source."""
+    rows, language = _parallel_rows(sources, outputs, references, language)
+    totals = sum_counts(_count_sentence(row, language) for row in rows)
     tokenization = f"case:{'mixed' if language == 'ja' else 'lc'}|tok:{TOKENIZERS[language]}"
-    signature = f"nrefs:{len(references)}|{tokenization}|del:f1|version:{__version__}"
-    return Sari(fmean((add, keep, delete)), add, keep, delete, len(sources), signature)
+    signature = f"nrefs:{len(rows[0].references)}|{tokenization}|del:f1|version:{__version__}"
+    return Sari(**_sari_metric(totals), sentences=len(rows), signature=signature)
 
 
-def check_parallel(
-    sources: Sequence[str], outputs: Sequence[str], references: Sequence[Sequence[str]]
-) -> None:
-    if not sources or not references:
+def document_sari(
+    sources: Iterable[str],
+    outputs: Iterable[str],
+    references: Iterable[Iterable[str]],
+    language: Language | None = None,
+    cores: int | None = 1,
+) -> DocumentSari:
+    """Score documents with D-SARI. Each item of `references` has one reference for every source.
+
+    A blank reference is no reference, so sources may differ in how many they have.
+    """
+    rows, language = _parallel_rows(sources, outputs, references, language)
+    rows = [row._replace(references=list(filter(str.strip, row.references))) for row in rows]
+    reference_counts = [len(row.references) for row in rows]
+    if 0 in reference_counts:
+        problem = f"document {reference_counts.index(0) + 1:,} has no reference"
+        raise UserError(problem, remedy="Give it one, or leave the document out of every file.")
+    starts = range(0, len(rows), _DOCUMENTS_PER_TASK)
+    tasks = [rows[start : start + _DOCUMENTS_PER_TASK] for start in starts]
+    results = parallel_map(partial(_score_documents, language=language), tasks, cores)
+    by_system = zip(*chain.from_iterable(progress(results, "Scoring", len(tasks))), strict=True)
+    system, *others = (Scores(counts, _mean_metric, decimals=None) for counts in by_system)
+
+    baselines, gaps = {}, {}
+    for name, baseline in zip(_BASELINES, others, strict=True):
+        baselines[name] = _system_score(baseline)
+        gaps[name] = BaselineGap(**system.minus(baseline)["d_sari"])
+    nrefs = reference_counts[0] if len(set(reference_counts)) == 1 else "var"
+    signature = f"d-sari|nrefs:{nrefs}|case:lc|tok:{TOKENIZERS[language]}|version:{__version__}"
+    sizes = len(rows), sum(reference_counts)
+    return DocumentSari(*sizes, _system_score(system), baselines, gaps, signature)
+
+
+def split_sari(
+    pairs: Iterable[Pair],
+    outputs: Iterable[str],
+    language: Language | None = None,
+    cores: int | None = 1,
+) -> DocumentSari:
+    """Score documents against pairs. A source counts once, with all its targets as references.
+
+    `outputs` has one document for each pair, or for each distinct source in order of appearance.
+    Rejected pairs do not count, and blank outputs may follow the last one.
+    """
+    pairs = [pair for pair in each_of(pairs, Pair, "pairs") if not pair.rejected]
+    outputs = list_of(outputs, str, "outputs")
+    language = language or language_of("".join(pair.source.sentences) for pair in pairs)
+    sources = [join_sentences(pair.source.sentences, language) for pair in pairs]
+    versions: dict[str, dict[str, None]] = {source: {} for source in sources}
+    for source, pair in zip(sources, pairs, strict=True):
+        versions[source][join_sentences(pair.target.sentences, language)] = None
+    written = _up_to_last_text(outputs)
+    if written <= len(versions) <= len(outputs) and len(outputs) != len(pairs):
+        outputs = outputs[: len(versions)]
+    elif written <= len(pairs) <= len(outputs):
+        outputs = _one_per_source(sources, outputs)
+    else:
+        problem = f"{len(outputs):,} outputs for {len(pairs):,} pairs of {len(versions):,} sources"
+        raise UserError(problem, remedy="Give one line for each pair, or for each distinct source.")
+    references = zip_longest(*versions.values(), fillvalue="")
+    return document_sari(list(versions), outputs, references, language, cores)
+
+
+def read_texts_by_line(path: Path, encoding: str | None, documents: bool) -> list[str]:
+    """Read a file with one sentence, or one of the `documents`, on each line."""
+    # Records also stand one on each line, and would be scored as if they were documents.
+    if documents and format_of(path, encoding) in (Format.JSON_LINES, Format.JSON):
+        remedy = "Give plain text with one document on each line. Pairs go to --split."
+        raise UserError("holds JSON", path, remedy)
+    return [line.strip().removesuffix("\x1a") for line in read_lines(path, encoding)]
+
+
+def read_parallel_texts(
+    paths: list[Path], encoding: str | None, documents: bool
+) -> list[list[str]]:
+    """Read files whose lines correspond, up to the last text of the first file."""
+    files = [read_texts_by_line(path, encoding, documents) for path in paths]
+    count = _up_to_last_text(files[0])
+    if not count:
+        raise UserError("no sentences", paths[0], "Give a file with one text on each line.")
+    for path, lines in zip(paths, files, strict=True):
+        if len(lines) < count or any(lines[count:]):
+            problem = f"{len(lines):,} lines, but {paths[0]} has {count:,}"
+            raise UserError(problem, path, "Give one line for each source.")
+    return [lines[:count] for lines in files]
+
+
+def _up_to_last_text(lines: Sequence[str]) -> int:
+    """Return the number of lines without the blank ones at the end."""
+    return max((number for number, line in enumerate(lines, 1) if line), default=0)
+
+
+def _one_per_source(sources: Sequence[str], outputs: Sequence[str]) -> list[str]:
+    first: dict[str, int] = {}
+    for index, source in enumerate(sources):
+        if outputs[first.setdefault(source, index)] != outputs[index]:
+            problem = f"outputs {first[source] + 1:,} and {index + 1:,} differ for the same source"
+            raise UserError(problem, remedy="A source is scored once. Give it one output.")
+    return [outputs[index] for index in first.values()]
+
+
+class _Row(NamedTuple):
+    """One sentence or document that is scored."""
+
+    source: str
+    output: str
+    references: Sequence[str]
+
+
+def _parallel_rows(
+    sources: Iterable[str],
+    outputs: Iterable[str],
+    references: Iterable[Iterable[str]],
+    language: Language | None,
+) -> tuple[list[_Row], Language]:
+    """Check the arguments of a score, and return them by source, with the language to use."""
+    sources, outputs = list_of(sources, str, "sources"), list_of(outputs, str, "outputs")
+    given_sets = each_of(references, Iterable, "references")
+    reference_sets = [list_of(texts, str, "an item of references") for texts in given_sets]
+    if not sources or not reference_sets:
         raise UserError("nothing to score", remedy="Give sources and at least one reference.")
-    if any(len(texts) != len(sources) for texts in (outputs, *references)):
-        raise UserError(
-            "the sources, outputs and references differ in number",
-            remedy="Give one output, and one text in each set of references, per source.",
-        )
+    if any(len(texts) != len(sources) for texts in (outputs, *reference_sets)):
+        remedy = "Give one output, and one text in each set of references, per source."
+        raise UserError("the sources, outputs and references differ in number", remedy=remedy)
+    if language and language not in TOKENIZERS:
+        raise UserError(f"unknown language {language}", remedy='Give "ja" or "en".')
+    rows = list(map(_Row, sources, outputs, zip(*reference_sets, strict=True)))
+    return rows, language or language_of(sources)
 
 
-def ngrams(texts: Sequence[Sequence[str]], n: int) -> Ngrams:
-    counts = Ngrams()
-    for units in texts:
-        counts.update(zip(*(units[start:] for start in range(n)), strict=False))
+def _ngrams(texts: Sequence[Sequence[str]], order: int) -> _Ngrams:
+    counts = _Ngrams()
+    for words in texts:
+        counts.update(zip(*(words[start:] for start in range(order)), strict=False))
     return counts
 
 
-def _new(text: Ngrams, source: Ngrams) -> Ngrams:
-    """Additions count as a set."""
-    return Counter(text.keys() - source.keys())
+def _count_sentence(row: _Row, language: Language) -> Totals:
+    """Count the n-grams that the output, the references and both add, keep and delete."""
+    source_words, output_words = words_in(row.source, language), words_in(row.output, language)
+    reference_words = [words_in(text, language) for text in row.references]
+    counts = {}
+    for order in _ORDERS:
+        # Repeating the source and output weighs them against the pooled references.
+        source = _ngrams([source_words] * len(reference_words), order)
+        output = _ngrams([output_words] * len(reference_words), order)
+        reference = _ngrams(reference_words, order)
+        operations = {
+            "add": (Counter(output.keys() - source), Counter(reference.keys() - source)),
+            "keep": (source & output, source & reference),
+            "delete": (source - output, source - reference),
+        }
+        for operation, (produced, expected) in operations.items():
+            counts[operation, order, "matched"] = (produced & expected).total()
+            counts[operation, order, "produced"] = produced.total()
+            counts[operation, order, "expected"] = expected.total()
+    return counts
+
+
+def _sari_metric(totals: Totals) -> dict[str, float]:
+    def f1(operation: str, order: int) -> float:
+        counts = (totals[operation, order, kind] for kind in ("matched", "produced", "expected"))
+        return _f1(*counts)
+
+    names = "add", "keep", "delete"
+    scores = {name: 100 * fmean(f1(name, order) for order in _ORDERS) for name in names}
+    return {"sari": fmean(scores.values())} | scores
+
+
+def _f1(matched: float, produced: float, expected: float) -> float:
+    """Return F1, which both SARIs take to be 0 where there is nothing to count."""
+    return float(precision_recall_f1(matched, produced, expected, undefined=0)["f1"])
+
+
+class _CountedText(NamedTuple):
+    """One text, or several references pooled, whose lengths are then their floored means."""
+
+    ngrams: list[_Ngrams]
+    words: int
+    sentences: int
+    versions: int
+
+    @classmethod
+    def of(cls, texts: Sequence[str], language: Language) -> "_CountedText":
+        words = [words_in(text.lower(), language) for text in texts]
+        ngrams = [_ngrams(words, order) for order in _ORDERS]
+        sentences = sum(len(sentences_in(text, language)) for text in texts)
+        return cls(ngrams, sum(map(len, words)) // len(texts), sentences // len(texts), len(texts))
+
+
+def _score_documents(rows: Sequence[_Row], language: Language) -> list[list[Totals]]:
+    """Return each document's scores for the system and then for each baseline."""
+    scores = []
+    for row in rows:
+        opening = join_sentences(sentences_in(row.source, language)[:_FIRST_SENTENCES], language)
+        texts = [_CountedText.of([text], language) for text in (row.output, row.source, opening)]
+        source, references = texts[1], _CountedText.of(row.references, language)
+        scores.append([_score_document(source, output, references) for output in texts])
+    return scores
+
+
+def _score_document(source: _CountedText, output: _CountedText, references: _CountedText) -> Totals:
+    """Return an output's length, each operation's score after its penalties, and their mean."""
+    orders = zip(source.ngrams, output.ngrams, references.ngrams, strict=True)
+    by_order = [_score_order(*ngrams, references.versions) for ngrams in orders]
+    keep, delete, add = map(fmean, zip(*by_order, strict=True))
+
+    shortfall = max(references.words - output.words, 0)
+    excess = max(output.words - references.words, 0)
+    too_short = exp(-shortfall / output.words) if output.words else 0.0  # LP1
+    too_long = exp(-excess / max(source.words - references.words, 1))  # LP2
+    fewer, more = sorted((references.sentences, output.sentences))
+    other_sentence_count = exp(-ratio(more - fewer, more, 0))  # SLP
+    penalised = keep * too_long * other_sentence_count, delete * too_long, add * too_short
+    scores = [100 * score for score in penalised]
+    means = dict(zip(_MEANS, [output.words, output.sentences, *scores], strict=True))
+    return means | {"d_sari": sum(scores) / 3, "documents": 1}
+
+
+def _score_order(
+    source: _Ngrams, output: _Ngrams, references: _Ngrams, versions: int
+) -> tuple[float, float, float]:
+    """Return D-SARI's keep F1, delete precision and add F1 for the n-grams of one order.
+
+    Ratios are means over n-gram types. The source and the output count once for each reference.
+    """
+    kept, wanted = source.keys() & output.keys(), source.keys() & references.keys()
+    precision = recall = wrongly_deleted = 0.0
+    for ngram in wanted:
+        had, has = source[ngram] * versions, output.get(ngram, 0) * versions
+        expected = references[ngram]
+        if has:
+            precision += min(had, has, expected) / min(had, has)
+            recall += min(had, has, expected) / min(had, expected)
+        if has < had:
+            wrongly_deleted += min(expected / (had - has), 1)
+    precision, recall = ratio(precision, len(kept), 0), ratio(recall, len(wanted), 0)
+    deleted = len(source) - sum(output[ngram] >= source[ngram] for ngram in kept)
+    rightly_added = len((output.keys() & references.keys()) - wanted)
+    return (
+        _f1(precision * recall, recall, precision),  # These counts have that precision and recall.
+        ratio(deleted - wrongly_deleted, deleted, 0),
+        _f1(rightly_added, len(output) - len(kept), len(references) - len(wanted)),
+    )
+
+
+def _mean_metric(totals: Totals) -> dict[str, Any]:
+    return {name: totals[name] / totals["documents"] for name in (*_MEANS, "d_sari")}
+
+
+def _system_score(means: Scores) -> SystemScore:
+    return SystemScore(**means.scores, interval=means.intervals["d_sari"])

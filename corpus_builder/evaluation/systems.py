@@ -1,153 +1,220 @@
-"""The labels that a method, a corpus or a second annotator has for the annotated pairs."""
+"""The labels that a method, a corpus or a second annotator has for the annotated pairs.
 
-from collections.abc import Iterable, Sequence
+`compare_systems` scores them all on the same pairs, and counts why the others are left out.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal, get_args
 
 from corpus_builder.annotations.corrections import automatic_labels
-from corpus_builder.annotations.decisions import accepted, labelling_method
+from corpus_builder.annotations.decisions import accepted, first_start, labelling_method
 from corpus_builder.annotations.lookup import PairLookup, lined_up, same_target
-from corpus_builder.errors import UserError
+from corpus_builder.errors import UserError, list_of
+from corpus_builder.evaluation.agreement import Basis, Comparison, count_pairs
 from corpus_builder.methods import label_pairs
 from corpus_builder.records import Pair
-from corpus_builder.settings import Method, Settings, parse_method
+from corpus_builder.refined.model import load_model
+from corpus_builder.settings import DEFAULTS, METHODS, Method, Settings, parse_method
 from corpus_builder.text.identity import same_division, same_wording
 
 Origin = Literal["from_run", "labelled_afresh", "cross_validated", "from_annotator"]
-Absence = Literal["in_training", "no_labels"]
 
-_FEWEST_TO_CROSS_VALIDATE, _FOLDS = 20, 5
+_ENOUGH_PAIRS, _FOLDS = 20, 5
+_UNKNOWN_TRAINING = (
+    "The model does not record what it was trained on. If that includes these pairs, the"
+    " figures are too high; train it again to have them left out."
+)
 
 
 @dataclass(frozen=True)
 class System:
-    labels: list[tuple[Pair, Origin] | Absence]
-    """For each annotated pair, its labels and where they come from, or why there are none."""
+    """One system's labels, by the position of each pair among the accepted annotations."""
+
+    labels: Mapping[int, tuple[Pair, Origin]]
     method: str | None = None
-    notes: tuple[str, ...] = ()
+    in_training: Set[int] = frozenset()
+    """The pairs that have no labels because the system's model was trained on them."""
+    notes: Sequence[str] = ()
+
+
+def evaluate(
+    annotations: Iterable[Pair], *methods: Method, settings: Settings = DEFAULTS
+) -> Comparison:
+    """Label the accepted annotations afresh by each method, and compare the labels with them.
+
+    Pairs that the model was trained on are left out or, if there are few others, cross-validated.
+    """
+    annotations = list_of(annotations, Pair, "annotations")
+    annotated, names = accepted(annotations), map(parse_method, methods or METHODS[:1])
+    systems = {str(name): method_system(annotated, name, settings) for name in names}
+    return compare_systems(annotations, systems)
+
+
+def run_agreement(
+    annotations: Sequence[Pair], corpus: Iterable[Pair], method: Method, settings: Settings
+) -> dict[str, Any]:
+    """Return a run's agreement.json, which is what `evaluate --fill-with --json` prints."""
+    system = corpus_system(accepted(annotations), corpus, settings, fill_with=method)
+    return compare_systems(annotations, {method: system}, may_be_empty=True).to_record()
+
+
+def compare_systems(
+    annotations: Sequence[Pair], systems: Mapping[str, System], may_be_empty: bool = False
+) -> Comparison:
+    """Compare the systems on those accepted annotations that all of them have labelled."""
+    annotated = accepted(annotations)
+    kept = sorted(set(range(len(annotated))).intersection(*(s.labels for s in systems.values())))
+    in_training = len(set[int]().union(*(system.in_training for system in systems.values())))
+    if annotated and not (kept or in_training or may_be_empty):
+        problem = "none of the annotated pairs has labels to compare with"
+        raise UserError(problem, remedy="Give files that hold the same pairs, or use --method.")
+    scored = [annotated[position] for position in kept]
+    rejected, disputed = sum(p.rejected for p in annotations), sum(p.disputed for p in annotations)
+    counts = {
+        "annotated": len(annotated) + rejected + disputed,
+        "scored": len(scored),
+        "model_labelled": sum(pair.model_labelled for pair in scored),
+        "rejected": rejected,
+        "disputed": disputed,
+        "in_training": in_training,
+        "no_labels": len(annotated) - len(scored) - in_training,
+    }
+    labelled, bases = {}, {}
+    for name, system in systems.items():
+        labelled[name] = [system.labels[position][0] for position in kept]
+        origins = Counter(system.labels[position][1] for position in kept)
+        starts = [_start(pair, system.method) for pair in scored]
+        own_counts = counts | {origin: origins[origin] for origin in get_args(Origin)}
+        own_counts["prefilled"] = starts.count("prefilled")
+        bases[name] = Basis(own_counts, starts, [*system.notes, *_warnings(own_counts)])
+    return Comparison(scored, labelled, len(annotated) - len(scored), bases)
+
+
+def _start(annotation: Pair, method: str | None) -> str:
+    """Return what an annotation started from, as seen from the method that is scored on it."""
+    start = first_start(annotation.decisions)
+    if start in ("nothing", "unknown"):
+        return "blank" if start == "nothing" else start
+    return "prefilled" if start == method else "other_method"
+
+
+def _warnings(counts: Mapping[str, int]) -> list[str]:
+    notes = []
+    if prefilled := counts["prefilled"]:
+        notes.append(
+            f"This method pre-filled {count_pairs(prefilled)}, which sways an annotator towards it."
+            " Pairs from `sample --blank` measure it fairly."
+        )
+    if in_training := counts["in_training"]:
+        notes.append(f"Left out {count_pairs(in_training)} that the model was trained on.")
+    return notes
 
 
 def method_system(
-    annotated: Sequence[Pair], method: Method, settings: Settings, cores: int | None = 1
+    annotated: Sequence[Pair],
+    method: Method,
+    settings: Settings,
+    cores: int | None = 1,
+    found: Mapping[int, Pair] | None = None,
 ) -> System:
-    """The method's labels for the annotations' sentences."""
-    return _labelled_by(method, annotated, [None] * len(annotated), True, settings, cores)
+    """Label the annotations' sentences by a method, except where a run's labels were `found`.
+
+    Training pairs are cross-validated if there are enough, and the others are too few to be a test.
+    """
+    system = _without_training_pairs(annotated, method, found or {}, settings)
+    labels, seen = dict(system.labels), sorted(system.in_training)
+    gaps = sorted(set(range(len(annotated))).difference(labels, seen))
+    fresh = label_pairs([annotated[gap] for gap in gaps], method, settings, cores) if gaps else []
+    labels |= {gap: (pair, "labelled_afresh") for gap, pair in zip(gaps, fresh, strict=True)}
+    if len(seen) < _ENOUGH_PAIRS or len(labels) >= _ENOUGH_PAIRS:
+        return replace(system, labels=labels)
+    held_out, note = _cross_validated([annotated[position] for position in seen], settings)
+    for position, pair in zip(seen, held_out, strict=True):
+        labels[position] = pair, "cross_validated"
+    return System(labels, method, notes=[note])
 
 
 def corpus_system(
-    annotated: Sequence[Pair],
-    corpus: Iterable[Pair],
-    settings: Settings,
-    fill_with: Method | None = None,
+    annotated: Sequence[Pair], corpus: Iterable[Pair], settings: Settings, fill_with: Method | None
 ) -> System:
-    """A corpus's automatic labels, with its corrections undone.
+    """Return a corpus's automatic labels, with its corrections undone.
 
-    `fill_with` labels the pairs that it lacks. `settings.model` is the model that made it.
+    `fill_with` labels the pairs that the corpus lacks. `settings.model` is the model that made it.
     """
     corpus = [pair for pair in corpus if not pair.rejected]
-    matches = _counterparts(annotated, corpus, strict=not fill_with)
-    found = [pair and automatic_labels(pair) for pair in matches]
-    methods = (labelling_method(pair) for pair in found if pair)
-    method: str = fill_with or next(methods, "unknown")
-    return _labelled_by(method, annotated, found, bool(fill_with), settings, cores=1)
+    found = {}
+    for position, pair in _counterparts(annotated, corpus, strict=not fill_with).items():
+        if automatic := automatic_labels(pair):
+            found[position] = automatic
+    if fill_with:
+        return method_system(annotated, fill_with, settings, found=found)
+    method = next(map(labelling_method, found.values()), "unknown")
+    return _without_training_pairs(annotated, method, found, settings)
 
 
 def annotator_system(annotated: Sequence[Pair], second: Sequence[Pair]) -> System:
+    """Return a second annotator's labels, with a note if the two did not work independently."""
     found = _counterparts(annotated, accepted(second), strict=True)
-    notes: tuple[str, ...] = ()
-    if built_on := sum(_builds_on(a, b) for a, b in zip(annotated, found, strict=True) if b):
-        notes = (f"On {built_on:,} pairs one annotator saw the other's decision.",)
-    return System(
-        [(pair, "from_annotator") if pair else "no_labels" for pair in found], None, notes
-    )
+    built_on = sum(_builds_on(annotated[position], pair) for position, pair in found.items())
+    note = f"On {count_pairs(built_on)}, one annotator saw the other's decision."
+    labels: dict[int, tuple[Pair, Origin]] = {n: (found[n], "from_annotator") for n in found}
+    return System(labels, notes=[note] if built_on else [])
 
 
-def _labelled_by(
-    method: str,
-    annotated: Sequence[Pair],
-    found: Sequence[Pair | None],
-    fill: bool,
-    settings: Settings,
-    cores: int | None,
+def _without_training_pairs(
+    annotated: Sequence[Pair], method: str, found: Mapping[int, Pair], settings: Settings
 ) -> System:
-    """The `found` labels and, to `fill` the gaps, fresh ones, but none for a training pair."""
-    seen, notes = [False] * len(annotated), tuple[str, ...]()
+    """Return the labels that were found in a run, but none for a pair that its model has seen."""
+    seen, notes = set(), []
     if method == "refined" and annotated:
-        seen, notes = in_training(annotated, settings)
-    if fill and all(seen) and len(annotated) >= _FEWEST_TO_CROSS_VALIDATE:
-        return _cross_validated(annotated, settings)
-    gaps = [a for a, pair, out in zip(annotated, found, seen, strict=True) if not (pair or out)]
-    fresh = iter(label_pairs(gaps, parse_method(method), settings, cores) if fill and gaps else ())
-    system = System([], method, notes)
-    for pair, trained_on in zip(found, seen, strict=True):
-        if trained_on:
-            system.labels.append("in_training")
-        elif pair:
-            system.labels.append((pair, "from_run"))
-        else:
-            system.labels.append((next(fresh), "labelled_afresh") if fill else "no_labels")
-    return system
+        model = load_model(settings.model)
+        seen = {position for position, pair in enumerate(annotated) if model.was_trained_on(pair)}
+        notes = [] if model.trained_on else [_UNKNOWN_TRAINING]
+    return System({n: (found[n], "from_run") for n in found if n not in seen}, method, seen, notes)
 
 
-def in_training(pairs: Sequence[Pair], settings: Settings) -> tuple[list[bool], tuple[str, ...]]:
-    """Whether the model has seen each pair, and a note if it cannot tell."""
-    from corpus_builder.refined.model import load_model
-
-    model = load_model(settings.model)
-    if model.trained_on:
-        return list(map(model.was_trained_on, pairs)), ()
-    note = (
-        "The model does not record what it was trained on. If that includes these pairs, the"
-        " figures are too high; train it again to have them left out."
-    )
-    return [False] * len(pairs), (note,)
-
-
-def _cross_validated(pairs: Sequence[Pair], settings: Settings) -> System:
-    from corpus_builder.evaluation.cross_validation import fold_models, predict
-    from corpus_builder.refined.model import load_model
+def _cross_validated(pairs: Sequence[Pair], settings: Settings) -> tuple[list[Pair], str]:
+    """Label each pair by a model that has not seen it, and return a note on how that was done."""
+    # Training imports SciPy, which other evaluations start sooner without.
+    from corpus_builder.evaluation.cross_validation import held_out_predictions
     from corpus_builder.refined.training.trainer import Trainer
 
     # A model that has seen these pairs cannot be the start of the folds' models either.
     from_scratch = any(map(load_model().was_trained_on, pairs))
     trainer = Trainer.prepare(pairs, replace(settings, model=None), from_scratch=from_scratch)
-    labelled: dict[int, Pair] = {}
-    for fold, model in fold_models(trainer, _FOLDS):
-        labelled |= zip(map(id, fold.pairs), predict(fold, model).labelled(fold.pairs), strict=True)
     fitted = "a model fitted only on" if from_scratch else "the shipped model, adapted to"
-    note = f"The model was trained on all of these pairs. Each fold of {_FOLDS} was labelled by"
-    note += f" {fitted} the others."
-    return System([(labelled[id(pair)], "cross_validated") for pair in pairs], "refined", (note,))
+    note = f"The model was trained on {len(pairs):,} of these pairs, so each of {_FOLDS} folds"
+    note += f" of them was labelled by {fitted} the other folds."
+    return held_out_predictions(trainer, _FOLDS).labelled, note
 
 
-def _counterparts(annotated: Sequence[Pair], others: list[Pair], strict: bool) -> list[Pair | None]:
-    """Each annotation's pair among `others`, if their links can be compared.
+def _counterparts(annotated: Sequence[Pair], others: list[Pair], strict: bool) -> dict[int, Pair]:
+    """Find each annotation's pair among `others`, if their links can be compared, by position.
 
-    With `strict`, another text under the same id is an error. Other boundaries never are.
+    With `strict`, another text under the same id is an error. Other sentence boundaries never are.
     """
     lookup, by_id = PairLookup(others), {pair.id: pair for pair in others}
-    matches: list[Pair | None] = []
-    for annotation in annotated:
+    matches = {}
+    for position, annotation in enumerate(annotated):
         found = lookup.find(annotation)
         pair = found or by_id.get(annotation.id)
-        if pair and found and lined_up(pair, annotation):
-            if not pair.alignment:
-                raise UserError(f"pair {pair.id} has no links", remedy="Label it with label-ops.")
-            matches.append(pair)
-            continue
-        if pair and strict and (found or not same_target(pair, annotation)):
+        if found and lined_up(found, annotation):
+            if not found.alignment:
+                raise UserError(f"pair {found.id} has no links", remedy="Label it with label-ops.")
+            matches[position] = found
+        elif pair and strict and (found or not same_target(pair, annotation)):
             _refuse_other_wording(annotation, pair)
-        matches.append(None)
     return matches
 
 
 def _refuse_other_wording(annotation: Pair, pair: Pair) -> None:
     for side in "source", "target":
-        ours, theirs = getattr(annotation, side), getattr(pair, side)
-        if not (same_wording(ours, theirs) or same_division(ours, theirs)):
-            both = zip(ours.sentences, theirs.sentences, strict=False)
-            shorter = min(len(ours.sentences), len(theirs.sentences))
-            first = next((n for n, (a, b) in enumerate(both) if a != b), shorter) + 1
+        annotated, found = getattr(annotation, side), getattr(pair, side)
+        if not (same_wording(annotated, found) or same_division(annotated, found)):
+            both = list(zip(annotated.sentences, found.sentences, strict=False))
+            first = next((n for n, (a, b) in enumerate(both) if a != b), len(both)) + 1
             raise UserError(
                 f"the sentences of pair {pair.id} differ from the annotation's,"
                 f" from {side} sentence {first} on",
@@ -156,4 +223,5 @@ def _refuse_other_wording(annotation: Pair, pair: Pair) -> None:
 
 
 def _builds_on(a: Pair, b: Pair) -> bool:
+    """Return whether a decision on either pair replaces one on the other."""
     return any(x.id in y.replaces or y.id in x.replaces for x in a.decisions for y in b.decisions)

@@ -1,4 +1,4 @@
-"""The words and sentences that SARI and D-SARI count."""
+"""The words and sentences that SARI and D-SARI count, in Japanese and in English."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -18,24 +18,26 @@ _ENGLISH_SENTENCE = re.compile(r"""\S.*?(?:(?:[?!]|(?<!\b[A-Za-z])\.)["'”’)]
 
 
 def language_of(texts: Iterable[str]) -> Language:
-    """Japanese if most of the texts hold kana or kanji."""
+    """Return "ja" if most of the texts hold kana or kanji, and otherwise "en"."""
     votes = [bool(JAPANESE.search(text)) for text in texts if text.strip()]
     return "ja" if 2 * sum(votes) > len(votes) else "en"
 
 
-def words(sentence: str, language: Language) -> list[str]:
-    """MeCab's words for Japanese; lower-cased 13a tokens for English."""
+def words_in(text: str, language: Language) -> list[str]:
+    """Return MeCab's words for Japanese, and lower-cased 13a tokens for English."""
     if language == "ja":
-        return split_words(sentence)
-    return _tokenizer_13a()(sentence.lower()).split()
+        return split_words(text)
+    return _tokenizer_13a()(text.lower()).split()
 
 
-def sentences(text: str, language: Language) -> list[str]:
+def sentences_in(text: str, language: Language) -> list[str]:
+    """Return the sentences of a document."""
     return split_sentences(text) if language == "ja" else _ENGLISH_SENTENCE.findall(text)
 
 
-def joined(parts: Iterable[str], language: Language) -> str:
-    return ("" if language == "ja" else " ").join(parts)
+def join_sentences(sentences: Iterable[str], language: Language) -> str:
+    """Return sentences as one document, with spaces between them in English."""
+    return ("" if language == "ja" else " ").join(sentences)
 
 
 @cache

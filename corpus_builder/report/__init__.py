@@ -1,1 +1,1 @@
-"""The report: figures on a run of the workflow, with no article text."""
+"""The report on a run and the statistics of a corpus, neither of which holds article text."""

@@ -1,20 +1,19 @@
-"""A corpus to counts, in one pass over its pairs. No text is kept."""
+"""The counts behind a corpus's statistics, taken in one pass over its pairs and free of text."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from corpus_builder.arrays import Floats
+from corpus_builder.evaluation.scores import ratio
 from corpus_builder.linking.labelling import batches
-from corpus_builder.records import Pair
-from corpus_builder.report.readability import TextCounts, count_characters, ratio, readability
-
-SIDES = ("source", "target")
+from corpus_builder.records import SIDES, Pair
+from corpus_builder.report.readability import TextCounts, count_characters, readability
 
 
 class HarderPair(NamedTuple):
@@ -22,53 +21,59 @@ class HarderPair(NamedTuple):
 
     id: str
     position: int
-    """In its corpus, from 1."""
+    """The pair's place in its corpus, counted from 1."""
     source: float
     target: float
 
 
 @dataclass(frozen=True)
 class CorpusCounts:
+    """Everything that the tables and charts of one corpus, or of one split, are made from."""
+
     ids: list[str]
     texts: dict[str, TextCounts]
-    """By side, in the order of `ids`."""
+    """The character counts of each side, in the order of `ids`."""
     tally: Counter[str]
     """Pairs and sentences of each kind, as `_tally_pair` and `_tally_links` name them."""
     delays: Counter[int]
     """How many targets appeared each number of days after their source."""
-    lenders: Counter[str]
+    second_sources: Counter[str]
     """How many sentences were borrowed from each article."""
 
     @classmethod
     def of(cls, pairs: Iterable[Pair]) -> "CorpusCounts":
-        """Rejected pairs are no part of a corpus."""
+        """Count the pairs of a corpus, leaving out rejected ones."""
         kept = (pair for pair in pairs if not pair.rejected)
         return cls.total([*map(_count_batch, batches(kept))] or [_count_batch([])])
 
     @classmethod
     def total(cls, parts: Sequence["CorpusCounts"]) -> "CorpusCounts":
+        """Return the counts of several parts taken as one corpus."""
         texts: dict[str, TextCounts] = {
-            side: {key: np.concatenate([it.texts[side][key] for it in parts]) for key in keys}
+            side: {key: np.concatenate([part.texts[side][key] for part in parts]) for key in keys}
             for side, keys in parts[0].texts.items()
         }
-        whole = cls([id for it in parts for id in it.ids], texts, Counter(), Counter(), Counter())
+        whole = cls([], texts, Counter(), Counter(), Counter())
         for part in parts:
+            whole.ids.extend(part.ids)
             whole.tally.update(part.tally)
             whole.delays.update(part.delays)
-            whole.lenders.update(part.lenders)
+            whole.second_sources.update(part.second_sources)
         return whole
 
     @cached_property
     def readability(self) -> dict[str, Floats]:
+        """Return each pair's readability, by side."""
         return {side: readability(counts) for side, counts in self.texts.items()}
 
-    def compression(self, unit: str = "characters") -> Floats:
-        """(pairs): the target's length over the source's."""
-        return ratio(self.texts["target"][unit], self.texts["source"][unit])
+    @property
+    def compression(self) -> Any:
+        """Return each pair's target length over its source length, in characters."""
+        return ratio(self.texts["target"]["characters"], self.texts["source"]["characters"])
 
     @cached_property
     def harder_pairs(self) -> list[HarderPair]:
-        """The worst come first."""
+        """Return the pairs whose simple side scores as the harder one, the worst first."""
         source, target = (self.readability[side] for side in SIDES)
         harder = sorted(
             np.flatnonzero(target < source).tolist(), key=lambda i: target[i] - source[i]
@@ -78,7 +83,7 @@ class CorpusCounts:
 
 
 def _count_batch(pairs: Sequence[Pair]) -> CorpusCounts:
-    tally = defaultdict[str, int](int)  # Quicker to add to than a Counter.
+    tally = defaultdict[str, int](int)  # This is quicker to add to than a Counter.
     for pair in pairs:
         _tally_pair(pair, tally)
         if pair.alignment:
@@ -104,6 +109,7 @@ def _tally_pair(pair: Pair, tally: dict[str, int]) -> None:
 
 
 def _tally_links(pair: Pair, tally: dict[str, int]) -> None:
+    """Add a labelled pair's operations, merges, splits and reorderings to the tally."""
     operations, targets = pair.operations, pair.target.sentences
     insertions = [("insert", targets[number - 1]) for number in pair.inserted]
     for label, sentence in *zip(operations, pair.source.sentences, strict=True), *insertions:

@@ -1,27 +1,40 @@
-"""The report as one self-contained page."""
+"""The report on a run, as one self-contained page."""
 
 import re
+from collections import Counter
+from dataclasses import replace
 from pathlib import Path, PurePath
 
+from corpus_builder.evaluation.agreement import agreement_tables, describe_basis
+from corpus_builder.evaluation.result_table import Cell, Cells, ResultTable, decimal_cell
+from corpus_builder.evaluation.scores import ratio
 from corpus_builder.evaluation.words import JAPANESE
 from corpus_builder.files.atomic import write_text
 from corpus_builder.files.guard import Replaces, check_output
 from corpus_builder.report import published
-from corpus_builder.report.charts import yield_curve
-from corpus_builder.report.corpus_tables import corpus_tables
-from corpus_builder.report.figures import corpus_figures
-from corpus_builder.report.rendering import render
-from corpus_builder.report.results import Results, read_results, workflow_output
-from corpus_builder.report.run_tables import agreement_tables, overview
+from corpus_builder.report.charts import TEMPLATES, corpus_histograms, yield_curve
+from corpus_builder.report.results import (
+    MethodResults,
+    RunResults,
+    correction_counts,
+    read_results,
+    workflow_output,
+)
+from corpus_builder.report.statistics import corpus_tables
 from corpus_builder.settings import DEFAULTS
 
 _START = b'<!doctype html>\n<html lang="en" data-page="corpus-builder report">\n'
 _JAPANESE_IN_AN_ID = 4
 _FOLDERS = re.compile(r"(?<![\w.])(?:~?/|[A-Za-z]:\\)(?=\S).*[/\\](?=.)", re.DOTALL)
+_CORRECTION_ROWS = {
+    "disputed": "Disputed pairs",
+    "not its own": "Further pairs that annotators added",
+    "outdated": "Outdated decisions",
+}
 
 
 def write_report(folder: str | Path, output: str | Path | None = None, force: bool = False) -> Path:
-    """Describe the workflow's output `folder`, and return the page's path.
+    """Write the report on a run's `folder`, and return the page's path.
 
     An earlier report is replaced. Any other file is replaced only with `force`.
     """
@@ -30,40 +43,56 @@ def write_report(folder: str | Path, output: str | Path | None = None, force: bo
     replaces: Replaces = "anything" if force or _is_report(output) else "nothing"
     check_output(output, replaces)
     with workflow_output(folder):
-        page = render_report(read_results(folder))
+        page = _render(read_results(folder))
     write_text(output, page, replaces=replaces)
     return output
 
 
-def render_report(results: Results) -> str:
+def _render(results: RunResults) -> str:
     corpora = {method.name: method.corpus for method in results.methods}
-    agreements = {it.name: it.agreement for it in results.methods if it.agreement}
-    tables = corpus_tables(corpora) | agreement_tables(agreements)
-    tables["overview"] = overview(results, tables["size"])
-    figures = corpus_figures(corpora, published.MEANS)
+    tables = corpus_tables(corpora)
+    overview = {each.name: _overview(results, each, tables["size"]) for each in results.methods}
+    tables["overview"] = replace(tables["size"], groups=overview)
+    figures = corpus_histograms(corpora, published.PUBLISHED_MEANS)
     figures["yield"] = {
         method.name: yield_curve(search["yield"], search["threshold"], search["score"])
         for method in results.methods
         if "yield" in (search := method.stages["pairs"].details)
     }
     inputs = results.run.record["inputs"].items()
-    return render(
-        "report.html",
+    return TEMPLATES.get_template("report.html").render(
         results=results,
         record=results.run.record,
-        agreements=agreements,
         tables=published.beside_the_paper(tables),
         figures=figures,
+        captions={name: f"{name.capitalize()} method" for name in corpora},
+        corrections=sum((correction_counts(each.stages) for each in results.methods), Counter()),
         published=published,
         inputs={name: [PurePath(path).name for path in paths] for name, paths in inputs if paths},
         defaults=DEFAULTS.to_record(),
+        agreement_tables=agreement_tables,
+        describe_basis=describe_basis,
         shown=_shown,
         shown_id=_shown_id,
     )
 
 
+def _overview(results: RunResults, method: MethodResults, size: ResultTable) -> Cells:
+    """Return a method's articles and pairs, its corpus's `size`, and what annotators did to it."""
+    articles = {side: summary.kept for side, summary in results.loaded.items()}
+    pairs = method.stages["pairs"].kept
+    rows = {f"{side.capitalize()} articles": [Cell(kept)] for side, kept in articles.items()}
+    rows["Pairs given" if results.run.already_paired else "Pairs found"] = [Cell(pairs)]
+    if articles:
+        rows["Share of targets paired"] = [decimal_cell(ratio(pairs, articles["target"]), ".1%")]
+    # A dispute can be about a pair that is in no corpus, so only the corrections know them all.
+    counts = correction_counts(method.stages)
+    corrected = {name: [Cell(counts[key] or None)] for key, name in _CORRECTION_ROWS.items()}
+    return {**rows, **size.groups[method.name], **corrected}
+
+
 def _shown(value: object) -> str:
-    """A value without the folders of its paths, which would give away the user's name."""
+    """Return a value without the folders of its paths, which would give away the user's name."""
     if isinstance(value, list | tuple):
         return ", ".join(map(_shown, value)) or "–"
     if isinstance(value, bool):
@@ -72,7 +101,7 @@ def _shown(value: object) -> str:
 
 
 def _shown_id(id: str) -> str:
-    """An id may be a file's name, and that a headline."""
+    """Cut an id short if it has much Japanese, since it may be a file named after a headline."""
     return f"{id[:_JAPANESE_IN_AN_ID]}…" if len(JAPANESE.findall(id)) > _JAPANESE_IN_AN_ID else id
 
 

@@ -3,16 +3,18 @@
 import re
 from collections.abc import Mapping, Sequence
 from functools import cache
+from typing import Any
 
 import numpy as np
 from kanji_lists import JOYO, KYOIKU
 
 from corpus_builder.arrays import Floats, Ints, code_points, owners
+from corpus_builder.evaluation.scores import ratio
 from corpus_builder.text.characters import DIGITS, HIRAGANA, KANJI, KATAKANA, LATIN
 
 TextCounts = Mapping[str, Ints]
-"""Arrays of (documents): "characters", "sentences", each of `_KINDS`, "kanji runs" and the like,
-and each of `GRADES`."""
+"""Arrays with a count for each document, under "characters", "sentences", each kind of character
+such as "kanji", the runs of each kind such as "kanji runs", and each of `GRADES`."""
 
 SCHOOL_GRADES = tuple(f"Grade {grade}" for grade in range(1, 7))
 GRADES = (*SCHOOL_GRADES, "Other joyo", "Not joyo")
@@ -36,7 +38,10 @@ _RUN_WEIGHTS = {"letter": -1.37, "hiragana": 7.4, "kanji": -23.18, "katakana": -
 
 
 def count_characters(documents: Sequence[Sequence[str]]) -> TextCounts:
-    """Each document is its sentences. A run ends with its sentence, but not at a space."""
+    """Count the characters of documents, each given as its sentences, by kind and by grade.
+
+    A run of one kind ends with its sentence, but not at a space.
+    """
     texts = ["\n".join(sentences) + "\n" for sentences in documents]
     kind_of, grade_of = _character_tables()
     codes = code_points("".join(texts))
@@ -61,7 +66,10 @@ def count_characters(documents: Sequence[Sequence[str]]) -> TextCounts:
 
 
 def readability(counts: TextCounts) -> Floats:
-    """RS' of Tateisi, Ono and Yamada (1988). Higher is easier; NaN without kana or kanji."""
+    """Return each document's RS' (Tateisi, Ono and Yamada 1988), for which higher is easier.
+
+    A document without kana or kanji gets NaN.
+    """
     # A text without full stops still has sentences.
     stops = np.where(counts["stop"], counts["stop"], counts["sentences"])
     score = 115.79 - 0.12 * sentence_length(counts) - 4.67 * ratio(counts["comma"], stops)
@@ -70,31 +78,29 @@ def readability(counts: TextCounts) -> Floats:
     return np.where(counts["hiragana"] + counts["katakana"] + counts["kanji"], score, np.nan)
 
 
-def sentence_length(counts: TextCounts) -> Floats:
+def sentence_length(counts: TextCounts) -> Any:
+    """Return the mean number of characters in a sentence."""
     return ratio(counts["characters"], counts["sentences"])
 
 
-def kanji_share(counts: TextCounts) -> Floats:
+def kanji_share(counts: TextCounts) -> Any:
+    """Return the share of all characters that are kanji."""
     return ratio(counts["kanji"], counts["characters"])
 
 
-def advanced_kanji_share(counts: TextCounts) -> Floats:
-    """Kanji that primary school does not teach, as a share of all characters."""
+def advanced_kanji_share(counts: TextCounts) -> Any:
+    """Return the share of all characters that are kanji which primary school does not teach."""
     return ratio(counts["Other joyo"] + counts["Not joyo"], counts["characters"])
 
 
 def pooled(counts: TextCounts) -> TextCounts:
-    """All the documents as one."""
+    """Return the counts of all the documents taken as one."""
     return {name: values.sum() for name, values in counts.items()}
-
-
-def ratio(part: Ints, whole: Ints) -> Floats:
-    return np.asarray(part / np.where(whole, whole, np.nan))
 
 
 @cache
 def _character_tables() -> tuple[Ints, Ints]:
-    """By code point: the index in `_KINDS`, and the place in `GRADES` from 1, or 0."""
+    """Return, by code point, the index in `_KINDS` and the place in `GRADES` from 1, or 0."""
     kinds = np.zeros(0x110000, np.uint8)
     basic_plane = np.arange(0x10000, dtype="<u4").tobytes().decode("utf-32-le", "surrogatepass")
     for kind, pattern in _PATTERNS.items():

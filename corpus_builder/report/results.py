@@ -1,8 +1,10 @@
-"""The workflow's output folder, read for the report."""
+"""A run's output folder, read for the report."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,57 +12,85 @@ from corpus_builder.annotations.lookup import PairLookup, lined_up
 from corpus_builder.errors import UserError
 from corpus_builder.files.decoding import UTF8
 from corpus_builder.files.jsonl import read_json
+from corpus_builder.files.legacy_scores import upgrade_agreement
 from corpus_builder.files.pairs import stream_pairs
 from corpus_builder.files.run_folder import RunFolder
 from corpus_builder.progress import progress
-from corpus_builder.records import Pair
-from corpus_builder.report.counts import SIDES, CorpusCounts
+from corpus_builder.records import SIDES, Pair
+from corpus_builder.report.counts import CorpusCounts
 from corpus_builder.settings import Method, Settings
 from corpus_builder.summary import Summary
 
 
 @dataclass(frozen=True)
 class MethodResults:
+    """What one method made."""
+
     name: str
     corpus: CorpusCounts
+    """The counts of its own pairs, without those that annotators added to its corpus."""
     stages: dict[str, Summary]
-    """Under "pairs", "labels" and, if there were any to apply, "corrections"."""
-    agreement: dict[str, Any] | None
+    """The summaries of "pairs", "labels" and, if there were any to apply, "corrections"."""
+
+
+class Measurement(NamedTuple):
+    """A set of annotations, and each method's record of agreement with it."""
+
+    name: str
+    summary: Summary
+    agreements: dict[Method, dict[str, Any]]
 
 
 class Overlap(NamedTuple):
-    """The pairs that two corpora share."""
+    """How many pairs both methods found, and on how many of those the links are the same."""
 
     pairs: int
     same_links: int
 
 
 @dataclass(frozen=True)
-class Results:
+class RunResults:
+    """Everything that the report says about a run."""
+
     run: RunFolder
     loaded: dict[str, Summary]
-    """By side. A run on a file of pairs loads no articles."""
-    annotations: Summary | None
-    """None if the run was given neither annotations nor references."""
+    """The summary of each side's articles. A run on a file of pairs loads none."""
+    measurements: list[Measurement]
+    """The reference and the annotations, as far as the run had them. They are scored apart."""
     methods: list[MethodResults]
     overlap: Overlap | None
 
 
-def read_results(folder: Path) -> Results:
+def read_results(folder: Path) -> RunResults:
+    """Read a run's summaries and agreement records, and count its corpora."""
     run = RunFolder.open(folder)
-    loaded = {} if run.inputs("pairs") else {side: _summary(run, side) for side in SIDES}
-    given = run.inputs("annotations") or run.inputs("reference")
-    annotations = _summary(run, "measured_on") if given else None
-    corpora: Sequence[Iterable[Pair]] = [_corpus(run, name) for name in run.methods]
+    loaded = {} if run.inputs("pairs") else {str(side): _summary(run, side) for side in SIDES}
+    measurements = list(_measurements(run))
+    corrected = bool(run.inputs("annotations") and measurements[-1].summary.kept)
+    stages = {method: _stages(run, method, corrected) for method in run.methods}
+    for method, record in measurements[-1].agreements.items() if corrected else ():
+        # Only the corrections know which disputes are about the text that the run has now.
+        record["measured_on"]["disputed"] = correction_counts(stages[method])["disputed"]
+    corpora: Sequence[Iterable[Pair]] = [_own_pairs(run, name, stages[name]) for name in stages]
     overlap = None
     if len(corpora) == 2:
         corpora = first, second = list(corpora[0]), list(corpora[1])
         overlap = _overlap(first, second)
     methods = [
-        _method(run, name, pairs, annotated=bool(annotations and annotations.kept))
+        MethodResults(name, CorpusCounts.of(pairs), stages[name])
         for name, pairs in zip(run.methods, corpora, strict=True)
     ]
-    return Results(run, loaded, annotations, methods, overlap)
+    return RunResults(run, loaded, measurements, methods, overlap)
+
+
+def correction_counts(stages: dict[str, Summary]) -> Counter[str]:
+    """Return a method's numbers of disputed pairs, outdated decisions and the like.
+
+    "not its own" counts the accepted pairs that the method missed or gave another source.
+    """
+    counts = Counter(stages["corrections"].details if "corrections" in stages else {})
+    counts["not its own"] = counts["added"] + counts["other_source"]
+    return counts
 
 
 @contextmanager
@@ -75,20 +105,39 @@ def workflow_output(path: Path) -> Iterator[None]:
         raise UserError(f"not as the workflow writes it ({error})", path, remedy) from None
 
 
-def _method(run: RunFolder, name: Method, pairs: Iterable[Pair], annotated: bool) -> MethodResults:
-    stages = {stage: _summary(run, f"{name}-{stage}") for stage in ("pairs", "labels")}
-    agreement = None
-    # Without annotations, a folder of 0.1.0 may still hold an earlier run's files.
-    if annotated and (path := run.agreement(name)):
-        agreement = read_json(path)
-    if annotated and run.inputs("annotations") and (found := run.summary(f"{name}-corrections")):
-        stages["corrections"] = found
-    return MethodResults(name, CorpusCounts.of(pairs), stages, agreement)
+def _measurements(run: RunFolder) -> Iterator[Measurement]:
+    """Yield the run's first set of annotations and, if it had a reference too, its corrections."""
+    annotations, reference = run.inputs("annotations"), run.inputs("reference")
+    second = run.summary("annotations") if annotations and reference else None
+    if annotations or reference:
+        name = "the reference" if second or not annotations else "annotations"
+        yield _measurement(run, name, _summary(run, "measured_on"), "agreement.json")
+    if second:
+        yield _measurement(run, "annotations", second, "agreement-annotations.json")
 
 
-def _corpus(run: RunFolder, method: Method) -> Iterator[Pair]:
+def _measurement(run: RunFolder, name: str, summary: Summary, file: str) -> Measurement:
+    agreements = {}
+    for method in run.methods:
+        if summary.kept and (path := run.path / method / file).is_file():
+            agreements[method] = upgrade_agreement(read_json(path))
+    return Measurement(name, summary, agreements)
+
+
+def _stages(run: RunFolder, method: Method, corrected: bool) -> dict[str, Summary]:
+    stages = {stage: _summary(run, f"{method}-{stage}") for stage in ("pairs", "labels")}
+    if corrected and (corrections := run.summary(f"{method}-corrections")):
+        stages["corrections"] = corrections
+    return stages
+
+
+def _own_pairs(run: RunFolder, method: Method, stages: dict[str, Summary]) -> Iterator[Pair]:
+    """Yield a method's corpus without the pairs that annotators added, which stand at its end."""
+    added = correction_counts(stages)["not its own"]
+    own = stages["corrections"].kept - added if added else None
     with workflow_output(path := run.corpus(method)):
-        yield from progress(stream_pairs(path, Settings(encoding=UTF8)), f"Reading {method}")
+        pairs = stream_pairs(path, Settings(encoding=UTF8))
+        yield from progress(islice(pairs, own), f"Reading {method}")
 
 
 def _summary(run: RunFolder, name: str) -> Summary:
@@ -99,16 +148,17 @@ def _summary(run: RunFolder, name: str) -> Summary:
 
 
 def _overlap(first: Sequence[Pair], second: Sequence[Pair]) -> Overlap:
-    """Each pair has at most one counterpart, even if a corpus holds its text twice."""
+    """Count the shared pairs. Each has one counterpart at most, even if its text occurs twice."""
     # Most pairs are identical, and need no comparison of wording.
-    ours, theirs = (
+    firsts, seconds = (
         {(pair.id, pair.source.sentences, pair.target.sentences): pair for pair in corpus}
         for corpus in (first, second)
     )
-    shared = {id(ours[key]): (ours[key], theirs[key]) for key in ours.keys() & theirs}
-    lookup = PairLookup(pair for key, pair in ours.items() if key not in theirs)
-    for key, pair in theirs.items():
-        if key not in ours and (found := lookup.find(pair)):
-            shared.setdefault(id(found), (found, pair))
-    same_links = sum(a.links == b.links and lined_up(a, b) for a, b in shared.values())
-    return Overlap(len(shared), same_links)
+    identical = [(firsts[key], seconds[key]) for key in firsts.keys() & seconds]
+    lookup = PairLookup(pair for key, pair in firsts.items() if key not in seconds)
+    alike: dict[int, tuple[Pair, Pair]] = {}
+    for key, pair in seconds.items():
+        if key not in firsts and (position := lookup.position(pair)) is not None:
+            alike.setdefault(position, (lookup.pairs[position], pair))
+    shared = [*identical, *alike.values()]
+    return Overlap(len(shared), sum(a.links == b.links and lined_up(a, b) for a, b in shared))

@@ -1,4 +1,4 @@
-"""A corpus's tables and figures as files for a paper. They hold no article text."""
+"""The tables that describe a corpus, and its statistics as files for a paper. None holds text."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -6,62 +6,78 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from corpus_builder.errors import UserError
+import numpy as np
+
+from corpus_builder.arrays import Floats
+from corpus_builder.errors import UserError, each_of
+from corpus_builder.evaluation.agreement import SENTENCE_LABELS
+from corpus_builder.evaluation.result_table import (
+    Cell,
+    Cells,
+    ResultTable,
+    TableLayout,
+    decimal_cell,
+)
+from corpus_builder.evaluation.scores import ratio
 from corpus_builder.files.atomic import atomic_folder
 from corpus_builder.files.jsonl import write_json
 from corpus_builder.progress import progress
-from corpus_builder.records import Pair
-from corpus_builder.report.charts import Chart
-from corpus_builder.report.corpus_tables import TABLE_NAMES, corpus_tables
+from corpus_builder.records import SIDES, Pair
+from corpus_builder.report import readability
+from corpus_builder.report.charts import HISTOGRAMS, TEMPLATES, Chart, corpus_histograms
 from corpus_builder.report.counts import CorpusCounts
-from corpus_builder.report.figures import FIGURE_NAMES, corpus_figures
-from corpus_builder.report.rendering import render
-from corpus_builder.report.tables import Table
+from corpus_builder.report.readability import GRADES, pooled
 
-Splits = Mapping[str, Iterable[Pair]]
+PairsBySplit = Mapping[str, Iterable[Pair]]
 
 _WHOLE = "all"
 _HARDER_PAIRS = "harder_pairs.json"
 _DOCUMENT = "\\documentclass{article}\n\\begin{document}\n%s\\end{document}\n"
-_FILE_PATTERNS = [
-    *(f"{name}.{suffix}" for name in TABLE_NAMES for suffix in ("csv", "tex")),
-    *(f"{name}{split}.svg" for name in FIGURE_NAMES for split in ("", "-*")),
-    *("tables.tex", _HARDER_PAIRS),
-]
+_LOWER_IS_EASIER = {
+    "Sentence length": (readability.sentence_length, ",.1f"),
+    "Kanji": (readability.kanji_share, ".1%"),
+    "Advanced kanji": (readability.advanced_kanji_share, ".1%"),
+}
 
 
 @dataclass(frozen=True)
 class Statistics:
-    tables: dict[str, Table]
+    """A corpus's tables and histograms, and the pairs whose simple side is the harder one."""
+
+    tables: dict[str, ResultTable]
     figures: dict[str, Chart]
-    """Such as "sentences" for the whole corpus, and "sentences-train" for one split."""
+    """By names such as "sentences" for the whole corpus, and "sentences-train" for one split."""
     harder_pairs: list[dict[str, Any]]
     """The `split`, `id` and `position` of each, with its `source` and `target` scores."""
 
     def markdown(self) -> str:
-        tables = self.tables.values()
+        """Return the tables as Markdown, each under its title and note."""
         return "\n\n".join(
-            f"**{it.title}.** {it.note}\n\n{it.text(markdown=True)}" for it in tables
+            f"**{table.title}.** {table.note}\n\n{table.text(markdown=True)}"
+            for table in self.tables.values()
         )
 
     def __str__(self) -> str:
-        return "\n\n".join(f"{table.title}\n{table.text()}" for table in self.tables.values())
+        return "\n\n".join(map(str, self.tables.values()))
 
     def files(self) -> Iterator[tuple[str, str]]:
-        """The name and content of each file."""
+        """Yield the name and the content of each CSV, LaTeX and SVG file."""
         for name, table in self.tables.items():
             yield f"{name}.csv", table.csv()
             yield f"{name}.tex", table.latex(name.replace("_", "-"))
         inputs = "".join(f"\\input{{{name}}}\n" for name in self.tables)
         yield "tables.tex", _DOCUMENT % inputs
         for name, chart in self.figures.items():
-            yield f"{name}.svg", render("chart.svg", chart=chart)
+            yield f"{name}.svg", TEMPLATES.get_template("chart.svg").render(chart=chart)
 
 
-def corpus_statistics(pairs: Iterable[Pair] | Splits) -> Statistics:
+def corpus_statistics(pairs: Iterable[Pair] | PairsBySplit) -> Statistics:
     """Describe a corpus or, given its splits by name, each of them and the whole."""
     splits = pairs if isinstance(pairs, Mapping) else {_WHOLE: pairs}
-    parts = {name: CorpusCounts.of(progress(it, f"Counting {name}")) for name, it in splits.items()}
+    parts = {
+        name: CorpusCounts.of(progress(each_of(split, Pair, "pairs"), f"Counting {name}"))
+        for name, split in splits.items()
+    }
     if not any(counts.ids for counts in parts.values()):
         raise UserError("no pairs to describe", remedy="Give a corpus in JSON Lines.")
     if len(parts) > 1 and _WHOLE in parts:
@@ -69,7 +85,7 @@ def corpus_statistics(pairs: Iterable[Pair] | Splits) -> Statistics:
     corpora = parts if len(parts) == 1 else parts | {_WHOLE: CorpusCounts.total([*parts.values()])}
     figures = {
         name if len(parts) == 1 or split == _WHOLE else re.sub(r"\W", "-", f"{name}-{split}"): chart
-        for name, charts in corpus_figures(corpora).items()
+        for name, charts in corpus_histograms(corpora).items()
         for split, chart in charts.items()
     }
     harder = [
@@ -81,16 +97,191 @@ def corpus_statistics(pairs: Iterable[Pair] | Splits) -> Statistics:
 
 
 def write_statistics(
-    pairs: Iterable[Pair] | Splits, folder: str | Path, force: bool = False, ids: bool = False
+    pairs: Iterable[Pair] | PairsBySplit, folder: str | Path, force: bool = False, ids: bool = False
 ) -> Statistics:
     """Write CSV and LaTeX tables and SVG figures. Earlier ones are replaced only with `force`.
 
     With `ids`, the pairs whose simple side is harder are listed too. No other file names a pair.
     """
-    with atomic_folder(Path(folder), _FILE_PATTERNS, "anything" if force else "nothing") as scratch:
+    with atomic_folder(Path(folder), STATISTICS_FILES, "anything" if force else "nothing") as new:
         statistics = corpus_statistics(pairs)
         for name, text in statistics.files():
-            (scratch / name).write_text(text, "utf-8", newline="")
+            (new / name).write_text(text, "utf-8", newline="")
         if ids:
-            write_json(scratch / _HARDER_PAIRS, statistics.harder_pairs)
+            write_json(new / _HARDER_PAIRS, statistics.harder_pairs)
     return statistics
+
+
+def corpus_tables(corpora: Mapping[str, CorpusCounts]) -> dict[str, ResultTable]:
+    """Return the tables, each with every corpus. Those on operations need a pair with links."""
+    tables = {name: layout.filled(corpora) for name, layout in _TABLES.items()}
+    if not any(counts.tally["labelled pairs"] for counts in corpora.values()):
+        del tables["operations"], tables["merges_and_splits"]
+    return tables
+
+
+def _size(counts: CorpusCounts) -> Cells:
+    tally, pairs = counts.tally, len(counts.ids)
+    return {
+        "Pairs in the corpus": [Cell(pairs)],
+        "Pairs without labels": [Cell(pairs - tally["labelled pairs"] or None)],
+        "Known pairs, given in advance": [Cell(tally["known pairs"] or None)],
+        "Complete pairs": [Cell(tally["complete pairs"])],
+        "Pairs checked by a person": [Cell(tally["checked pairs"])],
+        "Model-labelled pairs": [Cell(tally["model-labelled pairs"] or None)],
+        "Disputed pairs": [Cell(tally["disputed pairs"] or None)],
+        **{
+            f"{side.capitalize()} sentences": [Cell(int(counts.texts[side]["sentences"].sum()))]
+            for side in SIDES
+        },
+    }
+
+
+def _operations(counts: CorpusCounts) -> Cells:
+    tally = counts.tally
+    everything = sum(tally[label] for label in SENTENCE_LABELS)
+    return {
+        label.capitalize(): [
+            Cell(tally[label]),
+            _share(tally[label], everything),
+            _mean(tally[f"{label} characters"], tally[label]),
+        ]
+        for label in SENTENCE_LABELS
+    }
+
+
+def _merges_and_splits(counts: CorpusCounts) -> Cells:
+    tally = counts.tally
+    borrowing = {
+        "Borrowed sentences": counts.second_sources.total(),
+        "Pairs that borrow": tally["borrowing pairs"],
+        "Articles borrowed from": len(counts.second_sources),
+    }
+    searched = tally["pairs searched for borrowing"]
+    return {
+        "Merges, per sentence": [Cell(tally["merge"])],
+        "Merges, per event": [Cell(tally["merge events"])],
+        "Merges of adjacent sentences": [_share(tally["adjacent merges"], tally["merge events"])],
+        "Splits into consecutive sentences": [_share(tally["consecutive splits"], tally["split"])],
+        "Targets neither linked nor inserted": [Cell(tally["unaligned"])],
+        **{name: [Cell(number if searched else None)] for name, number in borrowing.items()},
+    }
+
+
+def _lengths(counts: CorpusCounts) -> Cells:
+    def row(side: str) -> list[Cell]:
+        total, pairs = pooled(counts.texts[side]), len(counts.ids)
+        means = _mean(total["characters"], pairs), _mean(total["sentences"], pairs)
+        return [*means, decimal_cell(readability.sentence_length(total))]
+
+    return {side.capitalize(): row(side) for side in SIDES}
+
+
+def _compression_and_reordering(counts: CorpusCounts) -> Cells:
+    source, target = (pooled(counts.texts[side]) for side in SIDES)
+    ratios, tally = _defined(counts.compression), counts.tally
+    return {
+        "Ratio of all characters": [_mean(target["characters"], source["characters"], ".2f")],
+        "Ratio in the median pair": [
+            decimal_cell(np.median(ratios) if len(ratios) else np.nan, ".2f")
+        ],
+        "Ratio of all sentences": [_mean(target["sentences"], source["sentences"], ".2f")],
+        "Pairs that grow longer": [_share((ratios > 1).sum(), len(ratios))],
+        "Reordered pairs": [_share(tally["reordered pairs"], tally["labelled pairs"])],
+        "Steps that go back": [_share(tally["steps back"], tally["steps"])],
+    }
+
+
+def _simplicity(counts: CorpusCounts) -> Cells:
+    def easier(gains: Floats) -> Cell:
+        return _share((gains > 0).sum(), len(_defined(gains)))
+
+    means = (_mean(np.nansum(side), len(_defined(side))) for side in counts.readability.values())
+    gains = counts.readability["target"] - counts.readability["source"]
+    rows = {"Readability": [*means, easier(gains)]}
+    source, target = (counts.texts[side] for side in SIDES)
+    for name, (measure, format) in _LOWER_IS_EASIER.items():
+        overall = (decimal_cell(measure(pooled(side)), format) for side in (source, target))
+        rows[name] = [*overall, easier(measure(source) - measure(target))]
+    return rows
+
+
+def _kanji_grades(counts: CorpusCounts) -> Cells:
+    sides = [pooled(counts.texts[side]) for side in SIDES]
+    return {
+        grade: [_share(side[grade], sum(side[other] for other in GRADES)) for side in sides]
+        for grade in GRADES
+    }
+
+
+def _mean(total: Any, count: Any, format: str = ",.1f") -> Cell:
+    return decimal_cell(ratio(total, count), format)
+
+
+def _share(part: Any, whole: Any) -> Cell:
+    return _mean(part, whole, ".1%")
+
+
+def _defined(values: Floats) -> Floats:
+    return values[~np.isnan(values)]
+
+
+_TABLES = {
+    "size": TableLayout(
+        _size, "Size", "A complete pair has no heading or list item among its sentences.", "Count"
+    ),
+    "operations": TableLayout(
+        _operations,
+        "Operations",
+        "Insertions are target sentences and the rest are source sentences."
+        " Length is the mean in characters.",
+        "Operation",
+        ("Sentences", "Share", "Length"),
+    ),
+    "merges_and_splits": TableLayout(
+        _merges_and_splits,
+        "Merges, splits and insertions",
+        "A merge event is one target that several sources were merged into."
+        " A borrowed sentence is an insertion that another article explains.",
+        "Measure",
+    ),
+    "lengths": TableLayout(
+        _lengths,
+        "Lengths",
+        "Means per article. Length is characters per sentence.",
+        "Side",
+        ("Characters", "Sentences", "Length"),
+    ),
+    "compression_and_reordering": TableLayout(
+        _compression_and_reordering,
+        "Compression and reordering",
+        "Ratios are target over source. A step from one linked target sentence to the next"
+        " goes back if the next starts earlier in the source. A reordered pair has such a step.",
+        "Measure",
+    ),
+    "simplicity": TableLayout(
+        _simplicity,
+        "How much simpler the simple side is",
+        "Readability is the mean RS' (Tateisi, Ono and Yamada 1988), and higher is easier."
+        " Kanji are a share of all characters; advanced ones are not taught in primary school."
+        " Easier is the share of pairs whose target is easier than its source.",
+        "Measure",
+        ("Source", "Target", "Easier"),
+    ),
+    "kanji_grades": TableLayout(
+        _kanji_grades,
+        "Kanji by school grade",
+        "Shares of all kanji written, by the primary school grades in force since 2020"
+        " and the joyo list of 2010.",
+        "Grade",
+        ("Source", "Target"),
+    ),
+}
+
+
+STATISTICS_FILES = [
+    *(f"{name}.{suffix}" for name in _TABLES for suffix in ("csv", "tex")),
+    *(f"{name}{split}.svg" for name in HISTOGRAMS for split in ("", "-*")),
+    *("tables.tex", _HARDER_PAIRS),
+]
+"""Glob patterns for every file that `write_statistics` can write."""

@@ -16,7 +16,7 @@ if _missing := [name for name in ("torch", "tokenizers", "safetensors") if not f
 
 from corpus_builder.simplifier.data.reading import read_documents, read_examples, read_sentences
 from corpus_builder.simplifier.edits import Edit, Revision
-from corpus_builder.simplifier.evaluation.scores import Evaluation, evaluate
+from corpus_builder.simplifier.evaluation import Evaluation, evaluate
 from corpus_builder.simplifier.examples import Example
 from corpus_builder.simplifier.model import Simplifier
 from corpus_builder.simplifier.model import load_simplifier as load_model

@@ -1,7 +1,9 @@
 import json
 
+import pandas as pd
 import pytest
 
+import corpus_builder as cb
 from tests.samples import ANNOTATIONS, pair_record, read_records, write_records
 
 SOURCES, TARGETS = list("一二三四五"), list("あいうえおか")
@@ -84,7 +86,10 @@ def test_missing_pairs_are_counted_and_none_is_an_error(compare):
 
 def test_methods_side_by_side(cli):
     text = cli("evaluate", ANNOTATIONS, "--method", "paper", "--method", "refined").stdout
-    assert "refined - paper" in text and "Table 6: refined" in text and "model-labelled" in text
+    assert "refined - paper" in text and "Table 6): refined" in text
+    assert (
+        "Scored 13 pairs with 107 source sentences.\n  The annotations are model-labelled." in text
+    )
 
 
 def test_a_planted_mistake_is_listed_first(cli, tmp_path):
@@ -93,3 +98,34 @@ def test_a_planted_mistake_is_listed_first(cli, tmp_path):
     result = cli("evaluate", write_records(tmp_path / "a.jsonl", [pair]), "--mistakes", "--json")
     first = json.loads(result.stdout)["mistakes"][0]
     assert (first["problem"], [first["source"], first["target"]]) == ("link missing", removed)
+
+
+def test_one_pair_has_no_interval(compare):
+    scores = json.loads(compare([ANNOTATED], [PREDICTED], "--json").stdout)
+    assert set(scores["intervals"].values()) == {None}
+
+
+FUNCTIONS_OF_PAIRS = {
+    "evaluate": lambda pairs: cb.evaluate(pairs()).to_record(),
+    "measure_agreement": lambda pairs: cb.measure_agreement(pairs(), pairs()).scores,
+    "list_disagreements": lambda pairs: list(cb.list_disagreements(pairs(), pairs())),
+    "likely_mistakes": lambda pairs: cb.likely_mistakes(pairs()),
+    "score_article_pairs": lambda pairs: cb.score_article_pairs({"b": "a"}, pairs()),
+    "split_sari": lambda pairs: cb.split_sari(pairs(), iter(["雨。", "雪。"])),
+    "corpus_statistics": lambda pairs: str(cb.corpus_statistics(pairs())),
+}
+
+
+@pytest.mark.parametrize("name", FUNCTIONS_OF_PAIRS)
+def test_any_iterable_of_pairs_works_and_nothing_else(name):
+    call, pairs = FUNCTIONS_OF_PAIRS[name], cb.read_annotations(ANNOTATIONS)[:2]
+    assert call(lambda: iter(pairs)) == call(lambda: pd.Series(pairs)) == call(lambda: pairs)
+    for wrong in "corpus.jsonl", ["a sentence"], pairs[0]:
+        with pytest.raises(cb.UserError, match="iterable, of Pair"):
+            call(lambda wrong=wrong: wrong)
+
+
+def test_lists_of_different_pairs_are_refused():
+    pairs = cb.read_annotations(ANNOTATIONS)
+    with pytest.raises(cb.UserError, match="same pairs in the same order"):
+        cb.measure_agreement(pairs, pairs[1:])

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 import corpus_builder as cb
+from corpus_builder.evaluation import cross_validation
 from corpus_builder.refined.model import wording_hash
 from tests.annotations.pairs import decision_record, numbered
 from tests.samples import ANNOTATIONS, ROOT, write_records
@@ -54,8 +55,13 @@ def test_counts_and_prefilled_pairs_apart(cli, evaluate, tmp_path):
     by_start = {start: part["agreement"] for start, part in scores["by_start"].items()}
     assert by_start == {"blank": 0, "prefilled": 1, "other_method": 1}
     text = cli("evaluate", *arguments).stdout
-    assert "2 the run's labels, 1 labelled afresh, 1 pre-filled by it" in text
-    assert "Not scored: 1 rejected, 1 disputed" in text and "blank start" in text
+    assert [line.strip() for line in text.splitlines()[2:6]] == [
+        "Used the corpus's automatic labels for 2 pairs.",
+        "Labelled 1 pair afresh.",
+        "Left out 1 pair as rejected.",
+        "Left out 1 pair as disputed.",
+    ]
+    assert "This method pre-filled 1 pair," in text and "Blank start" in text
 
 
 def test_training_pairs_are_left_out_for_every_system(evaluate, tmp_path):
@@ -73,15 +79,54 @@ def test_a_corpus_is_not_scored_on_its_models_training_pairs(evaluate, tmp_path)
     assert (scores["agreement"], scores["measured_on"]["in_training"]) == (None, 13)
 
 
-def test_pairs_that_were_all_trained_on_are_cross_validated(evaluate, tmp_path, monkeypatch):
-    monkeypatch.setattr("corpus_builder.evaluation.systems._FEWEST_TO_CROSS_VALIDATE", 13)
-    annotations = cb.read_annotations(ANNOTATIONS)
-    trainer = cb.Trainer.prepare(annotations)
-    model_trained_on(annotations, tmp_path / "m.json")
-    scores = evaluate(ANNOTATIONS, "--method", "refined", "--model", tmp_path / "m.json")
-    assert scores["measured_on"]["cross_validated"] == 13
-    held_out = cb.cross_validate(trainer).comparison.agreements["refitted"]
-    assert scores["agreement"] == held_out.scores["agreement"]
+@pytest.fixture
+def predicted_by_folds(monkeypatch):
+    """Make fitting free, and collect each fold's pair ids beside those that its model has seen."""
+    folds, link_probabilities = [], cross_validation.link_probabilities
+
+    def fit(trainer):
+        return replace(cb.load_model(), about=" ".join(pair.id for pair in trainer.pairs))
+
+    def predict(pairs, model):
+        folds.append(({pair.id for pair in pairs}, set(model.about.split())))
+        return link_probabilities(pairs, model)
+
+    monkeypatch.setattr(cb.Trainer, "fit", fit)
+    monkeypatch.setattr(cross_validation, "link_probabilities", predict)
+    return folds
+
+
+@pytest.mark.parametrize(
+    "trained_on, others, expected",
+    [
+        (24, 0, {"scored": 24, "cross_validated": 24}),
+        (24, 1, {"scored": 25, "cross_validated": 24, "labelled_afresh": 1}),
+        (24, 20, {"scored": 20, "in_training": 24, "labelled_afresh": 20}),
+        (19, 1, {"scored": 1, "in_training": 19, "labelled_afresh": 1}),
+    ],
+)
+def test_training_pairs_are_cross_validated_unless_enough_others_remain(
+    predicted_by_folds, tmp_path, trained_on, others, expected
+):
+    pairs = numbered(trained_on + others)
+    settings = cb.Settings(model=model_trained_on(pairs[:trained_on], tmp_path / "m.json"))
+    record = cb.evaluate(pairs, "refined", settings=settings).to_record()
+    counts = {key: count for key, count in record["measured_on"].items() if count}
+    assert counts == expected | {"annotated": len(pairs)}
+    assert (record["intervals"]["agreement"] is None) == (expected["scored"] == 1)
+    assert len(predicted_by_folds) == (5 if "cross_validated" in expected else 0)
+    for held_out, seen in predicted_by_folds:
+        assert seen == {pair.id for pair in pairs[:trained_on]} - held_out
+
+
+def test_folds_keep_the_pairs_in_order_and_versions_of_an_article_together(predicted_by_folds):
+    pairs = cb.read_annotations(ANNOTATIONS)
+    pairs.append(replace(pairs[0], id="again", target=replace(pairs[0].target, id="other")))
+    systems = cb.cross_validate(cb.Trainer.prepare(pairs), folds=3).comparison.systems
+    assert [(p.id, p.links) for p in systems["refitted"]] == [
+        (p.id, p.links) for p in systems["shipped"]
+    ]
+    assert {pairs[0].id, "again"} < predicted_by_folds[0][0]
 
 
 def test_a_model_that_records_no_training_pairs_is_flagged(evaluate):

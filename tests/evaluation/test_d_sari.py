@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from corpus_builder.evaluation.documents import document_sari
-from corpus_builder.evaluation.words import sentences
+from corpus_builder.evaluation.sari import document_sari
+from corpus_builder.evaluation.words import sentences_in
 
 SOURCE = "the big cat sat on the mat . it was very tired ."
 R1, R2 = "the cat sat . it was sleepy .", "a cat sat on the mat ."
@@ -107,7 +107,7 @@ def test_a_document_without_a_reference_is_refused(cli, file):
 
 def test_english_sentences_end_at_stops_but_not_at_initials():
     text = 'J. Doe left the U.S. at 3.5 p.m. today. "Why?" No idea'
-    assert sentences(text, "en") == [text[:39], '"Why?"', "No idea"]
+    assert sentences_in(text, "en") == [text[:39], '"Why?"', "No idea"]
 
 
 @settings(max_examples=25)

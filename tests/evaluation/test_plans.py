@@ -6,8 +6,7 @@ from hypothesis import strategies as st
 from sklearn.metrics import f1_score
 
 from corpus_builder.errors import UserError
-from corpus_builder.evaluation.plan_scores import score_plans
-from corpus_builder.evaluation.plans import Plan, holds_plans, read_plans
+from corpus_builder.evaluation.plans import Plan, holds_plans, read_plans, score_plans
 from corpus_builder.operations import OPERATIONS
 from corpus_builder.records import Alignment, Document, Pair
 
@@ -27,7 +26,7 @@ def score(tmp_path):
         path = tmp_path / "plans.jsonl"
         path.write_text("".join(json.dumps(record) + "\n" for record in records))
         assert holds_plans(path)
-        return score_plans(ANNOTATED, read_plans(path))
+        return score_plans(iter(ANNOTATED), iter(read_plans(path)))
 
     return score
 
@@ -39,7 +38,7 @@ def test_known_values_beside_the_majority_class(score):
     assert list(record["operations"]["delete"].values()) == [3, 4, 3, 0.75, 1, 0.857143]
     assert (record["majority_class"], record["majority"]["macro_f1"]) == ("delete", 0.15)
     assert record["differences"]["accuracy"]["interval"] == (0.25, 0.333333)
-    assert str(scores).startswith("2 pairs, 7 source sentences")
+    assert str(scores).startswith("Scored 2 pairs with 7 source sentences.")
     assert "always delete" in str(scores)
 
 

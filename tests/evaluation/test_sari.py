@@ -2,13 +2,14 @@ import json
 import subprocess
 import sys
 
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from corpus_builder.errors import UserError
-from corpus_builder.evaluation.sari import corpus_sari
-from corpus_builder.evaluation.words import language_of, words
+from corpus_builder.evaluation.sari import corpus_sari, document_sari
+from corpus_builder.evaluation.words import language_of, words_in
 
 SENTENCES = st.lists(st.sampled_from("abcde"), max_size=8).map(" ".join)
 
@@ -69,7 +70,7 @@ def test_order_and_repeated_references_change_nothing(rows):
     ],
 )
 def test_words(sentence, language, expected):
-    assert words(sentence, language) == expected.split()
+    assert words_in(sentence, language) == expected.split()
 
 
 def test_one_japanese_name_does_not_make_english_japanese():
@@ -109,6 +110,23 @@ def test_files_that_do_not_line_up_are_refused(cli, arguments, texts, message):
 def test_the_function_refuses_references_given_per_sentence():
     with pytest.raises(UserError, match="differ in number"):
         corpus_sari(["a", "b"], ["a", "b"], [["a"], ["b"]])
+
+
+@pytest.mark.parametrize("score", [corpus_sari, document_sari])
+def test_any_iterable_of_texts_works_and_a_plain_string_is_refused(score):
+    sources, outputs, references = ["a b c", "d e"], ["a c", "d"], ["a b", "d f"]
+    series = pd.Series(sources, index=[7, 3])
+    expected = score(sources, outputs, [references])
+    assert score(series, iter(outputs), iter([iter(references)])) == expected
+    for arguments in [
+        ("abc", "abd", ["abe"]),
+        (sources, "ad", [references]),
+        (sources, outputs, ["ad"]),
+        (sources, outputs, "ad"),
+        (sources, ["a", float("nan")], [references]),
+    ]:
+        with pytest.raises(UserError, match="Give a list, or any iterable"):
+            score(*arguments)
 
 
 def test_without_torch_sari_runs_and_the_simplifier_says_what_to_install(arguments, tmp_path):

@@ -6,8 +6,9 @@ from html.parser import HTMLParser
 
 import pytest
 
+from corpus_builder.annotations.corrections import apply_corrections
 from corpus_builder.evaluation.agreement import measure_agreement
-from corpus_builder.evaluation.scoring import evaluate
+from corpus_builder.evaluation.systems import evaluate
 from corpus_builder.files.jsonl import write_json
 from corpus_builder.records import Alignment, Document, Pair
 from corpus_builder.summary import Summary
@@ -148,12 +149,9 @@ def test_agreement_says_what_it_was_measured_on(report, folder):
     ).to_record()
     write_agreement(folder, record | {"notes": ["A note."]})
     page = report({"reference": ["mine.jsonl"]})
-    rows = page.rows["agreement"]
-    assert rows["Annotated pairs"] == ["3", "3"]
-    assert rows["Scored on labels made afresh"] == ["2", "2"]
-    assert rows["Not scored: rejected"] == ["1", "1"]
-    assert rows["Scored on the run's own labels"] == ["0", "0"]
-    assert rows["Not scored: in the model's training"] == ["0", "0"]
+    basis = "Scored 2 pairs with 6 source sentences. Labelled 2 pairs afresh. Left out 1 pair as"
+    for method in "Paper", "Refined":
+        assert f"{method} method: {basis} rejected." in page.words["agreement"]
     assert "Refined method: A note." in page.words["agreement"]
     assert "Apply corrections" not in page.text
 
@@ -166,9 +164,9 @@ def test_agreement_in_a_folder_of_the_first_release(report, folder):
     assert "agreement" not in left_over.rows and "Apply corrections" not in left_over.text
     page = report({"annotations": ["mine.jsonl"]})
     rows = page.rows["agreement"]
-    assert rows["Edit"][3:6] == ["2", "1", "50.0%"]
+    assert rows["Edit"][:7] == ["0.500", "1.000", "0.500", "1.000", "2", "1", "50.0%"]
     assert rows["Edit 編集"] == ["158", "137", "86.7%"]
-    assert rows["Agreement"][2] == "0.667 [0.50, 1.00]"
+    assert rows["Agreement"] == ["0.667 [0.500, 1.000]"] * 2
     assert rows["Merge"][-4:] == ["1", "0", "0", "1"]
     assert "model-labelled" in page.text and "0.1.0 did not record" in page.text
     assert "Apply corrections refined" in page.rows["stages"]
@@ -178,7 +176,45 @@ def test_annotations_that_only_reject(report, folder):
     write_agreement(folder, evaluate([with_verdict(PAIRS[0], "reject")]).to_record())
     page = report({"annotations": ["mine.jsonl"]})
     assert "No annotated pair could be scored" in page.text
-    assert page.rows["agreement"]["Not scored: rejected"] == ["1", "1"]
+    assert page.words["agreement"].count("Left out 1 pair as rejected.") == 2
+
+
+def test_a_methods_column_leaves_out_the_pairs_that_annotators_added(report, folder):
+    before = report()
+    added = [with_verdict(pair(f"new{n}", [9 + n], [5], 1, [(1, 1)])) for n in range(24)]
+    missed = pair("missed", [80], [9], 1, [(1, 1)])
+    opposed = [with_verdict(missed, verdict).decisions[0] for verdict in ("accept", "reject")]
+    disputed = replace(missed, decisions=tuple(opposed))
+    rewritten = with_verdict(pair("b", [50, 71], [5, 5, 5, 5, 6], -2, [(1, 1)]))
+    summary = Summary("corrections", "pairs")
+    corpus = list(apply_corrections(PAIRS, [*added, disputed, rewritten], summary))
+    assert len(corpus) == 26
+    replace_corpus(folder, "refined", corpus)
+    write_json(folder / "summaries/refined-corrections.json", summary.to_record())
+    write_agreement(folder, evaluate([*added, disputed], "paper").to_record())
+    page = report({"annotations": ["mine.jsonl"]})
+    assert page.rows["overview"] == before.rows["overview"] | {
+        "Further pairs that annotators added": ["–", "24", "–"],
+        "Disputed pairs": ["–", "1", "–"],
+        "Outdated decisions": ["–", "1", "–"],
+    }
+    for section in "operations", "lengths", "simplicity":
+        assert page.rows[section] == before.rows[section]
+    assert page.hints == before.hints
+    assert "1 disputed" in page.words["stages"] and "1 outdated" in page.words["stages"]
+    assert "Labelled 24 pairs afresh. Left out 1 pair as disputed." in page.words["agreement"]
+
+
+def test_a_reference_and_corrections_are_shown_apart(report, folder):
+    write_agreement(folder, evaluate(PAIRS).to_record())
+    write_json(folder / "refined/agreement-annotations.json", evaluate(PAIRS[:1]).to_record())
+    write_json(folder / "summaries/annotations.json", Summary("", "records", 1).to_record())
+    page = report({"annotations": ["mine.jsonl"], "reference": ["theirs.jsonl"]})
+    reference, corrections = page.words["agreement"], page.words["corrections"]
+    assert "with the reference" in reference and "Refined method: Scored 2 pairs" in reference
+    assert "with annotations" in corrections and "Refined method: Scored 1 pair " in corrections
+    assert page.rows["stages"]["Read the reference"][1] == "2"
+    assert page.rows["stages"]["Read annotations"][1] == "1"
 
 
 def test_an_empty_annotations_folder(report, folder):

@@ -14,7 +14,7 @@ from corpus_builder.files.pairs import write_pairs
 from corpus_builder.records import Alignment, Document, Pair
 from corpus_builder.report.statistics import corpus_statistics, write_statistics
 from tests.report.pairs import PAIRS, pair
-from tests.samples import with_verdict
+from tests.samples import ROOT, with_verdict
 
 HARDER = pair("c", [3, 3], [9, 9], 1, [(1, 2), (2, 1)])
 SPLITS = {"train": PAIRS, "validation": [], "test": [HARDER]}
@@ -97,6 +97,11 @@ def test_earlier_files_are_replaced_only_with_force_and_then_all_of_them(cli, re
 def test_nothing_to_describe_leaves_no_folder(cli, release, tmp_path, path, message):
     assert message in cli("stats", tmp_path / path, "-o", tmp_path / "out", status=2).stderr
     assert not (tmp_path / "out").exists()
+
+
+def test_a_release_without_text_is_refused_with_what_to_do(cli):
+    message = cli("stats", ROOT / "tests/released/0.2.0/release-without-text", status=2).stderr
+    assert "statistics/" in message and "corpus-builder restore" in message
 
 
 def test_markdown_has_the_same_tables():

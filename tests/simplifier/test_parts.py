@@ -9,8 +9,7 @@ pytest.importorskip("torch", reason="needs the simplifier extra")
 
 import torch
 
-from corpus_builder.simplifier import PRESETS
-from corpus_builder.simplifier.evaluation import measures
+from corpus_builder.simplifier import PRESETS, measures
 from corpus_builder.simplifier.layers import SmallEncoder
 from corpus_builder.simplifier.network import EncoderDecoder, rescale
 from corpus_builder.simplifier.revising import cut_into_pieces, ending_like

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import get_args
 
 from corpus_builder.errors import UserError
-from corpus_builder.evaluation.words import joined, language_of
+from corpus_builder.evaluation.words import join_sentences, language_of
 from corpus_builder.exports.release.manifest import MANIFEST
 from corpus_builder.files.decoding import read_lines
 from corpus_builder.files.formats import Format, format_of
@@ -57,7 +57,7 @@ def read_sentences(path: str | Path, encoding: str | None = None) -> list[str]:
 def source_text(pair: Pair) -> str:
     """The hard document on one line."""
     sentences = pair.source.sentences
-    return " ".join(joined(sentences, language_of(sentences)).splitlines())
+    return " ".join(join_sentences(sentences, language_of(sentences)).splitlines())
 
 
 def _examples(path: Path, summary: Summary, encoding: str | None) -> Iterator[Example]:

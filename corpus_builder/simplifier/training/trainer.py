@@ -20,7 +20,6 @@ from corpus_builder.evaluation.sari import corpus_sari
 from corpus_builder.evaluation.words import language_of
 from corpus_builder.simplifier.edit_table import EditTable
 from corpus_builder.simplifier.estimator import Estimator
-from corpus_builder.simplifier.evaluation.measures import chrf
 from corpus_builder.simplifier.examples import (
     CEFR_LEVELS,
     Example,
@@ -32,6 +31,7 @@ from corpus_builder.simplifier.examples import (
     split_for_pretraining,
 )
 from corpus_builder.simplifier.layers import SmallEncoder, load_pretrained
+from corpus_builder.simplifier.measures import chrf
 from corpus_builder.simplifier.model import Levels, Simplifier, check_model_folder, save_simplifier
 from corpus_builder.simplifier.network import EncoderDecoder
 from corpus_builder.simplifier.presets import STAGES, Preset, Recipe, StageName

@@ -1,1 +1,0 @@
-"""A model measured beside its baselines."""
