@@ -6,10 +6,10 @@ from itertools import groupby
 from pathlib import Path
 
 from corpus_builder.articles.loading import load_articles
+from corpus_builder.articles.paired import read_known_pairs
 from corpus_builder.evaluation.article_pairs import score_article_pairs
 from corpus_builder.evaluation.result_table import score_cell, text_table
 from corpus_builder.methods import align_articles
-from corpus_builder.pairing.known import read_known_pairs
 from corpus_builder.records import Article, Pair
 from corpus_builder.settings import DEFAULTS, Method, Settings
 from corpus_builder.text.sentences import split_sentences

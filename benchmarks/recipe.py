@@ -11,7 +11,7 @@ import click
 from corpus_builder.files.pairs import read_pairs
 from corpus_builder.records import Pair
 from corpus_builder.refined.model import SHIPPED, save_model
-from corpus_builder.refined.training.rewrites import read_rewrites
+from corpus_builder.refined.training.lexicon import read_rewrites
 from corpus_builder.refined.training.trainer import Trainer
 from corpus_builder.settings import Settings
 

@@ -4,9 +4,8 @@ from corpus_builder.annotations.corrections import apply_corrections, with_decis
 from corpus_builder.annotations.reading import read_annotations
 from corpus_builder.annotations.sampling import sample_pairs, sample_random
 from corpus_builder.annotations.writing import write_sheet
-from corpus_builder.articles.by_id import load_pairs_by_id
 from corpus_builder.articles.loading import load_articles, write_articles
-from corpus_builder.articles.paired import load_pairs
+from corpus_builder.articles.paired import load_pairs, load_pairs_by_id, read_known_pairs
 from corpus_builder.errors import UserError
 from corpus_builder.evaluation.agreement import Agreement, Comparison, measure_agreement
 from corpus_builder.evaluation.article_pairs import score_article_pairs
@@ -24,7 +23,6 @@ from corpus_builder.files.pairs import read_pairs, to_dataframe, write_pairs
 from corpus_builder.linking.paper import align_sentences, sentence_similarities
 from corpus_builder.methods import align_articles, label_pairs
 from corpus_builder.operations import derive_operations
-from corpus_builder.pairing.known import read_known_pairs
 from corpus_builder.pairing.selection import Selection
 from corpus_builder.pairing.words import ContentWords
 from corpus_builder.records import Alignment, Article, Decision, Document, Pair

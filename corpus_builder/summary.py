@@ -22,6 +22,8 @@ class Summary:
     notes: list[str] = field(default_factory=list)
     details: dict[str, Any] = field(default_factory=dict)
     """Figures for the report."""
+    notes_by_kind: dict[str, list[str]] = field(default_factory=dict)
+    """Notes of which there may be thousands, until `shorten_notes` moves a few into `notes`."""
 
     @property
     def read(self) -> int:
@@ -31,6 +33,8 @@ class Summary:
         self.kept += other.kept
         self.dropped += other.dropped
         self.notes += other.notes
+        for kind, notes in other.notes_by_kind.items():
+            self.notes_by_kind.setdefault(kind, []).extend(notes)
         self.count_readings(other.details.get("readings_removed", 0))
 
     def count_readings(self, removed: int) -> None:
@@ -38,20 +42,24 @@ class Summary:
         if removed:
             self.details["readings_removed"] = self.details.get("readings_removed", 0) + removed
 
+    def note(self, kind: str, note: str) -> None:
+        """Add a note that may come for every file or row. `kind` is plural: "skipped files"."""
+        self.notes_by_kind.setdefault(kind, []).append(printable(note))
+
     def shorten_notes(self) -> None:
-        """Of many notes that start with the same word, keep the first few and count the rest."""
-        kinds: Counter[str] = Counter()
-        kept = []
-        for note in self.notes:
-            kinds[kind := note.split()[0].rstrip(":")] += 1
-            if kinds[kind] <= _MOST_NOTES:
-                kept.append(note)
-        more = ((kind, count - _MOST_NOTES) for kind, count in kinds.items())
-        self.notes[:] = kept + [f"{kind}: {n:,} more like those" for kind, n in more if n > 0]
+        """Move the first few notes of each kind into `notes`, and count the rest."""
+        for kind, notes in self.notes_by_kind.items():
+            self.notes += notes[:_MOST_NOTES]
+            if len(notes) > _MOST_NOTES:
+                self.notes.append(f"more {kind}: {len(notes) - _MOST_NOTES:,}")
+        self.notes_by_kind.clear()
 
     def to_record(self) -> dict[str, Any]:
         dropped, notes = dict(sorted(self.dropped.items())), list(map(printable, self.notes))
-        return {**vars(self), "read": self.read, "dropped": dropped, "notes": notes}
+        record = {**vars(self), "read": self.read, "dropped": dropped, "notes": notes}
+        if not self.notes_by_kind:  # Only the summary inside a shard's index still has any.
+            del record["notes_by_kind"]
+        return record
 
     @classmethod
     def from_record(cls, record: dict[str, Any]) -> "Summary":

@@ -7,7 +7,7 @@ import pytest
 
 import corpus_builder
 from corpus_builder.annotations.reading import read_annotations
-from corpus_builder.articles.discs import parse_records, remove_furniture
+from corpus_builder.articles.discs import parse_records, remove_boilerplate
 from corpus_builder.operations import OPERATIONS
 from corpus_builder.text.cleaning import clean_text
 from corpus_builder.text.sentences import split_sentences
@@ -28,9 +28,9 @@ def test_annotations_hold_the_articles_as_cleaning_gives_them(pairs, side):
     for pair in pairs:
         document = getattr(pair, side)
         record = records[document.id]
-        body = clean_text(remove_furniture("\n".join(record.paragraphs)))
+        body = clean_text(remove_boilerplate("\n".join(record.paragraphs)))
         assert list(document.sentences) == split_sentences(body)
-        assert document.title == clean_text(remove_furniture(record.title))
+        assert document.title == clean_text(remove_boilerplate(record.title))
         assert document.date == record.date
 
 

@@ -17,9 +17,15 @@ from corpus_builder.annotations.decisions import (
 from corpus_builder.annotations.sheets.pairs import read_sheet
 from corpus_builder.annotations.sheets.rows import LAYOUT_REMEDY
 from corpus_builder.errors import UserError, placed_at
-from corpus_builder.files.decoding import encoding_of, read_start
+from corpus_builder.files.decoding import encoding_of
 from corpus_builder.files.folders import InputFile, Paths, list_files
-from corpus_builder.files.formats import JSON_LINES_SUFFIXES, TABLE_SUFFIXES, Format, format_of
+from corpus_builder.files.formats import (
+    JSON_LINES_SUFFIXES,
+    TABLE_SUFFIXES,
+    Format,
+    format_of,
+    read_start,
+)
 from corpus_builder.files.jsonl import read_jsonl
 from corpus_builder.files.pairs import pair_from_record, read_pairs
 from corpus_builder.records import Decision, Pair, opinions, replaced_ids
@@ -123,8 +129,7 @@ def _candidates(paths: Paths) -> list[InputFile]:
     return [
         file
         for file in list_files(paths)
-        if file.named
-        or (file.path.suffix.lower() in _SUFFIXES and not file.path.name.startswith((".", "~$")))
+        if file.named or (file.path.suffix.lower() in _SUFFIXES and not file.is_hidden)
     ]
 
 

@@ -1,21 +1,40 @@
-"""Which of a table's columns holds what, and what its cells mean."""
+"""The one reader of users' tables, and the one list of the names that their columns go by.
+
+A `TableSchema` says which fields a kind of table has. `read_table` finds the column of each field
+and yields `TableRow`s, which give their cells as text, ids and dates.
+"""
 
 import datetime
 import re
-from collections.abc import Container, Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from itertools import chain, groupby, islice, product
+from pathlib import Path
+from typing import Any, NamedTuple
 
-from corpus_builder.errors import UserError
-from corpus_builder.files.tables import cell_text, column_key
+from corpus_builder.errors import UserError, placed_at
+from corpus_builder.files.dates import DateColumn, is_spelled_as_date
+from corpus_builder.files.decoding import Note
+from corpus_builder.files.formats import Format, format_of, ignore, is_named_like_a_table
+from corpus_builder.files.tables import (
+    IsHeader,
+    NamedRow,
+    cell_text,
+    column_key,
+    read_named_rows,
+    read_tables,
+)
+from corpus_builder.records import SIDES
+from corpus_builder.settings import Settings
+from corpus_builder.summary import Summary
 
-Names = Mapping[str, Sequence[str]]
-"""The `column_key`s that each field goes by, best first."""
-
-URL_NAMES = "url link uri permalink リンク"
+_URL = "url link uri permalink リンク"
 _UPDATED = "updatedat updated modifiedat modified lastmodifiedat 更新日時 更新日"
-_ARTICLE_NAMES = {
+_LEVEL = "level label cefr grade difficulty"
+_WORDS = {
     "id": "id articleid docid 記事id 記事番号 番号 newsid documentid postid entryid storyid pageid"
-    f" ニュースid 文書id uuid guid key {URL_NAMES} no",
+    f" ニュースid 文書id uuid guid key {_URL} no",
     "date": "date published publishedat pubdate 日付 掲載日 発行日 公開日 publisheddate publishdate"
     " datepublished publicationdate publishedtime postedat datetime 日時 年月日 掲載年月日"
     f" 掲載日時 公開日時 配信日 配信日時 投稿日 投稿日時 createdat timestamp {_UPDATED}",
@@ -24,75 +43,170 @@ _ARTICLE_NAMES = {
     " 記事本文 内容 article 記事 bodyhtml contenthtml html",
     "crawled": "crawledat crawled crawldate crawltime scrapedat scraped fetchedat fetched"
     f" retrievedat 取得日時 取得日 収集日時 {_UPDATED}",
+    "url": _URL,
+    "pair_id": "pairid ペアid",
+    "article": "article articleid pair",
+    "sentence": "sentence sentencetext textsentence",
+    "level": f"{_LEVEL} sentencelevel sentencelabel textlevel textlabel",
 }
-ARTICLE_NAMES: Names = {field: names.split() for field, names in _ARTICLE_NAMES.items()}
+# Beside `original`, a column called `source` more likely names a newspaper, so it comes later.
+_SIDE_WORDS = {
+    "source": "complex hard original difficult source src normal regular standard 原文 日本語原文"
+    " 難解 難しい 難しい日本語 元 元の 通常 一般 平易化前 書き換え前 変換前 ソース",
+    "target": "simple easy simplified target tgt simplification rewritten やさしい日本語 やさしい"
+    " 易しい日本語 易しい 平易 平易な 簡単 簡単な 平易化 平易化後 書き換え 書き換え後 変換後"
+    " ターゲット",
+}
+# These stand before or after a side's word, as in easy_title. A hyphen stands for the word alone.
+_PART_WORDS = {
+    "": "text body content article document doc version 本文 文 文章 文書 記事 版 テキスト -"
+    " sentence sentences s texts versions",
+    "_id": "id articleid 記事id 番号",
+    "_date": "date 日付 掲載日",
+    "_title": "title headline タイトル 見出し",
+    "_level": _LEVEL,
+}
+COLUMN_NAMES = {meaning: words.split() for meaning, words in _WORDS.items()} | {
+    side + part: [
+        name.strip("-")
+        for side_word, part_word in product(side_words.split(), part_words.split())
+        for name in (side_word + part_word, part_word + side_word)
+    ]
+    for side, side_words in _SIDE_WORDS.items()
+    for part, part_words in _PART_WORDS.items()
+}
+"""The `column_key`s for each meaning, best first."""
+
+_VERSION_MARK = re.compile(r"(?:v|level)?\d\d?$|(?<=..)[a-e]$")
+_PUBLICATION = "date|time|publi|post|掲載|発行|公開|配信|投稿|日付|日時"
+_INDEX_COLUMN = re.compile(r"(?:Unnamed: \d+)?")
+_SAMPLE_ROWS = 200
 
 # What a spreadsheet makes of a long number, or of one such as 1-2.
 _MANGLED_ID = re.compile(r"\d(?:\.\d+)?[eE]\+\d+|\d\d?月\d\d?日|\d\d?-[A-Z][a-z]{2}")
 _LONGEST_EXACT_NUMBER = 1e15
-_INDEX_COLUMN = re.compile(r"(?:Unnamed: \d+)?")
+_DISC_ID_DIGITS = 9
+_TIME_TYPES = datetime.date | datetime.time | datetime.timedelta
+
+Choices = tuple[str, ...]
+"""The `column` setting: items such as `id=news_id`."""
 
 
-def chosen_columns(column: Iterable[str], field: str) -> list[str]:
-    """The names that the `column` setting gives to a field. An empty one says that it has none."""
-    return [choice.split("=", 1)[1] for choice in column if choice.startswith(f"{field}=")]
+@dataclass(frozen=True, eq=False)
+class TableSchema:
+    """The fields of one kind of table."""
+
+    fields: Mapping[str, Sequence[str]]
+    """For each field, the keys of `COLUMN_NAMES` whose names it takes, best first."""
+    required: Sequence[Sequence[str]]
+    """A header has at least one field of each group."""
+    is_record: Callable[[Mapping[str, Any]], bool] = lambda cells: False
+    """Tells a row in one of this package's own formats, whose columns need no matching."""
+    finds_dates: bool = False
+    """A column of dates with an unknown name is used or refused, and never passed over."""
 
 
-def with_choices(names: Names, column: Sequence[str]) -> Names:
-    """The user's names first. The usual ones stay, since the two sides' tables may differ."""
-    choices = {field: list(map(column_key, chosen_columns(column, field))) for field in names}
-    taken = {key for keys in choices.values() for key in keys}
-    return {
-        field: [] if "" in chosen else [*chosen, *(k for k in names[field] if k not in taken)]
-        for field, chosen in choices.items()
-    }
+class TableRow(NamedTuple):
+    """One row of a table, with the columns that hold the fields of its schema."""
+
+    origin: str
+    """The file, with the worksheet if it has them."""
+    line: int
+    cells: dict[str, Any]
+    columns: Mapping[str, Sequence[str]]
+    """The column of each field that the row has. A target has one for each simple version."""
+    dates: DateColumn
+
+    @property
+    def place(self) -> str:
+        return f"{self.origin}:{self.line}"
+
+    def cell(self, field: str) -> Any:
+        """Return a field's cell as it is, or None if the row has no such column."""
+        return self.cells[self.columns[field][0]] if field in self.columns else None
+
+    def require(self, field: str) -> None:
+        """Refuse a row of JSON that lacks a field which other rows have."""
+        if field not in self.columns:
+            raise _missing_column(field, self.cells)
+
+    def simple_versions(self) -> dict[str, Any]:
+        """Return the filled target cells by name. The name is "" if the table has room for one.
+
+        A list holds several versions, unless the source is a list too: both then hold sentences.
+        """
+        versions: dict[str, Any] = {}
+        names, has_sentences = self.columns["target"], isinstance(self.cell("source"), list)
+        for name in names:
+            cell, version = self.cells[name], name if len(names) > 1 else ""
+            if isinstance(cell, list) and not (has_sentences and str in map(type, cell)):
+                versions |= {f"{version}{number}": item for number, item in enumerate(cell, 1)}
+            elif cell_text(cell).strip():
+                versions[version] = cell
+        return versions or {"": ""}
+
+    def other_cells(self, also: Container[str], reserved: Container[str]) -> dict[str, Any]:
+        """Return the filled cells of no field, and those of the fields in `also`, as JSON values.
+
+        A column whose name is `reserved` gets `original_` in front.
+        """
+        used = [
+            name for field, names in self.columns.items() if field not in also for name in names
+        ]
+        return {
+            f"original_{name}" if name in reserved else name: _json_value(cell)
+            for name, cell in self.cells.items()
+            if name not in used and cell not in ("", None) and not _INDEX_COLUMN.fullmatch(name)
+        }
 
 
-def match_columns(names: Names, header: Iterable[str]) -> dict[str, str]:
-    """The column of each field that the header has."""
-    by_key: dict[str, list[str]] = {}
-    for name in header:
-        by_key.setdefault(column_key(name), []).append(name)
-    columns = {}
-    for field, keys in names.items():
-        found = next((by_key[key] for key in keys if key in by_key), [])
-        found = [name for name in found if not name.startswith("_")] or found  # MongoDB's _id.
-        if len(found) > 1:
-            raise UserError(f"two columns are called {field}", remedy="Rename one of them.")
-        if found:
-            columns[field] = found[0]
-    return columns
+def read_table(
+    path: Path,
+    schema: TableSchema,
+    settings: Settings,
+    summary: Summary | None = None,
+    warn: Note | None = None,
+    file_format: Format | None = None,
+) -> Iterator[TableRow]:
+    """Yield the rows of a table in any format, or refuse it if it lacks a required column.
+
+    `summary` takes notes on the choice of columns. Without `warn`, a damaged byte is an error.
+    """
+    note = partial(summary.note, "notes on tables") if summary else ignore
+    file_format = file_format or format_of(path, settings.encoding)
+    is_header = _header_test(path, file_format, schema, settings.column)
+    read = partial(read_named_rows, path, file_format, is_header, settings.encoding)
+    for origin, rows in groupby(read(note, warn), lambda row: row[0]):
+        sample, choices = list(islice(rows, _SAMPLE_ROWS)), settings.column
+        if not schema.is_record(sample[0][2]):
+            with placed_at(origin):
+                choices = _check_columns(origin, [row[2] for row in sample], schema, choices, note)
+        dates = DateColumn(partial(_date_cells, read(ignore, ignore), schema, choices))
+        for _, line, cells in chain(sample, rows):
+            with placed_at(f"{origin}:{line}"):
+                columns = {} if schema.is_record(cells) else _match(schema, choices, tuple(cells))
+            yield TableRow(origin, line, cells, columns, dates)
 
 
-def missing_column(field: str, header: Iterable[str], chosen: str = "") -> UserError:
-    found = ", ".join(name[:30] for name in list(filter(None, header))[:30]) or "none"
-    problem = f"no column is called {chosen}" if chosen else f"no {field} column"
-    remedy = f"Name it with --column {field}=NAME."
-    return UserError(f"{problem}; the columns are {found}", remedy=remedy)
+def has_header(path: Path, schema: TableSchema, settings: Settings, file_format: Format) -> bool:
+    """Tell whether a file is a table with the columns that the schema requires."""
+    is_header = _header_test(path, file_format, schema, settings.column)
+    if file_format not in (Format.JSON, Format.JSON_LINES):
+        return any(read_tables(path, is_header, settings.encoding, ignore))
+    rows = read_named_rows(path, file_format, is_header, settings.encoding)
+    return any(is_header(list(map(column_key, cells))) for _, _, cells in islice(rows, 1))
 
 
-def other_columns(
-    cells: Mapping[str, Any], used: Container[str], reserved: Container[str]
-) -> dict[str, Any]:
-    """The filled cells that pass through, as JSON values, under names that records leave free."""
-    return {
-        f"original_{name}" if name in reserved else name: _json_value(cell)
-        for name, cell in cells.items()
-        if name not in used and cell not in ("", None) and not _INDEX_COLUMN.fullmatch(name)
-    }
+def chosen_columns(choices: Choices, field: str) -> list[str]:
+    """Return the names that the user gives to a field. An empty name says that it has no column."""
+    return [choice.split("=", 1)[1] for choice in choices if choice.startswith(f"{field}=")]
 
 
-def _json_value(cell: object) -> object:
-    if isinstance(cell, datetime.date | datetime.time | datetime.timedelta):
-        return str(cell)
-    if isinstance(cell, str):
-        return cell.strip()
-    exact = isinstance(cell, float) and cell.is_integer() and abs(cell) < _LONGEST_EXACT_NUMBER
-    return int(cell_text(cell)) if exact else cell
+# What cells mean
 
 
 def text_of(cell: object, field: str) -> str:
-    """A list of strings is a list of paragraphs."""
+    """Return a cell as text. A list of strings is a list of paragraphs."""
     if isinstance(cell, list) and all(isinstance(part, str) for part in cell):
         return "\n".join(cell)
     if isinstance(cell, list | dict):
@@ -102,17 +216,175 @@ def text_of(cell: object, field: str) -> str:
 
 
 def id_of(cell: object, date: datetime.date | None = None) -> str:
-    """An id as its author typed it, or an error if a spreadsheet has changed it for good."""
+    """Return an id as its author typed it, or refuse one that a spreadsheet changed for good.
+
+    A disc's article number starts with its `date`, which shows whether it has lost zeros.
+    """
     id_ = text_of(cell, "id").strip()
-    if (
-        isinstance(cell, datetime.date | datetime.time | datetime.timedelta)
-        or (isinstance(cell, float) and abs(cell) >= _LONGEST_EXACT_NUMBER)
-        or _MANGLED_ID.fullmatch(id_)
-    ):
+    is_rounded = isinstance(cell, float) and abs(cell) >= _LONGEST_EXACT_NUMBER
+    if isinstance(cell, _TIME_TYPES) or is_rounded or _MANGLED_ID.fullmatch(id_):
         raise UserError(
             f"the id {id_} looks like a spreadsheet's date or rounded number",
             remedy="Restore the ids from the original, in a column that is formatted as text.",
         )
-    # Spreadsheets drop the zeros that start a disc number of 2000 to 2009; its date shows them.
-    padded = id_.zfill(9)
-    return padded if date and id_.isdigit() and padded.startswith(f"{date:%y%m%d}") else id_
+    padded = id_spellings(id_)[-1]
+    return padded if date and padded != id_ and padded.startswith(f"{date:%y%m%d}") else id_
+
+
+def id_spellings(id_: str) -> list[str]:
+    """Return what an id may have been before a spreadsheet or pandas took it for a number.
+
+    That is the id itself, the id without `.0`, and that with the zeros that start a disc's number.
+    """
+    digits = id_.removesuffix(".0")
+    return [id_, digits, digits.zfill(_DISC_ID_DIGITS)] if digits.isdigit() else [id_]
+
+
+def _json_value(cell: object) -> object:
+    if isinstance(cell, _TIME_TYPES | str):
+        return str(cell).strip()
+    if isinstance(cell, float) and cell.is_integer() and abs(cell) < _LONGEST_EXACT_NUMBER:
+        return int(cell)
+    return cell
+
+
+# Which column holds which field
+
+
+@lru_cache(maxsize=16)
+def _field_names(schema: TableSchema, choices: Choices) -> dict[str, dict[str, None]]:
+    """Return the ordered set of keys for each field: the user's choices, then the usual names.
+
+    The usual names stay, since the tables of the two sides may differ.
+    """
+    chosen = {field: [*map(column_key, chosen_columns(choices, field))] for field in schema.fields}
+    taken = set(chain(*chosen.values()))
+    names = {}
+    for field, meanings in schema.fields.items():
+        usual = [key for meaning in meanings for key in COLUMN_NAMES[meaning] if key not in taken]
+        names[field] = {} if "" in chosen[field] else dict.fromkeys(chosen[field] + usual)
+    return names
+
+
+def _header_test(
+    path: Path, file_format: Format, schema: TableSchema, choices: Choices
+) -> IsHeader:
+    """Return the test for a header. In a file that may be prose, it asks for two known columns."""
+    names = _field_names(schema, choices)
+    least = 2 if file_format is Format.TEXT and not is_named_like_a_table(path) else 1
+
+    def is_header(keys: list[str]) -> bool:
+        found = {field for field in names if not names[field].keys().isdisjoint(keys)}
+        if any(_unmarked(key) in names["target"] for key in keys if "target" in names):
+            found.add("target")
+        return len(found) >= least and all(found.intersection(group) for group in schema.required)
+
+    return is_header
+
+
+@lru_cache(maxsize=1 << 10)
+def _match(schema: TableSchema, choices: Choices, header: tuple[str, ...]) -> dict[str, list[str]]:
+    """Return the columns of each field that the header has."""
+    columns = {}
+    for field, keys in _field_names(schema, choices).items():
+        if field == "target":
+            found = _target_columns(keys, chosen_columns(choices, field), header)
+        elif len(found := _best_columns(keys, header)) > 1:
+            raise UserError(f"two columns are called {field}", remedy="Rename one of them.")
+        if found:
+            columns[field] = found
+    if "source" in columns and not chosen_columns(choices, "source"):
+        _refuse_doubtful_source(columns, header)
+    return columns
+
+
+def _best_columns(keys: Iterable[str], header: Sequence[str]) -> list[str]:
+    """Return the columns that have the first of the keys which any column has."""
+    present = set(map(column_key, header))
+    best = next((key for key in keys if key in present), None)
+    found = [name for name in header if column_key(name) == best]
+    return [name for name in found if not name.startswith("_")] or found  # MongoDB adds an _id.
+
+
+def _target_columns(keys: Iterable[str], chosen: list[str], header: Sequence[str]) -> list[str]:
+    """Return the chosen columns, or else the best name with its versions: simple_1, simple_2."""
+    if chosen:
+        return [name for name in header if column_key(name) in map(column_key, chosen)]
+    stems = {name: (column_key(name), _unmarked(column_key(name))) for name in header}
+    present = set(chain(*stems.values()))
+    best = next((key for key in keys if key in present), None)
+    return [name for name in header if best in stems[name]]
+
+
+def _unmarked(key: str) -> str:
+    return _VERSION_MARK.sub("", key)
+
+
+def _refuse_doubtful_source(columns: Mapping[str, list[str]], header: Sequence[str]) -> None:
+    """Refuse a column called `source` beside one such as `text`, since it may name a newspaper."""
+    source, used = columns["source"][0], set(chain(*columns.values()))
+    rivals = _best_columns(COLUMN_NAMES["text"], [name for name in header if name not in used])
+    if rivals and column_key(source) in ("source", "ソース"):
+        remedy = "Call the right one hard, or name it with --column source=NAME."
+        raise UserError(f"either {source} or {rivals[0]} may be the hard text", remedy=remedy)
+
+
+def _check_columns(
+    origin: str, sample: list[dict[str, Any]], schema: TableSchema, choices: Choices, note: Note
+) -> Choices:
+    """Refuse a table, given its first rows, if it lacks a required or chosen column.
+
+    Return the choices, to which a column of dates with an unusual name may have been added.
+    """
+    header = tuple(dict.fromkeys(chain(*sample)))
+    columns, keys = _match(schema, choices, header), set(map(column_key, header))
+    for field in schema.fields:
+        chosen = list(filter(None, chosen_columns(choices, field)))
+        if absent := [name for name in chosen if column_key(name) not in keys]:
+            error = _missing_column(field, header, " or ".join(absent))
+            if field not in columns or field in SIDES:
+                raise error
+            note(f"took the {field} from {columns[field][0]} in {origin}: {error.problem}")
+    for group in schema.required:
+        if columns.keys().isdisjoint(group):
+            raise _missing_column(group[0], header)
+    if not schema.finds_dates or "date" in columns or "" in chosen_columns(choices, "date"):
+        return choices
+    used = set(chain(*columns.values()))
+    dated = [name for name in header if name not in used and _holds_dates(sample, name)]
+    if len(dated) == 1 and re.search(_PUBLICATION, column_key(dated[0])):
+        note(f"took the dates from {dated[0]} in {origin}")
+        return (*choices, f"date={dated[0]}")
+    if dated:
+        remedy = f"Pass --column date={dated[0]}, or --column date= to read no dates."
+        problem = f"no column is called date, but dates fill {' and '.join(dated)}"
+        raise UserError(problem, remedy=remedy)
+    if "crawled" in columns:
+        note(f"took no dates from {origin}: {columns['crawled'][0]} is not a date of publication")
+    return choices
+
+
+def _holds_dates(sample: list[dict[str, Any]], name: str) -> bool:
+    """Tell whether most filled cells of a column are dates. Unix times need a fitting name."""
+    values = [cells[name] for cells in sample if cells.get(name) not in ("", None)]
+    timed = re.search(f"{_PUBLICATION}|_at$", name.lower())
+    dates = sum(
+        is_spelled_as_date(value) or bool(timed and re.fullmatch(r"1\d{9,12}(\.\d+)?", str(value)))
+        for value in values
+    )
+    return dates > 0.8 * len(values)
+
+
+def _date_cells(rows: Iterable[NamedRow], schema: TableSchema, choices: Choices) -> Iterator[Any]:
+    """Yield every cell of a file that is in a column of dates."""
+    for _, _, cells in rows:
+        for field, names in _match(schema, choices, tuple(cells)).items():
+            if field.endswith("date"):
+                yield cells[names[0]]
+
+
+def _missing_column(field: str, header: Iterable[str], chosen: str = "") -> UserError:
+    found = ", ".join(name[:30] for name in list(filter(None, header))[:30]) or "none"
+    problem = f"no column is called {chosen}" if chosen else f"no {field} column"
+    remedy = f"Call it {field}, or name it with --column {field}=NAME."
+    return UserError(f"{problem}; the columns are {found}", remedy=remedy)

@@ -1,24 +1,29 @@
-"""The tagged format of the Mainichi and Maishō discs."""
+"""Dumps in the tagged format of the Mainichi and Maishō discs."""
 
 import datetime
+import mmap
 import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from io import IncrementalNewlineDecoder
+from pathlib import Path
+
+from corpus_builder.files.decoding import MARK_BAD_BYTES, Note, check_text
 
 RECORD_START = "＼ＩＤ＼"
 OLD_TAGS = re.compile("^＼(ＴＩＮ|ＨＯＮ)＼", re.MULTILINE)
 
-# A value runs on over lines that an editor has wrapped.
+# A value continues over lines that an editor has wrapped.
 _FIELD = re.compile("\n＼(Ｃ０|ＡＦ|Ｔ１|Ｔ２|ＺＺ)＼(.*+(?:\n[^＼\n].*+)*+)")
 _NOT_DIGITS = re.compile("^[A-Za-z]|[-/.]")
 _BYLINE = re.compile("【[^【】\n]*+】")
 _PICTURE = "(?:写真|地図|グラフ|イラスト|似顔絵|図|表)"
 _NOTE = "(?:＜[^＜＞\n]{1,9}＞|[左右上下中央手前奥①-⑳０-９])"
 _CREDIT = "[^＝。\n]{0,40}?(?:撮影|提供|ＡＰ|ロイター|共同|ＵＰＩ)"
-# A pointer names a picture, perhaps with a position or credit, and then closes: with a second ＝,
-# which goes with it, or with the end of the clause. Any other ＝ is text.
+# A pointer to a picture, such as ＝写真＝, may give a position or a credit. It ends with a
+# second ＝, which is removed with it, or at the end of the clause. Any other ＝ is text.
 _POINTER = re.compile(
     f"＝{_PICTURE}(?:[・、]?{_PICTURE})?{_NOTE}{{0,4}}(?:参照)?"
     f"(?:(?:[・、，（(は][^＝。\n]{{0,60}}+)?＝|(?<=写真){_CREDIT}＝"
@@ -31,20 +36,68 @@ _CP932_GLYPHS = list(zip("〜‖−¢£¬—", "～∥－￠￡￢―", strict=T
 
 @dataclass(frozen=True, slots=True)
 class DiscRecord:
-    """One record, its text exactly as on the disc."""
+    """One record, with its text exactly as on the disc."""
 
     line: int
-    """Of its first tag, counted from 1 in the parsed text."""
+    """The line of its first tag, counted from 1 in the parsed text."""
     id: str
-    """The article number, half-width; empty if there is none."""
+    """The article number in half-width characters, or empty if there is none."""
     date: datetime.date | None
     title: str
     paragraphs: list[str]
     withheld: bool
 
 
+@dataclass(frozen=True)
+class DumpChunk:
+    """A byte range that holds whole records of a dump, for any process to read."""
+
+    path: Path
+    encoding: str
+    start: int
+    end: int
+    lines_before: int
+
+    def text(self, warn: Note) -> str:
+        """Return the decoded records, with newlines as their line ends."""
+        with self.path.open("rb") as file:
+            file.seek(self.start)
+            text = file.read(self.end - self.start).decode(self.encoding, MARK_BAD_BYTES)
+        text = check_text(text, self.encoding, self.path, self.lines_before, warn)
+        text = text.replace("\ufeff", "").replace("\x1a", "")
+        text = _mend_tags(IncrementalNewlineDecoder(None, translate=True).decode(text, True))
+        return as_cp932(text) if self.encoding == "euc_jp" else text
+
+
+def dump_chunks(
+    path: Path, encoding: str, start: int, end: int | None, size: int
+) -> Iterator[DumpChunk]:
+    """Cut the records that start between two byte positions into chunks of about `size` bytes."""
+    newline = "\n".encode(encoding)
+    record_start = newline + RECORD_START.encode(encoding)
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+
+        def next_record(position: int) -> int:
+            found = data.find(record_start, position)
+            return len(data) if found < 0 else found + len(newline)
+
+        def count_lines(length: int) -> int:
+            """Read on through the file by `length` bytes, and count the lines in them."""
+            sizes = (min(size, length - done) for done in range(0, length, size))
+            return sum(block.count(newline) for block in map(file.read, sizes))
+
+        position = next_record(start) if start else 0
+        stop = len(data) if end is None else next_record(end)
+        lines = count_lines(position)
+        while position < stop:
+            following = min(stop, next_record(position + size))
+            yield DumpChunk(path, encoding, position, following, lines)
+            lines += count_lines(following - position)
+            position = following
+
+
 def parse_records(text: str) -> Iterator[DiscRecord]:
-    """The records in a dump, or in a part of one, whose line ends are newlines."""
+    """Yield the records of a dump, or of a part of one, whose line ends are newlines."""
     before, *records = f"\n{text}".split(f"\n{RECORD_START}")
     line = before.count("\n") + 1
     for record in records:
@@ -64,7 +117,7 @@ def parse_records(text: str) -> Iterator[DiscRecord]:
         line += record.count("\n") + 1
 
 
-def mend_tags(text: str) -> str:
+def _mend_tags(text: str) -> str:
     """Restore a damaged tag that opens a record or a paragraph, so that neither is lost."""
     if "\ufffd" not in text:
         return text
@@ -73,7 +126,7 @@ def mend_tags(text: str) -> str:
     return re.sub(f"{damaged}.{{3,6}}?(?=\u3000)", "＼Ｔ２＼", text)
 
 
-def remove_furniture(text: str) -> str:
+def remove_boilerplate(text: str) -> str:
     """Remove bylines, datelines, edition marks and pointers to pictures."""
     text = _BYLINE.sub("", text) if "【" in text else text
     return _POINTER.sub("", text) if "＝" in text else text
@@ -99,7 +152,7 @@ def _half_width(value: str) -> str:
 
 
 def _date(number: str) -> datetime.date | None:
-    """The date that starts `YYMMDDNNN` or `YYYYMMDD…`, after Maishō's S if there is one."""
+    """Return the date that starts `YYMMDDNNN` or `YYYYMMDD…`, after Maishō's S if there is one."""
     digits = _NOT_DIGITS.sub("", number[:24])
     # 201112003 could be read both ways. Nine digits are the discs' own form.
     first, second = (6, 8) if len(digits) == 9 else (8, 6)
@@ -108,11 +161,12 @@ def _date(number: str) -> datetime.date | None:
 
 @lru_cache(maxsize=1 << 14)
 def _day(digits: str) -> datetime.date | None:
+    """Return the date that six or eight digits spell, if they spell one."""
     if len(digits) == 6:
         digits = ("19" if digits[0] == "9" else "20") + digits
+    if not re.fullmatch(r"(19|20)\d{6}", digits):
+        return None
     try:
-        return (
-            datetime.date.fromisoformat(digits) if re.fullmatch(r"(19|20)\d{6}", digits) else None
-        )
+        return datetime.date.fromisoformat(digits)
     except ValueError:
         return None

@@ -1,31 +1,53 @@
-"""Read a collection of articles from files and folders."""
+"""Load a collection: read its files in chunks, clean each article once, and drop the copies."""
 
 from collections.abc import Collection, Iterable, Iterator
-from functools import partial
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic, NamedTuple, TypeVar
 
-from corpus_builder.articles.chunks import DumpChunk, file_chunks, read_chunks
-from corpus_builder.articles.discs import DiscRecord, parse_records
-from corpus_builder.articles.duplicates import REPEATED, SUPERSEDED, conflict, content_digest
-from corpus_builder.articles.reading import read_batch
+from corpus_builder.articles.discs import (
+    DiscRecord,
+    DumpChunk,
+    as_cp932,
+    parse_records,
+    remove_boilerplate,
+)
+from corpus_builder.articles.reading import CHUNK_BYTES, CleanedArticle, FoundArticle, read_file
 from corpus_builder.articles.shards import Shard
-from corpus_builder.articles.tables import ArticleRow
-from corpus_builder.errors import UserError
-from corpus_builder.files.decoding import ignore
-from corpus_builder.files.folders import Paths
+from corpus_builder.digests import disc_id_suffix, text_hash
+from corpus_builder.errors import UserError, each_of
+from corpus_builder.files.folders import InputFile, Paths
+from corpus_builder.files.formats import ignore
 from corpus_builder.files.jsonl import write_jsonl
 from corpus_builder.parallel import parallel_map
 from corpus_builder.progress import progress
-from corpus_builder.records import Article
-from corpus_builder.settings import DEFAULTS, Settings
+from corpus_builder.records import LIMITS, MAX_ARTICLE_CHARACTERS, MAX_SENTENCES, Article, Document
+from corpus_builder.settings import DEFAULTS, Brackets, Settings
 from corpus_builder.summary import Summary
+from corpus_builder.text.cleaning import clean, remove_brackets
+from corpus_builder.text.sentences import split_sentences
+
+REPEATED = "already read from another place"
+"""The reason for dropping an exact copy."""
+
+_EMPTY = "empty body"
+_MOST_FILES = 250
+_BY_STRICTNESS: tuple[Brackets, ...] = ("none", "furigana", "all")
+
+Chunk = DumpChunk | list[FoundArticle] | Shard
+"""The work of one process at a time. A shard here is a group of small files, not yet opened."""
+
+T = TypeVar("T")
 
 
 def load_articles(
     paths: Paths, settings: Settings = DEFAULTS, cores: int | None = 1
 ) -> tuple[list[Article], Summary]:
-    """The cleaned articles of dumps, tables and documents, each once, in the order of the files."""
+    """Return the cleaned articles of dumps, tables and documents, each once, and a summary.
+
+    The articles are in the order of the files. No other function cleans them again.
+    """
     summary = Summary("load", "articles")
     return list(stream_articles(paths, summary, settings, cores)), summary
 
@@ -33,68 +55,65 @@ def load_articles(
 def stream_articles(
     paths: Paths, summary: Summary, settings: Settings = DEFAULTS, cores: int | None = 1
 ) -> Iterator[Article]:
-    """`load_articles` without holding their text; `summary` is filled in along the way."""
-    rows = _rows(Shard.of(paths), summary, settings, cores)
-    for row in _newest(rows, summary) if settings.keep_newest else _each_once(rows, summary):
+    """Yield what `load_articles` returns without holding its text, and fill in `summary`."""
+
+    def copies() -> Iterator[ArticleCopy[Article]]:
+        chunks = read_chunks(Shard.of(paths), settings, summary)
+        results = parallel_map(partial(clean_chunk, settings=settings), chunks, cores)
+        for result in progress(results, "Reading"):
+            summary.add(result.summary)
+            for found in result.articles:
+                article, content = found.article, content_digest(found.article)
+                yield ArticleCopy(article.id, content, found.newness, found.place, article)
+
+    for article in drop_copies(copies(), settings.keep_newest, summary):
         summary.kept += 1
-        yield row.article
+        yield article
     summary.shorten_notes()
     require_articles(summary)
 
 
-def _rows(
-    shard: Shard, summary: Summary, settings: Settings, cores: int | None
-) -> Iterator[ArticleRow]:
-    chunks = read_chunks(shard, settings, summary.notes.append)
-    batches = parallel_map(partial(read_batch, settings=settings), chunks, cores)
-    for batch in progress(batches, "Reading"):
-        summary.add(batch.summary)
-        yield from batch.rows
-
-
-def _each_once(rows: Iterable[ArticleRow], summary: Summary) -> Iterator[ArticleRow]:
-    seen: dict[str, tuple[int, str]] = {}
-    for row in rows:
-        content = content_digest(row.article)
-        if not (first := seen.get(row.article.id)):
-            seen[row.article.id] = content, row.place
-            yield row
-        elif content == first[0]:
-            summary.dropped[REPEATED] += 1
-        else:
-            raise conflict(row.article.id, first[1], row.place)
-
-
-def _newest(rows: Iterable[ArticleRow], summary: Summary) -> Iterable[ArticleRow]:
-    """Of copies that are equally new, the one that was read last."""
-    newest: dict[str, ArticleRow] = {}
-    for row in rows:
-        if other := newest.get(row.article.id):
-            summary.dropped[SUPERSEDED] += 1
-        if not other or row.newness >= other.newness:
-            newest[row.article.id] = row
-    return newest.values()
-
-
 def require_articles(summary: Summary) -> None:
+    """Refuse a collection of which no article was kept."""
     if not summary.kept:
-        raise UserError(
-            f"found no articles\n{summary}",
-            remedy="Give the discs' text files, tables with a text column, or .txt or .html files.",
-        )
+        remedy = "Give the discs' text files, tables with a text column, or .txt or .html files."
+        raise UserError(f"found no articles\n{summary}", remedy=remedy)
+
+
+def write_articles(path: str | Path, articles: Iterable[Article]) -> None:
+    """Write articles as JSON Lines. A cleaned article's record says so under the key `cleaned`."""
+    write_jsonl(Path(path), map(_article_to_record, each_of(articles, Article, "articles")))
+
+
+def _article_to_record(article: Article) -> dict[str, Any]:
+    known = {"id": article.id, "date": article.date, "title": article.title, "text": article.text}
+    if isinstance(article, CleanedArticle):
+        known["cleaned"] = f"brackets={article.brackets}"
+    return {**known, **article.extra, **known}  # Our keys come first, and keep our values.
+
+
+def to_document(article: Article) -> Document:
+    """Split a cleaned article into sentences."""
+    sentences = _sentences(article.text)
+    return Document(sentences, article.id, article.date, article.title, article.extra)
+
+
+@lru_cache(maxsize=256)  # A candidate is read several times within one batch of targets.
+def _sentences(text: str) -> tuple[str, ...]:
+    return tuple(split_sentences(text))
 
 
 def find_disc_records(
     paths: Paths, ids: Collection[str], settings: Settings = DEFAULTS
 ) -> dict[str, DiscRecord]:
-    """The uncleaned records that have these half-width article numbers."""
+    """Return the first uncleaned record of the dumps for each of these half-width numbers."""
     found: dict[str, DiscRecord] = {}
-    wanted = frozenset(ids)
-    files = Shard.of(paths).files
-    chunks = (chunk for file in files for chunk in file_chunks(file, settings, ignore))
+    files, unused = Shard.of(paths).files, Summary("load", "articles")
+    chunks = (chunk for file in files for chunk in read_file(file, settings, unused))
     dumps = (chunk for chunk in chunks if isinstance(chunk, DumpChunk))
-    for records in progress(parallel_map(partial(_find, wanted), dumps), "Searching"):
-        found = {record.id: record for record in reversed(records)} | found
+    for records in progress(parallel_map(partial(_find, frozenset(ids)), dumps), "Searching"):
+        for record in records:
+            found.setdefault(record.id, record)
     return found
 
 
@@ -102,10 +121,164 @@ def _find(ids: frozenset[str], chunk: DumpChunk) -> list[DiscRecord]:
     return [record for record in parse_records(chunk.text(ignore)) if record.id in ids]
 
 
-def article_to_record(article: Article) -> dict[str, Any]:
-    known = {"id": article.id, "date": article.date, "title": article.title, "text": article.text}
-    return {**known, **article.extra, **known}
+# Chunks and their cleaning
 
 
-def write_articles(path: str | Path, articles: Iterable[Article]) -> None:
-    write_jsonl(Path(path), map(article_to_record, articles))
+@dataclass
+class CleanedChunk:
+    """The cleaned articles of one chunk, and a summary of what was left out."""
+
+    articles: list[FoundArticle] = field(default_factory=list)
+    summary: Summary = field(default_factory=lambda: Summary("load", "articles"))
+
+
+def read_chunks(shard: Shard, settings: Settings, summary: Summary) -> Iterator[Chunk]:
+    """Yield a shard's chunks in order. Large files are cut, and small ones are grouped."""
+    group: list[InputFile] = []
+    group_bytes = 0
+    for file in shard.files:
+        size = file.path.stat().st_size
+        large = size > CHUNK_BYTES or shard.start or shard.end
+        if group and (large or group_bytes >= CHUNK_BYTES or len(group) >= _MOST_FILES):
+            yield Shard(tuple(group))
+            group, group_bytes = [], 0
+        if large:
+            yield from read_file(file, settings, summary, shard.start, shard.end)
+        else:
+            group.append(file)
+            group_bytes += size
+    if group:
+        yield Shard(tuple(group))
+
+
+def clean_chunk(chunk: Chunk, settings: Settings) -> CleanedChunk:
+    """Read a chunk and clean its articles."""
+    result = CleanedChunk()
+    parts: Iterable[DumpChunk | list[FoundArticle]]
+    if isinstance(chunk, Shard):
+        parts = (part for file in chunk.files for part in read_file(file, settings, result.summary))
+    else:
+        parts = [chunk]
+    for part in parts:
+        if isinstance(part, DumpChunk):
+            result.articles += _clean_dump(part, settings.brackets, result.summary)
+        else:
+            result.articles += _clean_articles(part, settings.brackets, result.summary)
+    return result
+
+
+def _clean_dump(chunk: DumpChunk, brackets: Brackets, summary: Summary) -> Iterator[FoundArticle]:
+    """Yield the cleaned articles of a dump. A faulty record is skipped, since few can mend one."""
+    origin, warn = str(chunk.path), partial(summary.note, "warnings")
+    for record in parse_records(chunk.text(warn)):
+        line = chunk.lines_before + record.line
+        if record.withheld:
+            summary.dropped["body withheld"] += 1
+            continue
+        body = clean(remove_boilerplate("\n".join(record.paragraphs)), brackets, from_discs=True)
+        if record.date is None:
+            summary.dropped["no date"] += 1
+            problem = "neither Ｃ０ nor ＡＦ gives a date"
+            warn(f"warning: {origin}:{line}: {problem}; the record is skipped")
+        elif _is_oversized(body.text):
+            summary.dropped["oversized"] += 1
+            problem = f"article {record.id} has more than {LIMITS}"
+            warn(f"warning: {origin}:{line}: {problem} and is skipped")
+        elif not body.text:
+            summary.dropped[_EMPTY] += 1
+        else:
+            id_ = record.id or f"{record.date:%y%m%d}-{disc_id_suffix(body.text)}"
+            title = clean(remove_boilerplate(record.title), brackets, from_discs=True)
+            summary.count_readings(title.readings_removed + body.readings_removed)
+            article = CleanedArticle(id_, record.date, title.text, body.text, {}, brackets)
+            yield FoundArticle(origin, line, article)
+
+
+def _clean_articles(
+    articles: Iterable[FoundArticle], brackets: Brackets, summary: Summary
+) -> Iterator[FoundArticle]:
+    """Yield the articles of tables, files or memory in their cleaned form, but not empty ones."""
+    for found in articles:
+        article, readings_removed = _clean_article(found.article, brackets)
+        if _is_oversized(article.text):
+            problem = f"article {article.id} has more than {LIMITS}"
+            raise UserError(problem, found.place, "Divide it into sections.")
+        if article.text:
+            summary.count_readings(readings_removed)
+            yield found._replace(article=article)
+        else:
+            summary.dropped[_EMPTY] += 1
+            summary.note("articles with no text", f"no text at {found.place}")
+
+
+def _clean_article(article: Article, brackets: Brackets) -> tuple[CleanedArticle, int]:
+    """Return an article in its cleaned form, and the number of readings that were removed.
+
+    An article that is already cleaned loses only the brackets that a stricter setting removes.
+    """
+    if isinstance(article, CleanedArticle):
+        brackets = max(brackets, article.brackets, key=_BY_STRICTNESS.index)
+        remaining: Brackets = "none" if brackets == article.brackets else brackets
+        title, body = (remove_brackets(text, remaining) for text in (article.title, article.text))
+    else:
+        title, body = clean(article.title, brackets), clean(article.text, brackets)
+    return (
+        CleanedArticle(article.id, article.date, title.text, body.text, article.extra, brackets),
+        title.readings_removed + body.readings_removed,
+    )
+
+
+def _is_oversized(text: str) -> bool:
+    return len(text) > MAX_ARTICLE_CHARACTERS or (
+        len(text) > 2 * MAX_SENTENCES and len(split_sentences(text)) > MAX_SENTENCES
+    )
+
+
+# Copies of an article
+
+
+class ArticleCopy(NamedTuple, Generic[T]):
+    """What `drop_copies` needs to know of an article, and the `value` to return if it stays."""
+
+    id: str
+    content: int
+    """The article's `content_digest`."""
+    newness: float
+    place: str
+    value: T
+
+
+def content_digest(article: Article) -> int:
+    """Return a hash of the date and body, which is the same for a copy in another encoding."""
+    return text_hash(f"{article.date}{as_cp932(article.text)}")
+
+
+def drop_copies(
+    copies: Iterable[ArticleCopy[T]], keep_newest: bool, summary: Summary
+) -> Iterator[T]:
+    """Yield one value for each id, and count the other copies in `summary`.
+
+    With `keep_newest` the newest copy stays, or the last of equally new ones. Otherwise the first
+    stays, and a copy that differs from it is an error.
+    """
+    newest: dict[str, ArticleCopy[T]] = {}
+    first: dict[str, tuple[int, str]] = {}
+    for copy in copies:
+        if keep_newest:
+            if copy.id in newest:
+                summary.dropped["an older copy"] += 1
+            newest[copy.id] = max(copy, newest.get(copy.id, copy), key=lambda one: one.newness)
+        elif copy.id not in first:
+            first[copy.id] = copy.content, copy.place
+            yield copy.value
+        elif copy.content == first[copy.id][0]:
+            summary.dropped[REPEATED] += 1
+        else:
+            raise UserError(
+                f"article {copy.id} has another body or date at {first[copy.id][1]}",
+                copy.place,
+                "If they are copies of one article, pass --keep-newest. Otherwise give them"
+                " different ids: --column id=NAME takes another column, and id=path adds the folder"
+                " to a file's name.",
+            )
+    yield from (copy.value for copy in newest.values())

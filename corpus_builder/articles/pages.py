@@ -1,6 +1,7 @@
 """A saved web page's address, date, headline and main text."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -10,7 +11,6 @@ import orjson
 from lxml import etree
 from lxml.html import HtmlElement
 
-from corpus_builder.articles.main_text import main_text, visible_text
 from corpus_builder.files.dates import is_spelled_as_date
 
 _URL = etree.XPath("//link[@rel='canonical']/@href | //meta[@property='og:url']/@content")
@@ -81,3 +81,176 @@ def _linked_data(root: HtmlElement, key: str) -> Iterator[Any]:
 
 def _markup(element: HtmlElement) -> str:
     return f"<div>{lxml.html.tostring(element, encoding='unicode', with_tail=False)}</div>"
+
+
+_NEVER_TEXT = (
+    *("script", "style", "noscript", "template", "svg", "iframe", "figure", "figcaption"),
+    *("button", "select", "textarea", "label", "nav", "dialog", "aside", "footer"),
+)
+_FURNITURE_TAGS = ("header", "address", "form")
+_FURNITURE_NAMES = re.compile(
+    r"(?<![a-z])(?:[gl]?nav[a-z]*|menu|side(?:bar|menu)?|footer|header|banner|contentinfo"
+    r"|complementary|breadcrumbs?|topicpath|share|sharing|social|sns|related|recommend[a-z]*"
+    r"|ranking|comments?|ads?|advert[a-z]*|promo|copyright|cookies?|newsletter|pager|pagination"
+    r"|caption|author|byline|profile|tags|toc|modal|popup|noprint)"
+    r"(?![a-z])"
+)
+_NOTE_MARK_NAMES = re.compile("editsection|reference|footnote|noprint")
+_LISTS = ("ul", "ol", "dl", "table")
+_BLOCKS = {
+    *("p", "div", "li", "dd", "dt", "td", "th", "blockquote", "pre", "section", "article"),
+    *("main", "body", "center", "time", "h1", "h2", "h3", "h4", "h5", "h6", *_FURNITURE_TAGS),
+}
+_SENTENCE_END = re.compile(r"[。．｡]|[.!?！？][\"”」』）)]?\s*$|\w\w\.\s")
+_COPYRIGHT = re.compile(r"(?i)©|(?:copyright|\(c\))(?!.*。)")
+_DATELINE = re.compile(r"\W?\d+月\d+日[\W\d時分月火水木金土日]*(?:更新|配信)?")
+_TEXT = etree.XPath(".//text()[not(ancestor::rt or ancestor::rp)]")
+_DECLARED_MAIN = etree.XPath(".//main | .//*[@itemprop='articleBody']")
+_MAIN_SHARE = 0.75
+
+
+def main_text(body: HtmlElement, headline: HtmlElement | None) -> tuple[HtmlElement, list[str]]:
+    """The element that holds the article, pruned in place, and the dates that the page shows."""
+    etree.strip_elements(body, *_NEVER_TEXT, with_tail=False)
+    above_headline = set() if headline is None else {headline, *headline.iterancestors()}
+    _drop_furniture(body, above_headline)
+    blocks = _blocks(body)
+    prose = _prose(blocks)
+    main = _container(body, prose, above_headline)
+    dates, before_text = [], True
+    for block, (text, outside_links) in blocks.items():
+        if block in (main, body) or (prose[block] and block is not headline):
+            before_text &= block is not main and main not in block.iterancestors()
+            continue
+        is_link = 2 * len(outside_links) < len(text)
+        date = "" if is_link or block is headline else _shown_date(block, text, before_text)
+        dates.append(date)
+        is_notice = _COPYRIGHT.match(text) or (before_text and _DATELINE.fullmatch(text))
+        if is_link or is_notice or date or block is headline:
+            block.drop_tree()
+    _trim(main, prose)
+    return main, dates
+
+
+def _shown_date(block: HtmlElement, text: str, before_text: bool) -> str:
+    """A line such as 公開日：2019年4月2日. Further down, only one that is marked as a date."""
+    if not (before_text or block.tag == "time" or "date" in block.get("class", "")):
+        return ""
+    stated = block.xpath("descendant-or-self::time/@datetime")
+    date = str(stated[0]) if stated else re.sub(r"^[^\d平令昭A-Z]{1,8}|[]】］]$", "", text)
+    return date if len(text) < 50 and is_spelled_as_date(date) else ""
+
+
+def visible_text(element: HtmlElement) -> str:
+    """Without readings and spaces."""
+    return "".join("".join(_TEXT(element)).split())
+
+
+def _blocks(body: HtmlElement) -> dict[HtmlElement, tuple[str, str]]:
+    """Each block's own text, and the part of that which is not a link."""
+    pieces: dict[HtmlElement, tuple[list[str], list[str]]] = {}
+    around, links = [body], 0
+    for event, element in etree.iterwalk(body, ("start", "end")):
+        starts, is_block = event == "start", element.tag in _BLOCKS and _is_block(element)
+        links += (element.tag == "a" and "href" in element.attrib) * (1 if starts else -1)
+        if is_block and starts:
+            around.append(element)
+        elif is_block:
+            around.pop()
+        text = element.text if starts else element.tail
+        if text and text.strip() and not (starts and element.tag in ("rt", "rp")):
+            whole, outside_links = pieces.setdefault(around[-1], ([], []))
+            whole.append(text.strip())
+            outside_links.append("" if links else text.strip())
+    return {block: ("".join(whole), "".join(rest)) for block, (whole, rest) in pieces.items()}
+
+
+def _is_block(element: HtmlElement) -> bool:
+    """A date inside a sentence is part of it."""
+    return element.tag != "time" or not (element.tail or "").strip()
+
+
+def _prose(blocks: dict[HtmlElement, tuple[str, str]]) -> Counter[HtmlElement]:
+    """How many characters of sentences each element holds, at any depth."""
+    prose: Counter[HtmlElement] = Counter()
+    for block, (text, outside_links) in blocks.items():
+        ends = _SENTENCE_END.search(text if block.tag == "p" and outside_links else outside_links)
+        if ends and not _COPYRIGHT.match(text):
+            for element in (block, *block.iterancestors()):
+                prose[element] += len(text)
+    return prose
+
+
+def _drop_furniture(body: HtmlElement, above_headline: set[HtmlElement]) -> None:
+    """Drop what is hidden or is called furniture, unless it turns out to hold the article."""
+    prose = _prose(_blocks(body))
+    furniture = [
+        element
+        for element in body.iterdescendants()
+        if _is_furniture(element) and element not in above_headline
+    ]
+    for element in furniture:  # A wrapper may have a name such as has-sidebar.
+        if prose[element] <= 0.9 * prose[body] and not _DECLARED_MAIN(element):
+            element.drop_tree()
+
+
+def _is_furniture(element: HtmlElement) -> bool:
+    if element.tag in _FURNITURE_TAGS or not element.attrib:
+        return element.tag in _FURNITURE_TAGS
+    names = " ".join(element.get(name, "") for name in ("id", "class", "role"))
+    names = re.sub("(?<=[a-z])(?=[A-Z])", " ", names).lower()
+    is_box = element.tag in _BLOCKS or element.tag in _LISTS
+    return bool(
+        "hidden" in element.attrib
+        or re.search(r"display:\s*none", element.get("style", ""))
+        or (_FURNITURE_NAMES if is_box else _NOTE_MARK_NAMES).search(names)
+    )
+
+
+def _container(
+    body: HtmlElement, prose: Counter[HtmlElement], above_headline: set[HtmlElement]
+) -> HtmlElement:
+    """The innermost box with most of the sentences, and with no lead or section left outside."""
+    main = body
+    while len(main):
+        child = max(main, key=prose.__getitem__)
+        if not prose[child] or child.tag in ("p", "blockquote", "pre", "ul", "ol", "dl"):
+            break
+        share = prose[child] / prose[main]
+        others = [other for other in main if other is not child and prose[other]]
+        is_part = (main.tag == "article" and others) or any(
+            other.tag in ("p", "section") or other.get("class") == child.get("class")
+            for other in others
+        )
+        has_lead = (
+            main in above_headline
+            and child not in above_headline
+            and any(prose[other] for other in child.itersiblings(preceding=True))
+        )
+        is_declared = child.tag in ("article", "main") and share > 0.3
+        if not is_declared and (share < _MAIN_SHARE or is_part or has_lead):
+            break
+        main = child
+    return main
+
+
+def _trim(main: HtmlElement, prose: Counter[HtmlElement]) -> None:
+    """Drop the boxes without a sentence before and after the text, and headings after it."""
+    if not prose[main]:
+        return
+    for child in [] if (main.text or "").strip() else list(main):
+        if prose[child] or _is_text(child, "h2", "h3", "h4"):
+            break
+        followed_by_text = (child.tail or "").strip()
+        child.drop_tree()
+        if followed_by_text:
+            break
+    for child in list(main)[::-1]:
+        if prose[child] or _is_text(child) or (child.tail or "").strip():
+            break
+        child.drop_tree()
+
+
+def _is_text(element: HtmlElement, *other_tags: str) -> bool:
+    is_box = element.tag in _BLOCKS and element.tag not in ("p", *other_tags)
+    return not is_box and bool(visible_text(element))

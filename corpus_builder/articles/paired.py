@@ -1,57 +1,81 @@
-"""Documents that are already paired: pair records, or tables with one source to a row."""
+"""Articles that come paired: in a table's rows, by equal ids, or in a table of ids."""
 
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
-from corpus_builder.articles.columns import id_of, match_columns, other_columns, text_of
-from corpus_builder.articles.contents import is_about_the_data, is_clutter
-from corpus_builder.articles.duplicates import REPEATED, id_from_text
-from corpus_builder.articles.pair_columns import has_pair_columns, pair_columns, pair_names
+from corpus_builder.articles.columns import (
+    TableRow,
+    TableSchema,
+    has_header,
+    id_of,
+    read_table,
+    text_of,
+)
+from corpus_builder.articles.loading import REPEATED, stream_articles, to_document
+from corpus_builder.articles.reading import id_from_text
 from corpus_builder.digests import text_hash
-from corpus_builder.errors import UserError
-from corpus_builder.files.dates import DateColumn
-from corpus_builder.files.decoding import ignore
+from corpus_builder.errors import UserError, placed_at
 from corpus_builder.files.folders import Paths, list_files
 from corpus_builder.files.formats import format_of, is_named_like_a_table
 from corpus_builder.files.pairs import LABEL_KEYS, PAIR_KEYS, pair_from_record
-from corpus_builder.files.rows import NamedRow, read_rows
-from corpus_builder.files.tables import column_key
-from corpus_builder.records import Pair, pair_id
+from corpus_builder.records import SIDES, Article, Pair, pair_id
 from corpus_builder.settings import DEFAULTS, Settings
 from corpus_builder.summary import Summary
 from corpus_builder.text.cleaning import clean
 from corpus_builder.text.sentences import split_sentences
 
-Record = dict[str, Any]
-_SIDES = ("source", "target")
+_Record = dict[str, Any]
+
+
+def is_pair_record(cells: Mapping[str, Any]) -> bool:
+    """Tell whether a row is a pair record, whose sides are objects."""
+    return all(isinstance(cells.get(side), dict) for side in SIDES)
+
+
+_SIDE_FIELDS = [f"{side}_{part}" for side in SIDES for part in ("id", "date", "title")]
+_PAIRS = TableSchema(
+    {"id": ["pair_id", "id"], "source": ["source", "text"]}
+    | {field: [field] for field in ("date", "title", "target", *_SIDE_FIELDS)},
+    required=[["source"], ["target"]],
+    is_record=is_pair_record,
+)
+_ID_FIELDS = [["source_id"], ["target_id"]]
+_KNOWN_PAIRS = TableSchema({f"{side}_id": [f"{side}_id", side] for side in SIDES}, _ID_FIELDS)
+_ONLY_IDS = TableSchema({f"{side}_id": [f"{side}_id"] for side in SIDES}, _ID_FIELDS)
+
+
+# One pair to a row
 
 
 def load_pairs(paths: Paths, settings: Settings = DEFAULTS) -> tuple[list[Pair], Summary]:
-    """The pairs in tables or pair records, without links, each with an id that no other has."""
+    """Return the pairs in tables or pair records, without links, and a summary.
+
+    No two of the pairs have the same id.
+    """
     summary = Summary("pairs", "pairs")
     return list(stream_paired(paths, summary, settings)), summary
 
 
 def stream_paired(paths: Paths, summary: Summary, settings: Settings = DEFAULTS) -> Iterator[Pair]:
-    """`load_pairs` without holding their text; `summary` is filled in along the way."""
+    """Yield what `load_pairs` returns without holding its text, and fill in `summary`."""
     seen: dict[str, int] = {}
-    for number, (place, record, from_table) in enumerate(_records(paths, summary, settings), 1):
-        try:
-            sides = {side: _as_sentences(record.get(side), summary, settings) for side in _SIDES}
+    for number, (row, record) in enumerate(_pair_records(paths, summary, settings), 1):
+        with placed_at(row.place):
+            sides = {side: _as_sentences(record[side], summary, settings) for side in SIDES}
             pair = pair_from_record(record | sides, f"pair-{number}", settings)
-        except UserError as error:
-            raise error.at(place) from None
-        if from_table and not (pair.source.sentences and pair.target.sentences):
+        if not (is_pair_record(row.cells) or (pair.source.sentences and pair.target.sentences)):
             summary.dropped["an empty side"] += 1
-            summary.notes.append(f"skipped {place}: one side has no text")
+            summary.note("skipped rows", f"skipped {row.place}: one side has no text")
             continue
         content = text_hash("\0".join((*pair.source.sentences, "", *pair.target.sentences)))
-        if seen.get(given := pair.id, content) != content:
-            pair = replace(pair, id=f"{given}-{content:016x}"[:-10])
-            summary.notes.append(f"renamed {place} to {pair.id}: another pair has the id {given}")
+        if seen.get(pair.id, content) != content:
+            new_id = f"{pair.id}-{content:016x}"[:-10]
+            note = f"renamed {row.place} to {new_id}: another pair has the id {pair.id}"
+            summary.note("renamed pairs", note)
+            pair = replace(pair, id=new_id)
         if pair.id in seen:
             summary.dropped[REPEATED] += 1
             continue
@@ -64,103 +88,46 @@ def stream_paired(paths: Paths, summary: Summary, settings: Settings = DEFAULTS)
         raise UserError(f"found no pairs\n{summary}", remedy=remedy)
 
 
-def read_id_pairs(path: Path, settings: Settings = DEFAULTS) -> Iterator[tuple[str, str, str]]:
-    """The source id, target id and place of each row of a table, or of each pair record."""
-    all_names = pair_names(settings.column)
-    names = {side: [*all_names[f"{side}_id"], *all_names[side]] for side in _SIDES}
-
-    def is_header(keys: list[str]) -> bool:
-        return all(any(key in names[side] for key in keys) for side in _SIDES)
-
-    for row in read_rows(path, format_of(path), is_header, None, ignore):
-        try:
-            columns = match_columns(names, row.cells)
-            if len(columns) < len(_SIDES):
-                problem = f"the columns are {', '.join(row.cells)}"
-                raise UserError(problem, remedy="Call two of them source_id and target_id.")
-            cells = (row.cells[columns[side]] for side in _SIDES)
-            source, target = (id_of(c.get("id") if isinstance(c, dict) else c) for c in cells)
-        except UserError as error:
-            raise error.at(row.place) from None
-        yield source, target, row.place
-
-
-def _records(
+def _pair_records(
     paths: Paths, summary: Summary, settings: Settings
-) -> Iterator[tuple[str, Record, bool]]:
-    """Each pair's place and record, and whether that was made from a row of a table."""
-    is_header = partial(has_pair_columns, settings.column)
+) -> Iterator[tuple[TableRow, _Record]]:
+    """Yield a record without labels for each pair in the files, with the row that it comes from."""
     for file in list_files(paths):
         path = file.path
-        is_data = is_named_like_a_table(path) or path.suffix.lower() in (".json", ".txt")
-        if not file.named and (is_clutter(path) or is_about_the_data(path) or not is_data):
-            summary.notes.append(f"skipped {path}: not a table")
+        may_be_a_table = is_named_like_a_table(path) or path.suffix.lower() in (".json", ".txt")
+        if file.is_stray or not (file.named or may_be_a_table):
+            summary.note("skipped files", f"skipped {path}: not a table")
             continue
-        file_format = format_of(path, settings.encoding)
-        read = partial(read_rows, path, file_format, is_header, settings.encoding)
-        dates = DateColumn(partial(_dates, read, settings))
-        for row in read(summary.notes.append):
-            if all(isinstance(row.cells.get(side), dict) for side in _SIDES):
-                yield row.place, {k: v for k, v in row.cells.items() if k not in LABEL_KEYS}, False
-                continue
-            try:
-                yield from ((row.place, found, True) for found in _from_row(row, dates, settings))
-            except UserError as error:
-                raise error.at(row.place) from None
+        for row in read_table(path, _PAIRS, settings, summary):
+            if is_pair_record(row.cells):
+                yield row, {key: value for key, value in row.cells.items() if key not in LABEL_KEYS}
+            else:
+                with placed_at(row.place):
+                    yield from ((row, record) for record in _row_records(row, settings))
 
 
-def _dates(read: Callable[..., Iterator[NamedRow]], settings: Settings) -> Iterator[object]:
-    names = pair_names(settings.column)
-    keys = {*names["date"], *names["source_date"], *names["target_date"]}
-    return (v for row in read(ignore) for name, v in row.cells.items() if column_key(name) in keys)
-
-
-def _from_row(row: NamedRow, dates: DateColumn, settings: Settings) -> Iterator[Record]:
-    """A record for each simple version in the row."""
-    columns = pair_columns(settings.column, tuple(row.cells))
-    fields = {field: row.cells[name] for field, name in columns.fields.items()}
-    url_is_id = "://" in str(fields.get("id"))
-    used = {name for field, name in columns.fields.items() if not (field == "id" and url_is_id)}
-    extra = other_columns(row.cells, {*used, *columns.targets}, PAIR_KEYS)
-    source = _side("source", fields["source"], fields, dates, settings)
-    versions = _versions({name: row.cells[name] for name in columns.targets}, fields["source"])
-    for version, cell in versions.items():
-        target = _side("target", cell, fields, dates, settings)
-        if version and target["id"] and not (isinstance(cell, dict) and "id" in cell):
-            target["id"] += f"-{version}"
-        given = id_of(fields.get("id"))
-        id_ = f"{given}-{version}" if given and version else given or _pair_id(source, target)
+def _row_records(row: TableRow, settings: Settings) -> Iterator[_Record]:
+    """Yield a pair record for each simple version in a table's row."""
+    for side in SIDES:
+        row.require(side)
+    row_id = id_of(row.cell("id"))
+    extra = row.other_cells(["id"] if "://" in row_id else [], PAIR_KEYS)
+    source = _side_record(row, "source", row.cell("source"), settings)
+    for version, cell in row.simple_versions().items():
+        target = _side_record(row, "target", cell, settings)
+        suffix = f"-{version}" if version else ""
+        if suffix and target["id"] and not (isinstance(cell, dict) and "id" in cell):
+            target["id"] += suffix
+        id_ = row_id + suffix if row_id else _id_from_sides(source, target)
         yield {"id": id_, "source": source, "target": target, **extra}
 
 
-def _pair_id(*sides: Record) -> str:
-    """From the sides' ids, for which their texts stand in."""
-    texts = ["".join(map(str, side.get("sentences") or [side.get("text")])) for side in sides]
-    if not any(side["id"] for side in sides):
-        return id_from_text("".join(texts))
-    return pair_id(*(str(s["id"] or id_from_text(t)) for s, t in zip(sides, texts, strict=True)))
-
-
-def _versions(cells: Record, source: object) -> Record:
-    """The simple texts by name, which is empty where the table has room for only one.
-
-    A list of strings is one text's sentences if the source is such a list too.
-    """
-    versions: Record = {}
-    for name, cell in cells.items():
-        name = name if len(cells) > 1 else ""
-        if isinstance(cell, list) and not (isinstance(source, list) and str in map(type, cell)):
-            versions |= {f"{name}{number}": item for number, item in enumerate(cell, 1)}
-        elif cell is not None and str(cell).strip():
-            versions[name] = cell
-    return versions or {"": ""}
-
-
-def _side(side: str, cell: object, fields: Record, dates: DateColumn, settings: Settings) -> Record:
-    made = dates.parse(fields.get(f"{side}_date") or fields.get("date"))
+def _side_record(row: TableRow, side: str, cell: object, settings: Settings) -> _Record:
+    """Return one side of a pair record, whose text is in `cell`."""
+    made = row.dates.parse(row.cell(f"{side}_date") or row.cell("date"))
     date = made and made.date()
-    title = text_of(fields.get(f"{side}_title") or fields.get("title"), "title")
-    about = {"id": id_of(fields.get(f"{side}_id"), date) or None, "date": date}
+    title = text_of(row.cell(f"{side}_title") or row.cell("title"), "title")
+    about = {"id": id_of(row.cell(f"{side}_id"), date) or None, "date": date}
     about["title"] = clean(title, settings.brackets).text or None
     if isinstance(cell, dict):
         return about | cell
@@ -168,12 +135,112 @@ def _side(side: str, cell: object, fields: Record, dates: DateColumn, settings: 
     return about | text
 
 
-def _as_sentences(side: Any, summary: Summary, settings: Settings) -> Any:
-    """Clean and split a side that is given as text, so that its readings are counted."""
-    text = side.get("text") if isinstance(side, dict) and side.get("sentences") is None else None
-    if not isinstance(text, str):
+def _id_from_sides(*sides: _Record) -> str:
+    """Return a pair's id from the ids of its sides. A side's text stands in for a missing id."""
+    texts = ["".join(map(str, side.get("sentences") or [side.get("text")])) for side in sides]
+    if not any(side["id"] for side in sides):
+        return id_from_text("".join(texts))
+    ids = [str(side["id"] or id_from_text(text)) for side, text in zip(sides, texts, strict=True)]
+    return pair_id(*ids)
+
+
+def _as_sentences(side: _Record, summary: Summary, settings: Settings) -> _Record:
+    """Clean and split a side that is given as text, and count its readings in `summary`."""
+    if side.get("sentences") is not None or not isinstance(side.get("text"), str):
         return side
-    cleaned = clean(text, settings.brackets)
+    cleaned = clean(side["text"], settings.brackets)
     summary.count_readings(cleaned.readings_removed)
     rest = {key: value for key, value in side.items() if key != "text"}
     return rest | {"sentences": split_sentences(cleaned.text)}
+
+
+# Two collections with the same ids
+
+
+def load_pairs_by_id(
+    sources: Paths, targets: Paths, settings: Settings = DEFAULTS, cores: int | None = 1
+) -> tuple[list[Pair], Summary]:
+    """Pair each target with the source that has its id or its `source_id`, in the sources' order.
+
+    The summary counts the targets, and its details list all that is left over on each side.
+    """
+    summary = Summary("pairs", "pairs")
+    return list(pair_by_id(sources, targets, summary, settings, cores)), summary
+
+
+def pair_by_id(
+    sources: Paths,
+    targets: Paths,
+    summary: Summary,
+    settings: Settings = DEFAULTS,
+    cores: int | None = 1,
+    loaded: tuple[Summary, Summary] | None = None,
+) -> Iterator[Pair]:
+    """Yield what `load_pairs_by_id` returns. `loaded` takes the summaries of the two sides."""
+    loaded = loaded or (Summary("source", "articles"), Summary("target", "articles"))
+    waiting: dict[str, list[Article]] = defaultdict(list)
+    for target in stream_articles(targets, loaded[1], settings, cores):
+        waiting[target.extra.get("source_id", target.id)].append(target)
+    lone_sources = []
+    for source in stream_articles(sources, loaded[0], settings, cores):
+        if source.id not in waiting:
+            lone_sources.append(source.id)
+        for target in waiting.pop(source.id, ()):
+            summary.kept += 1
+            id_ = source.id if source.id == target.id else pair_id(source.id, target.id)
+            yield Pair(id_, to_document(source), to_document(target))
+    lone_targets = [target.id for versions in waiting.values() for target in versions]
+    if not summary.kept:
+        raise UserError(
+            f"no id is on both sides: the sources have {first_ids(lone_sources, 5)}"
+            f" and the targets {first_ids(lone_targets, 5)}",
+            remedy="Give both versions one id or file name, or leave out --pair-by to search.",
+        )
+    if lone_targets:
+        summary.dropped["no source with this id"] += len(lone_targets)
+    for side, ids in ("sources", lone_sources), ("targets", lone_targets):
+        summary.details[f"unpaired_{side}"] = ids
+        if ids:
+            summary.notes.append(f"{side} left over ({len(ids):,}): {first_ids(ids, 20)}")
+
+
+def first_ids(ids: Sequence[str], most: int) -> str:
+    """List at most this many ids for a message."""
+    return ", ".join(ids[:most]) + (", …" if len(ids) > most else "")
+
+
+# A table of ids
+
+
+def read_known_pairs(path: str | Path, settings: Settings = DEFAULTS) -> dict[str, str]:
+    """Return source ids by target id, from pair records or a table with source_id and target_id.
+
+    A row that leaves either id blank is passed over.
+    """
+    known: dict[str, tuple[str, str]] = {}
+    # The encoding is always detected, since the setting describes the articles.
+    for row in read_table(Path(path), _KNOWN_PAIRS, Settings(column=settings.column)):
+        with placed_at(row.place):
+            source, target = (_id_in(row, f"{side}_id") for side in SIDES)
+        if source and target:
+            first, first_place = known.setdefault(target, (source, row.place))
+            if first != source:
+                problem = (
+                    f"target {target} has the source {source} here and {first} at {first_place}"
+                )
+                raise UserError(problem, row.place, "Keep the row of its main source.")
+    if not known:
+        raise UserError("no known pairs", path, "Give rows with both a source_id and a target_id.")
+    return {target: source for target, (source, _) in known.items()}
+
+
+def is_known_pairs_table(path: Path) -> bool:
+    """Tell whether a file is a table with columns for the source's and the target's id."""
+    return path.is_file() and has_header(path, _ONLY_IDS, DEFAULTS, format_of(path))
+
+
+def _id_in(row: TableRow, field: str) -> str:
+    """Return the id in a cell, which may also be the side of a pair record."""
+    row.require(field)
+    cell = row.cell(field)
+    return id_of(cell.get("id") if isinstance(cell, dict) else cell)

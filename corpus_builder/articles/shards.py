@@ -1,15 +1,13 @@
-"""Input files cut into shards: the units that the workflow tokenises, and caches, one job each."""
+"""Input files divided into shards. The workflow tokenises and caches each in a job of its own."""
 
 import os
 import zlib
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from heapq import nlargest
 from pathlib import Path
 from typing import Any
 
-from corpus_builder.errors import UserError
 from corpus_builder.files.folders import InputFile, Paths, fingerprint, list_files
 from corpus_builder.files.formats import Format, format_of
 
@@ -29,25 +27,28 @@ class Shard:
 
     @classmethod
     def of(cls, paths: Paths) -> "Shard":
+        """Return one shard with all of the files."""
         return cls(tuple(_article_files(paths)))
 
     @classmethod
     def from_record(cls, record: dict[str, Any]) -> "Shard":
+        """Return the shard that `to_record` described."""
         files = (InputFile(Path(path), *about) for path, *about in record["files"])
         return cls(tuple(files), record["start"], record["end"])
 
     def to_record(self) -> dict[str, Any]:
-        """For a manifest: a shard may have more files than fit on a command line."""
+        """Return the shard as JSON, since its files may not fit on a command line."""
         files = [[str(file.path), *file[1:]] for file in self.files]
         return {"files": files, "start": self.start, "end": self.end}
 
     @property
     def size(self) -> int:
+        """Return the number of bytes."""
         return (self.end or sum(file.path.stat().st_size for file in self.files)) - self.start
 
     @property
     def identity(self) -> object:
-        """A value that changes when the files do. It reads them, so keep it."""
+        """Return a value that changes when the files do. It hashes every file, so cache it."""
         return [(fingerprint(file.path), file[1:]) for file in self.files], self.start, self.end
 
 
@@ -67,10 +68,11 @@ def plan_shards(paths: Paths) -> Iterator[Shard]:
                 yield Shard((file,), start, end)
             continue
         group.append(file)
-        group_bytes += (size := size + _BYTES_PER_FILE)
-        # Past a least size, whether a group ends here depends on this file alone.
-        luck = zlib.crc32(os.fsencode(file.path)[len(os.fsencode(file.folder)) :]) / 2**32
-        ends = luck < size / _GROUP_BYTES and group_bytes > SHARD_BYTES // 8
+        size += _BYTES_PER_FILE
+        group_bytes += size
+        # Once a group is large enough, this file's name and size alone decide whether it ends here.
+        draw = zlib.crc32(os.fsencode(file.path)[len(os.fsencode(file.folder)) :]) / 2**32
+        ends = draw < size / _GROUP_BYTES and group_bytes > SHARD_BYTES // 8
         if ends or group_bytes >= SHARD_BYTES:
             yield Shard(tuple(group))
             group, group_bytes = [], 0
@@ -79,7 +81,10 @@ def plan_shards(paths: Paths) -> Iterator[Shard]:
 
 
 def _article_files(paths: Paths) -> list[InputFile]:
-    """In a folder of dumps, which are its largest files, other text is about them."""
+    """List the files, and mark those in a folder whose largest files include a dump.
+
+    Other text in such a folder is about the dumps, and is not an article.
+    """
     files = list_files(paths)
     folders: dict[str, list[InputFile]] = {}
     for file in files:
@@ -97,6 +102,4 @@ def _size(file: InputFile) -> int:
 
 
 def _is_dump(file: InputFile) -> bool:
-    with suppress(UserError):
-        return format_of(file.path) is Format.DUMP
-    return False
+    return format_of(file.path) is Format.DUMP

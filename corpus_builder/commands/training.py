@@ -9,7 +9,7 @@ from corpus_builder.errors import UserError
 from corpus_builder.evaluation.cross_validation import cross_validate
 from corpus_builder.files.jsonl import json_text
 from corpus_builder.refined.model import save_model
-from corpus_builder.refined.training.rewrites import read_rewrites
+from corpus_builder.refined.training.lexicon import read_rewrites
 from corpus_builder.refined.training.trainer import Trainer
 from corpus_builder.settings import PAIR_SETTINGS, TOKENISE_SETTINGS, Settings
 

@@ -7,13 +7,13 @@ from typing import Any
 
 from corpus_builder.annotations.decisions import accepted
 from corpus_builder.annotations.reading import load_annotations
+from corpus_builder.articles.paired import is_known_pairs_table, read_known_pairs
 from corpus_builder.errors import UserError, placed_at
 from corpus_builder.evaluation import disagreements, plans, systems
 from corpus_builder.evaluation.article_pairs import score_article_pairs
 from corpus_builder.evaluation.result_table import Cell, ResultTable
 from corpus_builder.files.pairs import read_pairs, stream_pairs
 from corpus_builder.files.run_folder import RunFolder
-from corpus_builder.pairing.known import is_known_pairs_table, read_known_pairs
 from corpus_builder.records import Pair
 from corpus_builder.refined.model import load_model
 from corpus_builder.settings import Method, Settings, parse_methods

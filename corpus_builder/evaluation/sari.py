@@ -33,8 +33,7 @@ from corpus_builder.evaluation.words import (
     sentences_in,
     words_in,
 )
-from corpus_builder.files.decoding import read_lines
-from corpus_builder.files.formats import Format, format_of
+from corpus_builder.files.formats import Format, format_of, read_lines
 from corpus_builder.parallel import parallel_map
 from corpus_builder.progress import progress
 from corpus_builder.records import Pair

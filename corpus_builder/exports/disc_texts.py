@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import get_args
 
-from corpus_builder.articles.discs import DiscRecord, remove_furniture
+from corpus_builder.articles.discs import DiscRecord, remove_boilerplate
 from corpus_builder.settings import Brackets
 from corpus_builder.text.cleaning import clean
 from corpus_builder.text.shape_cleaning import clean_by_shape
@@ -62,14 +62,14 @@ def cut_at(text: str, offsets: Sequence[int]) -> list[str]:
 def known_bodies(record: DiscRecord) -> Iterator[str]:
     """Yield each text that a corpus may have been cut from: cleaned by us, by JADOS, or raw."""
     body = "\n".join(record.paragraphs)
-    yield from _cleanings(remove_furniture(body))
+    yield from _cleanings(remove_boilerplate(body))
     yield from _jados_bodies(record)
     yield body
 
 
 def known_titles(record: DiscRecord) -> list[str | None]:
     """List each title that a corpus may have given the record, the usual one first."""
-    return [*_cleanings(remove_furniture(record.title)), record.title, None]
+    return [*_cleanings(remove_boilerplate(record.title)), record.title, None]
 
 
 def _jados_bodies(record: DiscRecord) -> Iterator[str]:

@@ -1,46 +1,62 @@
-"""The files behind the paths that users give."""
+"""The files behind the paths that users give, and which of a folder's files count."""
 
 import os
-import unicodedata
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from xxhash import xxh3_128
+
 from corpus_builder.errors import UserError
+from corpus_builder.files.formats import PAGE_SUFFIXES
 
 Paths = str | Path | Iterable[str | Path]
 """One file or folder, or several."""
 
+ABOUT_THE_DATA = re.compile(
+    r"(?i)(?:.*[-_ ]|\d*)read[-_ ]?me(?:[-_. ].*)?|(?:licen[cs]e|copying|change(?:s|log))(?:\..*)?"
+    r"|.*(?:お読みください|お読み下さい).*|はじめに\.txt|(?:meta|metadata|manifest|config|.*_info)\.json"
+)
+"""The names of readmes, licences and other files that come with a data set."""
+
 
 class InputFile(NamedTuple):
+    """A file that the user named, or that lies in a folder which the user named."""
+
     path: Path
     named: bool
-    """Given by name, so it must be readable. A stray file in a folder is only skipped."""
+    """It was given by name, so it must be readable. A stray file in a folder is only skipped."""
     folder: str = ""
     """The folder that the user gave, if the file was found in one."""
     beside_dumps: bool = False
 
     @property
-    def name_in_folder(self) -> str:
-        """`name_of` the file, after the subfolders that lead to it."""
-        relative = self.path.relative_to(self.folder) if self.folder else Path(self.path.name)
-        return _as_text(relative.with_suffix("").as_posix())
+    def is_hidden(self) -> bool:
+        """Tell whether this is a hidden file or one of Excel's lock files."""
+        return self.path.name.startswith((".", "~$"))
 
+    @property
+    def is_stray(self) -> bool:
+        """Tell whether this is a file in a folder that, by its name, holds no data.
 
-def name_of(path: Path) -> str:
-    """A file's name without its suffix. A site's index.html goes by its folder."""
-    return _as_text(path.absolute().parent.name if path.name == "index.html" else path.stem)
-
-
-def _as_text(name: str) -> str:
-    """macOS stores が as two characters, and unzipping can leave bytes that are not UTF-8."""
-    return unicodedata.normalize("NFC", os.fsencode(name).decode(errors="backslashreplace"))
+        Those are hidden files, readmes, licences, and what a browser saves with a page.
+        """
+        parent = self.path.parent
+        belongs_to_a_page = parent.name.endswith(("_files", ".files")) and any(
+            parent.with_name(parent.name[:-6] + suffix).exists() for suffix in PAGE_SUFFIXES
+        )
+        is_about_the_data = bool(ABOUT_THE_DATA.fullmatch(self.path.name))
+        return not self.named and (self.is_hidden or belongs_to_a_page or is_about_the_data)
 
 
 def list_files(paths: Paths) -> list[InputFile]:
-    """Each file once, in the order given, with folders searched recursively in name order."""
+    """Return each file once, in the order given. Folders are searched at any depth, by name."""
     files: dict[str, InputFile] = {}
-    for path in map(Path, [paths] if isinstance(paths, str | Path) else paths):
+    for given in paths if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths]:
+        if not isinstance(given, str | os.PathLike):
+            raise UserError(f"a {type(given).__name__} is not a path", remedy="Give paths.")
+        path = Path(given)
         if path.is_dir():
             for found, real in sorted(_walk(path), key=lambda entry: entry[0].replace("/", "\0")):
                 files.setdefault(real, InputFile(Path(found), named=False, folder=str(path)))
@@ -52,9 +68,7 @@ def list_files(paths: Paths) -> list[InputFile]:
 
 
 def fingerprint(path: Path) -> str:
-    """Changes with the file's place and content, whatever its size and time stamps say."""
-    from xxhash import xxh3_128
-
+    """Return a value that changes with a file's place and content, whatever its time stamps say."""
     content = xxh3_128()
     with path.open("rb", buffering=0) as file:
         while block := file.read(1 << 18):
@@ -63,10 +77,11 @@ def fingerprint(path: Path) -> str:
 
 
 def _walk(top: Path) -> Iterator[tuple[str, str]]:
-    """Each file's path, and where it leads through any links."""
+    """Yield the path of each file under a folder, and where that path leads through any links."""
     seen, folders = set(), [str(top)]
     while folders:
-        if (real := os.path.realpath(folder := folders.pop())) in seen:
+        folder = folders.pop()
+        if (real := os.path.realpath(folder)) in seen:
             continue
         seen.add(real)
         for entry in sorted(os.scandir(folder), key=lambda entry: entry.name, reverse=True):

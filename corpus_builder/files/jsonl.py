@@ -10,7 +10,8 @@ import orjson
 
 from corpus_builder.errors import UserError
 from corpus_builder.files.atomic import atomic_path
-from corpus_builder.files.decoding import UTF8, Note, read_text, stream_lines
+from corpus_builder.files.decoding import UTF8, Note
+from corpus_builder.files.formats import read_text, stream_lines
 
 Schema = TypeVar("Schema")
 

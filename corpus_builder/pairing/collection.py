@@ -14,9 +14,8 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from corpus_builder.arrays import Ints, concatenated, offsets, owners
-from corpus_builder.articles.duplicates import REPEATED, SUPERSEDED, conflict
-from corpus_builder.articles.loading import require_articles
+from corpus_builder.arrays import Ints, concatenated, offsets
+from corpus_builder.articles.loading import ArticleCopy, drop_copies, require_articles
 from corpus_builder.digests import text_hash
 from corpus_builder.files.atomic import atomic_path
 from corpus_builder.pairing.words import WordCounts
@@ -90,14 +89,32 @@ def keeps_newest(blocks: list[Block]) -> bool:
 
 
 def mark_superseded(blocks: list[Block]) -> None:
-    """Of the copies of one id, all but the newest. Of equally new ones, the last stays."""
-    ids = np.concatenate([block.read("id_digests") for block in blocks])
-    order = np.lexsort((np.concatenate([block.read("newness") for block in blocks]), ids))
-    superseded = np.zeros(len(ids), np.bool_)
-    superseded[order[:-1]] = ids[order[:-1]] == ids[order[1:]]
+    """Mark the copies that a newer one replaces, for `current_rows`."""
+    copies = list(_copies(blocks))
+    newest = set(drop_copies(copies, True, Summary("load", "articles")))
+    for number, row in {copy.value for copy in copies} - newest:
+        blocks[number].about.setdefault("superseded", []).append(row)
+
+
+def _copies(blocks: list[Block]) -> Iterator[ArticleCopy[tuple[int, int]]]:
+    """Yield the articles whose id occurs more than once, each with its block and row."""
+    digests = concatenated([block.read("id_digests") for block in blocks], np.uint64)
+    _, inverse, counts = np.unique(digests, return_inverse=True, return_counts=True)
     bounds = offsets([block.length("days") for block in blocks])
-    for block, marks in zip(blocks, np.split(superseded, bounds[1:-1]), strict=True):
-        block.about["superseded"] = np.flatnonzero(marks)
+    for number, repeated in enumerate(np.split(counts[inverse] > 1, bounds[1:-1])):
+        if repeated.any():
+            block = blocks[number]
+            ids, places, contents = _ids(block), _places(block), block.read("content_digests")
+            newness = block.read("newness") if "newness" in block.places else np.zeros(len(ids))
+            for row in np.flatnonzero(repeated).tolist():
+                yield ArticleCopy(ids[row], contents[row], newness[row], places[row], (number, row))
+
+
+def _places(block: Block) -> list[str]:
+    """Return the file and line of each article."""
+    origins = block.read_json("origins")
+    numbers, lines = block.read("origin_numbers").tolist(), block.read("lines").tolist()
+    return [f"{origins[number]}:{line}" for number, line in zip(numbers, lines, strict=True)]
 
 
 def current_rows(block: Block) -> NDArray[np.bool_]:
@@ -219,31 +236,20 @@ class Collection:
         summary = Summary(stage, "articles")
         for part in self.summaries:
             summary.add(part)
-        ids = concatenated([block.read("id_digests") for block in self.blocks], np.uint64)
-        contents = concatenated([block.read("content_digests") for block in self.blocks], np.uint64)
-        _, first, inverse = np.unique(ids, return_index=True, return_inverse=True)
-        clashes = np.flatnonzero(contents != contents[first[inverse]])
-        if len(clashes) and not keeps_newest(self.blocks):
-            article_id, place = self._locate(clashes[0])
-            raise conflict(article_id, self._locate(first[inverse[clashes[0]]])[1], place)
-        summary.kept = len(first)
-        if copies := len(ids) - len(first):
-            summary.dropped[SUPERSEDED if keeps_newest(self.blocks) else REPEATED] += copies
+        copies = list(_copies(self.blocks))
+        kept = list(drop_copies(copies, keeps_newest(self.blocks), summary))
+        summary.kept = sum(block.length("days") for block in self.blocks) - len(copies) + len(kept)
         summary.shorten_notes()
         require_articles(summary)
         return summary
 
     def first_undated(self) -> str:
         """The place of an article that has no date."""
-        undated = ((block.read("days") == UNDATED) & current_rows(block) for block in self.blocks)
-        return self._locate(int(np.argmax(concatenated(undated, np.bool_))))[1]
-
-    def _locate(self, index: int) -> tuple[str, str]:
-        lengths = [block.length("days") for block in self.blocks]
-        number = owners(lengths)[index]
-        block, row = self.blocks[number], index - offsets(lengths)[number]
-        origin = block.read_json("origins")[block.read("origin_numbers")[row]]
-        return _ids(block)[row], f"{origin}:{block.read('lines')[row]}"
+        return next(
+            _places(block)[row]
+            for block in self.blocks
+            for row in np.flatnonzero((block.read("days") == UNDATED) & current_rows(block))
+        )
 
 
 def _ids(block: Block) -> list[str]:

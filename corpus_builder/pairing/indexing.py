@@ -10,11 +10,9 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from corpus_builder.articles.chunks import CHUNK_BYTES, Chunk, read_chunks, row_chunks
-from corpus_builder.articles.duplicates import content_digest
-from corpus_builder.articles.reading import read_batch
+from corpus_builder.articles.loading import Chunk, clean_chunk, content_digest, read_chunks
+from corpus_builder.articles.reading import CHUNK_BYTES, FoundArticle, in_chunks
 from corpus_builder.articles.shards import Shard
-from corpus_builder.articles.tables import ArticleRow
 from corpus_builder.digests import text_hash
 from corpus_builder.files.folders import fingerprint
 from corpus_builder.pairing.collection import UNDATED, write_blocks
@@ -33,7 +31,7 @@ def index_articles(inputs: ArticleInput, path: Path, settings: Settings, cores: 
     items = [inputs] if isinstance(inputs, str | Path) else list(inputs)
     shard = Shard.of([item for item in items if not isinstance(item, Article)])
     in_memory = (
-        ArticleRow(path.name, number, item)
+        FoundArticle(path.name, number, item)
         for number, item in enumerate(items, 1)
         if isinstance(item, Article)
     )
@@ -45,10 +43,10 @@ def index_shard(
     path: Path,
     settings: Settings,
     cores: int | None = None,
-    in_memory: Iterable[ArticleRow] = (),
+    in_memory: Iterable[FoundArticle] = (),
 ) -> None:
     summary = Summary("load", "articles")
-    chunks = chain(read_chunks(shard, settings, summary.notes.append), row_chunks(in_memory))
+    chunks = chain(read_chunks(shard, settings, summary), in_chunks(in_memory))
     _content_words(settings)  # Forked workers inherit it, and a bad dictionary fails early.
     results = parallel_map(partial(_index_chunk, settings), chunks, cores)
     with write_blocks(path) as writer:
@@ -75,12 +73,12 @@ def _cached_content_words(
 
 
 def _index_chunk(settings: Settings, chunk: Chunk) -> tuple[dict[str, NDArray[Any]], Summary]:
-    batch = read_batch(chunk, settings)
-    counts = _content_words(settings).count([row.article.text for row in batch.rows])
-    arrays = vars(counts) | _article_arrays([row.article for row in batch.rows])
-    arrays |= _place_arrays(batch.rows)
+    batch = clean_chunk(chunk, settings)
+    counts = _content_words(settings).count([row.article.text for row in batch.articles])
+    arrays = vars(counts) | _article_arrays([row.article for row in batch.articles])
+    arrays |= _place_arrays(batch.articles)
     if settings.keep_newest:
-        arrays["newness"] = np.array([row.newness for row in batch.rows], np.float64)
+        arrays["newness"] = np.array([row.newness for row in batch.articles], np.float64)
     return arrays, batch.summary
 
 
@@ -105,7 +103,7 @@ def _stored_text(article: Article) -> bytes:
     return f"{article.title}\0{article.text}\0{extra}".encode("utf-16-le")
 
 
-def _place_arrays(rows: list[ArticleRow]) -> dict[str, NDArray[Any]]:
+def _place_arrays(rows: list[FoundArticle]) -> dict[str, NDArray[Any]]:
     origins: dict[str, int] = {}
     numbers = [origins.setdefault(row.origin, len(origins)) for row in rows]
     return {

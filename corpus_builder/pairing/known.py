@@ -3,25 +3,19 @@
 from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
-from pathlib import Path
 
 import numpy as np
 
-from corpus_builder.articles.by_id import to_document
-from corpus_builder.articles.paired import read_id_pairs
-from corpus_builder.errors import UserError
-from corpus_builder.files.formats import Format, format_of
-from corpus_builder.files.jsonl import read_jsonl
-from corpus_builder.files.tables import column_key, read_tables
+from corpus_builder.articles.columns import id_spellings
+from corpus_builder.articles.loading import to_document
+from corpus_builder.articles.paired import first_ids, read_known_pairs
 from corpus_builder.pairing.collection import Articles, Collection
 from corpus_builder.pairing.selection import RUNNERS_UP
 from corpus_builder.pairing.words import WordCounts
 from corpus_builder.records import Article, Candidate, Pair, pair_id
-from corpus_builder.settings import DEFAULTS, Settings
+from corpus_builder.settings import Settings
 
 _COLUMN = "source_id"
-_IDS_NAMED, _DISC_DIGITS = 10, 9
 
 
 @dataclass(frozen=True)
@@ -94,43 +88,9 @@ class KnownPairs:
         ]
 
 
-def read_known_pairs(path: str | Path, settings: Settings = DEFAULTS) -> dict[str, str]:
-    """Source ids by target id, from a table with the columns source_id and target_id.
-
-    A row that leaves either blank says nothing.
-    """
-    known: dict[str, tuple[str, str]] = {}
-    for source, target, place in read_id_pairs(Path(path), settings):
-        if not (source and target):
-            continue
-        first, first_place = known.setdefault(target, (source, place))
-        if first != source:
-            raise UserError(
-                f"target {target} has the source {source} here and {first} at {first_place}",
-                place,
-                "Keep the row of its main source.",
-            )
-    if not known:
-        raise UserError("no known pairs", path, "Give rows with both a source_id and a target_id.")
-    return {target: source for target, (source, _) in known.items()}
-
-
-def is_known_pairs_table(path: Path) -> bool:
-    """Whether a file has the columns source_id and target_id."""
-
-    def is_header(keys: Iterable[str]) -> bool:
-        return {"sourceid", "targetid"} <= set(keys)
-
-    if not path.is_file():
-        return False
-    if format_of(path) is Format.JSON_LINES:
-        return any(is_header(map(column_key, record)) for _, record in islice(read_jsonl(path), 1))
-    return any(read_tables(path, is_header, None))
-
-
 def same_id(id_: str, present: Container[str]) -> str:
     """The id as it is among those present, if a spreadsheet or pandas took it for a number."""
-    return next((spelling for spelling in _spellings(id_) if spelling in present), id_)
+    return next((spelling for spelling in id_spellings(id_) if spelling in present), id_)
 
 
 def overruled(found: Pair | None, known: Pair | None) -> Pair | None:
@@ -152,18 +112,12 @@ def overruled(found: Pair | None, known: Pair | None) -> Pair | None:
 def _look_up(side: Collection, ids: Iterable[str]) -> tuple[Articles, dict[str, str]]:
     """The articles with these ids, and each id as `same_id` spells it."""
     ids = set(ids)
-    articles = side.find({spelling for id_ in ids for spelling in _spellings(id_)})
+    articles = side.find({spelling for id_ in ids for spelling in id_spellings(id_)})
     present = set(articles.ids)
     return articles, {id_: same_id(id_, present) for id_ in ids}
 
 
-def _spellings(id_: str) -> list[str]:
-    """As given, without a decimal point, and with the zeros that start a disc number."""
-    digits = id_.removesuffix(".0")
-    return [id_, digits, digits.zfill(_DISC_DIGITS)] if digits.isdigit() else [id_]
-
-
 def _listed(ids: Iterable[str], side: str) -> str:
     ids = sorted(ids)
-    names = ", ".join(ids[:_IDS_NAMED]) + (", …" if len(ids) > _IDS_NAMED else "")
+    names = first_ids(ids, 10)
     return f"{len(ids):,} {side} {'id' if len(ids) == 1 else 'ids'} that no article has: {names}"

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from corpus_builder.articles.by_id import to_document
+from corpus_builder.articles.loading import to_document
 from corpus_builder.errors import UserError
 from corpus_builder.records import Article, Candidate, Pair, pair_id
 from corpus_builder.settings import Settings

@@ -21,7 +21,7 @@ from corpus_builder.arrays import (
     sums,
 )
 from corpus_builder.errors import UserError
-from corpus_builder.files.decoding import read_lines
+from corpus_builder.files.formats import read_lines
 from corpus_builder.settings import DEFAULTS, Settings
 from corpus_builder.text.content_dictionary import write_content_dictionary
 from corpus_builder.text.matching import matching_copies, normalize

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from corpus_builder.annotations.corrections import automatic_labels
 from corpus_builder.annotations.reading import is_jsonl, read_any_pairs
-from corpus_builder.articles.by_id import to_document
+from corpus_builder.articles.loading import to_document
 from corpus_builder.errors import UserError
 from corpus_builder.files.pairs import stream_pairs
 from corpus_builder.files.run_folder import RunFolder

@@ -15,7 +15,6 @@ from corpus_builder.evaluation.words import join_sentences, language_of
 from corpus_builder.linking.groups import grouped_texts
 from corpus_builder.records import Pair
 from corpus_builder.simplifier import measures
-from corpus_builder.simplifier.data.reading import source_text
 from corpus_builder.simplifier.edit_table import RISK
 from corpus_builder.simplifier.examples import (
     Example,
@@ -24,6 +23,7 @@ from corpus_builder.simplifier.examples import (
     labelled_sentences,
 )
 from corpus_builder.simplifier.model import BEAM, Simplifier
+from corpus_builder.simplifier.reading import source_text
 
 _SWEEP_STEPS = 5
 _QUALITY = "level", "SARI", "add", "keep", "delete", "chrF", "content", "hard words", "changed"

@@ -8,7 +8,6 @@ from corpus_builder.digests import training_sentence_hash
 from corpus_builder.errors import UserError
 
 Part = Literal["train", "validation", "test"]
-CEFR_LEVELS = {"A1": 1.0, "A2": 2.0, "B1": 3.0, "B2": 4.0, "C1": 5.0, "C2": 6.0}
 
 _HELD_OUT_SHARE = 0.05
 _MAX_VALIDATION, _MAX_TEST = 1_000, 2_000

@@ -27,16 +27,22 @@ def clean_text(text: str, brackets: Brackets = "furigana") -> str:
 
 def clean(text: str, brackets: Brackets = "furigana", *, from_discs: bool = False) -> Cleaned:
     """`clean_text` with its count. The discs have no markup, and a paragraph to each line."""
-    rubies = readings = 0
+    rubies = 0
     if not from_discs:
         text, rubies = strip_markup(unescape_breaks(text), keep_readings=brackets == "none")
         text = join_wrapped_lines(text)
+    text, readings = remove_brackets(text, brackets, from_discs)
+    return Cleaned(text, rubies + readings)
+
+
+def remove_brackets(text: str, brackets: Brackets, from_discs: bool = False) -> Cleaned:
+    readings = 0
     tidy = text = tidy_lines(text)
     if brackets != "none" and ("（" in text or "(" in text or "《" in text):
         text, readings = remove_furigana(text, from_discs)
     if brackets == "all":
         text = remove_round_brackets(text)
-    return Cleaned(text if len(text) == len(tidy) else tidy_lines(text), rubies + readings)
+    return Cleaned(text if len(text) == len(tidy) else tidy_lines(text), readings)
 
 
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\u200b\ufeff]")

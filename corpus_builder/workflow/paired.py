@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from corpus_builder.articles.by_id import pair_by_id
-from corpus_builder.articles.paired import stream_paired
+from corpus_builder.articles.paired import pair_by_id, stream_paired
 from corpus_builder.errors import UserError
 from corpus_builder.records import Pair
 from corpus_builder.settings import Settings

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from corpus_builder import Article, UserError, load_articles
-from corpus_builder.articles import chunks, shards
+from corpus_builder import Article, Summary, UserError, load_articles
+from corpus_builder.articles import loading, reading, shards
 from corpus_builder.settings import DEFAULTS
 from tests.samples import BUS, WHALE, read_records, record, write
 
@@ -43,9 +43,8 @@ def test_the_command_writes_unescaped_records(cli, tmp_path):
     dump = write(tmp_path / "毎日 新聞 (2019)" / "MAI.TXT", record("190402001", "①髙い。"), "cp932")
     cli("load", dump.parent, "-o", out := tmp_path / "articles.jsonl")
     assert "①髙い。" in out.read_text("utf-8")
-    assert read_records(out) == [
-        {"id": "190402001", "date": "2019-04-02", "title": "見出し", "text": "①髙い。"}
-    ]
+    article = {"id": "190402001", "date": "2019-04-02", "title": "見出し", "text": "①髙い。"}
+    assert read_records(out) == [article | {"cleaned": "brackets=furigana"}]
 
 
 @pytest.mark.parametrize(
@@ -160,10 +159,11 @@ def test_the_input_is_never_overwritten(cli, tmp_path):
 @pytest.mark.parametrize("encoding", ["cp932", "utf-16"])
 def test_shards_and_chunks_cover_a_file_exactly_once(tmp_path, monkeypatch, encoding):
     monkeypatch.setattr(shards, "SHARD_BYTES", 700)
-    monkeypatch.setattr(chunks, "CHUNK_BYTES", 256)
+    monkeypatch.setattr(reading, "CHUNK_BYTES", 256)
     text = "".join(record(f"190402{n:03}", BUS * (n % 4 + 1)) for n in range(40))
     planned = list(shards.plan_shards(write(tmp_path / "dump", text, encoding)))
-    parts = [chunk for shard in planned for chunk in chunks.read_chunks(shard, DEFAULTS, print)]
+    summary = Summary("load", "articles")
+    parts = [chunk for shard in planned for chunk in loading.read_chunks(shard, DEFAULTS, summary)]
     assert len(planned) > 10
     assert "".join(chunk.text(print) for chunk in parts) == text
     assert all(chunk.lines_before % 5 == 0 for chunk in parts)

@@ -6,9 +6,16 @@ import json
 import openpyxl
 import pytest
 
-from corpus_builder import Document, Settings, UserError, label_pairs, read_pairs
-from corpus_builder.articles.by_id import load_pairs_by_id
-from corpus_builder.articles.paired import load_pairs, read_id_pairs
+from corpus_builder import (
+    Document,
+    Settings,
+    UserError,
+    label_pairs,
+    load_pairs,
+    load_pairs_by_id,
+    read_known_pairs,
+    read_pairs,
+)
 from tests.samples import pair_record, write, write_records
 
 HARD, EASY = "降雪が激しい。交通が乱れた。", "雪（ゆき）が多い。"
@@ -67,7 +74,7 @@ def test_usual_names(tmp_path, header):
 
 def test_other_names_are_listed_and_can_be_given(tmp_path):
     rows = [["前", "後"], [HARD, EASY]]
-    with pytest.raises(UserError, match=r"p\.csv:1: no source column; the columns are 前, 後"):
+    with pytest.raises(UserError, match=r"p\.csv: no source column; the columns are 前, 後"):
         load(tmp_path, rows)
     assert sides(load(tmp_path, rows, column={"source": "前", "target": "後"})[0][0]) == SIDES
 
@@ -142,7 +149,7 @@ def test_two_folders_are_paired_by_name(tmp_path):
 
 def test_a_table_of_ids(tmp_path):
     path = write_table(tmp_path / "known.xlsx", [["Target ID", "source_id"], [7, "001"]])
-    assert list(read_id_pairs(path)) == [("001", "7", f"{path}[Sheet]:2")]
+    assert read_known_pairs(path) == {"7": "001"}
 
 
 def test_wikipedia_gives_the_same_corpus_in_every_form(shared, tmp_path):

@@ -88,6 +88,7 @@ def test_any_column_can_be_named_and_the_others_pass_through(cli, tmp_path):
     assert "a.csv: no text column; the columns are id, コード, 文面, url, 空" in refusal
     cli("load", table, "--column", "id=コード", "--column", "text=文面", "-o", out)
     expected = {"id": "007", "date": None, "title": "", "text": "雨&風。"}
+    expected["cleaned"] = "brackets=furigana"
     assert read_records(out) == [expected | {"original_id": "9", "url": "http://x/1"}]
     assert load_articles(out)[0][0].extra == {"original_id": "9", "url": "http://x/1"}
 

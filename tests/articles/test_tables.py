@@ -76,7 +76,7 @@ def test_a_json_array_in_a_folder_is_read(tmp_path, indent):
         ("a.csv", "id,text,Text\n1,雨。,風。\n", "two columns are called text"),
         ("a.csv", 'id,text\n1,"雨。\n2,風。\n', "a.csv:2: a double quote"),
         ("a.csv", "id,text\n1," + "雨" * 100_001, "a.csv:2: article 1 has more than"),
-        ("a.jsonl", '{"id": 1, "text": "雨。"}\n{"id": 2', "a.jsonl:2: not valid JSON"),
+        ("a.jsonl", '{"id": 1, "text": "雨。"}\n{"id": 2', "a.jsonl:2: the file is cut off"),
         ("a.jsonl", '{"id": 1, "text": {"a": "雨。"}}', "a.jsonl:1: the text is not a string"),
         ("a.json", '[{"id": 1, "text": "雨。"}, 2]', "a.json[item]:2: not a JSON object"),
         ("a.json", '[{"id": 1, "text": "雨。"},\n{"id": 2', "a.json:2: not valid JSON"),

@@ -119,4 +119,4 @@ def test_many_skipped_files_make_few_notes(tmp_path):
         write(tmp_path / f"{number}.png", bytes(range(256)))
     write(tmp_path / "a.txt", BUS)
     notes = load_articles(tmp_path)[1].notes
-    assert (len(notes), notes[-1]) == (21, "skipped: 30 more like those")
+    assert (len(notes), notes[-1]) == (21, "more skipped files: 30")

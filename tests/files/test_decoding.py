@@ -3,10 +3,17 @@ import random
 
 import pytest
 
-from corpus_builder import Settings, UserError, load_articles
-from corpus_builder.files.decoding import read_lines
+from corpus_builder import (
+    Settings,
+    UserError,
+    load_articles,
+    load_pairs,
+    read_annotations,
+    read_known_pairs,
+    read_pairs,
+)
 from corpus_builder.files.folders import fingerprint
-from corpus_builder.files.formats import Format, format_of
+from corpus_builder.files.formats import Format, format_of, read_lines
 from corpus_builder.files.jsonl import read_json
 from tests.samples import BUS, WHALE, pair_record, read_records, record, write, write_records
 
@@ -31,7 +38,9 @@ def dump(first, count, encoding):
     )
 
 
-@pytest.mark.parametrize("encoding", ["euc_jp", "cp932", "utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize(
+    "encoding", ["euc_jp", "cp932", "utf-8", "utf-8-sig", "utf-16", "iso-2022-jp"]
+)
 def test_three_words_are_enough_to_tell_the_encoding(tmp_path, encoding):
     choose = random.Random(0).sample
     for words in (choose(WORDS, 3) for _ in range(100)):
@@ -57,7 +66,7 @@ def test_japanese_after_much_english(tmp_path):
     assert load_articles(path)[0][-1].text == "雨だ。"
 
 
-@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "iso-2022-jp"])
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
 def test_the_setting_names_what_cannot_be_detected(cli, tmp_path, encoding):
     path, out = write(tmp_path / "a.tsv", "id\ttext\n1\t雨だ。\n", encoding), tmp_path / "out"
     assert "--encoding" in cli("load", path, "-o", out, status=2).stderr
@@ -85,7 +94,9 @@ def test_a_change_of_encoding_is_an_error_at_its_line(tmp_path, first, second, c
     if first == second:
         assert len(load_articles(path)[0]) == count + 1
     else:
-        with pytest.raises(UserError, match=f"dump:{5 * count + 1}: from here on"):
+        # The four lines of tags that start a record in EUC-JP are valid cp932, but its body is not.
+        line = 5 * count + (5 if (first, second) == ("cp932", "euc_jp") else 1)
+        with pytest.raises(UserError, match=f"dump:{line}: from here on"):
             load_articles(path)
 
 
@@ -106,12 +117,30 @@ def test_a_bad_byte_costs_one_character(tmp_path, encoding, name, replaced):
     assert f"{name}:{6 if name == 'dump' else 3}: a byte that is not text" in str(summary)
 
 
-def test_a_damaged_dump_is_never_skipped(tmp_path):
-    write(tmp_path / "2018.txt", dump(0, 2, "cp932"))
-    write(tmp_path / "2019.txt", dump(2, 2, "cp932").replace(b"\n", b"\x85\n", 1))
+@pytest.mark.parametrize("encoding", ["utf-8", "euc_jp"])
+def test_a_dump_that_is_damaged_at_its_start_is_never_skipped(tmp_path, encoding):
+    write(tmp_path / "2018.txt", dump(0, 2, encoding))
+    write(tmp_path / "2019.txt", dump(2, 2, encoding).replace(b"\n", b"\x85\n", 1))
     with pytest.raises(UserError, match=r"(?s)2019\.txt.*--encoding"):
         load_articles(tmp_path)
-    assert len(load_articles(tmp_path, Settings(encoding="cp932"))[0]) == 4
+    assert len(load_articles(tmp_path, Settings(encoding=encoding))[0]) == 4
+
+
+@pytest.mark.parametrize("read", [read_pairs, read_annotations, load_pairs, load_articles])
+@pytest.mark.parametrize("bytes_kept", [0, 1, 2])
+def test_a_truncated_file_is_said_to_be_cut_off(tmp_path, read, bytes_kept):
+    records = [pair_record([text], [text], links=[[1, 1]], text=text) for text in (WHALE, BUS)]
+    path = write_records(tmp_path / "p.jsonl", records)
+    write(path, path.read_bytes()[: path.read_bytes().index("町".encode()) + bytes_kept])
+    with pytest.raises(UserError, match=r"p\.jsonl:2: the file is cut off") as error:
+        read(path)
+    assert "encoding" not in str(error.value)
+
+
+@pytest.mark.parametrize("read", [read_pairs, read_known_pairs, read_lines, read_json, format_of])
+def test_a_folder_in_place_of_a_file_is_refused(tmp_path, read):
+    with pytest.raises(UserError, match="is a folder"):
+        read(tmp_path)
 
 
 @pytest.mark.parametrize("command", ["align-sentences", "label-ops"])

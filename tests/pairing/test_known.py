@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from corpus_builder import Article, Settings, UserError, align_articles, read_pairs
+from corpus_builder.articles.paired import is_known_pairs_table, read_known_pairs
 from corpus_builder.evaluation.article_pairs import score_article_pairs
-from corpus_builder.pairing.known import is_known_pairs_table, read_known_pairs
 from tests.samples import ANNOTATIONS, BUS, EXAMPLE_OPTIONS, SOURCE, TARGET, WHALE, write
 
 both_methods = pytest.mark.parametrize("method", ["paper", "refined"])

@@ -9,10 +9,9 @@ from hypothesis import strategies as st
 from corpus_builder import Document, Pair, load_model, read_pairs
 from corpus_builder.errors import UserError
 from corpus_builder.refined.linking.source_sets import marginals
-from corpus_builder.refined.training.lexicon import Rewrites
+from corpus_builder.refined.training.lexicon import Rewrites, read_rewrites
 from corpus_builder.refined.training.links import fit_linker
 from corpus_builder.refined.training.made_up_pairs import augmented_pairs
-from corpus_builder.refined.training.rewrites import read_rewrites
 from tests.samples import ANNOTATIONS, write
 
 SUBJECTS = "犬", "作家", "王様", "市長"
@@ -80,4 +79,4 @@ def test_rewrites_are_read_as_people_save_them(tmp_path):
     (tmp_path / "a.tsv").write_bytes(text.encode("cp932"))
     assert read_rewrites(tmp_path / "a.tsv") == [("犬が死亡した。", "犬が死んだ。")]
     with pytest.raises(UserError, match="no tab"):
-        read_rewrites(write(tmp_path / "b.tsv", "難しい\t易しい\n一列だけ\n"))
+        read_rewrites(write(tmp_path / "b.tsv", "死亡した。\t死んだ。\n一列だけ\n"))

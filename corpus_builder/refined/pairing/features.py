@@ -13,7 +13,7 @@ from typing import TypeVar
 import numpy as np
 
 from corpus_builder.arrays import Flags, Floats, Ints, owners, positions, sums
-from corpus_builder.articles.by_id import to_document
+from corpus_builder.articles.loading import to_document
 from corpus_builder.records import Article, Pair
 from corpus_builder.refined.model import Features
 from corpus_builder.refined.overlap import Grid, Matches, TermTable, root_share

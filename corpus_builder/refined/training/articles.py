@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from corpus_builder.arrays import Floats, Ints, owners
-from corpus_builder.articles.by_id import to_document
+from corpus_builder.articles.loading import to_document
 from corpus_builder.records import Pair
 from corpus_builder.refined.linking.linker import decide, link_probabilities
 from corpus_builder.refined.model import Features, Model, Network

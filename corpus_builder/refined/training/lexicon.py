@@ -3,10 +3,12 @@
 import zlib
 from collections import defaultdict
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 
 from corpus_builder.arrays import offsets, owners, ranges, sums
+from corpus_builder.articles.sentence_tables import read_sentence_table
 from corpus_builder.linking.labelling import batches
 from corpus_builder.records import Pair
 from corpus_builder.refined.linking.cells import Cells
@@ -23,6 +25,13 @@ _DISCOUNT = 0.4
 _LEAST_COUNT, _LEAST_PROBABILITY, _MOST_PARAPHRASES = 0.9, 0.06, 6
 _LEAST_SCORE = 0.2
 _REWRITE_WEIGHT = 0.5
+
+
+def read_rewrites(path: Path, encoding: str | None = None) -> list[tuple[str, str]]:
+    """Return the hard and simple sentences of a table. Lines that start with # are comments."""
+    rows = read_sentence_table(path, encoding)
+    rewrites = [(row.text, row.simple) for row in rows if row.text and row.simple]
+    return [(hard, simple) for hard, simple in rewrites if not hard.startswith("#")]
 
 
 class Rewrites:

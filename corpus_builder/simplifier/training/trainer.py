@@ -14,6 +14,7 @@ import numpy as np
 import torch
 
 from corpus_builder import __version__
+from corpus_builder.articles.sentence_tables import CEFR_LEVELS
 from corpus_builder.digests import checkpoint_id, training_sentence_hash
 from corpus_builder.errors import UserError, list_of
 from corpus_builder.evaluation.sari import corpus_sari
@@ -21,7 +22,6 @@ from corpus_builder.evaluation.words import language_of
 from corpus_builder.simplifier.edit_table import EditTable
 from corpus_builder.simplifier.estimator import Estimator
 from corpus_builder.simplifier.examples import (
-    CEFR_LEVELS,
     Example,
     ExampleSplits,
     differing_pairs,

@@ -1,1 +1,0 @@
-"""Files to examples, and examples to tokens."""
