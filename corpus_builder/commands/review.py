@@ -1,4 +1,4 @@
-"""The page on which a person checks pairs."""
+"""The command that writes the page on which a person checks pairs."""
 
 from pathlib import Path
 
@@ -6,6 +6,10 @@ import click
 
 from corpus_builder.commands import options as shared
 from corpus_builder.errors import placed_at
+from corpus_builder.files.guard import check_output
+from corpus_builder.files.pairs import read_pairs
+from corpus_builder.review.material import read_material
+from corpus_builder.review.page import write_review_page
 from corpus_builder.settings import Method, Settings
 
 
@@ -57,11 +61,6 @@ def review(
       corpus-builder review results/refined/corpus.jsonl -o review.html \\
           --compare results/paper/corpus.jsonl
     """
-    from corpus_builder.files.guard import check_output
-    from corpus_builder.files.pairs import read_pairs
-    from corpus_builder.review.material import read_material
-    from corpus_builder.review.page import write_review_page
-
     output = output or Path(corpus if corpus.is_dir() else ".", "review.html")
     check_output(output, "anything" if force else "nothing")
     with placed_at(corpus):
@@ -75,8 +74,8 @@ def review(
             force,
             annotator=annotator,
             candidates=material.candidates,
-            lenders=material.lenders,
+            articles=material.articles,
         )
-    if material.note:
-        click.echo(f"review: {material.note}", err=True)
+    if material.incomplete:
+        click.echo("review: other candidates are missing; repeat the run to get them", err=True)
     click.echo(f"review: wrote {count:,} pairs to {output}; open it in a browser", err=True)

@@ -1,100 +1,178 @@
-"""What the page lists: each target, with its possible sources and the decisions on them."""
+"""The items that the page lists: each target, its possible sources and the decisions on them."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from corpus_builder.annotations.corrections import automatic_labels, with_decisions
-from corpus_builder.annotations.decisions import decided, with_subjects
-from corpus_builder.annotations.lookup import PairLookup, same_pair
+from corpus_builder.annotations.corrections import (
+    ArticleLookup,
+    Outdated,
+    automatic_labels,
+    match_decisions,
+)
+from corpus_builder.annotations.decisions import Option, decided, with_subjects
+from corpus_builder.annotations.lookup import (
+    PairLookup,
+    lined_up,
+    same_pair,
+    same_text_on_both_sides,
+)
 from corpus_builder.records import Decision, Pair, opinions
 
 Place = Literal["corpus", "short", "compared"]
 """In the corpus or decided on; short of the cut-off; or only in the corpus compared with."""
+Difference = Literal[
+    "links", "insertions", "other sentences", "other source", "rejected", "absent", "added"
+]
 
 
-@dataclass(slots=True)
-class Option:
-    """A source for the item's target."""
+@dataclass
+class Choice(Option):
+    """A source that the annotator can choose for a target, with the decisions on that pair."""
 
-    pair: Pair
-    """With the method's labels, or else with those that it came with."""
-    automatic: bool
-    earlier: list[Decision] = field(default_factory=list)
+    automatic: bool = False
+    """The pair's links are the method's, and not an annotator's."""
+    outdated: list[Outdated] = field(default_factory=list)
     compared: Pair | None = None
     """The same pair in the other corpus."""
 
+    @property
+    def acceptances(self) -> list[Decision]:
+        return [decision for decision in opinions(self.decisions) if decision.alignment]
 
-@dataclass(slots=True)
+    @property
+    def in_other_corpus(self) -> bool:
+        return bool(self.compared and not self.compared.rejected)
+
+
+@dataclass
 class Item:
+    """One target, which is one row of the page's list."""
+
     place: Place
-    options: list[Option]
+    choices: list[Choice]
     """The method's choice comes first."""
     found: bool = False
-    """The method put the first option into the corpus."""
+    """The method put the first choice into the corpus."""
 
 
 def gather_items(
     corpus: Sequence[Pair],
-    annotations: Sequence[Pair] = (),
-    compare: Iterable[Pair] = (),
-    candidates: Iterable[Sequence[Pair]] = (),
+    annotations: Sequence[Pair],
+    compare: Iterable[Pair],
+    candidates: Sequence[Sequence[Pair]],
+    articles: ArticleLookup | None,
 ) -> list[Item]:
-    """The corpus and what annotators added or rejected; then the rest, most promising first.
+    """Return an item for each target: the corpus and what annotators added, and then the rest.
 
-    `candidates` has the ranked sources of each target, labelled by the method.
+    `candidates` has the ranked sources of each target, with the method's links.
     """
-    items = _Items()
-    once = {(pair.id, pair.source.sentences, pair.target.sentences): pair for pair in corpus}
-    for pair in filter(None, map(automatic_labels, once.values())):
+    items = _ItemIndex()
+    corpus = list({(p.id, p.source.sentences, p.target.sentences): p for p in corpus}.values())
+    for pair in filter(None, map(automatic_labels, corpus)):
         # A sheet or a review file has only the annotator's links.
-        automatic = pair.corrected or pair.disputed or not opinions(pair.decisions)
-        items.all.append(Item("corpus", [Option(pair, automatic)], found=True))
+        automatic = pair.corrected or not pair.outcome.by
+        items.all.append(Item("corpus", [Choice(pair, automatic=automatic)], found=True))
     for best, *others in candidates:
         item, _ = items.locate(best, "short", automatic=True)
-        item.options += [Option(pair, automatic=True) for pair in others]
-    for pair in once.values():
+        item.choices += [Choice(pair, automatic=True) for pair in others]
+    for pair in corpus:
         if not automatic_labels(pair):
             items.locate(pair, "corpus")[0].place = "corpus"
-    for decision, subject in with_subjects(with_decisions(once.values(), annotations)):
-        item, option = items.locate(decided(subject, [decision]), "corpus")
-        option.earlier.append(decision)
-        if decision.alignment or (opinions([decision]) and option is item.options[0]):
-            item.place = "corpus"
+
+    # A candidate that is not in the corpus has the input's text too, so decisions can match it.
+    corpus_ids = {pair.id for pair in corpus}
+    left_out = [best for best, *_ in candidates if best.id not in corpus_ids]
+    corrections = match_decisions(corpus + left_out, annotations, articles)
+    for decision, subject in with_subjects(corrections.found + corrections.added):
+        items.add_decision(decision, subject)
+    for outdated in corrections.outdated:
+        if outdated.pair:
+            items.add_decision(outdated.decision, outdated.pair)
+    for pair in corrections.found:  # A release says that a pair is disputed, but not by whom.
+        if disputes := [decision for decision in pair.decisions if decision.verdict == "dispute"]:
+            items.locate(pair, "corpus")[1].decisions += disputes
+
     for pair in compare:
         items.locate(pair, "compared", automatic=not pair.corrected)[1].compared = pair
     return sorted(items.all, key=_rank)
 
 
-class _Items:
-    """Items, to be found by the rule for when two records are the same pair."""
+class _ItemIndex:
+    """A list of items, in which a pair is found by the rule for when two records are the same."""
 
     def __init__(self) -> None:
         self.all: list[Item] = []
-        self._by_first_pair: dict[int, Item] = {}
         self._lookup = PairLookup()
 
-    def locate(self, pair: Pair, place: Place, automatic: bool = False) -> tuple[Item, Option]:
-        """The item of the pair's target and its option for that pair, each made if need be."""
-        for item in self.all[len(self._by_first_pair) :]:  # A plain corpus never needs the index.
-            self._lookup.add(item.options[0].pair)
-            self._by_first_pair[id(item.options[0].pair)] = item
-        if first := self._lookup.find(pair):
-            item = self._by_first_pair[id(first)]
-            return item, item.options[0]
-        if rivals := self._lookup.same_target(pair):
-            item = self._by_first_pair[id(rivals[0])]
+    def locate(self, pair: Pair, place: Place, automatic: bool = False) -> tuple[Item, Choice]:
+        """Return the item of a pair's target and its choice of that pair, adding either if new."""
+        for item in self.all[len(self._lookup.pairs) :]:  # A plain corpus never needs the index.
+            self._lookup.add(item.choices[0].pair)
+        if (position := self._lookup.position(pair)) is not None:
+            return self.all[position], self.all[position].choices[0]
+        if positions := self._lookup.target_positions(pair):
+            item = self.all[positions[0]]
         else:
-            self.all.append(item := Item(place, []))
-        for option in item.options:
-            if same_pair(option.pair, pair):
-                return item, option
-        item.options.append(Option(pair, automatic))
-        return item, item.options[-1]
+            item = Item(place, [])
+            self.all.append(item)
+        for choice in item.choices:
+            if same_pair(choice.pair, pair):
+                return item, choice
+        item.choices.append(Choice(pair, automatic=automatic))
+        return item, item.choices[-1]
+
+    def add_decision(self, decision: Decision, pair: Pair) -> None:
+        """Put a decision on the choice of `pair`, and list a target that it decides as a pair."""
+        item, choice = self.locate(pair, "corpus")
+        seen = replace(pair, source=decision.source, target=decision.target)
+        if same_text_on_both_sides(seen, choice.pair):
+            choice.attach(decision)
+        else:
+            choice.outdated.append(Outdated(decision, choice.pair))
+        if decision.alignment or (decision.verdict == "reject" and choice is item.choices[0]):
+            item.place = "corpus"
 
 
 def _rank(item: Item) -> tuple[int, float, float]:
+    """Keep the corpus in its order, and put the most promising of the other targets first."""
     if item.place == "corpus":
         return 0, 0, 0
-    best = item.options[0].pair
+    best = item.choices[0].pair
     return 1 if item.place == "short" else 2, -(best.probability or 0), -(best.similarity or 0)
+
+
+def differences_of_annotations(item: Item) -> Iterator[Difference | None]:
+    """Yield how each decision on an item differs from what the method made of it."""
+    first, *others = item.choices
+    # A corpus file alone does not tell an added pair from one with new sentence boundaries.
+    missed = not (item.found or first.pair.corrected)
+    for decision in opinions(first.decisions):
+        kind = difference(first.pair, decided(first.pair, [decision]))
+        yield "added" if missed and kind not in ("rejected", "other sentences") else kind
+    if any(choice.acceptances for choice in others):
+        yield "other source"
+
+
+def difference_of_other_corpus(item: Item) -> Difference | None:
+    """Return how the other corpus differs from an item, as its annotators have left it."""
+    paired_there = any(choice.in_other_corpus for choice in item.choices)
+    if item.place != "corpus":
+        return "added" if paired_there else None
+    chosen = next((choice for choice in item.choices if choice.acceptances), item.choices[0])
+    if chosen.compared:
+        return difference(decided(chosen.pair, chosen.acceptances[:1]), chosen.compared)
+    return "other source" if paired_there else "absent"
+
+
+def difference(pair: Pair, other: Pair) -> Difference | None:
+    """Return how another record of the same pair differs from it, if at all."""
+    if other.rejected:
+        return "rejected"
+    if not lined_up(pair, other):
+        return "other sentences"
+    if not other.alignment:
+        return None
+    if pair.links != other.links:
+        return "links"
+    return "insertions" if pair.inserted != other.inserted else None

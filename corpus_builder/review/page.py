@@ -1,4 +1,4 @@
-"""Pairs and the files under `assets/` to one page that needs no server and no network."""
+"""Write items and the files under `assets/` as one page that needs no server and no network."""
 
 import base64
 import hashlib
@@ -7,32 +7,39 @@ from importlib.resources import files
 from itertools import islice
 from pathlib import Path
 from string import Template
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import orjson
 
-from corpus_builder.digests import content_id
-from corpus_builder.errors import UserError
+from corpus_builder.annotations.corrections import ArticleLookup
+from corpus_builder.annotations.decisions import first_start, labelling_method, with_subjects
+from corpus_builder.annotations.lookup import same_text_on_both_sides
+from corpus_builder.digests import articles_digest, content_id
+from corpus_builder.errors import UserError, each_of, list_of
 from corpus_builder.files.atomic import write_text
 from corpus_builder.files.guard import Replaces, check_output
-from corpus_builder.files.pairs import DECISION_FORMAT
+from corpus_builder.files.pairs import DECISION_FORMAT, implied_decision, pair_to_record
 from corpus_builder.progress import progress
-from corpus_builder.records import MAX_SENTENCES, Document, Pair
-from corpus_builder.review.items import gather_items
-from corpus_builder.review.payload import Payload
+from corpus_builder.records import MAX_SENTENCES, Alignment, Decision, Document, Pair
+from corpus_builder.review import items as review_items
+from corpus_builder.review.items import Choice, Item
 
 T = TypeVar("T")
+Record = dict[str, Any]
 
 MAX_PAIRS = 50_000
-"""A browser holds the whole page in memory."""
+"""The most targets on one page, which a browser holds in memory whole."""
+
+_SCORES = ("similarity", "probability", "confidence", "link_probabilities")
+_DECISION_FIELDS = ("id", "verdict", "by", "annotator", "at", "started_from", "replaces")
 
 _STYLES = "colours layout board panels"
 # In this order, each script uses only those before it, except that what is drawn calls back.
 _SCRIPTS = {
     "base": "dom names",
     "pairs": "data alignment wording labelling standing",
-    "keeping": "storage logs decisions steps saving loading recovery",
-    "drawing": "filters list opinions wires sentence borrowed board cutter panels view",
+    "keeping": "storage work decisions steps files legacy recovery annotator",
+    "drawing": "list sentence board cutter panels view",
     "input": "actions keys events main",
 }
 
@@ -45,23 +52,28 @@ def write_review_page(
     force: bool = False,
     *,
     annotator: str | None = None,
-    candidates: Iterable[Sequence[Pair]] = (),
-    lenders: Mapping[str, Document] | None = None,
+    candidates: Sequence[Sequence[Pair]] = (),
+    articles: ArticleLookup | None = None,
 ) -> int:
-    """Write the page and return its number of targets.
+    """Write the review page of `pairs`, and return the number of targets on it.
 
-    It shows the decisions in `annotations`, and where the corpus `compare` differs from `pairs`.
-    `candidates` has each target's ranked sources, and `lenders` the articles that `borrowed` names.
+    The page shows the decisions in `annotations`, and where the corpus `compare` differs.
+    For a run, `candidates` has each target's ranked sources and `articles` looks in the input.
     """
     path = Path(path)
     replaces: Replaces = "anything" if force else "nothing"
     check_output(path, replaces)
-    corpus = within_limit(pairs)
-    items = within_limit(gather_items(corpus, list(annotations or ()), compare or (), candidates))
+    corpus = within_limit(each_of(pairs, Pair, "pairs"))
+    annotated = [] if annotations is None else list_of(annotations, Pair, "annotations")
+    other = () if compare is None else each_of(compare, Pair, "compare")
+    items = within_limit(review_items.gather_items(corpus, annotated, other, candidates, articles))
     if not items:
         raise UserError("no pairs to review", remedy="Give a corpus with at least one pair.")
-    payload = Payload(lenders or {}, comparing=compare is not None)
-    records = [payload.item(item) for item in progress(items, "Writing pairs")]
+
+    shown = (choice.pair for item in items for choice in item.choices)
+    borrowed_from = {name for pair in shown for _, name in pair.borrowed or ()}
+    payload = _Payload(articles("source", borrowed_from) if articles else {}, annotated)
+    records = [payload.item(it, compare is not None) for it in progress(items, "Writing pairs")]
     data = {
         "name": path.stem,
         # The browser keeps a person's work under this key, and it marks the saved files.
@@ -76,7 +88,7 @@ def write_review_page(
 
 
 def within_limit(pairs: Iterable[T]) -> list[T]:
-    """All of them or, without reading further, an error."""
+    """Return the pairs as a list, or refuse them as soon as there are too many for one page."""
     taken = list(islice(pairs, MAX_PAIRS + 1))
     if len(taken) > MAX_PAIRS:
         raise UserError(
@@ -86,12 +98,117 @@ def within_limit(pairs: Iterable[T]) -> list[T]:
     return taken
 
 
+class _Payload:
+    """Turns items into the JSON that the page's scripts read."""
+
+    def __init__(self, second_sources: Mapping[str, Document], annotations: list[Pair]) -> None:
+        self.articles: dict[bytes, int] = {}
+        """Each article once, with its position. The page parses only those that it shows."""
+        self._second_sources = second_sources
+        self._keys_seen = {d.id: _key(subject) for d, subject in with_subjects(annotations)}
+        """By decision, the key of its pair with the annotator's text. Earlier pages may use it."""
+
+    def item(self, item: Item, comparing: bool) -> Record:
+        """Return an item's record, with its pairs and the decisions that were made earlier."""
+        pairs, earlier = [], []
+        for choice in item.choices:
+            record = self._pair(choice)
+            # The page derives the id of a decision that names none, which was on a corpus's pair.
+            if not pairs or choice.decisions:
+                record["digest"] = articles_digest(choice.pair.source, choice.pair.target)
+            pairs.append(record)
+            earlier += [decision | {"pair": record["key"]} for decision in self._decisions(choice)]
+
+        kinds = dict.fromkeys(filter(None, review_items.differences_of_annotations(item)))
+        differences = [("annotations", kind) for kind in kinds]
+        if comparing and (kind := review_items.difference_of_other_corpus(item)):
+            differences.append(("corpus", kind))
+            if kind in ("absent", "other source"):
+                pairs[0].setdefault("compared", {"kind": kind})
+        return {"place": item.place, "pairs": pairs, "earlier": earlier, "differences": differences}
+
+    def _pair(self, choice: Choice) -> Record:
+        pair = choice.pair
+        stored = pair_to_record(pair)
+        annotated = choice.decisions and pair.alignment and not choice.automatic
+        record = {
+            "id": pair.id,
+            "key": _key(pair),
+            **{name: stored[name] for name in _SCORES if name in stored},
+            "source": self._article(stored["source"]),
+            "target": self._article(stored["target"]),
+            "sizes": [len(pair.source.sentences), len(pair.target.sentences)],
+            "links": pair.links,
+            "inserted": pair.inserted,
+            "started_from": first_start(choice.decisions) if annotated else labelling_method(pair),
+        }
+        if choice.automatic and pair.alignment and (choice.decisions or choice.outdated):
+            record["automatic"] = True
+        if pair.borrowed:
+            record["borrowed"] = [self._borrowed(*entry) for entry in pair.borrowed]
+        if choice.in_other_corpus:
+            record["in_other_corpus"] = True
+        if choice.compared and (compared := _comparison(pair, choice.compared)):
+            record["compared"] = compared
+        return record
+
+    def _decisions(self, choice: Choice) -> Iterable[Record]:
+        """Yield the decisions on a pair. Of an outdated one, no text reaches the page."""
+        for decision in choice.decisions:
+            saw = {"saw": self._keys_seen.get(decision.id)}
+            yield _described(decision) | _labelling(decision, choice.pair) | saw
+        for outdated in choice.outdated:
+            links = _links(outdated.fitting_links)
+            yield _described(outdated.decision) | links | {"outdated": True}
+
+    def _borrowed(self, number: int, article_id: str) -> Record:
+        record: Record = {"number": number, "id": article_id}
+        if source := self._second_sources.get(article_id):
+            article = {"title": source.title, "date": source.date, "sentences": source.sentences}
+            record["article"] = self._article(article)
+        return record
+
+    def _article(self, record: Record) -> int:
+        """Store an article unless it is there already, and return its position."""
+        return self.articles.setdefault(orjson.dumps(record), len(self.articles))
+
+
+def _key(pair: Pair) -> str:
+    """Return the name of a pair in a browser's storage, which is the same in every release."""
+    return content_id([pair.id, pair.source.sentences, pair.target.sentences])
+
+
+def _described(decision: Decision) -> Record:
+    return {name: getattr(decision, name) for name in _DECISION_FIELDS}
+
+
+def _links(alignment: Alignment | None) -> Record:
+    return {"links": alignment.links, "inserted": alignment.inserted} if alignment else {}
+
+
+def _labelling(decision: Decision, pair: Pair) -> Record:
+    """Return the links of a decision, with its sentences if it divides the pair otherwise."""
+    record = _links(decision.alignment)
+    sentences = decision.source.sentences, decision.target.sentences
+    if record and sentences != (pair.source.sentences, pair.target.sentences):
+        record["sentences"] = {"source": sentences[0], "target": sentences[1]}
+    return record
+
+
+def _comparison(pair: Pair, other: Pair) -> Record | None:
+    """Return the other corpus's labelling on the text of `pair`, or else only how it differs."""
+    if other.alignment and not other.rejected and same_text_on_both_sides(pair, other):
+        restated = Choice(pair)
+        restated.attach(implied_decision(other))
+        return _labelling(restated.decisions[0], pair) | {"started_from": labelling_method(other)}
+    kind = review_items.difference(pair, other)
+    return {"kind": kind} if kind else None
+
+
 def _html(data: bytes, articles: bytes) -> str:
     style = "".join(_asset(f"styles/{name}.css") for name in _STYLES.split())
-    scripts = (
-        f"{folder}/{name}.js" for folder, names in _SCRIPTS.items() for name in names.split()
-    )
-    script = "\n".join(['"use strict";', *map(_asset, scripts)])
+    paths = [f"{folder}/{name}.js" for folder in _SCRIPTS for name in _SCRIPTS[folder].split()]
+    script = "\n".join(['"use strict";', *map(_asset, paths)])
     return Template(_asset("page.html")).substitute(
         style=style,
         script=script,
@@ -103,7 +220,7 @@ def _html(data: bytes, articles: bytes) -> str:
 
 
 def _embedded(json: bytes) -> str:
-    """With no < or > left, no sentence can close the element or comment that holds it."""
+    """Escape < and > in JSON, so that no sentence can close the element that holds it."""
     return json.replace(b"<", rb"\u003c").replace(b">", rb"\u003e").decode()
 
 
@@ -112,4 +229,5 @@ def _asset(name: str) -> str:
 
 
 def _policy_hash(code: str) -> str:
+    """Return the hash by which the content security policy allows this script or style sheet."""
     return "sha256-" + base64.b64encode(hashlib.sha256(code.encode()).digest()).decode()

@@ -4,14 +4,16 @@ import json
 import re
 import shutil
 
+import pandas
 import pytest
 
+import corpus_builder as cb
 from corpus_builder.files.pairs import pair_from_record, read_pairs
 from corpus_builder.methods import label_pairs
 from corpus_builder.review import page as review_page
 from corpus_builder.settings import Settings
 from tests.review.decided import decided, unnamed, with_other_source
-from tests.samples import ANNOTATIONS
+from tests.samples import ANNOTATIONS, read_records
 
 
 def data_of(path):
@@ -64,6 +66,43 @@ def test_pages_that_differ_have_different_marks(build, records, write):
         mark(records, "--annotator", "鈴木"),
     ]
     assert len(set(marks)) == len(marks)
+
+
+def test_any_iterables_give_the_same_page_and_other_values_are_refused(records, write, tmp_path):
+    pairs = list(map(pair_from_record, records))
+    annotations = cb.read_annotations(write("a.jsonl", [decided(records[0], "佐藤")]))
+    page, pages = tmp_path / "review.html", set()
+    for kind in list, iter, pandas.Series:
+        assert cb.write_review_page(page, kind(pairs), kind(annotations), kind(pairs), True) == 3
+        pages.add(page.read_bytes())
+    assert len(pages) == 1
+    for arguments in ["corpus.jsonl"], [pairs, records], [pairs, None, pairs[0]]:
+        with pytest.raises(cb.UserError, match="iterable, of Pair"):
+            cb.write_review_page(page, *arguments, force=True)
+
+
+def test_a_run_shows_only_the_inputs_text(cli, paper_run, write, tmp_path):
+    """A name has left the input: from a corpus's pair, from another source, and with its pair."""
+    first, second, *_ = read_records(paper_run / "paper/corpus.jsonl")
+
+    def with_name(article, **changes):
+        return article | {"sentences": [*article["sentences"], "山田太郎さんが話した。"]} | changes
+
+    gone = {side: with_name({"sentences": []}, id=f"gone-{side}") for side in ("source", "target")}
+    other = {"id": "other", "source": with_name(first["source"]), "links": [[1, 1]], "inserted": []}
+    annotations = [
+        decided(first, "佐藤", target=with_name(first["target"])),
+        decided(first, "佐藤", id="gone", links=[], inserted=[], **gone),
+        decided(second, "佐藤", **other),
+    ]
+    page = tmp_path / "review.html"
+    cli("review", paper_run, "-o", page, "--annotations", write("a.jsonl", annotations))
+    assert "山田" not in page.read_text("utf-8")
+    earlier = [it for item in data_of(page)["items"] for it in item["earlier"]]
+    assert [(it["outdated"], it["links"]) for it in earlier] == [
+        (True, first["links"]),
+        (True, [[1, 1]]),
+    ]
 
 
 def test_a_corpus_with_a_pair_twice_or_a_target_twice_opens(build, records):

@@ -90,6 +90,13 @@ class Tab:
         self.run("arguments[0].dispatchEvent(new Event('input', { bubbles: true }))", menu)
         self.run("arguments[0].blur()", menu)
 
+    def name(self):
+        return self.find("#annotator").get_property("value")
+
+    def type_name(self, name):
+        self.run("arguments[0].focus(); arguments[0].select()", self.find("#annotator"))
+        self.press("BACKSPACE", *name, "ENTER")
+
     def sentence(self, side, number):
         return self.find(f"#{side} > li:nth-child({number}) > p")
 
@@ -116,12 +123,26 @@ class Tab:
     def listed(self):
         return self.each(".row", "it.title")
 
+    def assert_shows(self, pairs):
+        """Check that the page has the verdicts, links and sentences of a corpus, given by id."""
+        by_target = {pair.target.id: pair for pair in pairs.values()}
+        for number, status in enumerate(self.statuses(), 1):
+            self.find(f".row:nth-child({number})").click()
+            pair = by_target.get(f"t{number}")
+            assert (pair is None) == (status == "rejected")
+            assert bool(pair and pair.disputed) == (status == "disputed")
+            if status not in ("rejected", "disputed"):
+                assert pair.checked == (status not in ("open", "model"))
+                assert self.drawn() == [f"{source},{target}" for source, target in pair.links]
+                assert self.sentences("source") == list(pair.source.sentences)
+                assert self.sentences("target") == list(pair.target.sentences)
+
     def warns_on_closing(self):
         """WebDriver answers the browser's question itself, so ask the page."""
         return not self.run("return dispatchEvent(new Event('beforeunload', { cancelable: true }))")
 
     def load(self, *paths):
-        self.run("document.getElementById('notice').hidden = true")
+        self.run("closeNotice()")
         self.find("#file").send_keys("\n".join(map(str, paths)))
         self.wait(lambda: self.text("#notice"))
 

@@ -6,6 +6,7 @@ from itertools import product
 
 from corpus_builder.annotations.reading import read_annotations
 from corpus_builder.operations import derive_operations
+from tests.review.browser.marks import in_both_browsers
 from tests.samples import pair_record
 
 
@@ -21,6 +22,7 @@ def test_operations_are_those_of_the_library(build, tab, records):
     assert json.loads(found) == [derive_operations(links, 12) for links in cases]
 
 
+@in_both_browsers
 def test_mouse_links_unlinks_and_undoes(build, tab, records):
     tab.open(build(records))
     assert tab.labels("source") == ["Edit", "Edit", "Delete"]
@@ -47,6 +49,7 @@ def test_a_correction_that_is_reversed_is_no_decision(build, tab, records):
     assert (tab.statuses()[0], tab.text("#unsaved")) == ("open", "")
 
 
+@in_both_browsers
 def test_shift_links_several_and_dragging_selects_text(build, tab, records):
     shift = "\ue008"
     tab.open(build(records)).sentence("source", 3).click()
@@ -101,6 +104,7 @@ def test_joined_sentences_keep_the_links_of_both(build, tab, records):
     assert saved["source"] == records[0]["source"] | {"sentences": [first + second, third]}
 
 
+@in_both_browsers
 def test_each_half_of_a_cut_sentence_keeps_the_links_that_it_explains(build, tab):
     sources = ["大雨が降り、𠮷野川があふれた。", "橋は無事だ。"]
     targets = ["大雨がふりました。", "𠮷野川があふれました。", "はしは、だいじょうぶです。"]
@@ -122,6 +126,7 @@ def test_each_half_of_a_cut_sentence_keeps_the_links_that_it_explains(build, tab
     assert (saved["links"], saved["inserted"]) == ([[1, 1], [2, 2], [3, 3], [3, 4]], [5, 6])
 
 
+@in_both_browsers
 def test_any_text_stays_text_and_comes_back_unchanged(build, tab):
     sentences = [
         "</script><b>",

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.review.browser.marks import in_both_browsers
+
 
 def key(key, code, key_code=0, **details):
     return "KeyboardEvent", "keydown", {"key": key, "code": code, "keyCode": key_code, **details}
@@ -22,12 +24,41 @@ def ending(browser, last_key, text):
     return key("Process", last_key, 229, isComposing=True), composing(text), END
 
 
+@in_both_browsers
 @pytest.mark.parametrize(("name", "status"), [("Accept", "accepted"), ("Reject", "rejected")])
 def test_a_double_click_and_then_space_are_one_decision(build, tab, records, name, status):
     tab.open(build(records))
     tab.mouse().double_click(tab.button(name)).perform()
     tab.press("SPACE", "ENTER")
     assert tab.statuses() == [status, "open", "open"]
+
+
+@in_both_browsers
+def test_a_double_click_on_cut_only_opens_the_dialog(build, tab, records):
+    tab.open(build(records)).mouse().move_to_element(tab.sentence("source", 1)).perform()
+    # Whatever the layout, the second click falls on the middle of a word.
+    tab.run(
+        """const cut = document.querySelector("#source [data-tool=cut]");
+        cut.dispatchEvent(new MouseEvent("click", { detail: 1, bubbles: true }));
+        const second = new MouseEvent("click", { detail: 2, bubbles: true, cancelable: true });
+        document.querySelector("#cutter-text > :nth-child(3)").dispatchEvent(second);"""
+    )
+    assert (tab.find("#cutter").is_displayed(), len(tab.sentences("source"))) == (True, 3)
+
+
+@in_both_browsers
+def test_escape_returns_to_the_sentences_and_keys_follow_the_pointer(build, tab, records):
+    tab.open(build(records)).press("/", "s", "1", "ESCAPE")
+    assert (tab.listed(), tab.each(".sentence:focus", "it.value")) == (["s1-t1"], [1])
+    tab.run("arguments[0].focus()", tab.find("[name=status]"))
+    tab.press("ESCAPE")
+    assert tab.each(".sentence:focus", "it.value") == [1]
+    tab.mouse().move_to_element(tab.sentence("source", 2)).perform()
+    tab.press("m")
+    first, second, third = records[0]["source"]["sentences"]
+    assert tab.sentences("source") == [first, second + third]
+    tab.press("u", "ARROW_UP", "m")  # The keyboard has moved since the pointer did.
+    assert tab.sentences("source") == [first + second, third]
 
 
 def test_a_held_key_is_one_decision(build, tab, records):

@@ -1,10 +1,12 @@
 """The list, its filters, and how the page looks."""
 
 import corpus_builder as cb
-from corpus_builder.files.pairs import pair_from_record, pair_to_record
+from corpus_builder.files.pairs import pair_from_record, pair_to_record, read_pairs
+from tests.review.browser.marks import in_both_browsers
 from tests.review.decided import decided, with_other_source
 
 
+@in_both_browsers
 def test_long_list_scrolls_and_a_reload_returns_to_the_open_pair(build, tab, records):
     tab.open(build([records[1] | {"id": f"p{number}"} for number in range(1, 301)]))
     assert len(tab.listed()) < 20
@@ -41,6 +43,26 @@ def test_comparing_narrows_by_kind_and_shows_what_only_the_other_has(build, tab,
     assert (tab.drawn(), tab.drawn(".theirs")) == (["1,1", "3,2"], [])
 
 
+def test_the_other_corpus_source_is_shown_and_marked(cli, tab, paper_run, write, tmp_path):
+    candidates = read_pairs(paper_run / "paper/candidates.jsonl")
+    paired = next(pair for pair in candidates if pair.similarity >= 0.75)
+    missed = next(pair for pair in candidates if pair.similarity < 0.75)
+    other = [with_other_source(pair_to_record(pair)) for pair in (paired, missed)]
+    page = tmp_path / "review.html"
+    cli("review", paper_run, "-o", page, "--compare", write("other.jsonl", other))
+
+    tab.open(page).choose("disagreement", "corpus,added")
+    assert (tab.text("#source-head h2"), tab.button("Rescue").is_displayed()) == ("続報", True)
+    assert "Other corpus" in tab.text(".candidate[aria-current=true]")
+    tab.choose("disagreement", "corpus,other source")
+    assert "s9 続報" in tab.text("#opinions")
+    tab.button("Show").click()
+    assert tab.text("#source-head h2") == "続報"
+    assert "Other corpus" in tab.text(".candidate[aria-current=true]")
+    tab.choose("disagreement", "any")
+    assert tab.each("#shelves b") == ["1", "1"]
+
+
 def test_annotated_pairs_that_the_method_missed_are_shown(build, tab, records, write):
     tab.open(build(records[:2], "--annotations", write("a.jsonl", [decided(records[2], "佐藤")])))
     tab.choose("disagreement", "annotations,added")
@@ -69,6 +91,7 @@ def test_links_are_compared_across_furigana(build, tab, records, write):
     assert "other links" in tab.text("#opinions")
 
 
+@in_both_browsers
 def test_the_page_is_dark_when_asked_and_no_text_is_under_12_px(build, tab, records, write):
     sides = [decided(records[0], "佐藤"), decided(with_other_source(records[0]), "鈴木")]
     tab.open(build(records, "--annotations", write("a.jsonl", sides)))

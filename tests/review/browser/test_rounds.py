@@ -1,46 +1,29 @@
 """Who decided, later rounds, withdrawals, disputes and loading, as the library then reads them."""
 
 import datetime
+import json
 import random
 import re
+from itertools import permutations
+from pathlib import Path
 
 import pytest
 
-import corpus_builder as cb
 from corpus_builder.annotations.reading import read_annotations
-from corpus_builder.files.pairs import pair_from_record
+from tests.annotations.test_resolution import CASES
+from tests.review.browser.marks import in_both_browsers
 from tests.review.decided import decided, unnamed, with_other_source
 from tests.samples import write_records
 
-
-@pytest.fixture
-def outcome(tab, records):
-    """By id, the pairs that a rerun with everything in the folder would give."""
-
-    def outcome():
-        pairs = cb.apply_corrections(map(pair_from_record, records), read_annotations(tab.folder))
-        return {pair.id: pair for pair in pairs}
-
-    return outcome
+RELEASED = Path(__file__).parents[2] / "released"
 
 
-@pytest.fixture
-def next_round(build, tab, records):
-    """Add annotations to the folder, and open a page of it."""
-
-    def next_round(*annotations):
-        if annotations:
-            write_records(tab.folder / "earlier.jsonl", annotations)
-        tab.open(build(records, "--annotations", tab.folder))
-
-    return next_round
-
-
+@in_both_browsers
 def test_only_decided_pairs_are_saved_with_who_when_and_from_what(build, tab, records):
     tab.open(build(records))
     tab.press("ARROW_DOWN", "ARROW_DOWN", "x", "ARROW_DOWN", "SPACE", "ARROW_RIGHT", "ENTER")
-    tab.find("#annotator").send_keys("佐藤 花子")
-    tab.press("ENTER", "a", "r", "u", "y", "0", "n", "r")
+    tab.type_name("佐藤 花子")
+    tab.press("a", "r", "u", "y", "0", "n", "r")
     assert tab.statuses() == ["corrected", "open", "rejected"]
     assert tab.reload().text("#unsaved").startswith("2 unsaved")
     first, third = tab.save()
@@ -149,6 +132,73 @@ def test_disputes_are_shown_side_by_side_and_settled(tab, records, next_round, o
     assert settled["s1-t1"].links == ((1, 1), (2, 1), (3, 2))
 
 
+def test_the_page_resolves_decisions_as_the_library_does(build, tab, records):
+    script = """return JSON.stringify(JSON.parse(arguments[0]).map((given) => {
+      const decisions = given.map(({ source, joined, replaces = [], ...others }) => (
+        { ...others, pair: source, sentences: joined && "joined", inserted: [], replaces }
+      ));
+      const { status, counted } = resolve(decisions);
+      return [status, counted.map(({ id }) => id).sort()];
+    }))"""
+    orders = [(case, order) for case in CASES for order in permutations(case["decisions"])]
+    found = tab.open(build(records)).run(script, json.dumps([order for _, order in orders]))
+    assert json.loads(found) == [[case["status"], case["counted"]] for case, _ in orders]
+
+
+def test_a_dispute_that_a_file_only_reports_is_counted_and_settled(build, tab, records):
+    tab.open(build([records[0] | {"disputed": True}, records[1]]))
+    assert (tab.statuses(), tab.each(".card button")) == (["disputed", "open"], [])
+    tab.press("a")
+    assert (tab.statuses()[0], len(tab.save())) == ("accepted", 1)
+
+
+def test_a_pair_whose_text_has_changed_is_offered_again(tab, records, next_round, outcome):
+    first, second, _ = records
+    name = "山田太郎さんが点火した。"
+    before = first["source"] | {"sentences": [name, *first["source"]["sentences"]]}
+    old = decided(first, "佐藤", source=before, links=[[1, 1], [2, 1], [4, 2]])
+    longer = second["target"] | {"sentences": [*second["target"]["sentences"], name]}
+    next_round(old, decided(second, "佐藤", "reject", target=longer))
+    assert "山田" not in tab.page.read_text("utf-8")
+    assert (tab.statuses(), tab.text("#decided")[:5]) == (["outdated", "outdated", "open"], "0 / 3")
+    tab.find("#outdated").click()
+    assert (tab.listed(), tab.drawn()) == (["s1-t1", "s2-t2"], ["1,1", "3,2"])
+    assert "The text has changed" in tab.text("#opinions")
+    tab.press("a", "0")
+    accepted, withdrawn = tab.save()
+    assert accepted["source"] == first["source"]
+    assert accepted["decisions"][0]["replaces"] == [old["decisions"][0]["id"]]
+    assert withdrawn["decisions"][0]["verdict"] == "withdraw"
+    assert outcome()["s1-t1"].links == ((1, 1), (3, 2))
+    next_round()
+    assert tab.statuses() == ["checked", "open", "open"]
+
+
+def test_a_file_with_other_cleaning_loads_onto_the_pages_text(build, tab, records, outcome):
+    first = records[0]
+    cut = ["青波市で３日、花火（はなび）大会がありました。次（つぎ）の日は、", "そうじをしました。"]
+    old = decided(first, "佐藤", target=first["target"] | {"sentences": cut}, links=[[3, 2]])
+    tab.open(build(records)).load(write_records(tab.folder / "old.jsonl", [old]))
+    sentences = ["青波市で3日、花火大会がありました。次の日は、", "そうじをしました。"]
+    assert (tab.sentences("target"), tab.drawn()) == (sentences, ["3,2"])
+    tab.toggle_link(1, 1)
+    assert tab.save()[0]["target"]["sentences"] == sentences
+    assert outcome()["s1-t1"].links == ((1, 1), (3, 2))
+
+
+@pytest.mark.parametrize(("release", "files"), [("0.1.0", "review.jsonl"), ("0.2.0", "reviews/*")])
+def test_files_that_released_pages_saved_load_whole(cli, tab, tmp_path, release, files):
+    corpus, paths = RELEASED / release / "corpus.jsonl", sorted((RELEASED / release).glob(files))
+    cli("review", corpus, "-o", tmp_path / "review.html")
+    tab.open(tmp_path / "review.html").load(*paths)
+    assert "not on this page" not in tab.text("#notice")
+    tab.save()
+    given, saved = (
+        {pair.id: pair.decisions for pair in read_annotations(it)} for it in (paths, tab.saved)
+    )
+    assert saved == given != {}
+
+
 def test_a_dispute_about_the_source_is_settled(tab, records, next_round, outcome):
     next_round(decided(records[0], "佐藤"), decided(with_other_source(records[0]), "鈴木"))
     assert tab.statuses() == ["disputed", "open", "open"]
@@ -177,6 +227,7 @@ def test_load_then_save_loses_nothing(build, tab, records, write, outcome):
         (tab.folder / "old.jsonl").write_bytes(old[0].read_bytes())
 
 
+@in_both_browsers
 def test_a_change_replaces_a_loaded_file_of_the_last_release(build, tab, records, outcome):
     lines = [unnamed(records[0]), unnamed(records[1], links=[], inserted=[], rejected=True)]
     tab.open(build(records)).load(write_records(tab.folder / "old.jsonl", lines))
@@ -223,16 +274,4 @@ def test_after_any_rounds_the_corpus_is_what_the_page_showed(
                 tab.save()
             if generator.random() < 0.3:
                 tab.reload()
-        corpus = {pair.target.id: pair for pair in outcome().values()}
-        for number, status in enumerate(tab.statuses(), 1):
-            tab.find(f".row:nth-child({number})").click()
-            pair = corpus.get(f"t{number}")
-            assert (not pair, bool(pair and pair.disputed)) == (
-                status == "rejected",
-                status == "disputed",
-            )
-            if status not in ("rejected", "disputed"):
-                assert pair.checked == (status not in ("open", "model"))
-                assert tab.drawn() == [f"{source},{target}" for source, target in pair.links]
-                assert tab.sentences("source") == list(pair.source.sentences)
-                assert tab.sentences("target") == list(pair.target.sentences)
+        tab.assert_shows(outcome())

@@ -1,9 +1,36 @@
 """A run's folder on the page, and what is decided there in the next run."""
 
+import json
 import shutil
 
-from corpus_builder.files.pairs import read_pairs
+import pytest
+
+import corpus_builder as cb
+from corpus_builder.annotations.corrections import match_decisions
+from corpus_builder.files.pairs import pair_to_record, read_pairs
+from tests.review.browser.marks import in_both_browsers
+from tests.review.decided import decided
 from tests.samples import read_records
+
+DECIDE_ON_EVERY_PAIR = """
+for (const item of ITEMS) {
+  const { pair } = work.outcome(item);
+  const shown = labellingFor(pair, work.decisionsOn(item));
+  const canJoin = sizesOf(pair, shown)[0] > 1;
+  const changed = item.index % 3 || !canJoin
+    ? { ...shown, ...withLinkToggled(shown, [1, 1]) }
+    : withJoined(pair, shown, { side: "source", number: 1 });
+  const verdict = item.index % 10 === 9 ? "reject" : "accept";
+  steps.decide(pair, logAfterVerdict(pair, { ...changed, verdict }));
+}
+redisplay();
+"""
+EVERY_PAIR = """return JSON.stringify(ITEMS.map((item) => {
+  const { pair, status } = work.outcome(item);
+  const shown = labellingFor(pair, work.decisionsOn(item));
+  const sentences = SIDES.map((side) => sentencesOf(pair, shown, side));
+  return [pair.id, status, shown.links, shown.inserted, sentences];
+}))"""
 
 
 def test_another_source_a_rescue_and_new_boundaries_reach_the_corpus_and_stay(
@@ -90,10 +117,63 @@ def test_a_borrowed_sentence_is_shown_with_its_article(cli, tab, paper_run, tmp_
     cli("review", corpus, "-o", tmp_path / "review.html")
     tab.open(tmp_path / "review.html").choose("operation", "borrowed")
     assert tab.listed() == [first["id"]]
-    assert lender["source"]["title"] in tab.text(".lender")
-    assert tab.text(".lender q") == lender["source"]["sentences"][0]
+    assert lender["source"]["title"] in tab.text(".origin")
+    assert tab.text(".origin q") == lender["source"]["sentences"][0]
     tab.button("Read").click()
-    assert tab.each("#lender li") == lender["source"]["sentences"]
+    assert tab.each("#second-source li") == lender["source"]["sentences"]
     tab.button("Close", "//dialog").click()
+    tab.run("arguments[0].focus()", tab.find("#target > :last-child"))
+    tab.press("o")
+    assert tab.find("#second-source").is_displayed()
+    tab.press("ESCAPE")
     tab.use_tool("target", 1, "join")
     assert tab.save()[0]["borrowed"] == [[number - 1, lender["source"]["id"]]]
+
+
+def test_a_dispute_on_an_unpaired_target_is_counted_as_in_the_corpus(
+    cli, tab, paper_run, write, tmp_path
+):
+    candidates = read_pairs(paper_run / "paper/candidates.jsonl")
+    corpus = read_pairs(paper_run / "paper/corpus.jsonl")
+    short = next(pair for pair in candidates if pair.similarity < 0.75)
+    sides = [
+        decided(pair_to_record(pair) | {"links": [[1, 1]], "inserted": []}, name, verdict)
+        for pair in (corpus[0], short)
+        for name, verdict in (("佐藤", "accept"), ("鈴木", "reject"))
+    ]
+    annotations = write("sides.jsonl", sides)
+    cli("review", paper_run, "-o", tmp_path / "review.html", "--annotations", annotations)
+    assert match_decisions(corpus, cb.read_annotations(annotations)).counts()["disputed"] == 2
+    tab.open(tmp_path / "review.html").find("#disputed").click()
+    assert (tab.text("#disputed")[:3], tab.listed()) == ("▲ 2", [corpus[0].id, short.id])
+
+
+@pytest.fixture(scope="module")
+def news_page(cli, shared, run_workflow, tmp_path_factory):
+    """The page of a run on the news, whose annotations are cleaned and divided in their own way."""
+    news, out = shared / "news", tmp_path_factory.mktemp("news") / "results"
+    run_workflow(
+        out, "--source", news / "source", "--target", news / "target", "--methods", "paper"
+    )
+    cli("review", out, "--annotations", news / "pairs.jsonl")
+    return out / "review.html"
+
+
+@in_both_browsers
+def test_save_and_load_restore_every_pair_of_the_news_annotations(tab, news_page, shared):
+    reference = shared / "news/pairs.jsonl"
+    annotated = {f"{pair.source.id}-{pair.target.id}" for pair in read_pairs(reference)}
+    before = json.loads(tab.open(news_page).run(EVERY_PAIR))
+    assert annotated == {name for name, status, *_ in before if status in ("checked", "model")}
+    tab.run(DECIDE_ON_EVERY_PAIR)
+    decided_here, saved = json.loads(tab.run(EVERY_PAIR)), tab.save()
+    assert len(saved) == len(before)
+
+    tab.forget()
+    tab.open(news_page).load(tab.saved)
+    assert tab.text("#notice").startswith(f"Loaded {len(saved)}. {len(saved)} 件")
+    assert json.loads(tab.run(EVERY_PAIR)) == decided_here
+    assert tab.save() == saved
+    annotations = cb.read_annotations([reference, tab.folder])
+    assert len(annotations) == len(saved)
+    assert not any(pair.disputed for pair in annotations)

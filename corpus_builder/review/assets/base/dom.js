@@ -1,11 +1,12 @@
-// Elements and messages. Text only ever becomes text nodes.
+// Helpers that build elements and show messages. Text only ever becomes text nodes, never markup.
 
 const byId = (id) => document.getElementById(id);
 const formatCount = (count) => count.toLocaleString("en");
 const formatScore = (score) => score?.toFixed(2) ?? "";
 const formatTime = (time) => new Date(time).toLocaleString("sv");
+const distinct = (values) => [...new Set(values)];
 
-/** The result of `action`, or undefined if the browser refuses it or its input is damaged. */
+/** Return the result of `action`, or undefined if the browser refuses it or its input is damaged. */
 function attempt(action) {
   try {
     return action();
@@ -14,6 +15,7 @@ function attempt(action) {
   }
 }
 
+/** Flatten nested lists, and drop the `false` and `undefined` that conditions leave in them. */
 const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);
 
 function element(tag, properties, ...children) {
@@ -22,9 +24,10 @@ function element(tag, properties, ...children) {
   return node;
 }
 
+/** Replace the children of the element that has this id. */
 const fill = (id, ...children) => byId(id).replaceChildren(...present(children));
 
-/** Laying out text again is the main cost of a click in a long article, so unchanged parts stay. */
+/** Replace a node's children only if they differ. Laying out text again is the main cost of a click. */
 function replaceIfChanged(node, ...children) {
   const fresh = node.cloneNode();
   fresh.append(...present(children));
@@ -32,16 +35,21 @@ function replaceIfChanged(node, ...children) {
 }
 
 const bilingual = ([english, japanese]) => [`${english} `, element("span", { lang: "ja" }, japanese)];
-const button = (names, onclick, className = "") => element("button", { onclick, className }, bilingual(names));
+const button = (names, onclick) => element("button", { onclick }, bilingual(names));
 
-/** Show a message, and perhaps an offer of [names, function], until it is closed or replaced. */
-function notify(message, offer, bar = "notice") {
-  const close = () => (byId(bar).hidden = true);
-  fill(
-    bar,
-    element("span", {}, bilingual(message)),
-    offer && button(offer[0], () => (close(), offer[1]())),
-    button(["Close", "閉じる"], close),
-  );
-  byId(bar).hidden = false;
+/** Return a message with a Close button, and a button for each offer of {names, act}. Any button removes it. */
+function banner(message, ...offers) {
+  const node = element("p", { className: "banner" }, element("span", {}, bilingual(message)));
+  for (const { names, act } of [...offers, { names: ["Close", "閉じる"] }]) {
+    const press = () => {
+      node.remove();
+      act?.();
+    };
+    node.append(button(names, press));
+  }
+  return node;
 }
+
+/** Show a message about the last action, until it is closed or the pair or the decisions change. */
+const notify = (message, ...offers) => fill("notice", banner(message, ...offers));
+const closeNotice = () => fill("notice");

@@ -1,4 +1,4 @@
-// What things are called, in both languages.
+// The names of labels, statuses and differences, in English and Japanese.
 
 const LABELS = {
   edit: ["Edit", "編集"],
@@ -12,6 +12,7 @@ const BORROWED = ["From another article", "別の記事から"];
 const STATUSES = {
   open: ["○ Unchecked", "未確認"],
   disputed: ["▲ Disputed", "判断が対立"],
+  outdated: ["△ Text changed", "本文が変更"],
   accepted: ["✓ Accepted", "承認済み"],
   corrected: ["✎ Corrected", "修正済み"],
   moved: ["⇄ Other source", "記事を変更"],
@@ -28,7 +29,12 @@ const SCORES = {
   similarity: ["Similarity", "類似度"],
 };
 const SIDE_NAMES = { source: ["Source", "難解な記事"], target: ["Target", "平易な記事"] };
-const VERDICTS = { accept: ["Accepted", "承認"], reject: ["Rejected", "却下"], withdraw: ["Withdrawn", "取り消し"] };
+const VERDICTS = {
+  accept: ["Accepted", "承認"],
+  reject: ["Rejected", "却下"],
+  withdraw: ["Withdrawn", "撤回"],
+  dispute: ["Disputed in files that this page lacks", "別のファイルで判断が対立"],
+};
 const REFERENCES = {
   annotations: ["Annotations", "アノテーション"],
   method: ["Automatic", "自動の結果"],

@@ -1,19 +1,20 @@
-// The two articles of one pair, side by side. A sentence is named by {side, number}.
+// The board: the two articles of one pair side by side, and the lines between them.
 
 const sameSentence = (a, b) => a?.side === b?.side && a?.number === b?.number;
+const sentenceElement = ({ side, number }) => byId(side).children[number - 1];
 
 const board = {
   pair: undefined,
   /** The side of a dispute that was asked for. */
   preferred: undefined,
-  /** Waiting for a sentence on the other side to link to. */
+  /** The sentence that waits for one on the other side to link to. */
   selected: undefined,
-  /** Under the pointer, or where the keyboard is. */
+  /** The sentence that the pointer or the keyboard last came to. */
   pointed: undefined,
   wires: [],
 
   get shown() {
-    return labellingShown(this.pair, this.preferred);
+    return labellingFor(this.pair, work.decisionsOn(this.pair.item), this.preferred);
   },
 
   textOf({ side, number }) {
@@ -33,47 +34,51 @@ const board = {
     }
   },
 
-  /** Sentences are changed in place, which keeps focus and scroll. */
+  /** Give a side `count` sentences. They are changed in place, which keeps the focus and the scroll position. */
   resize(side, count) {
     const column = byId(side);
     if (column.children.length !== count) this.selected = this.pointed = undefined;
     while (column.children.length > count) column.lastChild.remove();
     for (let number = column.children.length + 1; number <= count; number++) {
-      const parts = [element("div", { className: "meta" }), element("p", { lang: "ja" }), element("div", { className: "lender" })];
-      column.append(element("li", { value: number, tabIndex: number > 1 ? -1 : 0 }, parts));
+      const [facts, origin] = ["meta", "origin"].map((className) => element("div", { className }));
+      const text = element("p", { lang: "ja" });
+      column.append(element("li", { value: number, tabIndex: number > 1 ? -1 : 0 }, facts, text, origin));
     }
   },
 
   update() {
     const { pair, shown } = this;
     const sizes = sizesOf(pair, shown);
+    const [labels, rivals] = [labelsOf(shown, sizes), rivalsOf(pair, shown)];
     SIDES.forEach((side, end) => this.resize(side, sizes[end]));
-    const [labels, rivals, { selected }] = [labelsOf(shown, sizes), rivalsOf(pair, shown), this];
-    const selectedWording = selected && wordingOf([this.textOf(selected)]);
-    for (const side of SIDES) {
-      const [texts, others] = [side, otherSide(side)].map((it) => sentencesOf(pair, shown, it));
-      const [partners, ...theirs] = [shown, ...rivals].map(({ links }) => partnersOf(links, side, texts.length));
-      texts.forEach((text, index) => {
-        const [sentence, label] = [{ side, number: index + 1 }, labels[side][index]];
-        const node = sentenceElement(sentence);
-        const [facts, body, origin] = node.children;
-        const wording =
-          selected?.side === otherSide(side) ? selectedWording : wordingOf(partners[index].map((it) => others[it - 1]));
-        const notes = rivals.map((rival, which) => rivalNote(rival, shown, sentence, theirs[which][index], partners[index]));
-        const lender = label === "insert" && lenderOf(pair, text);
-        node.className = `sentence ${label} ${sameSentence(sentence, selected) ? "selected" : ""}`;
-        replaceIfChanged(facts, sentenceFacts(pair, shown, sentence, label, partners[index]), notes, sentenceTools(index === texts.length - 1));
-        replaceIfChanged(body, marked(text, wording));
-        replaceIfChanged(origin, lender && lenderNote(lender, text));
-      });
-    }
-    const missing = alignmentOf(rivals.flatMap(({ links }) => links), []).links.filter((link) => linkIndex(shown, link) < 0);
+    for (const side of SIDES) this.updateSide(side, shown, labels[side], rivals);
+    const rivalLinks = alignmentOf(rivals.flatMap(({ links }) => links), []).links;
     this.wires = [
-      ...missing.map((link) => ({ link, style: "theirs" })),
+      ...rivalLinks.filter((link) => linkIndex(shown, link) < 0).map((link) => ({ link, style: "theirs" })),
       ...shown.links.map((link) => ({ link, style: labels.source[link[0] - 1] })),
     ];
     byId("board").classList.toggle("rejected", verdictOn(pair) === "reject");
     this.highlight();
+  },
+
+  updateSide(side, shown, labels, rivals) {
+    const { pair, selected } = this;
+    const [texts, opposite] = [sentencesOf(pair, shown, side), sentencesOf(pair, shown, otherSide(side))];
+    const [allPartners, ...rivalPartners] = [shown, ...rivals].map(({ links }) => partnersOf(links, side, texts.length));
+    const selectedWording = selected?.side === otherSide(side) && wordingOf([opposite[selected.number - 1]]);
+    texts.forEach((text, index) => {
+      const [sentence, label, partners] = [{ side, number: index + 1 }, labels[index], allPartners[index]];
+      const wording = selectedWording || wordingOf(partners.map((number) => opposite[number - 1]));
+      const notes = rivals.map((rival, which) => rivalNote(rival, shown, sentence, rivalPartners[which][index], partners));
+      const tools = sentenceTools(index === texts.length - 1);
+      const secondSource = label === "insert" && secondSourceOf(pair, text);
+      const node = sentenceElement(sentence);
+      const [facts, body, origin] = node.children;
+      node.className = `sentence ${label} ${sameSentence(sentence, selected) ? "selected" : ""}`;
+      replaceIfChanged(facts, sentenceFacts(pair, shown, sentence, label, partners), notes, tools);
+      replaceIfChanged(body, marked(text, wording));
+      replaceIfChanged(origin, secondSource && secondSourceNote(secondSource, text));
+    });
   },
 
   partnerElements(sentence) {
@@ -98,8 +103,41 @@ const board = {
   },
 };
 
-/** The sentence that an element is part of, if any. */
+/** Return the sentence that an element is part of, if any. */
 function sentenceAt(node) {
   const item = node?.closest?.(".sentence");
   return item ? { side: item.parentElement.id, number: item.value } : undefined;
+}
+
+function svgElement(tag, attributes, ...children) {
+  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  node.append(...children);
+  return node;
+}
+
+/** Draw each {link, style}, fading those that do not touch the `focus` sentence if there is one. */
+function drawWires(wires, focus) {
+  const frame = byId("gutter").getBoundingClientRect();
+  const middle = (side, number) => {
+    const { top, height } = sentenceElement({ side, number }).getBoundingClientRect();
+    return top + height / 2 - frame.top;
+  };
+  const faded = ({ link }) => Boolean(focus) && !touches(link, focus);
+  // The last line drawn takes the click where lines cross.
+  const curves = wires.toSorted((a, b) => faded(b) - faded(a)).flatMap((wire) => {
+    const { link, style } = wire;
+    const [from, to, bend] = [middle("source", link[0]), middle("target", link[1]), frame.width / 2];
+    if (Math.max(from, to) < 0 || Math.min(from, to) > frame.height) return [];
+    const d = `M0 ${from} C${bend} ${from} ${bend} ${to} ${frame.width} ${to}`;
+    const hint = style === "theirs" ? "Click to link クリックで対応付け" : "Click to unlink クリックで解除";
+    return svgElement(
+      "g",
+      { class: `wire ${style} ${faded(wire) ? "faded" : ""}`, "data-link": link },
+      svgElement("title", {}, `${link.join(" → ")}  ${hint}`),
+      svgElement("path", { d, class: "reach" }),
+      svgElement("path", { d }),
+    );
+  });
+  replaceIfChanged(byId("wires"), curves);
 }

@@ -1,11 +1,12 @@
 // The dialog in which a person points at the place where a sentence should end.
 
 const cutter = {
-  /** The offsets between characters that leave some text on both sides. */
+  /** The offsets between characters at which a cut leaves some text on both sides. */
   offsets: [],
   chosen: 0,
   onCut: undefined,
 
+  /** Open the dialog at the likeliest place. `onCut` is called with the offset that is chosen. */
   open(text, onCut) {
     const characters = [...new Intl.Segmenter().segment(text)];
     const offsets = characters.map(({ index }) => index).filter((at) => text.slice(0, at).trim() && text.slice(at).trim());
@@ -31,8 +32,8 @@ const cutter = {
     return true;
   },
 
-  move(steps) {
-    this.choose(this.offsets[this.offsets.indexOf(this.chosen) + steps]);
+  move(count) {
+    this.choose(this.offsets[this.offsets.indexOf(this.chosen) + count]);
   },
 
   /** Choose the nearer edge of the character under the pointer. */

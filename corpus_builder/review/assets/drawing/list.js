@@ -1,7 +1,87 @@
-// The list of items. Only the rows in view exist, so its cost does not grow with the corpus.
+// The list of items, and the filters that choose them.
+// Filters run only when they change, so an item stays in the list while it is being corrected.
+
+const filterForm = byId("filters");
+const filterFields = filterForm.elements;
+const shelfOf = (item) => (item.place === "corpus" ? "paired" : "unpaired");
+
+/** Tell whether anyone disagrees. That the other corpus lacks a pair says little, as one method finds far fewer. */
+const isContested = (item) => item.differences.some(([, kind]) => kind !== "absent");
+
+/** Fill the menus with only what this page can be filtered by. */
+function setUpFilters() {
+  const offer = (select, value, names) => select.add(new Option(names.join(" "), value));
+  const occurs = {
+    short: ITEMS.some(({ place }) => place === "short"),
+    compared: ITEMS.some(({ place }) => place === "compared"),
+    outdated: ITEMS.some(({ earlier }) => earlier.some(({ outdated }) => outdated)),
+  };
+  for (const [status, names] of Object.entries(STATUSES)) {
+    if (occurs[status] ?? true) offer(filterFields.status, status, names);
+  }
+  for (const [label, names] of Object.entries(LABELS)) offer(filterFields.operation, label, names);
+  if (ITEMS.some(({ pairs }) => pairs[0].borrowed)) offer(filterFields.operation, "borrowed", BORROWED);
+  for (const [score, names] of Object.entries(SCORES)) {
+    if (ITEMS.some(({ pairs }) => score in pairs[0])) offer(filterFields.score, score, names);
+  }
+  const differences = Map.groupBy(ITEMS.flatMap((item) => item.differences), String);
+  offer(filterFields.disagreement, "any", ["Any", "不一致あり"]);
+  for (const [value, all] of [...differences].sort()) {
+    const [english, japanese] = differenceName(...all[0]);
+    offer(filterFields.disagreement, value, [`${english} (${formatCount(all.length)})`, japanese]);
+  }
+  byId("scores").hidden = !filterFields.score.length;
+  byId("shelves").hidden = ITEMS.every((item) => item.place === "corpus");
+  for (const part of [filterFields.disagreement, ...filterFields.disagreement.labels]) part.hidden = !differences.size;
+}
+
+const searchable = (text) => text.normalize("NFKC").toLowerCase();
+const searchTexts = new Map();
+
+function searchText(pair) {
+  if (!searchTexts.has(pair)) {
+    const parts = SIDES.map((side) => articleOf(pair, side)).flatMap(({ id, title, sentences }) => [id, title, ...sentences]);
+    searchTexts.set(pair, searchable([pair.id, ...parts].join("\n")));
+  }
+  return searchTexts.get(pair);
+}
+
+/** Fold the texts a few at a time in the background, so that the first search is as quick as the rest. */
+function prepareSearch(start = 0) {
+  for (const item of ITEMS.slice(start, start + 100)) searchText(work.outcome(item).pair);
+  if (start < ITEMS.length) setTimeout(prepareSearch, 0, start + 100);
+}
+
+function hasLabel({ pair, decision }, label) {
+  if (label === "borrowed") return Boolean(pair.borrowed);
+  const labelling = decision?.links ? decision : pair;
+  const { source, target } = labelsOf(labelling, sizesOf(pair, labelling));
+  return source.includes(label) || target.includes(label);
+}
+
+function hasDifference(item, wanted) {
+  return wanted === "any" ? isContested(item) : item.differences.some((difference) => String(difference) === wanted);
+}
+
+/** Return the items that pass the filters, paired and unpaired alike. */
+function filteredItems() {
+  const { text, status, operation, disagreement, score, most, lowestFirst } = Object.fromEntries(new FormData(filterForm));
+  const words = searchable(text).split(/\s+/).filter(Boolean);
+  const scoreOf = (item) => work.outcome(item).pair[score];
+  const items = ITEMS.filter(
+    (item) =>
+      (most === "1" || scoreOf(item) <= Number(most)) &&
+      (!status || work.outcome(item).status === status) &&
+      (!disagreement || hasDifference(item, disagreement)) &&
+      (!operation || hasLabel(work.outcome(item), operation)) &&
+      words.every((word) => searchText(work.outcome(item).pair).includes(word)),
+  );
+  return lowestFirst ? items.sort((a, b) => (scoreOf(a) ?? 2) - (scoreOf(b) ?? 2)) : items;
+}
 
 const ROW_HEIGHT = 54;
 
+/** The list. Only the rows in view exist, so its cost does not grow with the corpus. */
 const list = {
   items: [],
   current: undefined,
@@ -21,10 +101,8 @@ const list = {
   },
 
   row(item, index) {
-    const { pair, status } = logs.outcome(item);
+    const { pair, status } = work.outcome(item);
     const { title, sentences } = articleOf(pair, "target");
-    // That the other corpus lacks a pair says little: the paper's method finds far fewer.
-    const differs = item.differences.some(([, kind]) => kind !== "absent");
     const row = element(
       "div",
       { className: "row", title: pair.id, ariaCurrent: String(item === this.current) },
@@ -33,7 +111,7 @@ const list = {
         "div",
         { className: "meta" },
         statusBadge(status),
-        differs && element("span", { className: "differs" }, bilingual(["≠", "不一致"])),
+        isContested(item) && element("span", { className: "differs" }, bilingual(["≠", "不一致"])),
         element("span", {}, formatScore(item.place === "corpus" ? pair[filterFields.score.value] : pairScore(pair))),
       ),
     );

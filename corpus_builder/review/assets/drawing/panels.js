@@ -1,4 +1,44 @@
-// What stands between the pair's bar and the board: who decided, disputes, comparisons, candidates.
+// The panels between the pair's bar and the board: candidate sources, who decided, comparisons and disputes.
+
+/** Return the sides of an item's dispute. A dispute among others stays in view while it is being settled here. */
+function disputeOn(item) {
+  const { sides } = work.outcome(item);
+  return sides.length ? sides : outcomeOf(item, work.decisionsOn(item, [])).sides;
+}
+
+/** Return what stands on one pair: "accept", "reject", "disputed" or undefined. */
+function verdictOn(pair) {
+  const { opinions, sides } = work.outcome(pair.item);
+  return sides.some(isOn(pair)) ? "disputed" : opinions.find(isOn(pair))?.verdict;
+}
+
+const outdatedOn = (pair) => work.outcome(pair.item).standing.filter((other) => other.outdated && isOn(pair)(other));
+
+/** Return what the method and the other corpus say about a pair, each as {reference, kind, …labelling}. */
+function referencesFor(pair, shown) {
+  const compare = (reference, other) => {
+    let kind = sameAlignment(other, shown) ? "same" : "links";
+    if (!sameSentences(other, shown)) kind = "other sentences";
+    return { reference, kind, ...labellingIn(other), started_from: other.started_from };
+  };
+  const { compared, automatic, item } = pair;
+  const acceptances = item.earlier.filter(isOn(pair)).filter(accepts);
+  const changedEarlier = acceptances.some((decision) => !sameLabelling(decision, pair));
+  return present([
+    automatic && changedEarlier && !disputeOn(item).length && compare("method", pair),
+    compared && (compared.links ? compare("corpus", compared) : { reference: "corpus", kind: compared.kind }),
+  ]);
+}
+
+/** Return the labellings whose differences are marked on the board, each with a `name`. */
+function rivalsOf(pair, shown) {
+  const sides = disputeOn(pair.item).filter((side) => isOn(pair)(side) && accepts(side) && sameSentences(side, shown));
+  const references = referencesFor(pair, shown).filter(({ kind }) => kind === "links");
+  return [
+    ...sides.map((side) => ({ name: authorOf(side), ...labellingIn(side) })),
+    ...references.map((other) => ({ name: REFERENCES[other.reference][0], ...labellingIn(other) })),
+  ];
+}
 
 const byline = (decision) => [
   element("span", { className: `verdict ${decision.verdict}` }, bilingual(VERDICTS[decision.verdict])),
@@ -6,56 +46,78 @@ const byline = (decision) => [
   decision.at && element("time", {}, formatTime(decision.at).slice(0, 16)),
 ];
 
-/** Who else has decided on this pair. */
-function decidedBanners(pair) {
+/** Return a line for each standing decision on a pair that was made elsewhere. */
+function decidedLines(pair) {
   if (verdictOn(pair) === "disputed") return [];
-  const mine = madeHere(pair.item);
-  const theirs = logs.outcome(pair.item).standing.filter((it) => it.pair === pair.key && !mine.includes(it));
-  return theirs.map((decision) => element("p", { className: "decided" }, byline(decision)));
+  const others = work.outcome(pair.item).standing.filter((decision) => isOn(pair)(decision) && !decision.own);
+  return others.map((decision) => {
+    const warning = accepts(decision)
+      ? ["△ The text has changed since. These links still fit.", "その後、本文が変わりました。残った対応を確認してください。"]
+      : ["△ The text has changed since.", "その後、本文が変わりました。"];
+    const changed = decision.outdated && element("span", { className: "changed" }, bilingual(warning));
+    return element("p", { className: "decided" }, byline(decision), changed);
+  });
 }
 
-function referenceBanner(other) {
+/** Return the line that says how the method or the other corpus differs, with a button to see or take what it has. */
+function referenceLine(other) {
   const agrees = other.kind === "same";
   const sign = element("span", { className: agrees ? "" : "differs" }, agrees ? "= " : "≠ ");
+  const otherPair = other.kind === "other source" && list.current.pairs.find((pair) => pair.in_other_corpus);
   return element(
     "p",
     {},
     element("span", {}, sign, bilingual(differenceName(other.reference, other.kind))),
     other.links && !agrees && button(["Use these", "採用"], () => editBoard(() => other)),
+    otherPair && element("span", { lang: "ja" }, sourceName(otherPair)),
+    otherPair && button(["Show", "表示"], () => show(otherPair.item, otherPair)),
   );
 }
 
-/** The sentences on which `side` differs from the other acceptances of its pair, as "3 → 2". */
+function sourceName(pair) {
+  const { id, title } = articleOf(pair, "source");
+  return present([id, title]).join(" ");
+}
+
+/** Return the sentences on which `side` differs from the other acceptances of its pair, as texts like "3 → 2". */
 function disputedLinks(side, sides) {
-  const others = sides.filter((it) => it !== side && it.pair === side.pair && accepts(it));
+  const others = sides.filter((other) => other !== side && other.pair === side.pair && accepts(other));
   const [sourceCount, targetCount] = sizesOf(pairOf(side), side);
-  if (!others.length || others.some((it) => !sameSentences(it, side))) {
-    return [bilingual([`${sourceCount} → ${targetCount} sentences`, "文"]), bilingual([`${side.links.length} links`, "対応"])];
+  if (!others.length || others.some((other) => !sameSentences(other, side))) {
+    return [[`${sourceCount} → ${targetCount} sentences`, "文"], [`${side.links.length} links`, "対応"]].map(bilingual);
   }
-  const [ours, ...theirs] = [side, ...others].map(({ links }) => partnersOf(links, "source", sourceCount));
-  const links = ours.flatMap((targets, index) =>
-    theirs.some((it) => String(it[index]) !== String(targets)) ? `${index + 1} → ${targets.join(", ") || "∅"}` : [],
-  );
-  const inserted = side.inserted.filter((number) => others.some((it) => !it.inserted.includes(number)));
+  const [partners, ...otherPartners] = [side, ...others].map(({ links }) => partnersOf(links, "source", sourceCount));
+  const links = partners.flatMap((targets, index) => {
+    const differs = otherPartners.some((other) => String(other[index]) !== String(targets));
+    return differs ? `${index + 1} → ${targets.join(", ") || "∅"}` : [];
+  });
+  const inserted = side.inserted.filter((number) => others.some((other) => !other.inserted.includes(number)));
   return [...links, ...inserted.map((number) => `∅ → ${number}`)];
 }
 
 function disputeCard(side, sides) {
   const pair = pairOf(side);
-  const { id, title } = articleOf(pair, "source");
-  const onBoard = pair === board.pair && (accepts(side) ? sameLabelling(side, board.shown) : verdictOn(pair) === "reject");
-  const look = () => ((board.preferred = side), show(pair.item, pair));
-  const choose = () => (steps.take(pair, () => decide(pair, { ...side, implied: false })), look());
+  const stands = accepts(side) ? sameLabelling(side, board.shown) : verdictOn(pair) === "reject";
+  const onBoard = pair === board.pair && stands;
+  const look = () => {
+    board.preferred = side;
+    show(pair.item, pair);
+  };
+  const choose = () => {
+    steps.decide(pair, logAfterVerdict(pair, { ...side, implied: false }));
+    look();
+  };
   const buttons = [
     accepts(side) && verdictOn(pair) === "disputed" && !onBoard && button(["Show", "表示"], look),
-    button(["Choose this", "これを採用"], choose),
+    canBeSaved(side) && button(["Choose this", "これを採用"], choose),
   ];
+  const links = accepts(side) ? disputedLinks(side, sides) : [];
   return element(
     "section",
     { className: "card", ariaCurrent: String(onBoard) },
     element("header", {}, byline(side), element("span", {}, buttons)),
-    sides.some((it) => it.pair !== side.pair) && element("p", { lang: "ja" }, [id, title].filter(Boolean).join(" ")),
-    element("p", { className: "links" }, accepts(side) && disputedLinks(side, sides).map((it) => element("span", {}, it))),
+    sides.some((other) => other.pair !== side.pair) && element("p", { lang: "ja" }, sourceName(pair)),
+    element("p", { className: "links" }, links.map((link) => element("span", {}, link))),
   );
 }
 
@@ -63,21 +125,22 @@ function candidateTab(pair, index) {
   const { id, title, sentences } = articleOf(pair, "source");
   const verdict = verdictOn(pair);
   const mark = { accept: "✓", reject: "✕", disputed: "▲" }[verdict];
-  const tab = element(
+  const onclick = () => show(pair.item, pair);
+  return element(
     "button",
-    { className: "candidate", title: [id, title].filter(Boolean).join(" "), ariaCurrent: String(pair === board.pair) },
+    { className: "candidate", title: sourceName(pair), ariaCurrent: String(pair === board.pair), onclick },
     element("kbd", {}, index + 1),
     element("span", { lang: "ja", className: "title" }, title || sentences[0] || id),
+    pair.in_other_corpus && element("span", { className: "differs" }, bilingual(REFERENCES.corpus)),
     mark && element("span", { className: `verdict ${verdict}` }, mark),
     element("span", { className: "score" }, formatScore(pairScore(pair))),
   );
-  tab.onclick = () => show(pair.item, pair);
-  return tab;
 }
 
 function renderPanels(pair) {
-  const [{ item }, sides] = [pair, disputeOn(pair.item)];
-  fill("opinions", decidedBanners(pair), referencesFor(pair, board.shown).map(referenceBanner));
+  const { pairs } = pair.item;
+  const sides = disputeOn(pair.item);
+  fill("candidates", pairs.length > 1 && [element("span", {}, bilingual(["Sources", "候補"])), pairs.map(candidateTab)]);
+  fill("opinions", decidedLines(pair), referencesFor(pair, board.shown).map(referenceLine));
   fill("dispute", sides.map((side) => disputeCard(side, sides)));
-  fill("candidates", item.pairs.length > 1 && [element("span", {}, bilingual(["Sources", "候補"])), item.pairs.map(candidateTab)]);
 }

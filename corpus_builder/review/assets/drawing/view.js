@@ -1,11 +1,12 @@
-// Keeps the top bar, the list and the open pair in step with the decisions.
+// The page as a whole: which pair is open, and the bars around it, kept in step with the work.
 
+const POSITION_KEY = `position:${PAGE.key}`;
 const actionButton = (name) => document.querySelector(`[data-action="${name}"]`);
 
 /** The item that the person last went to. Filters may hide it for a while, and then it comes back. */
 let bookmark;
 
-/** `keepShelf` is for when the person has just picked one. Otherwise an empty one gives way. */
+/** List the items that pass the filters. An empty list gives way to the other one, unless `keepShelf` is set. */
 function applyFilters(keepShelf = false) {
   const shelves = { paired: [], unpaired: [], ...Object.groupBy(filteredItems(), shelfOf) };
   const filled = [bookmark && shelfOf(bookmark), "paired", "unpaired"].find((shelf) => shelves[shelf]?.length);
@@ -22,23 +23,30 @@ function applyFilters(keepShelf = false) {
 
 /** Go to an item: to one of its pairs, or else to the one that stands. */
 function show(item, pair) {
-  if (item !== list.current) byId("notice").hidden = true;
-  storage.remember("position", item.pairs[0].key);
+  storage.remember(POSITION_KEY, item.pairs[0].key);
   bookmark = item;
   display(item, pair);
 }
 
-function display(item, pair = item && logs.outcome(item).pair) {
+/** Open an item without bookmarking it. */
+function display(item, pair = item && work.outcome(item).pair) {
   list.current = item;
   byId("pair").hidden = !item;
   byId("nothing").hidden = Boolean(item);
-  if (item && pair !== board.pair) board.open(pair);
+  if (item && pair !== board.pair) {
+    board.open(pair);
+    closeNotice();
+  }
   list.scrollToCurrent();
   render();
 }
 
+/** Show the open item afresh, after a change that may have given it another source. */
+const redisplay = () => display(list.current);
+
 function render() {
   renderProgress();
+  renderLoads();
   if (list.current) {
     renderPairBar(board.pair);
     renderPanels(board.pair);
@@ -47,31 +55,53 @@ function render() {
   list.render();
 }
 
-/** Targets that fell short count only once they are decided: nobody has to go through them all. */
+/** Show the counts. Targets that fell short count only once decided, since nobody has to go through them all. */
 function renderProgress() {
-  const statuses = ITEMS.map((item) => logs.outcome(item).status);
+  const statuses = ITEMS.map((item) => work.outcome(item).status);
   const due = statuses.filter((status) => status !== "short" && status !== "compared");
-  const decided = due.filter((status) => !["open", "model", "disputed"].includes(status)).length;
-  const [disputed, unsaved] = [due.filter((status) => status === "disputed").length, logs.unsavedCount()];
+  const decided = due.filter((status) => !["open", "model", "disputed", "outdated"].includes(status)).length;
+  const countOf = (wanted) => due.filter((status) => status === wanted).length;
+  const [disputed, outdated, unsaved] = [countOf("disputed"), countOf("outdated"), work.unsavedCount()];
   Object.assign(byId("progress"), { max: due.length || 1, value: decided });
   fill("decided", bilingual([`${formatCount(decided)} / ${formatCount(due.length)} decided`, "判断済み"]));
   fill("disputed", disputed > 0 && bilingual([`▲ ${formatCount(disputed)} disputed`, "対立"]));
+  fill("outdated", outdated > 0 && bilingual([`△ ${formatCount(outdated)} changed`, "本文が変更"]));
   fill("unsaved", unsaved > 0 && bilingual([`${formatCount(unsaved)} unsaved`, "未保存"]));
   byId("storage-alarm").hidden = !storage.atRisk.size;
-  noteUnsavedHere(unsaved);
+  noteUnsavedAtThisPath(unsaved);
+}
+
+/** List what has been loaded, each with a button that takes it off again. */
+function renderLoads() {
+  const rows = work.loads().map(([name, { title, log, lines }]) => {
+    const count = formatCount(log.length + lines.length);
+    const remove = () => {
+      steps.take(name, NO_ENTRY);
+      redisplay();
+    };
+    const label = element("span", {}, bilingual(["Loaded", "読み込み済み"]), `: ${title} (${count})`);
+    const row = element("p", { className: "banner" }, label, button(["Take off", "外す"], remove));
+    row.dataset.name = name;
+    return row;
+  });
+  replaceIfChanged(byId("loads"), rows);
 }
 
 function renderPairBar(pair) {
-  const [position, outcome, verdict] = [list.position(), logs.outcome(pair.item), verdictOn(pair)];
+  const [position, outcome, verdict] = [list.position(), work.outcome(pair.item), verdictOn(pair)];
   fill("position", `${position < 0 ? "–" : formatCount(position + 1)} / ${formatCount(list.items.length)}`);
-  const status = pair === outcome.pair || verdict === "disputed" ? outcome.status : verdict ? "rejected" : undefined;
-  fill("status", status ? statusBadge(status) : element("span", { className: "status" }, bilingual(["Another candidate", "別の候補"])));
-  const scores = Object.keys(SCORES).filter((name) => name in pair);
-  fill("facts", scores.map((name) => element("span", {}, bilingual(SCORES[name]), " ", element("b", {}, formatScore(pair[name])))));
-  const accept = status === "short" ? ["✓ Rescue", "ペアにする"] : status ? ["✓ Accept", "承認"] : ["✓ Use this source", "この記事にする"];
+  let status = verdict && "rejected";
+  if (pair === outcome.pair || verdict === "disputed") status = outcome.status;
+  const candidate = element("span", { className: "status" }, bilingual(["Another candidate", "別の候補"]));
+  fill("status", status ? statusBadge(status) : candidate);
+  const score = (name) => element("span", {}, bilingual(SCORES[name]), " ", element("b", {}, formatScore(pair[name])));
+  fill("facts", Object.keys(SCORES).filter((name) => name in pair).map(score));
+  let accept = status ? ["✓ Accept", "承認"] : ["✓ Use this source", "この記事にする"];
+  if (status === "short") accept = ["✓ Rescue", "ペアにする"];
   actionButton("accept").replaceChildren(...bilingual(accept));
   actionButton("previous").disabled = position <= 0;
   actionButton("next").disabled = position === list.items.length - 1;
   actionButton("undo").disabled = !steps.past.length;
-  actionButton("withdraw").disabled = !verdict;
+  actionButton("redo").disabled = !steps.future.length;
+  actionButton("withdraw").disabled = !verdict && !outdatedOn(pair).length;
 }

@@ -1,19 +1,40 @@
 // Everything that a click or a key can do.
 
+/** Return a question as [message, the button that says yes] if correcting this pair would overturn a verdict. */
+function questionBeforeCorrecting(pair) {
+  const verdict = verdictOn(pair);
+  if (verdict === "reject") {
+    return [
+      ["This pair is rejected, so it was not changed.", "却下したペアは変更できません。"],
+      ["Accept it with this change", "変更して承認"],
+    ];
+  }
+  if (!verdict && work.outcome(pair.item).opinions.some(accepts)) {
+    return [
+      ["Another source is accepted for this target, so nothing was changed.", "別の記事が承認されているため、変更していません。"],
+      ["Use this source with this change", "変更してこの記事にする"],
+    ];
+  }
+  return undefined;
+}
+
 /** Replace the labelling on the board by `change` of it. */
 function editBoard(change) {
   if (!list.current) return;
   const { pair, shown } = board;
   const changed = { ...shown, ...change(shown) };
-  const commit = () => (steps.take(pair, () => correct(pair, changed)), show(pair.item, pair));
+  const commit = () => {
+    steps.decide(pair, logAfterCorrection(pair, changed));
+    show(pair.item, pair);
+  };
+  const question = questionBeforeCorrecting(pair);
   if (sameLabelling(changed, shown)) {
     render();
-  } else if (verdictOn(pair) !== "reject") {
-    commit();
-  } else {
-    const offer = [["Accept it with this change", "変更して承認"], commit];
-    notify(["This pair is rejected, so it was not changed.", "却下したペアは変更できません。"], offer);
+  } else if (question) {
+    notify(question[0], { names: question[1], act: commit });
     render();
+  } else {
+    commit();
   }
 }
 
@@ -31,6 +52,7 @@ function choose(sentence, keepSelection) {
   }
 }
 
+/** Return the sentence that the keyboard is on. */
 const cursor = () => sentenceAt(document.activeElement);
 
 /** Put the keyboard on the sentence nearest to this one. */
@@ -50,33 +72,49 @@ function moveDown(count) {
 /** Cross to the sentence's first partner, or else to the same number. */
 function moveAcross(side) {
   const from = cursor();
-  if (list.current && from?.side !== side) moveCursor(side, (from && board.partnerElements(from)[0]?.value) ?? from?.number ?? 1);
+  if (!list.current || from?.side === side) return;
+  const partner = from && board.partnerElements(from)[0];
+  moveCursor(side, partner?.value ?? from?.number ?? 1);
 }
 
+/** Go `count` items on in the list. */
 function turn(count) {
   const item = list.items[list.position() + count];
   if (item) show(item);
   else render();
 }
 
-/** Rejecting another candidate says nothing about the item's own pair, so that one comes next. */
+/** Give a verdict and go on. Rejecting another candidate says nothing about the item's own pair, so that comes next. */
 function judge(verdict) {
   if (!list.current) return;
   const { pair, shown } = board;
-  const content = verdict === "accept" ? { ...shown, implied: false } : { started_from: shown.started_from };
-  steps.take(pair, () => decide(pair, { ...content, verdict }));
-  const { decision, pair: standing } = logs.outcome(pair.item);
+  steps.decide(pair, logAfterVerdict(pair, { ...shown, verdict, implied: false }));
+  const { decision, pair: standing } = work.outcome(pair.item);
   if (decision && (standing === pair || verdict === "accept")) turn(1);
   else show(pair.item);
 }
 
-function travel(from, to) {
-  const pair = steps.travel(from, to);
-  if (pair) show(pair.item, pair);
+/** Undo or redo a step, and show what it changed. */
+function reverseStep(from, to) {
+  const step = steps.reverse(from, to);
+  if (step?.pair) show(step.pair.item, step.pair);
+  else if (step) redisplay();
 }
 
-/** An action on the sentence that the keyboard is on. */
-const atCursor = (act) => (event) => cursor() && act(cursor(), event);
+function listStatus(status) {
+  filterFields.status.value = status;
+  applyFilters();
+}
+
+const takeTypedName = () => changeName(byId("annotator").value.trim(), redisplay);
+
+/** Return an action on the sentence that the pointer or the keyboard last came to. The keyboard then stays there. */
+const onSentence = (act) => () => {
+  const sentence = board.pointed ?? cursor() ?? sentenceAt(document.querySelector(".sentence:hover"));
+  if (!list.current || !sentence) return;
+  sentenceElement(sentence).focus({ preventScroll: true });
+  act(sentence, board.pair);
+};
 
 const ACTIONS = {
   up: () => moveDown(-1),
@@ -85,55 +123,57 @@ const ACTIONS = {
   right: () => moveAcross("target"),
   next: () => turn(1),
   previous: () => turn(-1),
-  choose: atCursor((sentence, event) => choose(sentence, event.shiftKey)),
-  unlink: atCursor((sentence) => editBoard((shown) => withoutLinksOf(shown, sentence))),
-  insert: atCursor(({ side, number }) => side === "target" && editBoard((shown) => withInsertionToggled(shown, number))),
-  lender: atCursor((sentence) => showLender(lenderOf(board.pair, board.textOf(sentence)), board.textOf(sentence))),
-  join: atCursor((sentence) => {
-    const { pair } = board;
+  choose: (event) => cursor() && choose(cursor(), event.shiftKey),
+  unlink: onSentence((sentence) => editBoard((shown) => withoutLinksOf(shown, sentence))),
+  insert: onSentence(({ side, number }) => {
+    if (side === "target") editBoard((shown) => withInsertionToggled(shown, number));
+  }),
+  read: onSentence((sentence, pair) => {
+    const text = board.textOf(sentence);
+    if (sentenceElement(sentence).querySelector("[data-tool=read]")) showSecondSource(secondSourceOf(pair, text), text);
+  }),
+  join: onSentence((sentence, pair) => {
     if (sentenceElement(sentence).nextSibling) editBoard((shown) => withJoined(pair, shown, sentence));
   }),
-  cut: atCursor((sentence) => {
-    const { pair } = board;
+  cut: onSentence((sentence, pair) => {
     if (byId(sentence.side).children.length >= PAGE.max_sentences) return;
     cutter.open(board.textOf(sentence), (offset) => editBoard((shown) => withCut(pair, shown, sentence, offset)));
   }),
+  cutEarlier: () => cutter.move(-1),
+  cutLater: () => cutter.move(1),
+  cutHere: () => cutter.cut(),
+  accept: () => judge("accept"),
+  reject: () => judge("reject"),
+  undo: () => reverseStep(steps.past, steps.future),
+  redo: () => reverseStep(steps.future, steps.past),
+  search: () => filterFields.text.select(),
+  leave: () => document.activeElement.blur(),
+  listDisputed: () => listStatus("disputed"),
+  listOutdated: () => listStatus("outdated"),
+  load: () => byId("file").click(),
+  help: () => byId("help").showModal(),
   candidate(event) {
     const pair = list.current?.pairs[keyOf(event) - 1];
     if (pair) show(pair.item, pair);
   },
-  accept: () => judge("accept"),
-  reject: () => judge("reject"),
-  undo: () => travel(steps.past, steps.future),
-  redo: () => travel(steps.future, steps.past),
-  search: () => filterFields.text.select(),
-  leave: () => document.activeElement.blur(),
-  load: () => byId("file").click(),
-  help: () => byId("help").showModal(),
-  cutEarlier: () => cutter.move(-1),
-  cutLater: () => cutter.move(1),
-  cutHere: () => cutter.cut(),
+  toSentences() {
+    document.activeElement.blur();
+    const { side = "source", number = 1 } = board.pointed ?? {};
+    moveCursor(side, number);
+  },
   deselect() {
     board.selected = undefined;
     render();
   },
   withdraw() {
-    if (list.current) steps.take(board.pair, () => withdraw(board.pair));
+    if (!list.current || actionButton("withdraw").disabled) return;
+    steps.decide(board.pair, logAfterWithdrawal(board.pair));
     render();
   },
-  disputes() {
-    filterFields.status.value = "disputed";
-    applyFilters();
-  },
   save() {
-    takeInOtherTabs();
+    takeTypedName();
+    steps.takeInOtherTabs();
     saveFile();
     render();
   },
 };
-
-/** Steps on an item that was changed elsewhere cannot be undone. */
-function takeInOtherTabs(names = storage.names()) {
-  const changed = new Set(names.map((name) => logs.refresh(name)));
-  steps.forget((item) => changed.has(item));
-}

@@ -1,4 +1,4 @@
-// Keys, clicks and typing, to actions.
+// The listeners that turn keys, clicks and typing into actions.
 
 addEventListener("keydown", (event) => {
   if (event.key === undefined) return; // Autofill sends such events.
@@ -8,18 +8,24 @@ addEventListener("keydown", (event) => {
   if (action && (!event.repeat || REPEATING.includes(action))) ACTIONS[action](event);
 });
 
-// A button acts once per press: the second half of a double click would fall on a pair not yet
-// seen, and so would Space if the button kept the focus.
-addEventListener(
-  "click",
-  (event) => {
-    const control = event.target.closest?.("button");
-    if (!control || !event.detail) return;
-    control.blur();
-    if (event.detail > 1 && !["next", "previous", "undo"].includes(control.dataset.action)) event.stopPropagation();
-  },
-  true,
-);
+// A double click on a button or in a dialog acts once. Its second half would fall on whatever the first has put
+// under the pointer, such as the next pair or the text to cut. A button gives up the focus, or Space would press it.
+const REPEATING_BUTTONS = ["next", "previous", "undo", "redo"];
+let ignoreSecondClick = false;
+
+function filterDoubleClick(event) {
+  if (!event.detail) return; // A key or a script has pressed the button.
+  const control = event.target.closest?.("button");
+  const repeats = REPEATING_BUTTONS.includes(control?.dataset.action);
+  control?.blur();
+  if (event.detail === 1) {
+    ignoreSecondClick = Boolean(event.target.closest?.("button, dialog"));
+  } else if (!repeats && (ignoreSecondClick || control)) {
+    event.stopPropagation();
+    event.preventDefault();
+  }
+}
+addEventListener("click", filterDoubleClick, true);
 
 for (const control of document.querySelectorAll("[data-action]")) {
   control.onclick = ACTIONS[control.dataset.action];
@@ -45,14 +51,16 @@ for (const side of SIDES) {
     if (!sentence || copying) return;
     sentenceElement(sentence).focus({ preventScroll: true });
     const tool = board.selected?.side !== otherSide(side) && target.closest("button")?.dataset.tool;
+    board.pointed = sentence;
     if (tool) ACTIONS[tool]();
     else choose(sentence, shiftKey);
   };
-  column.onmousemove = column.onmouseleave = ({ target }) => {
+  const point = ({ target }) => {
     if (sameSentence(board.pointed, sentenceAt(target))) return;
     board.pointed = sentenceAt(target);
     board.highlight();
   };
+  for (const type of ["mousemove", "mouseleave", "focusin"]) column.addEventListener(type, point);
 }
 new ResizeObserver(() => (list.render(), board.highlight())).observe(byId("board"));
 
@@ -72,10 +80,11 @@ for (const menu of filterForm.querySelectorAll("select")) {
   menu.onkeydown = () => void (menu.onchange = null);
 }
 
-byId("annotator").oninput = ({ target }) => storage.remember("annotator", target.value);
+byId("annotator").onchange = takeTypedName;
 
 byId("file").onchange = async ({ target }) => {
-  await loadFiles([...target.files]);
+  const message = await loadFiles([...target.files]);
   target.value = "";
-  display(list.current);
+  redisplay();
+  notify(message);
 };

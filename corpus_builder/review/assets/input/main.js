@@ -1,31 +1,34 @@
-// The start, other tabs, and the end.
+// What happens when the page opens, when another tab changes the work, and when the page closes.
 
 let renderTimer;
-storage.watch((name) => {
-  takeInOtherTabs([name]);
-  clearTimeout(renderTimer); // A file loaded in the other tab arrives as thousands of events.
+storage.watch((key) => {
+  steps.takeInOtherTabs([key]);
+  if (key === NAMES_KEY) followOtherTabsName(redisplay);
+  clearTimeout(renderTimer); // A Save in the other tab may arrive as thousands of events.
   renderTimer = setTimeout(render, 20);
 });
 
 // A tab that the browser had put to sleep may have missed those events.
 document.onvisibilitychange = () => {
+  takeTypedName();
   if (document.hidden) return;
-  takeInOtherTabs();
+  steps.takeInOtherTabs();
+  followOtherTabsName(redisplay);
   render();
 };
 
 // Storage is no safe place: it may be cleared, and in Firefox it stays behind when the page moves.
 addEventListener("beforeunload", (event) => {
-  if (logs.unsavedCount()) event.preventDefault();
+  takeTypedName();
+  const unsavedAtRisk = [...storage.atRisk.values()].flatMap(unsavedIn).length;
+  if (work.unsavedCount() || unsavedAtRisk) event.preventDefault();
 });
 
 fill("name", PAGE.name);
-byId("annotator").value = storage.read("annotator") ?? PAGE.annotator ?? "";
 setUpFilters();
-takeInOtherTabs();
-bookmark = PAIR_BY_KEY.get(storage.read("position"))?.item;
+openFirstWork(redisplay);
+bookmark = PAIR_BY_KEY.get(storage.recall(POSITION_KEY))?.item;
 applyFilters();
-offerStrandedWork(() => display(list.current));
-pointToUnsavedElsewhere();
+offerStrandedWork(redisplay);
 setTimeout(prepareSearch, 200);
 document.title = `Review: ${PAGE.name}`;

@@ -1,52 +1,94 @@
-// Making decisions. One that may be in a file is never changed: a new one replaces it.
+// The rules for making decisions. The `logAfter…` functions return an item's next log, and `steps` applies it.
 
-const annotatorName = () => byId("annotator").value.trim() || null;
-const isDraft = ({ saved, adopted }) => !saved && !adopted;
 const isoTime = (time) => new Date(time).toISOString().replace(/\.\d+/, "");
 const hexOf = (bytes) => Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
-const newDecisionId = () => hexOf(crypto.getRandomValues(new Uint8Array(8)));
+const randomId = () => hexOf(crypto.getRandomValues(new Uint8Array(8)));
 
-/** The standing decisions that were made on this page. */
-const madeHere = (item) => logs.toSave(item).filter(({ adopted }) => !adopted);
+/** Return a new decision of {verdict, …labelling} on a pair, made on top of the `replaced` ones. */
+function newDecision(pair, content, replaced) {
+  const made = { id: randomId(), by: "person", at: isoTime(Date.now()), replaces: lineageOf(replaced) };
+  const decision = plainDecision(pair, { ...content, ...made, started_from: content.started_from ?? pair.started_from });
+  return { ...decision, own: true, implied: content.implied };
+}
 
-/** Decide {verdict, …labelling} on a pair. An acceptance also replaces those of other sources. */
-function decide(pair, { verdict, links, inserted, sentences, implied, started_from = pair.started_from }) {
-  const content = { pair: pair.key, verdict, links, inserted, sentences, implied, started_from };
-  const yields = (other) => other.pair === pair.key || (accepts(content) && accepts(other));
-  const log = logs.of(pair.item).filter((other) => !(isDraft(other) && yields(other)));
-  const replaced = standingAmong([...log, ...pair.item.earlier]).filter(yields);
-  const saysSo = (other) => sameDecision(other, content) && log.includes(other) && !other.adopted;
-  const alreadySo = verdict === "withdraw" ? !opinionsAmong(replaced).length : replaced.length && replaced.every(saysSo);
-  if (!alreadySo) {
-    const replaces = [...new Set(replaced.flatMap((other) => [other.id, ...other.replaces]))];
-    const made = { id: newDecisionId(), by: "person", annotator: annotatorName(), at: isoTime(Date.now()) };
-    log.push({ ...content, ...made, replaces, pairId: sentences && pair.id });
+const withoutDraftsOn = (pair) => work.logOf(pair.item).filter((other) => !(isDraft(other) && isOn(pair)(other)));
+
+/**
+ * Return the log after a verdict of {verdict, …labelling} on a pair.
+ *
+ * The verdict replaces all that stand on the pair, and an acceptance also replaces acceptances of other sources.
+ */
+function logAfterVerdict(pair, content) {
+  const log = withoutDraftsOn(pair);
+  const yields = (other) => isOn(pair)(other) || (accepts(content) && accepts(other));
+  const replaced = standingAmong(work.decisionsOn(pair.item, log)).filter(yields);
+  const decision = newDecision(pair, content, replaced);
+  const alreadySaved = replaced.length && replaced.every((other) => other.own && sameDecision(other, decision));
+  return alreadySaved ? log : [...log, decision];
+}
+
+/** Return the log after a correction, which accepts the pair unless it only brings back what was there. */
+function logAfterCorrection(pair, labelling) {
+  const mine = work.outcome(pair.item).standing.find((other) => other.own && isOn(pair)(other) && accepts(other));
+  const implied = !mine || mine.implied;
+  if (mine?.implied && isDraft(mine)) {
+    const log = withoutDraftsOn(pair);
+    const decisions = work.decisionsOn(pair.item, log);
+    const { sides, opinions } = outcomeOf(pair.item, decisions);
+    const wasSettled = !sides.length && opinions.every((other) => accepts(other) === isOn(pair)(other));
+    if (wasSettled && sameLabelling(labellingFor(pair, decisions), labelling)) return log;
   }
-  logs.write(pair.item, log);
+  return logAfterVerdict(pair, { ...labelling, verdict: "accept", implied });
 }
 
-/** Take back what was decided here on a pair: forget it or, if it has been saved, withdraw it. */
-function takeBack(pair) {
-  const onPair = (decision) => decision.pair === pair.key;
-  logs.write(pair.item, logs.of(pair.item).filter((decision) => !(isDraft(decision) && onPair(decision))));
-  if (madeHere(pair.item).some(onPair)) decide(pair, { verdict: "withdraw" });
+/** Return the log without the newest layer on a pair: the unsaved change, or else one's own decision, or else all. */
+function logAfterWithdrawal(pair) {
+  const standing = work.outcome(pair.item).standing.filter(isOn(pair));
+  const given = standing.filter(({ verdict }) => verdict !== "withdraw");
+  if (!given.length) return work.logOf(pair.item);
+  if (given.some(isDraft)) return withoutDraftsOn(pair);
+  const mine = given.filter(({ own }) => own);
+  return [...work.logOf(pair.item), newDecision(pair, { verdict: "withdraw" }, mine.length ? mine : standing)];
 }
 
-/** Take back the decision made here or, if there is none, withdraw the earlier ones. */
-function withdraw(pair) {
-  const mine = madeHere(pair.item).find((decision) => decision.pair === pair.key);
-  if (mine && mine.verdict !== "withdraw") takeBack(pair);
-  else decide(pair, { verdict: "withdraw" });
+/**
+ * Return the decisions that the page must keep out of sight, so that the saved files amount to what `log` shows.
+ *
+ * There are none unless a saved decision has been undone. That one is in a file for good, and so is its `replaces`.
+ * The next file therefore replaces it in turn: by copies of what it had replaced, which keep their author and time,
+ * or else by a withdrawal. `saved` has all that the item's entry holds and a file has too.
+ */
+function unseenBehind(item, log, saved) {
+  const among = (decisions, { id }) => decisions.some((other) => other.id === id);
+  const undone = saved.filter((decision) => !among(log, decision));
+  if (!undone.length) return [];
+
+  // What an undone decision replaced must come back even if its file is taken off the page later.
+  const replaced = lineageOf(undone);
+  const loaded = work.loadedOn(item).filter((decision) => replaced.includes(decision.id) && !among(undone, decision));
+  const kept = [...undone, ...loaded.map((decision) => ({ ...decision, saved: true, overruled: true }))];
+
+  const shown = work.decisionsOn(item, log);
+  const intended = standingAmong([...shown, ...kept.filter(({ overruled }) => overruled)]);
+  const actual = standingAmong([...shown, ...kept]);
+  const standsFor = (decision, original) => [decision.id, decision.restates].includes(original.id);
+  const surplus = actual.filter((decision) => !intended.some((original) => standsFor(decision, original)));
+  const isMissing = (original) => !actual.some((decision) => standsFor(decision, original));
+  const toCopy = intended.filter((original) => isMissing(original) || (surplus.length && isDraft(original)));
+  const copies = toCopy.filter(canBeSaved).map((original) => ({
+    ...plainDecision(pairOf(original), { ...original, id: randomId(), replaces: lineageOf([original, ...surplus]) }),
+    restates: original.id,
+  }));
+  if (copies.length) return [...kept, ...copies];
+  const toWithdraw = surplus.filter(({ verdict }) => verdict !== "withdraw");
+  return [...kept, ...toWithdraw.map((decision) => newDecision(pairOf(decision), { verdict: "withdraw" }, [decision]))];
 }
 
-/** Correcting a pair implies accepting it, unless the correction only brings back what was there. */
-function correct(pair, labelling) {
-  const mine = madeHere(pair.item).find((decision) => decision.pair === pair.key && accepts(decision));
-  const implied = mine?.implied ?? !mine;
-  const others = logs.of(pair.item).filter((decision) => decision !== mine);
-  const { status, opinions } = outcomeOf(pair.item, others);
-  const before = opinions.find((decision) => decision.pair === pair.key) ?? pair;
-  const reverts = status !== "disputed" && before.links && sameLabelling(before, labelling);
-  if (mine?.implied && isDraft(mine) && reverts) logs.write(pair.item, others);
-  else decide(pair, { ...labelling, verdict: "accept", implied });
+/** Give an item a log, and sign its drafts. The log may be from before a Save, which stays in force. */
+function setLog(item, log) {
+  const saved = work.madeOn(item).filter((decision) => decision.saved);
+  const signed = (decision) => (isDraft(decision) ? { ...decision, annotator: work.annotator || null } : decision);
+  const current = log.map((decision) => saved.find(({ id }) => id === decision.id) ?? signed(decision));
+  const unseen = unseenBehind(item, current, saved).map(signed);
+  work.write(String(item.index), unseen.length ? { log: current, unseen } : { log: current });
 }

@@ -1,85 +1,109 @@
-// Work that this browser holds for other pages: this one before a rerun, or before it was moved.
+// Work that the browser holds for other pages, such as this one before it was rebuilt or moved, or for other names.
 
-const RELEASED_PREFIX = `${STORAGE_ROOT}1:`;
+const mayBeMine = ({ owner }) => !owner || !work.annotator || owner === work.annotator;
 
-/** An entry of 0.1.0, which had one per pair under the pair's key. It is read and left in place. */
-function releasedDecisions(pageKey, key, { links, inserted, verdict, time, saved, inFile }) {
-  const arrived = PAIR_BY_KEY.get(key).item.earlier.filter((decision) => decision.pair === key);
-  // A download may have been refused, so `saved` is believed only if a decision has arrived.
-  if ((saved && arrived.length) || !(verdict || (inFile && arrived.length))) return [];
-  const said = { rejected: { verdict: "reject" }, null: { verdict: "withdraw" } }[verdict] ?? { verdict: "accept", links, inserted };
-  const replaces = arrived.filter(({ at }) => inFile && !at).map(({ id }) => id);
-  const id = `${pageKey.slice(0, 4)}${key.slice(0, 8)}${time.toString(16)}`;
-  return [{ pair: key, ...said, id, by: "person", annotator: null, at: isoTime(time), started_from: "unknown", replaces }];
+/** Return the standing decisions of all other stores, each with the name that it is stored under as `owner`. */
+function decisionsStoredElsewhere() {
+  const decisionsAt = (key) => {
+    const entry = storage.read(key);
+    if (!key.startsWith(`${STORAGE_FORMAT}:`)) return legacyDecisions(key, entry);
+    return decisionsIn(entry).map((decision) => ({ ...decision, owner: annotatorOfKey(key) }));
+  };
+  const keys = storage.keys().filter((key) => !key.startsWith(prefixOf(work.annotator)));
+  const decisions = keys.flatMap((key) => attempt(() => decisionsAt(key)) ?? []);
+  const intact = decisions.filter((decision) => Array.isArray(decision?.replaces));
+  return standingAmong([...intact.filter(mayBeMine), ...intact]);
 }
 
-/** A decision from another page, on this page's pair. A rerun may have changed where sentences end. */
+/** Return another page's decision as one on this page, or undefined. A rerun may have changed where sentences end. */
 function onThisPage(decision) {
-  const pair = pairOf(decision) ?? (decision.sentences && findPair(decision.pairId, decision.sentences));
-  if (!pair) return [];
-  return { ...decision, pair: pair.key, ...(decision.sentences && labellingOf(pair, decision, decision.sentences)) };
+  const pair = pairOf(decision);
+  if (!decision.sentences) return pair && plainDecision(pair, decision);
+  const found = findByText(pair ? [pair] : pairsWithId(decision.pairId), decision.sentences);
+  return found && plainDecision(found.pair, { ...decision, ...labellingOf(found.pair, decision, found.sentences) });
 }
 
-const otherPagesEntries = () => storage.list("localStorage").filter(({ prefix }) => prefix !== STORAGE_PREFIX);
-
-/** Other pages' decisions on our pairs that have not reached this one, whether saved or not. */
-function strandedDecisions() {
-  const found = otherPagesEntries().flatMap(({ prefix, name }) => {
-    const entry = storage.read(name, prefix);
-    const read = () =>
-      prefix.startsWith(RELEASED_PREFIX)
-        ? releasedDecisions(prefix.slice(RELEASED_PREFIX.length), name, entry)
-        : entry.log.flatMap(onThisPage);
-    return attempt(read) ?? [];
-  });
-  return standingAmong(found.filter(isDecision)).filter((decision) => !logs.knows(decision));
-}
-
-/** Earlier rounds fill the storage. What this page got from the annotation files can go. */
-storage.makeRoom = () => {
-  const inFiles = new Set(ITEMS.flatMap(({ earlier }) => earlier).flatMap(({ id, replaces }) => [id, ...replaces]));
-  for (const { prefix, name } of otherPagesEntries()) {
-    if (storage.read(name, prefix)?.log?.every(({ id }) => inFiles.has(id))) localStorage.removeItem(prefix + name);
+/**
+ * Sort the decisions that other stores have and this page lacks into three lists.
+ *
+ * The `offered` ones may be this annotator's. They include saved ones, since a download may have been refused.
+ * The `foreign` ones are unsaved and under another name. The `unfit` ones are unsaved and about text that has changed.
+ */
+function strandedWork() {
+  const stranded = { offered: [], foreign: [], unfit: [] };
+  const known = new Set(lineageOf(ITEMS.flatMap((item) => work.decisionsOn(item, work.madeOn(item)))));
+  for (const stored of decisionsStoredElsewhere().filter(({ id }) => !known.has(id))) {
+    const decision = attempt(() => onThisPage(stored));
+    if (!decision || !isDecision(decision)) {
+      const toRedo = pairsWithId(stored.pairId).some(({ item }) => !work.outcome(item).decision);
+      if (toRedo && !stored.saved) stranded.unfit.push(stored);
+    } else if (mayBeMine(stored)) {
+      stranded.offered.push(decision);
+    } else if (!stored.saved) {
+      stranded.foreign.push(stored);
+    }
   }
-};
+  return stranded;
+}
 
+/** Say what the browser holds that this page lacks, and offer to take it over. Call `onChange` if that is done. */
 function offerStrandedWork(onChange) {
-  const stranded = strandedDecisions();
-  if (!stranded.length) return;
-  const count = formatCount(stranded.length);
-  const names = [...new Set(stranded.map(({ annotator }) => annotator).filter(Boolean))].join(", ");
-  notify(
-    [
-      `Another review page in this browser has decisions that this one lacks: ${count}${names && `, by ${names}`}.`,
-      `別のページに、このページにない判断が ${count} 件あります。`,
-    ],
-    [["Take them over", "引き継ぐ"], () => (logs.adopt(strandedDecisions(), false), onChange())],
+  const { offered, foreign, unfit } = strandedWork();
+  const listed = (decisions, field) => distinct(present(decisions.map((decision) => decision[field]))).join(", ");
+  const [authors, owners, pairs] = [listed(offered, "annotator"), listed(foreign, "owner"), listed(unfit, "pairId")];
+  const takeOver = () => {
+    const log = strandedWork().offered;
+    if (log.length) steps.load({ log, lines: [], title: "Another page 別のページ" });
+    onChange();
+  };
+  const count = formatCount(offered.length);
+  const offer = [
+    `Another review page in this browser has decisions that this one lacks: ${count}${authors && `, by ${authors}`}.`,
+    `別のページに、このページにない判断が ${count} 件あります。`,
+  ];
+  const otherNames = [
+    `This browser keeps unsaved decisions by ${owners}. Type that name to see and save them.`,
+    `${owners} さんの未保存の判断があります。その名前を入力すると表示されます。`,
+  ];
+  const otherText = [
+    `Another page has unsaved decisions on another text of ${pairs}. Decide again here, or save them from that page.`,
+    "本文が異なるため引き継げない、未保存の判断があります。",
+  ];
+  fill(
     "recovery",
+    offered.length > 0 && banner(offer, { names: ["Take them over", "引き継ぐ"], act: takeOver }),
+    foreign.length > 0 && banner(otherNames),
+    unfit.length > 0 && banner(otherText),
+    bannersForOtherPaths(),
   );
 }
 
+/** Remove other pages' entries that this page has from the annotation files, since earlier rounds fill the storage. */
+storage.makeRoom = () => {
+  const inFiles = new Set(lineageOf(ITEMS.flatMap(({ earlier }) => earlier)));
+  for (const key of storage.keys().filter((stored) => !stored.startsWith(PAGE_PREFIX))) {
+    if (attempt(() => decisionsIn(storage.read(key)).every(({ id }) => inFiles.has(id)))) storage.remove(key);
+  }
+};
+
 // Firefox gives each path its own storage, but all local files the same cookies. So a cookie can
 // tell a page that has been moved where its unsaved work is. Other browsers keep no such cookies.
-const PLACE_COOKIE = `review-${PAGE.key}-`;
+const PATH_COOKIE = `review-${PAGE.key}-`;
 
-function noteUnsavedHere(count) {
+function noteUnsavedAtThisPath(count) {
   if (location.protocol !== "file:") return;
-  const [name, year] = [PLACE_COOKIE + encodeURIComponent(location.pathname), 365 * 24 * 3600];
+  const [name, year] = [PATH_COOKIE + encodeURIComponent(location.pathname), 365 * 24 * 3600];
   attempt(() => (document.cookie = `${name}=${count}; path=/; max-age=${count && year}; samesite=strict`));
 }
 
-function pointToUnsavedElsewhere() {
-  for (const cookie of attempt(() => document.cookie.split("; ")) ?? []) {
-    if (!cookie.startsWith(PLACE_COOKIE)) continue;
-    const [path, count] = cookie.slice(PLACE_COOKIE.length).split("=").map(decodeURIComponent);
-    if (path === location.pathname) continue;
-    notify(
-      [
-        `This browser keeps ${count} unsaved for this page at ${decodeURIComponent(path)}. Put a copy there, open it and save.`,
-        `元の場所に未保存の判断が ${count} 件あります。ページをその場所に戻して開き、保存してください。`,
-      ],
-      undefined,
-      "recovery",
-    );
-  }
+function bannersForOtherPaths() {
+  const cookies = (attempt(() => document.cookie.split("; ")) ?? []).filter((cookie) => cookie.startsWith(PATH_COOKIE));
+  return cookies.flatMap((cookie) => {
+    const [path, count] = cookie.slice(PATH_COOKIE.length).split("=").map(decodeURIComponent);
+    if (path === location.pathname) return [];
+    return banner([
+      `This browser keeps ${count} unsaved for this page at ${decodeURIComponent(path)}. Put a copy there, open it and save.`,
+      `元の場所に未保存の判断が ${count} 件あります。ページをその場所に戻して開き、保存してください。`,
+    ]);
+  });
 }

@@ -1,34 +1,53 @@
-// Undo and redo. A step holds a pair, and the decisions made here on its item before the step.
+// The page's one history. An edit, a verdict, a withdrawal, a choice in a dispute, a load and its removal are each one
+// step. A step replaces one entry of the work and holds the entry that was there, so Undo and Redo swap the two.
 
 const steps = {
   past: [],
   future: [],
 
-  /** Make `change` to the decisions on a pair's item as one step. */
-  take(pair, change) {
-    const before = madeHere(pair.item);
-    change();
-    const after = madeHere(pair.item);
-    if (before.length === after.length && before.every((old) => after.some((it) => sameDecision(old, it)))) return;
-    this.past.push({ pair, before });
+  /** Replace an entry, as one step. `pair` is the pair that the step is about, if any. */
+  take(name, entry, pair) {
+    this.past.push({ name, entry: work.entry(name), pair });
     this.future = [];
+    this.apply(name, entry, pair);
   },
 
-  /** Undo or redo a step, and return its pair. */
-  travel(from, to) {
-    if (!from.length) return undefined;
-    const { pair, before } = from.pop();
-    const now = madeHere(pair.item);
-    to.push({ pair, before: now });
-    for (const decision of now) {
-      if (!before.some((old) => old.pair === decision.pair)) takeBack(pairOf(decision));
-    }
-    for (const decision of before) decide(pairOf(decision), decision);
-    return pair;
+  apply(name, entry, pair) {
+    if (pair) setLog(pair.item, entry.log);
+    else work.write(name, entry);
+    closeNotice();
   },
 
-  forget(isAffected) {
-    const others = (step) => !isAffected(step.pair.item);
-    [this.past, this.future] = [this.past.filter(others), this.future.filter(others)];
+  /** Give a pair's item a new log, as one step. A verdict that changes nothing is a step too, for Undo to take. */
+  decide(pair, log) {
+    this.take(String(pair.item.index), { log }, pair);
+  },
+
+  /** Add {log, lines, title} from files or from another page, as one step. */
+  load(entry) {
+    this.take(`load-${randomId()}`, entry);
+  },
+
+  /** Reverse the last step of `from`, and put it on `to`. Return that step, if there was one. */
+  reverse(from, to) {
+    const step = from.pop();
+    if (!step) return undefined;
+    const { name, entry, pair } = step;
+    to.push({ name, entry: work.entry(name), pair });
+    this.apply(name, entry, pair);
+    return step;
+  },
+
+  clear() {
+    [this.past, this.future] = [[], []];
+  },
+
+  /** Take in what other tabs have stored. Steps on those entries are dropped, as they would undo that tab's work. */
+  takeInOtherTabs(keys) {
+    const changed = new Set(work.refresh(keys));
+    if (!changed.size) return;
+    const untouched = ({ name }) => !changed.has(name);
+    [this.past, this.future] = [this.past.filter(untouched), this.future.filter(untouched)];
+    closeNotice();
   },
 };

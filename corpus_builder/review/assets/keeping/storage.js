@@ -1,60 +1,68 @@
-// The browser's storage. Each item has its own entry, so two tabs never overwrite each other's items.
-// What localStorage has no room for goes to sessionStorage, which still survives a reload.
+// The browser's storage, shared by all review pages. Values are JSON, and keys are relative to STORAGE_ROOT.
 
 const STORAGE_ROOT = "corpus-builder-review:";
-const STORAGE_PREFIX = `${STORAGE_ROOT}2:${PAGE.key}:`;
+const STORAGE_AREAS = ["localStorage", "sessionStorage"];
 
 const storage = {
-  /** Names whose newest value is not in localStorage, and would go with the tab. */
-  atRisk: new Set(),
-  /** Called once, when localStorage is first found full. */
+  /** The entries that localStorage has refused, by key. They would be lost with the tab. */
+  atRisk: new Map(),
+  /** The function to call, once, when localStorage is first found full. */
   makeRoom: undefined,
 
-  read(name, prefix = STORAGE_PREFIX) {
-    const [lasting, overflow] = ["localStorage", "sessionStorage"].map((area) =>
-      attempt(() => JSON.parse(window[area].getItem(prefix + name))),
-    );
-    return overflow && !(lasting?.time > overflow.time) ? overflow : lasting;
+  /** Return the newest copy of an entry, going by its `time`. */
+  read(key) {
+    const copies = present([this.atRisk.get(key), STORAGE_AREAS.map((area) => this.recall(key, area))]);
+    return copies.sort((a, b) => b.time - a.time)[0];
   },
 
-  write(name, value) {
-    const [key, text] = [STORAGE_PREFIX + name, JSON.stringify(value)];
+  /** Store an entry. If localStorage has no room, use sessionStorage, which still survives a reload. */
+  write(key, entry) {
+    const text = JSON.stringify(entry);
     try {
-      localStorage.setItem(key, text);
-      this.atRisk.delete(name);
-      attempt(() => sessionStorage.removeItem(key));
+      localStorage.setItem(STORAGE_ROOT + key, text);
+      this.atRisk.delete(key);
+      attempt(() => sessionStorage.removeItem(STORAGE_ROOT + key));
     } catch {
-      this.atRisk.add(name);
-      attempt(() => sessionStorage.setItem(key, text));
+      this.atRisk.set(key, entry);
+      attempt(() => sessionStorage.setItem(STORAGE_ROOT + key, text));
       const { makeRoom } = this;
+      if (!makeRoom) return;
       this.makeRoom = undefined;
-      if (makeRoom) (attempt(makeRoom), this.write(name, value));
+      attempt(makeRoom);
+      this.write(key, entry);
     }
   },
 
-  /** For what is a convenience, and no loss if there is no room. */
-  remember(name, value) {
-    attempt(() => localStorage.setItem(STORAGE_PREFIX + name, JSON.stringify(value)));
+  /** Write again the entries under a prefix that did not fit, since there may be room now. */
+  retry(prefix) {
+    for (const key of this.keys(prefix, ["sessionStorage"])) this.write(key, this.read(key));
   },
 
-  /** The entries in one area, of every review page, as {prefix, name}. */
-  list(area) {
-    return (attempt(() => Object.keys(window[area])) ?? [])
+  remove(key) {
+    localStorage.removeItem(STORAGE_ROOT + key);
+  },
+
+  /** Store a convenience, such as the open pair, which is no loss if there is no room. */
+  remember(key, value, area = "localStorage") {
+    attempt(() => window[area].setItem(STORAGE_ROOT + key, JSON.stringify(value)));
+  },
+
+  recall(key, area = "localStorage") {
+    return attempt(() => JSON.parse(window[area].getItem(STORAGE_ROOT + key))) ?? undefined;
+  },
+
+  keys(prefix = "", areas = STORAGE_AREAS) {
+    const stored = areas
+      .flatMap((area) => attempt(() => Object.keys(window[area])) ?? [])
       .filter((key) => key.startsWith(STORAGE_ROOT))
-      .map((key) => key.match(/^(?<prefix>.*:)(?<name>.*)$/).groups);
+      .map((key) => key.slice(STORAGE_ROOT.length));
+    return distinct([...stored, ...this.atRisk.keys()]).filter((key) => key.startsWith(prefix));
   },
 
-  /** This page's names. What had overflowed is written again, since there may be room now. */
-  names() {
-    const inArea = (area) => this.list(area).flatMap(({ prefix, name }) => (prefix === STORAGE_PREFIX ? name : []));
-    for (const name of inArea("sessionStorage")) this.write(name, this.read(name));
-    return [...inArea("localStorage"), ...inArea("sessionStorage")];
-  },
-
-  /** Call back with the name of each entry that another tab writes. */
+  /** Call back with the key of each value that another tab writes. */
   watch(callback) {
     addEventListener("storage", ({ key }) => {
-      if (key?.startsWith(STORAGE_PREFIX)) callback(key.slice(STORAGE_PREFIX.length));
+      if (key?.startsWith(STORAGE_ROOT)) callback(key.slice(STORAGE_ROOT.length));
     });
   },
 };

@@ -1,15 +1,16 @@
-// Alignments, {links, inserted}, as immutable values. Sentence numbers start at 1.
+// Functions on alignments, {links, inserted}, which are never changed in place.
+// A link is [source number, target number], a sentence is {side, number}, and numbers start at 1.
 
 const SIDES = ["source", "target"];
 const otherSide = (side) => (side === "source" ? "target" : "source");
 
-/** Sorted, without repeats, and with no target both linked and inserted. */
+/** Return an alignment that is sorted, has no repeats, and has no target both linked and inserted. */
 function alignmentOf(links, inserted) {
   const unique = new Map(links.map((link) => [String(link), link]));
   const linked = new Set(links.map(([, target]) => target));
   return {
     links: [...unique.values()].sort((a, b) => a[0] - b[0] || a[1] - b[1]),
-    inserted: [...new Set(inserted)].filter((target) => !linked.has(target)).sort((a, b) => a - b),
+    inserted: distinct(inserted).filter((target) => !linked.has(target)).sort((a, b) => a - b),
   };
 }
 
@@ -35,7 +36,7 @@ function withInsertionToggled(alignment, number) {
   return alignmentOf(links, inserted.includes(number) ? others : [...others, number]);
 }
 
-/** For each of a side's `count` sentences, the numbers of those it is linked to. */
+/** Return, for each of a side's `count` sentences, the numbers of the sentences that it is linked to. */
 function partnersOf(links, side, count) {
   const partners = Array.from({ length: count }, () => []);
   const end = SIDES.indexOf(side);
@@ -43,7 +44,7 @@ function partnersOf(links, side, count) {
   return partners;
 }
 
-/** The rule of `operations.derive_operations`; a test keeps the two equal. */
+/** Return each source sentence's operation. A test keeps this equal to `operations.derive_operations`. */
 function deriveOperations(links, sourceCount) {
   const bySource = partnersOf(links, "source", sourceCount);
   const soleClaims = new Map();
@@ -56,7 +57,7 @@ function deriveOperations(links, sourceCount) {
   });
 }
 
-/** A label for each sentence of each side. A linked target shows the operation that made it. */
+/** Return a label for each sentence of each side. A linked target gets the operation that made it. */
 function labelsOf({ links, inserted }, [sourceCount, targetCount]) {
   const source = deriveOperations(links, sourceCount);
   const target = partnersOf(links, "target", targetCount).map((sources, index) => {

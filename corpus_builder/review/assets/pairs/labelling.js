@@ -1,19 +1,19 @@
-// A labelling of a pair is an alignment, with `sentences` ({source, target}) too if they are not
-// the pair's. Pairs and acceptances are labellings.
+// Functions on labellings. A labelling of a pair is an alignment and, if the sentence boundaries are not the pair's,
+// `sentences`: {source, target}. Pairs and acceptances have these fields, so they are labellings too.
 
 const labellingIn = ({ links, inserted, sentences }) => ({ links, inserted, sentences });
 const sentencesOf = (pair, labelling, side) => labelling.sentences?.[side] ?? articleOf(pair, side).sentences;
 const sizesOf = (pair, { sentences }) => (sentences ? SIDES.map((side) => sentences[side].length) : pair.sizes);
 const sameSentences = (a, b) => JSON.stringify(a.sentences) === JSON.stringify(b.sentences);
 const sameLabelling = (a, b) => sameAlignment(a, b) && sameSentences(a, b);
+const hasSentences = (pair, sentences) => SIDES.every((side) => sameTexts(sentences[side], sentencesOf(pair, {}, side)));
 
 function labellingOf(pair, { links, inserted }, { source, target }) {
-  const given = { source: articleOf(pair, "source").sentences, target: articleOf(pair, "target").sentences };
-  const changed = !sameSentences({ sentences: { source, target } }, { sentences: given });
+  const changed = !hasSentences(pair, { source, target });
   return { ...alignmentOf(links, inserted), sentences: changed ? { source, target } : undefined };
 }
 
-/** Whether something read from storage or a file is a labelling of this pair. */
+/** Tell whether a value from storage or a file is a labelling of this pair. */
 function fits(pair, value) {
   return attempt(() => {
     const [sources, targets] = sizesOf(pair, value);
@@ -25,7 +25,22 @@ function fits(pair, value) {
   });
 }
 
-/** Give one side new sentences. `numbersOf(number, partner)` says what became of an old one. */
+/**
+ * Find, among `pairs`, the one that has the text of these {source, target} sentences, however it was cleaned.
+ *
+ * Return {pair, sentences}, where the sentences are the page's text cut at the given boundaries, or undefined.
+ */
+function findByText(pairs, given) {
+  const exact = pairs.find((pair) => hasSentences(pair, given));
+  if (exact) return { pair: exact, sentences: given };
+  for (const pair of pairs) {
+    const [source, target] = SIDES.map((side) => dividedLike(sentencesOf(pair, {}, side), given[side]));
+    if (source && target) return { pair, sentences: { source, target } };
+  }
+  return undefined;
+}
+
+/** Give one side new sentences. `numbersOf(number, partner)` returns the new numbers of an old sentence. */
 function redivided(pair, labelling, side, sentences, numbersOf) {
   const end = SIDES.indexOf(side);
   const links = labelling.links.flatMap((link) => numbersOf(link[end], link[1 - end]).map((to) => link.with(end, to)));
@@ -54,8 +69,8 @@ function withCut(pair, labelling, { side, number }, offset) {
   });
 }
 
-/** The {id, article} that a target sentence comes from, also after it has been cut or joined. */
-function lenderOf(pair, text) {
+/** Return the {id, article} that a target sentence is borrowed from, also after it has been cut or joined. */
+function secondSourceOf(pair, text) {
   return pair.borrowed?.find(({ number }) => {
     const borrowed = articleOf(pair, "target").sentences[number - 1];
     return borrowed.includes(text) || text.includes(borrowed);

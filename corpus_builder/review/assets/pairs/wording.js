@@ -1,9 +1,9 @@
-// Wording that sentences share: any three characters in a row, or two of a kanji or katakana word.
+// Comparisons of text: the wording that two sentences share, and whether two articles differ only by cleaning.
 
 const WORD_PAIR = /^[\p{Script=Han}\p{Script=Katakana}ー]{2}$/u;
 const GRAMMAR = /^[\p{Script=Hiragana}\p{P}\s]*$/u;
 
-/** Each stretch that may be shared, as [start, length, text with widths and case folded]. */
+/** Yield [start, length, folded text] for any three characters in a row, and any two of kanji or katakana. */
 function* stretchesOf(characters) {
   const folded = characters.map((character) => character.normalize("NFKC").toLowerCase());
   for (let start = 0; start + 1 < folded.length; start++) {
@@ -13,11 +13,12 @@ function* stretchesOf(characters) {
   }
 }
 
+/** Return the set of stretches in these sentences. */
 function wordingOf(sentences) {
   return new Set(sentences.flatMap((sentence) => Array.from(stretchesOf([...sentence]), ([, , text]) => text)));
 }
 
-/** A sentence cut into runs of {text, shared}. A short run of kana alone is chance. */
+/** Cut a sentence into runs of {text, shared}. A short run of kana alone does not count as shared. */
 function sharedRuns(sentence, wording) {
   if (!wording.size) return [{ text: sentence, shared: false }];
   const characters = [...sentence];
@@ -31,4 +32,35 @@ function sharedRuns(sentence, wording) {
     runs.at(-1).text += character;
   });
   return runs.map(({ text, shared }) => ({ text, shared: shared && (text.length > 4 || !GRAMMAR.test(text)) }));
+}
+
+// What cleaning may remove, as in `text/identity.py`: readings, glosses, bylines and spaces.
+const ASIDE = /[（(][^（）()]*[）)]|《[ぁ-ヿ]*》|【[^【】]*】|[｜\s]/g;
+
+/** Overwrite each aside with NULs, so that the other characters keep their positions. */
+function maskAsides(text) {
+  const masked = text.replace(ASIDE, (aside) => "\0".repeat(aside.length));
+  return masked === text ? text : maskAsides(masked);
+}
+
+const halfWidth = (text) => text.replace(/[！-～]/g, (character) => character.normalize("NFKC"));
+const withoutAsides = (text) => halfWidth(maskAsides(text).replaceAll("\0", ""));
+const sameTexts = (a, b) => a.length === b.length && a.every((text, index) => text === b[index]);
+
+/** Cut the text of `sentences` where those of `model` end. Return undefined if more than the cleaning differs. */
+function dividedLike(sentences, model) {
+  const text = sentences.join("");
+  if (model.join("") === text) return model;
+  const [own, wanted] = [sentences.map(withoutAsides), model.map(withoutAsides)];
+  if (sameTexts(own, wanted)) return sentences;
+  if (own.join("") !== wanted.join("") || wanted.includes("")) return undefined;
+  const positions = Array.from(sentences.map(maskAsides).join("").matchAll(/[^\0]/g), ({ index }) => index);
+  const divided = [];
+  let [start, count] = [0, 0];
+  for (const { length } of wanted) {
+    count += length;
+    divided.push(text.slice(start, positions[count]));
+    start = positions[count];
+  }
+  return divided;
 }

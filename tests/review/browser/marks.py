@@ -1,0 +1,7 @@
+"""The mark for tests of what differs between browsers: storage, files, focus and the pointer."""
+
+import pytest
+
+from benchmarks.browser import PROGRAMS
+
+in_both_browsers = pytest.mark.parametrize("browser", PROGRAMS, indirect=True)
