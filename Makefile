@@ -22,10 +22,10 @@ lint: .venv/.installed-lint .venv/.installed-simplifier
 	$(BIN)/snakefmt --check Snakefile rules
 
 model: .venv/.installed
-	$(BIN)/python -m benchmarks.recipe "$(DATA)" "$(NHK)"
+	$(BIN)/python -m recipes.shipped_model "$(DATA)" "$(NHK)"
 
 accuracy: .venv/.installed
-	$(BIN)/python -m benchmarks.accuracy "$(DATA)" "$(NHK)"
+	$(BIN)/python -m benchmarks.accuracy methods "$(DATA)" "$(NHK)"
 
 speed: .venv/.installed
 	$(BIN)/python -m benchmarks.speed "$(DATA)/news/source"

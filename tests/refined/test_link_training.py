@@ -5,10 +5,12 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sklearn.linear_model import LogisticRegression
 
 from corpus_builder import Document, Pair, load_model, read_pairs
 from corpus_builder.errors import UserError
 from corpus_builder.refined.linking.source_sets import marginals
+from corpus_builder.refined.training.fitting import Choices, blank_network, fit_near
 from corpus_builder.refined.training.lexicon import Rewrites, read_rewrites
 from corpus_builder.refined.training.links import fit_linker
 from corpus_builder.refined.training.made_up_pairs import augmented_pairs
@@ -80,3 +82,16 @@ def test_rewrites_are_read_as_people_save_them(tmp_path):
     assert read_rewrites(tmp_path / "a.tsv") == [("犬が死亡した。", "犬が死んだ。")]
     with pytest.raises(UserError, match="no tab"):
         read_rewrites(write(tmp_path / "b.tsv", "死亡した。\t死んだ。\n一列だけ\n"))
+
+
+def test_a_linear_fit_is_penalised_logistic_regression():
+    rng = np.random.default_rng(0)
+    features = {name: rng.normal(size=200) for name in "ab"}
+    labels = features["a"] - features["b"] + rng.normal(size=200) > 0
+    choices, blank = Choices(np.ones(200, int), np.ones(200), [labels]), blank_network(features)
+    [free] = fit_near([blank], [features], choices, penalty=2)
+    inputs = np.column_stack([blank.inputs(features), np.ones(200)])
+    expected = LogisticRegression(C=1 / 2, fit_intercept=False, tol=1e-8).fit(inputs, labels)
+    assert [*free.weights[:, 0], *free.biases] == pytest.approx(expected.coef_[0], abs=1e-3)
+    [bounded] = fit_near([blank], [features], choices, 2, signs={"a": 1, "b": 1})
+    assert bounded.weights[0, 0] > 0 == bounded.weights[1, 0]

@@ -1,9 +1,13 @@
 import json
 from dataclasses import replace
 
+import pandas as pd
+import pytest
+
 from corpus_builder import (
     Settings,
     Trainer,
+    UserError,
     align_articles,
     evaluate,
     label_pairs,
@@ -107,11 +111,37 @@ def test_a_rejection_condemns_one_source_and_no_other():
     assert trainer.pairs == [accepted]
 
 
+@pytest.mark.parametrize("kind", [iter, pd.Series])
+def test_a_trainer_takes_any_iterable(kind):
+    pairs, rewrites = read_pairs(ANNOTATIONS)[:2], [("犬が死亡した。", "犬が死んだ。")]
+    trainer = Trainer.prepare(
+        kind(pairs), Settings(), kind([SOURCE]), kind([TARGET]), kind(rewrites)
+    )
+    assert (trainer.pairs, trainer.rewrites.sentences) == (pairs, rewrites)
+    assert {trial.pair.id for trial in trainer.trials} == {pair.id for pair in pairs}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"annotations": "checked.xlsx"}, "annotations is a single str"),
+        ({"rewrites": ["難しい"]}, "expected array, got str"),
+        ({"rewrites": [("難しい",)]}, "array of length 2"),
+        ({"sources": SOURCE}, "only one of source and target"),
+    ],
+)
+def test_a_trainer_refuses_wrong_arguments(arguments, message):
+    with pytest.raises(UserError, match=message):
+        Trainer.prepare(**arguments)
+
+
 def test_adapting_a_model_of_format_1_keeps_its_shape(cli, tmp_path):
     stored = ROOT / "tests/released/0.1.0/model.json"
     options = "--model", stored, "--folds", 0, "-o", tmp_path / "m"
     cli("train", ANNOTATIONS, *EXAMPLE_OPTIONS, *options)
-    assert load_model(tmp_path / "m").articles.features == load_model(stored).articles.features
+    adapted, old = load_model(tmp_path / "m"), load_model(stored)
+    assert (adapted.articles.features, adapted.options) == (old.articles.features, old.options)
+    assert (adapted.merges, adapted.reranker, adapted.second_sources) == (None, None, None)
     assert (
         len(align_articles(SOURCE, TARGET, "refined", Settings(model=tmp_path / "m")).pairs) == 13
     )

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from operator import length_hint
 
 from threadpoolctl import threadpool_limits
 
-from corpus_builder.errors import UserError, each_of, list_of
+from corpus_builder.errors import UserError, list_of
+from corpus_builder.files.jsonl import parse_record
 from corpus_builder.pairing.indexing import ArticleInput
 from corpus_builder.pairing.known import KnownPairs
 from corpus_builder.pairing.search import check_collections, indexed
@@ -50,14 +52,17 @@ class Trainer:
 
         Known pairs come from `settings.known_pairs` and the targets' `source_id` column.
         """
-        if bool(sources) != bool(targets):
+        # A generator or a path has no length, and counts as given.
+        has_articles = length_hint(sources, 1) > 0
+        if has_articles != (length_hint(targets, 1) > 0):
             remedy = "Give both or neither."
             raise UserError("only one of source and target is given", remedy=remedy)
         annotations = list_of(annotations, Pair, "annotations")
         pairs = [p for p in annotations if p.alignment and not (p.rejected or p.disputed)]
-        rewrites = [(hard, simple) for hard, simple in each_of(rewrites, Sequence, "rewrites")]
+        rewrites = list_of(rewrites, Sequence, "rewrites")
+        rewrites = parse_record(rewrites, list[tuple[str, str]], "rewrites")
         trainer = cls(pairs, (), (), Rewrites(rewrites), settings, from_scratch)
-        if sources:
+        if has_articles:
             rejected = [pair for pair in annotations if pair.rejected]
             trainer = trainer._with_articles(sources, targets, rejected)
         if not trainer.has_links and not trainer.known:

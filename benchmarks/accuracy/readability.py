@@ -1,8 +1,4 @@
-"""Readability and D-SARI on true pairs, and their cost: `python -m benchmarks.measures PAIRS...`.
-
-jReadability is shown beside RS' if the `jreadability` package is installed. The cost is measured
-on the first file's pairs, repeated.
-"""
+"""Readability and D-SARI on true pairs, and what measuring them costs."""
 
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -23,6 +19,7 @@ from corpus_builder.report.statistics import corpus_statistics
 
 
 def scores(path: Path) -> list[object]:
+    """Return one file's row of the table."""
     pairs = read_pairs(path)
     easier = corpus_statistics(pairs).tables["simplicity"].groups["all"]["Readability"][2]
     baselines = split_sari(pairs, [""] * len(pairs)).baselines.values()
@@ -36,6 +33,7 @@ def scores(path: Path) -> list[object]:
 
 
 def by_jreadability(pairs: Sequence[Pair]) -> str | None:
+    """Return the share of pairs whose target jReadability finds easier, if it is installed."""
     if not find_spec("jreadability"):
         return None
     from fugashi import Tagger
@@ -48,6 +46,7 @@ def by_jreadability(pairs: Sequence[Pair]) -> str | None:
 
 
 def costs(path: Path, size: int, folder: Path) -> Iterator[list[object]]:
+    """Yield the time and memory of each command on a corpus of `size` pairs."""
     corpus, output = folder / f"{size}.jsonl", folder / f"{size}.txt"
     write_pairs(corpus, map(numbered, range(size), islice(cycle(stream_pairs(path)), size)))
     with output.open("w", encoding="utf-8") as file:
@@ -61,22 +60,24 @@ def costs(path: Path, size: int, folder: Path) -> Iterator[list[object]]:
 
 
 def numbered(number: int, pair: Pair) -> Pair:
-    """A pair with a source of its own."""
+    """Return a copy of the pair with an id and a source of its own."""
     first, *others = pair.source.sentences
     source = replace(pair.source, sentences=(f"{number}{first}", *others))
     return replace(pair, id=str(number), source=source)
 
 
-@click.command(help=__doc__)
+@click.command()
 @click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
-@click.option("--size", "sizes", type=int, multiple=True, default=[3_500, 35_000])
-def main(paths: Sequence[Path], sizes: Sequence[int]) -> None:
+@click.option("--size", "sizes", type=int, multiple=True, help="Also time this many pairs.")
+def readability(paths: Sequence[Path], sizes: Sequence[int]) -> None:
+    """Score the readability measure and D-SARI's baselines on files of true pairs.
+
+    jReadability is shown beside RS' if the `jreadability` package is installed. With --size,
+    `stats` and `sari --documents` are timed on the first file's pairs, repeated.
+    """
     with tempfile.TemporaryDirectory() as folder:
         rows = [row for size in sizes for row in costs(paths[0], size, Path(folder))]
-    print(text_table([["command", "pairs", "seconds", "MB"], *rows]))
+    if rows:
+        print(text_table([["command", "pairs", "seconds", "MB"], *rows]))
     heading = ["", "pairs", "easier by RS'", "by jReadability", "D-SARI: copy", "first 3"]
     print(text_table([heading, *map(scores, paths)]))
-
-
-if __name__ == "__main__":
-    main()

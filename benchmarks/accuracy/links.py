@@ -1,4 +1,4 @@
-"""The tables of `benchmarks.accuracy` on sentence links and on calibration."""
+"""The tables on sentence links and on calibration."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -28,9 +28,10 @@ BySet = Mapping[str, Sequence[Floats]]
 
 
 def link_table(sets: Mapping[str, list[Pair]], held_out: BySet, left_out: BySet) -> str:
-    """Each matrix is the [sources, targets] of one pair."""
+    """Lay out each set's scores, from a matrix of link probabilities for each of its pairs."""
     rows = [["data", "measure", "paper", "refined", "refined - paper", "set left out"]]
-    for name, measures in MEASURES.items():
+    for name in sets:
+        measures = MEASURES[name]
         columns = sets[name], held_out[name], left_out[name]
         rows += _rows(name, measures, *columns)
         if name in UNWATCHED:
@@ -42,11 +43,12 @@ def link_table(sets: Mapping[str, list[Pair]], held_out: BySet, left_out: BySet)
 def calibration_table(
     sets: Mapping[str, list[Pair]], held_out: BySet, choices: Sequence[tuple[float, bool]]
 ) -> str:
-    """Per band of probability: the share that is true, and how many there are."""
+    """Lay out for each band of probability the share of cases that are true, and their number."""
     cases = {
         name: (_flat(held_out[name]), _flat(list(map(link_matrix, sets[name])))) for name in sets
     }
-    cases["article pairs"] = tuple(np.array(choices).T)
+    if choices:
+        cases["article pairs"] = tuple(np.array(choices).T)
     bands = [f"{low}-{min(high, 1)}" for low, high in pairwise(BANDS)]
     rows = [["true share (count)", *bands, "Brier"]]
     for name, (probabilities, truths) in cases.items():
@@ -63,7 +65,8 @@ def _rows(
     pairs: list[Pair],
     held_out: Sequence[Floats],
     left_out: Sequence[Floats],
-) -> list[list[str]]:
+) -> list[list[object]]:
+    """Return a row of the link table for each measure."""
     paper = measure_agreement(pairs, label_pairs(pairs))
     refined, unseen = (
         measure_agreement(

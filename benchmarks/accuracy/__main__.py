@@ -1,0 +1,14 @@
+"""The entry point of the accuracy benchmarks."""
+
+import click
+
+from benchmarks.accuracy.meaning import meaning
+from benchmarks.accuracy.methods import methods
+from benchmarks.accuracy.readability import readability
+
+main = click.Group(
+    commands=[methods, meaning, readability], help="Repeat the manual's figures on accuracy."
+)
+
+if __name__ == "__main__":
+    main()

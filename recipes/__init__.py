@@ -1,0 +1,1 @@
+"""How the files that ship with the package are made. Run these from the top of the checkout."""
