@@ -4,19 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from corpus_builder.annotations.corrections import (
-    ArticleLookup,
-    Outdated,
-    automatic_labels,
-    match_decisions,
-)
+from corpus_builder.annotations import corrections, lookup
+from corpus_builder.annotations.corrections import ArticleLookup, Outdated, automatic_labels
 from corpus_builder.annotations.decisions import Option, decided, with_subjects
-from corpus_builder.annotations.lookup import (
-    PairLookup,
-    lined_up,
-    same_pair,
-    same_text_on_both_sides,
-)
 from corpus_builder.records import Decision, Pair, opinions
 
 Place = Literal["corpus", "short", "compared"]
@@ -62,10 +52,11 @@ def gather_items(
     compare: Iterable[Pair],
     candidates: Sequence[Sequence[Pair]],
     articles: ArticleLookup | None,
-) -> list[Item]:
+) -> tuple[list[Item], int]:
     """Return an item for each target: the corpus and what annotators added, and then the rest.
 
-    `candidates` has the ranked sources of each target, with the method's links.
+    `candidates` has the ranked sources of each target, with the method's links. Also return the
+    number of decisions that are left out, because their articles are not in the input.
     """
     items = _ItemIndex()
     corpus = list({(p.id, p.source.sentences, p.target.sentences): p for p in corpus}.values())
@@ -82,20 +73,20 @@ def gather_items(
 
     # A candidate that is not in the corpus has the input's text too, so decisions can match it.
     corpus_ids = {pair.id for pair in corpus}
-    left_out = [best for best, *_ in candidates if best.id not in corpus_ids]
-    corrections = match_decisions(corpus + left_out, annotations, articles)
-    for decision, subject in with_subjects(corrections.found + corrections.added):
+    unpaired = [best for best, *_ in candidates if best.id not in corpus_ids]
+    matched = corrections.match_decisions(corpus + unpaired, annotations, articles)
+    for decision, subject in with_subjects(matched.found + matched.added):
         items.add_decision(decision, subject)
-    for outdated in corrections.outdated:
+    for outdated in matched.outdated:
         if outdated.pair:
             items.add_decision(outdated.decision, outdated.pair)
-    for pair in corrections.found:  # A release says that a pair is disputed, but not by whom.
+    for pair in matched.found:  # A release says that a pair is disputed, but not by whom.
         if disputes := [decision for decision in pair.decisions if decision.verdict == "dispute"]:
             items.locate(pair, "corpus")[1].decisions += disputes
 
     for pair in compare:
         items.locate(pair, "compared", automatic=not pair.corrected)[1].compared = pair
-    return sorted(items.all, key=_rank)
+    return sorted(items.all, key=_rank), sum(not outdated.pair for outdated in matched.outdated)
 
 
 class _ItemIndex:
@@ -103,7 +94,7 @@ class _ItemIndex:
 
     def __init__(self) -> None:
         self.all: list[Item] = []
-        self._lookup = PairLookup()
+        self._lookup = lookup.PairLookup()
 
     def locate(self, pair: Pair, place: Place, automatic: bool = False) -> tuple[Item, Choice]:
         """Return the item of a pair's target and its choice of that pair, adding either if new."""
@@ -117,7 +108,7 @@ class _ItemIndex:
             item = Item(place, [])
             self.all.append(item)
         for choice in item.choices:
-            if same_pair(choice.pair, pair):
+            if lookup.same_pair(choice.pair, pair):
                 return item, choice
         item.choices.append(Choice(pair, automatic=automatic))
         return item, item.choices[-1]
@@ -126,7 +117,7 @@ class _ItemIndex:
         """Put a decision on the choice of `pair`, and list a target that it decides as a pair."""
         item, choice = self.locate(pair, "corpus")
         seen = replace(pair, source=decision.source, target=decision.target)
-        if same_text_on_both_sides(seen, choice.pair):
+        if lookup.same_text_on_both_sides(seen, choice.pair):
             choice.attach(decision)
         else:
             choice.outdated.append(Outdated(decision, choice.pair))
@@ -169,7 +160,7 @@ def difference(pair: Pair, other: Pair) -> Difference | None:
     """Return how another record of the same pair differs from it, if at all."""
     if other.rejected:
         return "rejected"
-    if not lined_up(pair, other):
+    if not lookup.lined_up(pair, other):
         return "other sentences"
     if not other.alignment:
         return None

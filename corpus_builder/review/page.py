@@ -66,8 +66,8 @@ def write_review_page(
     corpus = within_limit(each_of(pairs, Pair, "pairs"))
     annotated = [] if annotations is None else list_of(annotations, Pair, "annotations")
     other = () if compare is None else each_of(compare, Pair, "compare")
-    items = within_limit(review_items.gather_items(corpus, annotated, other, candidates, articles))
-    if not items:
+    items, left_out = review_items.gather_items(corpus, annotated, other, candidates, articles)
+    if not within_limit(items):
         raise UserError("no pairs to review", remedy="Give a corpus with at least one pair.")
 
     shown = (choice.pair for item in items for choice in item.choices)
@@ -81,6 +81,7 @@ def write_review_page(
         "annotator": annotator,
         "decision_format": DECISION_FORMAT,
         "max_sentences": MAX_SENTENCES,
+        "left_out": left_out,
         "items": records,
     }
     write_text(path, _html(orjson.dumps(data), b"\n".join(payload.articles)), replaces=replaces)
@@ -110,7 +111,7 @@ class _Payload:
 
     def item(self, item: Item, comparing: bool) -> Record:
         """Return an item's record, with its pairs and the decisions that were made earlier."""
-        pairs, earlier = [], []
+        pairs, earlier = list[Record](), list[Record]()
         for choice in item.choices:
             record = self._pair(choice)
             # The page derives the id of a decision that names none, which was on a corpus's pair.

@@ -162,9 +162,11 @@ def news_page(cli, shared, run_workflow, tmp_path_factory):
 @in_both_browsers
 def test_save_and_load_restore_every_pair_of_the_news_annotations(tab, news_page, shared):
     reference = shared / "news/pairs.jsonl"
-    annotated = {f"{pair.source.id}-{pair.target.id}" for pair in read_pairs(reference)}
+    ids = [f"{pair.source.id}-{pair.target.id}" for pair in read_pairs(reference)]
+    annotated = {name for name in ids if not name.startswith("absent")}  # Not in the input.
     before = json.loads(tab.open(news_page).run(EVERY_PAIR))
     assert annotated == {name for name, status, *_ in before if status in ("checked", "model")}
+    assert f"not in the input: {len(ids) - len(annotated)}." in tab.text("#left-out")
     tab.run(DECIDE_ON_EVERY_PAIR)
     decided_here, saved = json.loads(tab.run(EVERY_PAIR)), tab.save()
     assert len(saved) == len(before)
@@ -174,6 +176,5 @@ def test_save_and_load_restore_every_pair_of_the_news_annotations(tab, news_page
     assert tab.text("#notice").startswith(f"Loaded {len(saved)}. {len(saved)} 件")
     assert json.loads(tab.run(EVERY_PAIR)) == decided_here
     assert tab.save() == saved
-    annotations = cb.read_annotations([reference, tab.folder])
-    assert len(annotations) == len(saved)
-    assert not any(pair.disputed for pair in annotations)
+    redone = [pair for pair in cb.read_annotations([reference, tab.folder]) if pair.id in annotated]
+    assert [len(pair.decisions) for pair in redone] == [1] * len(annotated)

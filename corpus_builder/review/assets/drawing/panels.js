@@ -125,13 +125,14 @@ function candidateTab(pair, index) {
   const { id, title, sentences } = articleOf(pair, "source");
   const verdict = verdictOn(pair);
   const mark = { accept: "✓", reject: "✕", disputed: "▲" }[verdict];
+  const sourcesDiffer = ["corpus,added", "corpus,other source"].some((kind) => hasDifference(pair.item, kind));
   const onclick = () => show(pair.item, pair);
   return element(
     "button",
     { className: "candidate", title: sourceName(pair), ariaCurrent: String(pair === board.pair), onclick },
     element("kbd", {}, index + 1),
     element("span", { lang: "ja", className: "title" }, title || sentences[0] || id),
-    pair.in_other_corpus && element("span", { className: "differs" }, bilingual(REFERENCES.corpus)),
+    pair.in_other_corpus && sourcesDiffer && element("span", { className: "differs" }, bilingual(REFERENCES.corpus)),
     mark && element("span", { className: `verdict ${verdict}` }, mark),
     element("span", { className: "score" }, formatScore(pairScore(pair))),
   );

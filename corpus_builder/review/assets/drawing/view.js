@@ -65,7 +65,7 @@ function renderProgress() {
   Object.assign(byId("progress"), { max: due.length || 1, value: decided });
   fill("decided", bilingual([`${formatCount(decided)} / ${formatCount(due.length)} decided`, "判断済み"]));
   fill("disputed", disputed > 0 && bilingual([`▲ ${formatCount(disputed)} disputed`, "対立"]));
-  fill("outdated", outdated > 0 && bilingual([`△ ${formatCount(outdated)} changed`, "本文が変更"]));
+  fill("outdated", outdated > 0 && bilingual([`△ ${formatCount(outdated)} changed`, "変更"]));
   fill("unsaved", unsaved > 0 && bilingual([`${formatCount(unsaved)} unsaved`, "未保存"]));
   byId("storage-alarm").hidden = !storage.atRisk.size;
   noteUnsavedAtThisPath(unsaved);

@@ -25,6 +25,14 @@ addEventListener("beforeunload", (event) => {
 });
 
 fill("name", PAGE.name);
+if (PAGE.left_out) {
+  const count = formatCount(PAGE.left_out);
+  const message = [
+    `Decisions that are not shown, because their articles are not in the input: ${count}. They stay in their files.`,
+    `入力にない記事についての判断 ${count} 件は表示しません。`,
+  ];
+  fill("left-out", banner(message));
+}
 setUpFilters();
 openFirstWork(redisplay);
 bookmark = PAIR_BY_KEY.get(storage.recall(POSITION_KEY))?.item;
