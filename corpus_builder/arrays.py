@@ -63,6 +63,12 @@ def maxima(groups: Ints, values: Floats, count: int) -> Floats:
     return highest
 
 
+def top_places(values: Floats, count: int) -> Ints:
+    """Return the indices of the `count` highest values and of any that tie with them, in order."""
+    least = np.partition(values, -count)[-count] if len(values) > count else -np.inf
+    return (values >= least).nonzero()[0]
+
+
 def mix(values: NDArray[Any]) -> Hashes:
     """Spread integers evenly over 64 bits, one to one, with the SplitMix64 finaliser."""
     mixed = values.astype(np.uint64)

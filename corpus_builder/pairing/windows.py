@@ -7,18 +7,18 @@ A *row* is an article's index in the pool, where each side is sorted by day and 
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
-from corpus_builder.arrays import Floats, Ints, offsets, sums
+from corpus_builder.arrays import Floats, Ints, concatenated, offsets, ranges, sums, top_places
 from corpus_builder.pairing.collection import Collection
 from corpus_builder.pairing.known import KnownSources
 from corpus_builder.pairing.selection import candidate_pair
-from corpus_builder.pairing.words import InvertedIndex, WordCounts
+from corpus_builder.pairing.words import WordCounts
 from corpus_builder.records import Candidate, Pair
 
 _DIGITS = 6
+_MOST_POSTINGS = 10_000
 
 
 @dataclass(frozen=True)
@@ -50,56 +50,88 @@ class Pool:
         self.source_counts, self.target_counts, self.known_counts = (
             joint.take(rows) for rows in map(range, bounds, bounds[1:])
         )
-        self.index = InvertedIndex(self.source_counts)
+        self.postings = self.source_counts.by_word()
+        self.word_starts = offsets(self.source_counts.frequencies(range(len(self.sources.ids))))
 
 
 @dataclass(frozen=True)
 class Sources:
-    """Some sources that a target is compared with. Scores have one entry for each."""
+    """Some sources that targets are compared with, as an inverted index.
+
+    A *posting* is one word in one source. Scores have one entry for each of the sources.
+    """
 
     rows: Ints
-    """Their rows in the pool."""
-    index: InvertedIndex
-    span: range
-    """Their rows in `index`."""
+    """[sources]: their rows in the pool."""
     norms: Floats
-    """The lengths of their tf-idf vectors."""
+    """[sources]: the lengths of their tf-idf vectors."""
+    postings: tuple[Ints, Ints]
+    """The source and the count of each posting, as `WordCounts.by_word` gives them."""
+    first: int
+    """The number by which the postings know the first of these sources."""
+    starts: Ints
+    stops: Ints
+    """[words], like `starts`: the range of each word's postings in these sources."""
+
+
+class Comparison:
+    """The tf-idf similarities of one target with some sources."""
+
+    def __init__(self, window: "Window", target_row: int, sources: Sources) -> None:
+        words, self._counts = window.pool.target_counts.row(target_row)
+        self._sources, self._idf = sources, window.idf.take(words)
+        starts, stops = sources.starts.take(words), sources.stops.take(words)
+        runs = list(map(slice, starts.tolist(), stops.tolist()))
+        self._lengths = stops - starts
+        self._places, self._source_counts = (
+            concatenated([array[run] for run in runs], np.int64) for array in sources.postings
+        )
+        self._places -= sources.first
+
+    def cosines(self) -> Floats:
+        """Return the cosine with each source."""
+        weights = self._idf * self._counts
+        products = self._total((weights * self._idf).repeat(self._lengths) * self._source_counts)
+        return (products / (self._sources.norms * (np.sqrt(weights @ weights) or 1))).round(_DIGITS)
+
+    def coverages(self) -> Floats:
+        """Return for each source its share of the idf weight of the target's words."""
+        return np.asarray(self._total(self._idf.repeat(self._lengths)) / max(self._idf.sum(), 1))
+
+    def _total(self, by_posting: Floats) -> Floats:
+        return sums(self._places, by_posting, len(self._sources.rows))
 
 
 @dataclass(frozen=True)
 class Window:
-    """One day's targets, and the sources that are near enough in time."""
+    """One day's targets, and the sources that are near enough in time. There may be none."""
 
     pool: Pool
     target_rows: range
-    reach: range
-    """The rows of the sources. It may be empty."""
+    sources: Sources
     idf: Floats
-    """For each word, scikit-learn's default idf over these targets and sources."""
-
-    @cached_property
-    def sources(self) -> Sources:
-        """Return all the sources within reach."""
-        rows, counts = np.arange(self.reach.start, self.reach.stop), self.pool.source_counts
-        return Sources(rows, self.pool.index, self.reach, counts.take(self.reach).norms(self.idf))
+    """[words]: scikit-learn's default idf over the day's targets and these sources."""
 
     def among(self, rows: Ints, counts: WordCounts) -> Sources:
-        """Return only these rows of `counts`, with an index of their own."""
+        """Index only these rows of `counts`. Their scores are the same as in the whole window."""
         chosen = counts.take(rows)
-        return Sources(rows, InvertedIndex(chosen), range(len(rows)), chosen.norms(self.idf))
+        bounds = offsets(chosen.frequencies(range(len(rows))))
+        return Sources(rows, chosen.norms(self.idf), chosen.by_word(), 0, bounds[:-1], bounds[1:])
 
-    def compare(self, target_row: int, sources: Sources) -> tuple[Floats, Floats]:
-        """Return the cosine and the coverage of a target with each source.
+    def search_rarest(self, words: Ints) -> Floats:
+        """Return for each source the idf weight of the given words that it has, approximately.
 
-        Coverage is the share of the idf weight of the target's words that the source has.
+        Words are taken from the rarest on until about 10,000 postings are reached, so common
+        words never make a large collection slow.
         """
-        words, counts = self.pool.target_counts.row(target_row)
-        idf = self.idf.take(words)
-        weights, size = idf * counts, len(sources.span)
-        lengths, rows, source_counts = sources.index.postings(words, sources.span)
-        products = sums(rows, (weights * idf).repeat(lengths) * source_counts, size)
-        cosines = products / (sources.norms * (np.sqrt(weights @ weights) or 1))
-        return cosines.round(_DIGITS), sums(rows, idf.repeat(lengths), size) / max(idf.sum(), 1)
+        sources, first = self.sources, self.pool.word_starts[words]
+        in_pool = self.pool.word_starts[words + 1] - first
+        order = in_pool.argsort(kind="stable")
+        taken = order[offsets(in_pool[order])[:-1] < _MOST_POSTINGS]
+        words, limits = words[taken], first[taken] + _MOST_POSTINGS
+        lengths = (np.minimum(sources.stops[words], limits) - sources.starts[words]).clip(0)
+        places = sources.postings[0].take(ranges(sources.starts[words], lengths)) - sources.first
+        return sums(places, self.idf[words].repeat(lengths), len(sources.rows))
 
     def delays(self, rows: Ints) -> Ints:
         """Return the days from each of these sources to the targets, or zeros without dates."""
@@ -109,8 +141,7 @@ class Window:
     def best(self, scores: Floats, sources: Sources, count: int) -> Ints:
         """Return the places of the top scores. Ties go to the nearer date, then the lower id."""
         steps = np.rint(scores * 10**_DIGITS)
-        least = np.partition(steps, -count)[-count] if len(steps) > count else 0
-        (places,) = (steps >= least).nonzero()
+        places = top_places(steps, count)
         rows = sources.rows[places]
         keys = self.pool.sources.id_ranks[rows], abs(self.delays(rows)), -steps[places]
         return places[np.lexsort(keys)[:count]]
@@ -120,7 +151,9 @@ class Window:
         pool = self.pool
         if (row := pool.known.rows.get(pool.targets.ids[target_row])) is None:
             return None
-        (cosine,), _ = self.compare(target_row, self.among(np.array([row]), pool.known_counts))
+        (cosine,) = Comparison(
+            self, target_row, self.among(np.array([row]), pool.known_counts)
+        ).cosines()
         source = pool.known.articles[row]
         ranking = [Candidate(source.id, float(cosine))]
         return replace(candidate_pair(source, pool.targets[target_row], ranking), known=True)
@@ -129,17 +162,19 @@ class Window:
 def windows(period: Period) -> Iterator[Window]:
     """Yield a window for each day of a period that has targets."""
     pool = Pool(period)
-    sources, targets = pool.source_counts, pool.target_counts
-    # The sources' document frequencies slide along with the window.
-    previous, frequencies = range(0), sources.frequencies(range(0))
+    counts = pool.source_counts
+    # Each word's range of postings slides along with the window.
+    previous, starts, stops = range(0), pool.word_starts[:-1], pool.word_starts[:-1]
     for day_rows, reach in _days(pool, period.window_days):
-        frequencies += sources.frequencies(range(previous.stop, reach.stop))
-        frequencies -= sources.frequencies(range(previous.start, reach.start))
+        starts = starts + counts.frequencies(range(previous.start, reach.start))
+        stops = stops + counts.frequencies(range(previous.stop, reach.stop))
         previous = reach
         size = len(reach) + len(day_rows)
         idf_by_frequency = np.log((1 + size) / (1 + np.arange(size + 1))) + 1
-        idf = idf_by_frequency.take(frequencies + targets.frequencies(day_rows))
-        yield Window(pool, period.part or day_rows, reach, idf)
+        idf = idf_by_frequency.take(stops - starts + pool.target_counts.frequencies(day_rows))
+        rows, norms = np.arange(reach.start, reach.stop), counts.take(reach).norms(idf)
+        sources = Sources(rows, norms, pool.postings, reach.start, starts, stops)
+        yield Window(pool, period.part or day_rows, sources, idf)
 
 
 def _days(pool: Pool, window_days: int | None) -> Iterator[tuple[range, range]]:

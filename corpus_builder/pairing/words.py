@@ -5,12 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from corpus_builder.arrays import (
-    Flags,
     Floats,
     Hashes,
     Ints,
@@ -18,7 +16,6 @@ from corpus_builder.arrays import (
     offsets,
     owners,
     ranges,
-    sums,
 )
 from corpus_builder.errors import UserError
 from corpus_builder.files.formats import read_lines
@@ -27,8 +24,6 @@ from corpus_builder.text.content_dictionary import write_content_dictionary
 from corpus_builder.text.matching import matching_copies, normalize
 from corpus_builder.text.mecab import BUILT_IN_WORDS, Tagger
 from corpus_builder.text.morphemes import Analysis
-
-_MOST_POSTINGS = 10_000
 
 
 @dataclass(frozen=True)
@@ -96,64 +91,19 @@ class WordCounts:
         squares[has_words] = np.add.reduceat(weights, self._starts[:-1][has_words])
         return np.sqrt(squares)
 
+    def by_word(self) -> tuple[Ints, Ints]:
+        """Return the row and the count of every entry, sorted by word and then by row."""
+        count_bits = int(self.counts.max(initial=0)).bit_length()
+        row_bits = len(self).bit_length()
+        # One sort of packed integers is much faster than `argsort`.
+        packed = (self.words.astype(np.int64) << row_bits | owners(self.row_lengths)) << count_bits
+        packed |= self.counts
+        packed.sort()
+        return packed >> count_bits & (1 << row_bits) - 1, packed & (1 << count_bits) - 1
+
     @cached_property
     def _starts(self) -> Ints:
         return offsets(self.row_lengths)
-
-
-class InvertedIndex:
-    """For each word, its *postings*: the rows of the texts that have it, with their counts."""
-
-    def __init__(self, texts: WordCounts) -> None:
-        # A posting is one integer, which packs the word, the row and the count in that order.
-        self._count_bits = int(texts.counts.max(initial=0)).bit_length()
-        self._row_bits = len(texts).bit_length()
-        postings = self._key(texts.words.astype(np.int64), owners(texts.row_lengths))
-        postings <<= self._count_bits
-        postings |= texts.counts
-        postings.sort()
-        self._keys, self._counts = (
-            postings >> self._count_bits,
-            postings & (1 << self._count_bits) - 1,
-        )
-
-    def postings(self, words: Ints, rows: range) -> tuple[Ints, Ints, Ints]:
-        """Return the words' postings within a range of rows, as a ragged array.
-
-        The results are the lengths of the runs, the rows counted from the range's start, and
-        the counts.
-        """
-        starts, stops = self._find(words, [[rows.start], [rows.stop]])
-        entries = ranges(starts, stops - starts)
-        found = self._keys.take(entries) - self._key(words, rows.start).repeat(stops - starts)
-        return stops - starts, found, self._counts.take(entries)
-
-    def contains(self, rows: Ints, words: Ints) -> Flags:
-        """Return [rows, words]: whether the text has the word."""
-        return np.asarray(self._find(words, rows[:, None] + 1) > self._find(words, rows[:, None]))
-
-    def search_rarest(self, words: Ints, weights: Floats, rows: range) -> tuple[Ints, Floats]:
-        """Return the texts in a range of rows that have some of the words, and the weight of those.
-
-        Words are taken from the rarest on, until about 10,000 postings are reached. So the time
-        does not depend on the size of the index.
-        """
-        first, starts, stops, last = self._find(
-            words, [[0], [rows.start], [rows.stop], [1 << self._row_bits]]
-        )
-        order = np.argsort(last - first, kind="stable")
-        taken = order[offsets((last - first)[order])[:-1] < _MOST_POSTINGS]
-        lengths = (np.minimum(stops, first + _MOST_POSTINGS) - starts).clip(0)[taken]
-        postings = self._keys.take(ranges(starts[taken], lengths))
-        found, places = np.unique(postings & (1 << self._row_bits) - 1, return_inverse=True)
-        return found, sums(places, weights[taken].repeat(lengths))
-
-    def _key(self, words: Ints, rows: Any) -> Ints:
-        return np.asarray((words << self._row_bits) + rows)
-
-    def _find(self, words: Ints, rows: Any) -> Ints:
-        """Return where each word's postings reach each row, broadcasting words against rows."""
-        return np.asarray(self._keys.searchsorted(self._key(words, rows)))
 
 
 class ContentWords:

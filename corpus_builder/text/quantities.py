@@ -6,7 +6,6 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -78,7 +77,6 @@ _MENTION = re.compile(
     rf"|(?<![\d数何])(?!十分[^間])[{_KANJI_NUMERAL}][{_KANJI_NUMERAL}万億兆]{{0,15}}(?={_UNIT}))"
     rf"(?P<unit>{_UNIT})?)"
 )
-_STRETCH = re.compile("[^。\n]+[。\n]?|[。\n]")  # No mention reaches beyond one of these.
 
 
 def quantities(text: str, today: datetime.date | None = None) -> list[Quantity]:
@@ -89,14 +87,7 @@ def quantities(text: str, today: datetime.date | None = None) -> list[Quantity]:
 
 def respelt(text: str, today: datetime.date | None) -> str:
     """Give each quantity in a normalised, lower-case text one spelling: 平成30年 becomes 2018年."""
-    parts = []
-    for stretch in _STRETCH.findall(text):
-        end = 0
-        for found in _mentions(stretch):
-            parts += stretch[end : found.start()], _spelling(*_dated(found[0], today))
-            end = found.end()
-        parts.append(stretch[end:])
-    return "".join(parts)
+    return _scan(text, today)[0]
 
 
 def quantity_terms(texts: Sequence[str], dates: Sequence[datetime.date | None]) -> Terms:
@@ -107,38 +98,38 @@ def quantity_terms(texts: Sequence[str], dates: Sequence[datetime.date | None]) 
     keys: list[str] = []
     bounds = [0]
     for text, today in zip(texts, dates, strict=True):
-        for found in chain.from_iterable(map(_mentions, _STRETCH.findall(text))):
-            keys += _keys(*_dated(found[0], today))
+        # No mention reaches past a 。, so the lines that end in one can be scanned apart.
+        for part in text.replace("。\n", "。\0").split("\0"):
+            keys += _scan(part, today)[1]
         bounds.append(len(keys))
     return Terms(owners(np.diff(bounds)), hash_strings(keys), np.ones(len(keys)))
 
 
 @lru_cache(maxsize=1 << 12)
-def _mentions(stretch: str) -> tuple[re.Match[str], ...]:
-    """Find the quantities in a sentence. Several steps of pairing read the same ones in turn."""
-    return tuple(_MENTION.finditer(stretch))
+def _scan(text: str, today: datetime.date | None) -> tuple[str, Sequence[str]]:
+    """Return a text respelt, and its terms. Several steps of pairing read the same sentences."""
+    all_keys: list[str] = []
 
+    def respell(found: re.Match[str]) -> str:
+        mention = found[0]  # Most mentions need no date, and are then cached for every day.
+        spelling, keys = _spelling_and_keys(mention, today if mention in _FROM_TODAY else None)
+        all_keys.extend(keys)
+        return spelling
 
-def _dated(mention: str, today: datetime.date | None) -> tuple[str, datetime.date | None]:
-    """Return a mention with the date only if it needs one, so that the caches serve every day."""
-    return mention, today if mention in _FROM_TODAY else None
+    return _MENTION.sub(respell, text), all_keys
 
 
 @lru_cache(maxsize=1 << 14)
-def _spelling(mention: str, today: datetime.date | None) -> str:
+def _spelling_and_keys(mention: str, today: datetime.date | None) -> tuple[str, tuple[str, ...]]:
     if not (quantity := _read(mention, today)):
-        return mention
+        return mention, ("{:+}{}".format(*_FROM_TODAY[mention]),)
     myriads = [(size, name) for name, size in _MYRIADS.items() if quantity.value >= size]
     size, name = max(myriads, default=(1, ""))
-    return f"{quantity.value / size:.12g}{name}{quantity.unit}"
+    return f"{quantity.value / size:.12g}{name}{quantity.unit}", _keys(*quantity)
 
 
-@lru_cache(maxsize=1 << 14)
-def _keys(mention: str, today: datetime.date | None) -> tuple[str, ...]:
-    """Return the terms of one mention: its exact value and, for an amount, its roundings."""
-    if not (quantity := _read(mention, today)):
-        return ("{:+}{}".format(*_FROM_TODAY[mention]),)
-    value, unit = quantity
+def _keys(value: float, unit: str) -> tuple[str, ...]:
+    """Return the terms of one quantity: its exact value and, for an amount, its roundings."""
     if unit == "年" and value > 1000:  # Newspapers shorten 2018年 to 18年.
         return f"{value:.12g}", f"{value % 100:g}年"
     if unit in ("年", "月", "日", "時") or value <= 0:

@@ -6,9 +6,9 @@ from functools import partial
 
 import numpy as np
 
-from corpus_builder.arrays import Flags, Floats, Ints, code_points, hash_spans, is_among
+from corpus_builder.arrays import Flags, Floats, Ints, code_points, hash_spans, is_among, top_places
 from corpus_builder.pairing.selection import RUNNERS_UP
-from corpus_builder.pairing.windows import Sources, Window
+from corpus_builder.pairing.windows import Comparison, Sources, Window
 from corpus_builder.records import Article, Candidate, Pair
 from corpus_builder.text.matching import matching_copies
 
@@ -78,7 +78,8 @@ def shortlists(
             continue
         sources = _narrowed(window, neighbours) if adaptive else window.sources
         for row in wanted:
-            cosines, coverages = window.compare(row, sources)
+            comparison = Comparison(window, row, sources)
+            cosines, coverages = comparison.cosines(), comparison.coverages()
             scores = (cosines + coverages) / 2
             ranked = window.best(scores, sources, most + 1).tolist()
             ids = {place: pool.sources.ids[sources.rows[place]] for place in ranked}
@@ -109,15 +110,21 @@ def _worth_reading(scores: list[float]) -> int:
 
 def _narrowed(window: Window, target_rows: range) -> Sources:
     """Cut a large window without dates down to the sources that have the targets' rare words."""
-    pool, retrieved = window.pool, [np.array([window.reach.start])]
-    if pool.dated or len(window.reach) <= _FEW_ENOUGH_TO_SCAN:
+    pool, retrieved = window.pool, [np.array([0])]
+    if pool.dated or len(window.sources.rows) <= _FEW_ENOUGH_TO_SCAN:
         return window.sources
+    sizes = window.sources.norms**0.3  # Cosines favour short sources, and coverage does not.
     for row in target_rows:
         words, _ = pool.target_counts.row(row)
-        rows, totals = pool.index.search_rarest(words, window.idf[words], window.reach)
-        totals /= window.sources.norms[rows] ** 0.3  # Cosines favour short sources, coverage not.
-        retrieved.append(rows[np.argsort(-totals, kind="stable")[:_RETRIEVED]])
+        retrieved.append(_highest(window.search_rarest(words) / sizes, _RETRIEVED))
     return window.among(np.unique(np.concatenate(retrieved)), pool.source_counts)
+
+
+def _highest(totals: Floats, count: int) -> Ints:
+    """Return the places of the highest totals above 0, best first."""
+    (places,) = (totals > 0).nonzero()
+    places = places[top_places(totals[places], count)]
+    return places[np.argsort(-totals[places], kind="stable")[:count]]
 
 
 def _find_mentions(window: Window, target_row: int, sentence: str) -> list[Mention]:
@@ -130,15 +137,15 @@ def _find_mentions(window: Window, target_row: int, sentence: str) -> list[Menti
     starts, choices = np.nonzero(np.arange(len(codes))[:, None] + _WORD_LENGTHS <= len(codes))
     words, _ = pool.target_counts.row(target_row)
     spelt = hash_spans(codes, starts, _WORD_LENGTHS[choices])
-    is_spelt, weights = is_among(pool.target_counts.vocabulary[words], spelt), window.idf[words]
-    rows, totals = pool.index.search_rarest(words[is_spelt], weights[is_spelt], window.reach)
-    rows = rows[np.argsort(-totals, kind="stable")[:_MOST_MENTIONS]]
-
-    has = pool.index.contains(rows, words)  # [articles, the target's words]
-    sought, rest = weights * is_spelt, weights * ~is_spelt
-    shares, kinships = has @ sought / sought.sum(), has @ rest / (rest.sum() + 1)
-    rarities, delays = has @ sought / (np.log1p(len(window.reach)) + 1), window.delays(rows)
-    return [
-        Mention(pool.sources[rows[n]], shares[n], rarities[n], kinships[n], delays[n])
-        for n in np.flatnonzero(shares >= _LEAST_SHARE)
-    ]
+    is_spelt = is_among(pool.target_counts.vocabulary[words], spelt)
+    sought, rest = window.idf[words] * is_spelt, window.idf[words] * ~is_spelt
+    rows = window.sources.rows[_highest(window.search_rarest(words[is_spelt]), _MOST_MENTIONS)]
+    rarest, mentions = np.log1p(len(window.sources.rows)) + 1, []
+    for row, delay in zip(rows.tolist(), window.delays(rows).tolist(), strict=True):
+        own, _ = pool.source_counts.row(row)
+        has = own.take(own.searchsorted(words), mode="clip") == words
+        weight = sought @ has
+        if (share := weight / sought.sum()) >= _LEAST_SHARE:
+            kinship = rest @ has / (rest.sum() + 1)
+            mentions.append(Mention(pool.sources[row], share, weight / rarest, kinship, delay))
+    return mentions
