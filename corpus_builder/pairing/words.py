@@ -86,7 +86,7 @@ class WordCounts:
         """Return the length of each text's tf-idf vector, or 1 for a text without words."""
         weights, squares = idf.take(self.words), np.ones(len(self))
         weights *= self.counts
-        weights *= weights
+        np.square(weights, out=weights)
         has_words = self.row_lengths > 0
         squares[has_words] = np.add.reduceat(weights, self._starts[:-1][has_words])
         return np.sqrt(squares)

@@ -7,14 +7,14 @@ Comments give the shapes of arrays in brackets: [cells] is a flat array with a v
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
+from itertools import pairwise
 
 import numpy as np
 
 from corpus_builder.arrays import (
     Flags,
     Floats,
-    Hashes,
     Ints,
     maxima,
     mix,
@@ -73,18 +73,18 @@ class Grid:
         # These are [cells].
         self.pair = owners(heights * widths)
         self.size = len(self.pair)
-        self.height, self.width = heights[self.pair], widths[self.pair]
-        self.row, self.column = np.divmod(positions(heights * widths), self.width)
+        self.height, self.width = sizes.T.astype(np.int32).take(self.pair, axis=1)
+        self.row, self.column = np.divmod(positions(heights * widths).astype(np.int32), self.width)
 
         # These are [texts]. A source's and a target's `cell_part` add up to their cell's index.
         self.text_pair = owners(heights + widths)
-        self.text_count = len(self.text_pair)
+        self.text_count, self.text_starts = len(self.text_pair), offsets(heights + widths)
         self.is_target = owners(sizes.ravel()) % 2 == 1
         place = positions(sizes.ravel())
         row_start = self._cell_starts[self.text_pair] + place * widths[self.text_pair]
         self.cell_part = np.where(self.is_target, place, row_start)
 
-        first_text = offsets(heights + widths)[self.pair]
+        first_text = self.text_starts[self.pair]
         self.rows = Lines(first_text + self.row, self.text_count)
         self.columns = Lines(first_text + self.height + self.column, self.text_count)
 
@@ -200,9 +200,9 @@ class Matches:
         diluted = factors.take(table.in_sources) * factors.take(table.in_targets)
         return cls(table, table.label / _HIGHEST_LABEL * diluted)
 
-    @cached_property
+    @property
     def weight(self) -> Floats:
-        """Return [cells]: the shared weight."""
+        """Return [cells]: the shared weight. It is not stored, since a pair may be very long."""
         return self._per_cell(self._weights)
 
     def unexplained_by_better(self, side: Side, scores: Floats) -> Floats:
@@ -251,24 +251,27 @@ def _representative_terms(grid: Grid, terms: Terms, labels: Ints) -> tuple[Ints,
     bits = grid.text_count.bit_length() + _LABEL_BITS
     # Each pair adds its own number to the hash, so that pairs have no terms in common.
     by_text = grid.text_pair << bits | np.arange(grid.text_count) << _LABEL_BITS
-    codes, bounds = _group_by_hash(terms.hashes, by_text.take(terms.texts) + labels, bits)
+    pairs = terms.texts.searchsorted(grid.text_starts).tolist()
+    codes, bounds = _group_by_hash(terms.hashes, by_text.take(terms.texts) + labels, bits, pairs)
     signatures = np.diff(offsets(_code_hashes(bits).take(codes)).take(bounds))
     count = len(signatures)
-    order, groups = _group_by_hash(signatures, np.arange(count), count.bit_length())
+    order, groups = _group_by_hash(signatures, np.arange(count), count.bit_length(), [0, count])
     chosen = order.take(groups[:-1])
     starts = bounds.take(chosen)
     lengths = bounds.take(chosen + 1) - starts
     return codes.take(ranges(starts, lengths)), lengths, np.diff(groups).astype(float)
 
 
-def _group_by_hash(hashes: Hashes | Ints, values: Ints, bits: int) -> tuple[Ints, Ints]:
+def _group_by_hash(hashes: Ints, values: Ints, bits: int, parts: list[int]) -> tuple[Ints, Ints]:
     """Sort values of `bits` bits by their hashes, and also return the offsets of the groups.
 
     The values replace the hashes' low bits, since one plain sort is much faster than `argsort`.
+    Each range between the offsets in `parts` is sorted apart, which is faster again.
     """
     keys = hashes.view(np.int64) & -(1 << bits)
     keys += values
-    keys.sort()
+    for start, stop in pairwise(parts):
+        keys[start:stop].sort()
     sorted_hashes = keys >> bits
     is_bound = np.ones(len(keys) + 1, bool)
     np.not_equal(sorted_hashes[1:], sorted_hashes[:-1], out=is_bound[1:-1])

@@ -71,7 +71,7 @@ def _replacement(character: str) -> int:
 class Terms:
     """The occurrences of one kind of term, such as bigrams, in a list of texts.
 
-    Each array has one entry per occurrence.
+    Each array has one entry per occurrence, and the occurrences are in the order of their texts.
     """
 
     texts: Ints
@@ -85,11 +85,11 @@ class Terms:
         return Terms(self.texts.take(kept), self.hashes.take(kept), self.weights.take(kept))
 
     def __add__(self, other: "Terms") -> "Terms":
-        return Terms(
-            np.concatenate([self.texts, other.texts]),
-            np.concatenate([self.hashes, other.hashes]),
-            np.concatenate([self.weights, other.weights]),
-        )
+        texts = np.concatenate([self.texts, other.texts])
+        order = texts.argsort(kind="stable")
+        hashes = np.concatenate([self.hashes, other.hashes]).take(order)
+        weights = np.concatenate([self.weights, other.weights]).take(order)
+        return Terms(texts.take(order), hashes, weights)
 
     def ngrams(self, n: int) -> "Terms":
         """Return the runs of `n` terms within a text, weighted by their mean weight to the 1.5."""

@@ -39,9 +39,11 @@ class Cells:
         self.lengths = np.log1p([len(text) for text in wording.texts])  # [texts]
         self.commas = np.log1p([text.count("、") for text in wording.texts])  # [texts]
 
-        scored = list(map(self.matches, _SCORED_KINDS))
-        of_target = np.mean([root_share(m.weight, m.target.total) for m in scored], axis=0)
-        of_source = np.mean([root_share(m.weight, m.source.total) for m in scored], axis=0)
+        of_target = of_source = np.zeros(grid.size)
+        for matches in map(self.matches, _SCORED_KINDS):
+            weight = matches.weight
+            of_target = of_target + root_share(weight, matches.target.total) / len(_SCORED_KINDS)
+            of_source = of_source + root_share(weight, matches.source.total) / len(_SCORED_KINDS)
         first_wins_ties = 1 - 1e-9 * (grid.row + grid.column)
         self.score: Floats = of_target**0.7 * of_source**0.3 * first_wins_ties
         self.by_best_source = self.score / (grid.columns.best(self.score) + 0.01)
@@ -56,8 +58,8 @@ class Cells:
 
     def share_content(self) -> Flags:
         """Tell whether the sentences share a kanji, a word or three sounds, not just letters."""
-        weights = [self.matches(kind).weight for kind in ("kanji", "paraphrase", "reading")]
-        return np.asarray(np.any(weights, axis=0))
+        shared = [self.matches(kind).weight > 0 for kind in ("kanji", "paraphrase", "reading")]
+        return np.asarray(np.any(shared, axis=0))
 
     def contains(self, pattern: str) -> Floats:
         """Return [texts]: 1 where a sentence has the regular expression, else 0.
@@ -86,10 +88,17 @@ class LinkProbabilities:
 
     def __init__(self, cells: Cells, links: Floats) -> None:
         self.cells, self.grid, self.links = cells, cells.grid, links
-        self.other_sources = self.grid.columns.total(links) - links
-        """The expected number of other sources that the cell's target has."""
-        self.other_targets = self.grid.rows.total(links) - links
         self.density = self.grid.pair_mean(links)
+
+    @property
+    def other_sources(self) -> Floats:
+        """Return the expected number of other sources that the cell's target has."""
+        return self.grid.columns.total(self.links) - self.links
+
+    @property
+    def other_targets(self) -> Floats:
+        """Return the expected number of other targets that the cell's source has."""
+        return self.grid.rows.total(self.links) - self.links
 
     @cached_property
     def crossings(self) -> Floats:
@@ -110,10 +119,10 @@ class LinkProbabilities:
 
     def is_linked(self, right: int) -> Floats:
         """Return how likely the target this far to the right is to have a source."""
-        return np.minimum(self.grid.shifted(self.other_sources + self.links, 0, right), 1)
+        return np.minimum(self.grid.shifted(self.grid.columns.total(self.links), 0, right), 1)
 
     def rows_past(self, right: int) -> Floats:
         """Return how far the source lies below the source of the target this far to the right."""
         grid = self.grid
-        rows = grid.columns.total(self.links * grid.row) / (self.other_sources + self.links + 1e-6)
+        rows = grid.columns.total(self.links * grid.row) / (grid.columns.total(self.links) + 1e-6)
         return np.asarray(grid.row - grid.shifted(rows, 0, right))

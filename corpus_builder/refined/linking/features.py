@@ -77,14 +77,15 @@ class _Overlap:
         self._plausible = plausible = links.cells.plausible
         self._matches = matches = links.cells.matches(kind)
         self.source, self.target = matches.source, matches.target
-        self.weight = matches.weight.take(plausible)
+        self._all_weights = matches.weight
+        self.weight = self._all_weights.take(plausible)
         self.source_total = matches.source.total.take(plausible)
         self.target_total = matches.target.total.take(plausible)
         self.target_shared = matches.target.shared.take(plausible)
 
     def in_column(self, statistic: Callable[[Floats], Floats]) -> Floats:
         """Return a statistic of the weights that the target shares with each of the sources."""
-        return statistic(self._matches.weight).take(self._plausible)
+        return statistic(self._all_weights).take(self._plausible)
 
     def new(self, side: Side, scores: Floats) -> Floats:
         """Return the shared weight that no higher-scoring partner of one sentence has too."""
