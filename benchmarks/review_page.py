@@ -20,10 +20,10 @@ from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
 from selenium.webdriver.remote.webdriver import WebDriver
 
-from benchmarks.browser import PROGRAMS, launch, missing_programs
 from corpus_builder.files.pairs import implied_decision, pair_to_record, read_pairs
 from corpus_builder.records import Alignment, Document, Pair
 from corpus_builder.review.page import write_review_page
+from tests.browsers import PROGRAMS, launch, missing_programs
 
 REPEATS, OPENINGS, CANDIDATES = 10, 3, 4
 STOPWATCH = """

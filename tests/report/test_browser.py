@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import pytest
 
-from benchmarks.browser import launch, missing_programs
 from corpus_builder.evaluation.systems import evaluate
 from corpus_builder.files.jsonl import write_json
 from corpus_builder.report.page import write_report
+from tests.browsers import launch, missing_programs
 from tests.report.pairs import PAIRS, pair, replace_corpus
 
 pytestmark = pytest.mark.skipif(

@@ -6,8 +6,8 @@ from functools import cache
 import pytest
 
 import corpus_builder as cb
-from benchmarks.browser import launch, missing_programs
 from corpus_builder.files.pairs import pair_from_record
+from tests.browsers import launch, missing_programs
 from tests.samples import write_records
 
 

@@ -2,6 +2,6 @@
 
 import pytest
 
-from benchmarks.browser import PROGRAMS
+from tests.browsers import PROGRAMS
 
 in_both_browsers = pytest.mark.parametrize("browser", PROGRAMS, indirect=True)
