@@ -7,15 +7,7 @@ import click
 
 from corpus_builder.commands import options as shared
 from corpus_builder.errors import placed_at
-from corpus_builder.evaluation.sari import (
-    DocumentSari,
-    Sari,
-    corpus_sari,
-    document_sari,
-    read_parallel_texts,
-    read_texts_by_line,
-    split_sari,
-)
+from corpus_builder.evaluation import sari as metrics
 from corpus_builder.evaluation.words import Language
 from corpus_builder.files.atomic import write_text
 from corpus_builder.files.jsonl import json_text
@@ -128,19 +120,19 @@ def sari(
       corpus-builder sari --source hard.txt --output system.txt --reference simple.txt
       corpus-builder sari --documents --split v1/test.jsonl --output system.txt
     """
-    score: Sari | DocumentSari
+    score: metrics.Sari | metrics.DocumentSari
     if source and references and not split:
         paths = [source, output, *references]
-        sources, outputs, *versions = read_parallel_texts(paths, settings.encoding, documents)
+        sources, outputs, *versions = metrics.read_parallel(paths, settings.encoding, documents)
         if documents:
-            score = document_sari(sources, outputs, versions, language, cores)
+            score = metrics.document_sari(sources, outputs, versions, language, cores)
         else:
-            score = corpus_sari(sources, outputs, versions, language)
+            score = metrics.corpus_sari(sources, outputs, versions, language)
     elif split and not (source or references):
-        outputs = read_texts_by_line(output, settings.encoding, documents=True)
+        outputs = metrics.read_texts_by_line(output, settings.encoding, documents=True)
         pairs = read_pairs(split, settings, links=False)
         with placed_at(output if pairs else split):
-            score = split_sari(pairs, outputs, language, cores)
+            score = metrics.split_sari(pairs, outputs, language, cores)
     else:
         raise click.UsageError("Give --source and --reference, or else --split.")
     click.echo(json_text(score.to_record()).rstrip() if as_json else score)

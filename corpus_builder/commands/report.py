@@ -6,21 +6,17 @@ import click
 
 from corpus_builder.commands import options as shared
 from corpus_builder.errors import UserError, placed_at
+from corpus_builder.evaluation.agreement import count_pairs
 from corpus_builder.exports.release.manifest import MANIFEST
 from corpus_builder.exports.splits import SPLITS
 from corpus_builder.files.jsonl import read_json
 from corpus_builder.files.pairs import stream_pairs
+from corpus_builder.report import statistics
 from corpus_builder.report.page import write_report
-from corpus_builder.report.statistics import (
-    STATISTICS_FILES,
-    PairsBySplit,
-    corpus_statistics,
-    write_statistics,
-)
 from corpus_builder.settings import Settings
 
 _RUN_FOLDER = shared.RunInput(exists=True, file_okay=False, path_type=Path)
-_STATISTICS_FOLDER = shared.Output("results", holds=STATISTICS_FILES)
+_STATISTICS_FOLDER = shared.Output("results", holds=statistics.STATISTICS_FILES)
 
 
 @click.command(cls=shared.GuardedCommand)
@@ -62,15 +58,15 @@ def stats(corpus: Path, output: Path | None, settings: Settings, force: bool) ->
     splits = _read_splits(corpus, settings)
     with placed_at(corpus):
         if output:
-            statistics = write_statistics(splits, output, force, ids=True)
+            counted = statistics.write_statistics(splits, output, force, ids=True)
         else:
-            statistics = corpus_statistics(splits)
-    click.echo(statistics)
-    harder = f"stats: the simple side is the harder one in {len(statistics.harder_pairs):,} pairs"
+            counted = statistics.corpus_statistics(splits)
+    click.echo(counted)
+    harder = f"stats: the simple side is the harder one in {count_pairs(len(counted.harder_pairs))}"
     click.echo(f"{harder}; wrote {output}" if output else harder, err=True)
 
 
-def _read_splits(corpus: Path, settings: Settings) -> PairsBySplit:
+def _read_splits(corpus: Path, settings: Settings) -> statistics.PairsBySplit:
     """Stream the splits of a folder, or a file of pairs as one split."""
     if not corpus.is_dir():
         return {"all": stream_pairs(corpus, settings)}

@@ -10,16 +10,9 @@ from functools import cached_property
 from typing import Any
 
 from corpus_builder.errors import UserError, list_of
+from corpus_builder.evaluation import scores
 from corpus_builder.evaluation.result_table import Cell, Cells, ResultTable, TableLayout, score_cell
-from corpus_builder.evaluation.scores import (
-    Scores,
-    Totals,
-    cohens_kappa,
-    precision_recall_f1,
-    ratio,
-    stored_score,
-    stored_scores,
-)
+from corpus_builder.evaluation.scores import Scores, Totals, ratio, stored_score, stored_scores
 from corpus_builder.operations import OPERATIONS, targets_by_source
 from corpus_builder.records import Pair
 
@@ -40,6 +33,9 @@ _BASIS_SENTENCES = {
     "cross_validated": "Cross-validated {}.",
     "from_run": "Used the corpus's automatic labels for {}.",
     "labelled_afresh": "Labelled {} afresh.",
+    "prefilled": "This method pre-filled {}, which sways an annotator towards it."
+    " Pairs from `sample --blank` measure it fairly.",
+    "in_training": "Left out {} that the model was trained on.",
     "rejected": "Left out {} as rejected.",
     "disputed": "Left out {} as disputed.",
     "no_labels": "Left out {} with no labels to compare with.",
@@ -73,8 +69,8 @@ def count_labels(
 
 def label_scores(totals: Totals, label: str) -> dict[str, Any]:
     """Return the precision, recall and F1 of an operation, of "insert" or of "link"."""
-    matched = totals[label, "matched"]
-    return precision_recall_f1(matched, totals[label, "predicted"], totals[label, "annotated"])
+    counts = (totals[label, kind] for kind in ("matched", "predicted", "annotated"))
+    return scores.precision_recall_f1(*counts)
 
 
 def confusion_matrix(totals: Totals) -> dict[str, dict[str, int]]:
@@ -101,7 +97,7 @@ class Agreement(Scores):
     def kappa(self) -> float | None:
         """Return Cohen's κ on the source sentences' operations."""
         rows = [list(row.values()) for row in confusion_matrix(self.totals).values()]
-        return stored_score(cohens_kappa(rows))
+        return stored_score(scores.cohens_kappa(rows))
 
     def to_record(self) -> dict[str, Any]:
         """Return every figure under the keys that docs/evaluation.md lists."""
@@ -165,7 +161,7 @@ class Basis:
     """The record's `measured_on`."""
     starts: list[str]
     """What the annotation of each scored pair started from, as a key of the record's `by_start`."""
-    notes: list[str]
+    notes: Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -274,12 +270,12 @@ def difference_rows(differences: Mapping[str, Mapping[str, Any]]) -> Cells:
 
 
 def _score_rows(record: AgreementRecord) -> Cells:
-    scores = {"agreement": record["agreement"], "link_f1": record["links"]["f1"]}
-    scores |= {f"{label}_f1": row["f1"] for label, row in record["operations"].items()}
-    scores |= {f"link {key}": record["links"][key] for key in ("precision", "recall")}
-    scores["Cohen's κ"] = record["kappa"]
+    values = {"agreement": record["agreement"], "link_f1": record["links"]["f1"]}
+    values |= {f"{label}_f1": row["f1"] for label, row in record["operations"].items()}
+    values |= {f"link {key}": record["links"][key] for key in ("precision", "recall")}
+    values["Cohen's κ"] = record["kappa"]
     intervals = record["intervals"]
-    return {score_name(key): [score_cell(scores[key], intervals.get(key))] for key in scores}
+    return {score_name(key): [score_cell(values[key], intervals.get(key))] for key in values}
 
 
 def _operation_rows(record: AgreementRecord) -> Cells:
@@ -292,8 +288,8 @@ def _operation_rows(record: AgreementRecord) -> Cells:
 def _start_rows(record: AgreementRecord) -> Cells:
     rows = {}
     for start, part in record.get("by_start", {}).items():
-        scores = _score_rows(part)
-        rows[_STARTS[start]] = [Cell(part["pairs"]), *scores["Agreement"], *scores["Link F1"]]
+        values = _score_rows(part)
+        rows[_STARTS[start]] = [Cell(part["pairs"]), *values["Agreement"], *values["Link F1"]]
     return {} if list(rows) == [_STARTS["unknown"]] else rows
 
 

@@ -26,6 +26,11 @@ class Cell(NamedTuple):
     interval: Sequence[float] | None = None
     interval_format: str = ".3f"
 
+    @classmethod
+    def of(cls, value: Any, format: str = ",.1f") -> "Cell":
+        """Return a cell for a Python or numpy number. NaN is a missing value."""
+        return cls(None if math.isnan(value) else float(value), format)
+
     @property
     def number(self) -> str:
         """Return the formatted value, or a dash if it is missing."""
@@ -46,11 +51,6 @@ def score_cell(
 ) -> Cell:
     """Return a cell for a score from 0 to 1 or, with the sign "+", for a difference of scores."""
     return Cell(value, f"{sign}.3f", interval, f"{sign}.3f")
-
-
-def decimal_cell(value: Any, format: str = ",.1f") -> Cell:
-    """Return a cell for a Python or numpy number. NaN is a missing value."""
-    return Cell(None if math.isnan(value) else float(value), format)
 
 
 Cells = Mapping[str, Sequence[Cell]]

@@ -16,23 +16,10 @@ from typing import Any, NamedTuple
 
 from corpus_builder import __version__
 from corpus_builder.errors import UserError, each_of, list_of
+from corpus_builder.evaluation import words
 from corpus_builder.evaluation.result_table import Cell, ResultTable
-from corpus_builder.evaluation.scores import (
-    Interval,
-    Scores,
-    Totals,
-    precision_recall_f1,
-    ratio,
-    sum_counts,
-)
-from corpus_builder.evaluation.words import (
-    TOKENIZERS,
-    Language,
-    join_sentences,
-    language_of,
-    sentences_in,
-    words_in,
-)
+from corpus_builder.evaluation.scores import Interval, Scores, Totals, precision_recall_f1, ratio
+from corpus_builder.evaluation.words import Language, join_sentences, sentences_in, words_in
 from corpus_builder.files.formats import Format, format_of, read_lines
 from corpus_builder.parallel import parallel_map
 from corpus_builder.progress import progress
@@ -132,8 +119,10 @@ def corpus_sari(
 ) -> Sari:
     """Score sentences with SARI. Each item of `references` has one reference for every source."""
     rows, language = _parallel_rows(sources, outputs, references, language)
-    totals = sum_counts(_count_sentence(row, language) for row in rows)
-    tokenization = f"case:{'mixed' if language == 'ja' else 'lc'}|tok:{TOKENIZERS[language]}"
+    totals = Counter[Any]()
+    for row in rows:  # SARI is given without an interval, so only the sum is kept.
+        totals.update(_count_sentence(row, language))
+    tokenization = f"case:{'mixed' if language == 'ja' else 'lc'}|tok:{words.TOKENIZERS[language]}"
     signature = f"nrefs:{len(rows[0].references)}|{tokenization}|del:f1|version:{__version__}"
     return Sari(**_sari_metric(totals), sentences=len(rows), signature=signature)
 
@@ -166,7 +155,9 @@ def document_sari(
         baselines[name] = _system_score(baseline)
         gaps[name] = BaselineGap(**system.minus(baseline)["d_sari"])
     nrefs = reference_counts[0] if len(set(reference_counts)) == 1 else "var"
-    signature = f"d-sari|nrefs:{nrefs}|case:lc|tok:{TOKENIZERS[language]}|version:{__version__}"
+    signature = (
+        f"d-sari|nrefs:{nrefs}|case:lc|tok:{words.TOKENIZERS[language]}|version:{__version__}"
+    )
     sizes = len(rows), sum(reference_counts)
     return DocumentSari(*sizes, _system_score(system), baselines, gaps, signature)
 
@@ -184,7 +175,7 @@ def split_sari(
     """
     pairs = [pair for pair in each_of(pairs, Pair, "pairs") if not pair.rejected]
     outputs = list_of(outputs, str, "outputs")
-    language = language or language_of("".join(pair.source.sentences) for pair in pairs)
+    language = language or words.language_of("".join(pair.source.sentences) for pair in pairs)
     sources = [join_sentences(pair.source.sentences, language) for pair in pairs]
     versions: dict[str, dict[str, None]] = {source: {} for source in sources}
     for source, pair in zip(sources, pairs, strict=True):
@@ -210,9 +201,7 @@ def read_texts_by_line(path: Path, encoding: str | None, documents: bool) -> lis
     return [line.strip().removesuffix("\x1a") for line in read_lines(path, encoding)]
 
 
-def read_parallel_texts(
-    paths: list[Path], encoding: str | None, documents: bool
-) -> list[list[str]]:
+def read_parallel(paths: list[Path], encoding: str | None, documents: bool) -> list[list[str]]:
     """Read files whose lines correspond, up to the last text of the first file."""
     files = [read_texts_by_line(path, encoding, documents) for path in paths]
     count = _up_to_last_text(files[0])
@@ -262,23 +251,23 @@ def _parallel_rows(
     if any(len(texts) != len(sources) for texts in (outputs, *reference_sets)):
         remedy = "Give one output, and one text in each set of references, per source."
         raise UserError("the sources, outputs and references differ in number", remedy=remedy)
-    if language and language not in TOKENIZERS:
+    if language and language not in words.TOKENIZERS:
         raise UserError(f"unknown language {language}", remedy='Give "ja" or "en".')
     rows = list(map(_Row, sources, outputs, zip(*reference_sets, strict=True)))
-    return rows, language or language_of(sources)
+    return rows, language or words.language_of(sources)
 
 
 def _ngrams(texts: Sequence[Sequence[str]], order: int) -> _Ngrams:
     counts = _Ngrams()
-    for words in texts:
-        counts.update(zip(*(words[start:] for start in range(order)), strict=False))
+    for tokens in texts:
+        counts.update(zip(*(tokens[start:] for start in range(order)), strict=False))
     return counts
 
 
 def _count_sentence(row: _Row, language: Language) -> Totals:
     """Count the n-grams that the output, the references and both add, keep and delete."""
-    source_words, output_words = words_in(row.source, language), words_in(row.output, language)
-    reference_words = [words_in(text, language) for text in row.references]
+    texts = row.source, row.output, *row.references
+    source_words, output_words, *reference_words = (words_in(text, language) for text in texts)
     counts = {}
     for order in _ORDERS:
         # Repeating the source and output weighs them against the pooled references.
@@ -322,10 +311,10 @@ class _CountedText(NamedTuple):
 
     @classmethod
     def of(cls, texts: Sequence[str], language: Language) -> "_CountedText":
-        words = [words_in(text.lower(), language) for text in texts]
-        ngrams = [_ngrams(words, order) for order in _ORDERS]
+        tokens = [words_in(text.lower(), language) for text in texts]
+        ngrams = [_ngrams(tokens, order) for order in _ORDERS]
         sentences = sum(len(sentences_in(text, language)) for text in texts)
-        return cls(ngrams, sum(map(len, words)) // len(texts), sentences // len(texts), len(texts))
+        return cls(ngrams, sum(map(len, tokens)) // len(texts), sentences // len(texts), len(texts))
 
 
 def _score_documents(rows: Sequence[_Row], language: Language) -> list[list[Totals]]:
@@ -364,7 +353,8 @@ def _score_order(
 
     Ratios are means over n-gram types. The source and the output count once for each reference.
     """
-    kept, wanted = source.keys() & output.keys(), source.keys() & references.keys()
+    kept = source.keys() & output.keys()
+    wanted = [ngram for ngram in source if ngram in references]  # A fixed order gives fixed sums.
     precision = recall = wrongly_deleted = 0.0
     for ngram in wanted:
         had, has = source[ngram] * versions, output.get(ngram, 0) * versions
@@ -376,7 +366,7 @@ def _score_order(
             wrongly_deleted += min(expected / (had - has), 1)
     precision, recall = ratio(precision, len(kept), 0), ratio(recall, len(wanted), 0)
     deleted = len(source) - sum(output[ngram] >= source[ngram] for ngram in kept)
-    rightly_added = len((output.keys() & references.keys()) - wanted)
+    rightly_added = len((output.keys() & references.keys()) - source.keys())
     return (
         _f1(precision * recall, recall, precision),  # These counts have that precision and recall.
         ratio(deleted - wrongly_deleted, deleted, 0),

@@ -4,8 +4,8 @@ The function is given either the summed counts, or an array of sums with one for
 resample. So values, intervals and paired differences all follow from the same definition.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -33,7 +33,10 @@ class Scores:
     @cached_property
     def totals(self) -> Totals:
         """Return the counts summed over the pairs."""
-        return sum_counts(self.counts)
+        totals = Counter[Any]()
+        for counts in self.counts:
+            totals.update(counts)
+        return totals
 
     @cached_property
     def scores(self) -> dict[str, Any]:
@@ -86,15 +89,6 @@ def _interval(resampled: Any) -> Interval:
         return None
     low, high = np.percentile(defined, [2.5, 97.5]).round(6).tolist()
     return low, high
-
-
-def sum_counts(counts: Iterable[Totals]) -> Totals:
-    """Add up the counts of several pairs, name by name."""
-    totals = defaultdict[Any, Any](int)
-    for pair in counts:
-        for name, count in pair.items():
-            totals[name] += count
-    return totals
 
 
 def stored_score(value: float, decimals: int | None = 6) -> float | None:

@@ -88,7 +88,7 @@ def compare_systems(
         starts = [_start(pair, system.method) for pair in scored]
         own_counts = counts | {origin: origins[origin] for origin in get_args(Origin)}
         own_counts["prefilled"] = starts.count("prefilled")
-        bases[name] = Basis(own_counts, starts, [*system.notes, *_warnings(own_counts)])
+        bases[name] = Basis(own_counts, starts, system.notes)
     return Comparison(scored, labelled, len(annotated) - len(scored), bases)
 
 
@@ -98,18 +98,6 @@ def _start(annotation: Pair, method: str | None) -> str:
     if start in ("nothing", "unknown"):
         return "blank" if start == "nothing" else start
     return "prefilled" if start == method else "other_method"
-
-
-def _warnings(counts: Mapping[str, int]) -> list[str]:
-    notes = []
-    if prefilled := counts["prefilled"]:
-        notes.append(
-            f"This method pre-filled {count_pairs(prefilled)}, which sways an annotator towards it."
-            " Pairs from `sample --blank` measure it fairly."
-        )
-    if in_training := counts["in_training"]:
-        notes.append(f"Left out {count_pairs(in_training)} that the model was trained on.")
-    return notes
 
 
 def method_system(

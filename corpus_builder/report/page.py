@@ -6,20 +6,14 @@ from dataclasses import replace
 from pathlib import Path, PurePath
 
 from corpus_builder.evaluation.agreement import agreement_tables, describe_basis
-from corpus_builder.evaluation.result_table import Cell, Cells, ResultTable, decimal_cell
+from corpus_builder.evaluation.result_table import Cell, Cells, ResultTable
 from corpus_builder.evaluation.scores import ratio
 from corpus_builder.evaluation.words import JAPANESE
 from corpus_builder.files.atomic import write_text
 from corpus_builder.files.guard import Replaces, check_output
 from corpus_builder.report import published
 from corpus_builder.report.charts import TEMPLATES, corpus_histograms, yield_curve
-from corpus_builder.report.results import (
-    MethodResults,
-    RunResults,
-    correction_counts,
-    read_results,
-    workflow_output,
-)
+from corpus_builder.report.results import MethodResults, RunResults, read_results, workflow_output
 from corpus_builder.report.statistics import corpus_tables
 from corpus_builder.settings import DEFAULTS
 
@@ -28,7 +22,7 @@ _JAPANESE_IN_AN_ID = 4
 _FOLDERS = re.compile(r"(?<![\w.])(?:~?/|[A-Za-z]:\\)(?=\S).*[/\\](?=.)", re.DOTALL)
 _CORRECTION_ROWS = {
     "disputed": "Disputed pairs",
-    "not its own": "Further pairs that annotators added",
+    "added": "Further pairs that annotators added",
     "outdated": "Outdated decisions",
 }
 
@@ -49,9 +43,11 @@ def write_report(folder: str | Path, output: str | Path | None = None, force: bo
 
 
 def _render(results: RunResults) -> str:
-    corpora = {method.name: method.corpus for method in results.methods}
+    corpora = {str(method.name): method.corpus for method in results.methods}
     tables = corpus_tables(corpora)
-    overview = {each.name: _overview(results, each, tables["size"]) for each in results.methods}
+    overview = {
+        str(each.name): _overview(results, each, tables["size"]) for each in results.methods
+    }
     tables["overview"] = replace(tables["size"], groups=overview)
     figures = corpus_histograms(corpora, published.PUBLISHED_MEANS)
     figures["yield"] = {
@@ -66,7 +62,7 @@ def _render(results: RunResults) -> str:
         tables=published.beside_the_paper(tables),
         figures=figures,
         captions={name: f"{name.capitalize()} method" for name in corpora},
-        corrections=sum((correction_counts(each.stages) for each in results.methods), Counter()),
+        corrections=sum((each.corrections for each in results.methods), Counter()),
         published=published,
         inputs={name: [PurePath(path).name for path in paths] for name, paths in inputs if paths},
         defaults=DEFAULTS.to_record(),
@@ -84,9 +80,9 @@ def _overview(results: RunResults, method: MethodResults, size: ResultTable) -> 
     rows = {f"{side.capitalize()} articles": [Cell(kept)] for side, kept in articles.items()}
     rows["Pairs given" if results.run.already_paired else "Pairs found"] = [Cell(pairs)]
     if articles:
-        rows["Share of targets paired"] = [decimal_cell(ratio(pairs, articles["target"]), ".1%")]
+        rows["Share of targets paired"] = [Cell.of(ratio(pairs, articles["target"]), ".1%")]
     # A dispute can be about a pair that is in no corpus, so only the corrections know them all.
-    counts = correction_counts(method.stages)
+    counts = method.corrections
     corrected = {name: [Cell(counts[key] or None)] for key, name in _CORRECTION_ROWS.items()}
     return {**rows, **size.groups[method.name], **corrected}
 

@@ -26,11 +26,16 @@ from corpus_builder.summary import Summary
 class MethodResults:
     """What one method made."""
 
-    name: str
+    name: Method
     corpus: CorpusCounts
     """The counts of its own pairs, without those that annotators added to its corpus."""
     stages: dict[str, Summary]
     """The summaries of "pairs", "labels" and, if there were any to apply, "corrections"."""
+
+    @property
+    def corrections(self) -> Counter[str]:
+        """Return the numbers of disputed pairs, added pairs, outdated decisions and the like."""
+        return _correction_counts(self.stages)
 
 
 class Measurement(NamedTuple):
@@ -68,9 +73,6 @@ def read_results(folder: Path) -> RunResults:
     measurements = list(_measurements(run))
     corrected = bool(run.inputs("annotations") and measurements[-1].summary.kept)
     stages = {method: _stages(run, method, corrected) for method in run.methods}
-    for method, record in measurements[-1].agreements.items() if corrected else ():
-        # Only the corrections know which disputes are about the text that the run has now.
-        record["measured_on"]["disputed"] = correction_counts(stages[method])["disputed"]
     corpora: Sequence[Iterable[Pair]] = [_own_pairs(run, name, stages[name]) for name in stages]
     overlap = None
     if len(corpora) == 2:
@@ -80,17 +82,11 @@ def read_results(folder: Path) -> RunResults:
         MethodResults(name, CorpusCounts.of(pairs), stages[name])
         for name, pairs in zip(run.methods, corpora, strict=True)
     ]
+    for method in methods if corrected else ():
+        # Only the corrections know which disputes are about the text that the run has now.
+        if record := measurements[-1].agreements.get(method.name):
+            record["measured_on"]["disputed"] = method.corrections["disputed"]
     return RunResults(run, loaded, measurements, methods, overlap)
-
-
-def correction_counts(stages: dict[str, Summary]) -> Counter[str]:
-    """Return a method's numbers of disputed pairs, outdated decisions and the like.
-
-    "not its own" counts the accepted pairs that the method missed or gave another source.
-    """
-    counts = Counter(stages["corrections"].details if "corrections" in stages else {})
-    counts["not its own"] = counts["added"] + counts["other_source"]
-    return counts
 
 
 @contextmanager
@@ -131,9 +127,16 @@ def _stages(run: RunFolder, method: Method, corrected: bool) -> dict[str, Summar
     return stages
 
 
+def _correction_counts(stages: dict[str, Summary]) -> Counter[str]:
+    """Return the corrections' counts, in which a pair with another source counts as added."""
+    counts = Counter(stages["corrections"].details if "corrections" in stages else {})
+    counts["added"] += counts["other_source"]
+    return counts
+
+
 def _own_pairs(run: RunFolder, method: Method, stages: dict[str, Summary]) -> Iterator[Pair]:
     """Yield a method's corpus without the pairs that annotators added, which stand at its end."""
-    added = correction_counts(stages)["not its own"]
+    added = _correction_counts(stages)["added"]
     own = stages["corrections"].kept - added if added else None
     with workflow_output(path := run.corpus(method)):
         pairs = stream_pairs(path, Settings(encoding=UTF8))

@@ -11,13 +11,7 @@ import numpy as np
 from corpus_builder.arrays import Floats
 from corpus_builder.errors import UserError, each_of
 from corpus_builder.evaluation.agreement import SENTENCE_LABELS
-from corpus_builder.evaluation.result_table import (
-    Cell,
-    Cells,
-    ResultTable,
-    TableLayout,
-    decimal_cell,
-)
+from corpus_builder.evaluation.result_table import Cell, Cells, ResultTable, TableLayout
 from corpus_builder.evaluation.scores import ratio
 from corpus_builder.files.atomic import atomic_folder
 from corpus_builder.files.jsonl import write_json
@@ -172,7 +166,7 @@ def _lengths(counts: CorpusCounts) -> Cells:
     def row(side: str) -> list[Cell]:
         total, pairs = pooled(counts.texts[side]), len(counts.ids)
         means = _mean(total["characters"], pairs), _mean(total["sentences"], pairs)
-        return [*means, decimal_cell(readability.sentence_length(total))]
+        return [*means, Cell.of(readability.sentence_length(total))]
 
     return {side.capitalize(): row(side) for side in SIDES}
 
@@ -182,9 +176,7 @@ def _compression_and_reordering(counts: CorpusCounts) -> Cells:
     ratios, tally = _defined(counts.compression), counts.tally
     return {
         "Ratio of all characters": [_mean(target["characters"], source["characters"], ".2f")],
-        "Ratio in the median pair": [
-            decimal_cell(np.median(ratios) if len(ratios) else np.nan, ".2f")
-        ],
+        "Ratio in the median pair": [Cell.of(np.median(ratios) if len(ratios) else np.nan, ".2f")],
         "Ratio of all sentences": [_mean(target["sentences"], source["sentences"], ".2f")],
         "Pairs that grow longer": [_share((ratios > 1).sum(), len(ratios))],
         "Reordered pairs": [_share(tally["reordered pairs"], tally["labelled pairs"])],
@@ -201,7 +193,7 @@ def _simplicity(counts: CorpusCounts) -> Cells:
     rows = {"Readability": [*means, easier(gains)]}
     source, target = (counts.texts[side] for side in SIDES)
     for name, (measure, format) in _LOWER_IS_EASIER.items():
-        overall = (decimal_cell(measure(pooled(side)), format) for side in (source, target))
+        overall = (Cell.of(measure(pooled(side)), format) for side in (source, target))
         rows[name] = [*overall, easier(measure(source) - measure(target))]
     return rows
 
@@ -215,7 +207,7 @@ def _kanji_grades(counts: CorpusCounts) -> Cells:
 
 
 def _mean(total: Any, count: Any, format: str = ",.1f") -> Cell:
-    return decimal_cell(ratio(total, count), format)
+    return Cell.of(ratio(total, count), format)
 
 
 def _share(part: Any, whole: Any) -> Cell:

@@ -55,13 +55,15 @@ def test_counts_and_prefilled_pairs_apart(cli, evaluate, tmp_path):
     by_start = {start: part["agreement"] for start, part in scores["by_start"].items()}
     assert by_start == {"blank": 0, "prefilled": 1, "other_method": 1}
     text = cli("evaluate", *arguments).stdout
-    assert [line.strip() for line in text.splitlines()[2:6]] == [
+    assert [line.strip() for line in text.splitlines()[2:7]] == [
         "Used the corpus's automatic labels for 2 pairs.",
         "Labelled 1 pair afresh.",
+        "This method pre-filled 1 pair, which sways an annotator towards it."
+        " Pairs from `sample --blank` measure it fairly.",
         "Left out 1 pair as rejected.",
         "Left out 1 pair as disputed.",
     ]
-    assert "This method pre-filled 1 pair," in text and "Blank start" in text
+    assert "Blank start" in text
 
 
 def test_training_pairs_are_left_out_for_every_system(evaluate, tmp_path):
