@@ -15,18 +15,19 @@ from corpus_builder.annotations.sheets.cells import target_numbers
 from corpus_builder.errors import UserError
 from corpus_builder.exports.disc_texts import jados_text
 from corpus_builder.exports.omissions import drop_pairs, name_pairs
-from corpus_builder.exports.published import SIDES, other_columns, public_id, record_without_text
-from corpus_builder.exports.restoring import ArticleChecksums, disc_copies, restore_pairs
+from corpus_builder.exports.published import other_columns, public_id, record_without_text
+from corpus_builder.exports.restoring import ArticleChecksums, disc_passes, restore_pairs
 from corpus_builder.files.folders import Paths
 from corpus_builder.files.jsonl import parse_record, read_json
 from corpus_builder.files.pairs import pair_to_record
 from corpus_builder.operations import targets_by_source
-from corpus_builder.records import Pair, pair_id
+from corpus_builder.records import SIDES, Pair, pair_id
 from corpus_builder.settings import DEFAULTS, Settings
 from corpus_builder.summary import Summary
 
 _FORMAT = 1
 _REMEDY = "Give JADOS's mainichi_v0.0.0.json, or a file from `export --format jados`."
+_WHERE = "on the discs"
 _ARTICLE_NUMBER = re.compile("[A-Z]?[0-9]{9,14}")
 _WIDEN = {code: code + 0xFEE0 for code in range(0x21, 0x7F)}
 _DETAILS = (
@@ -81,7 +82,8 @@ def import_jados(
             raise error.at(f"{path}, entry {number}") from None
 
     summary = Summary("import-jados", "pairs")
-    restored = _restore(records, (sources, targets), summary, settings)
+    passes = disc_passes({"source": sources, "target": targets}, records, settings)
+    restored = restore_pairs(records, passes, summary, where=_WHERE)
     relabelled = [
         pair.id
         for entry, pair in zip(entries, restored, strict=True)
@@ -111,7 +113,8 @@ def expressible_pairs(
     drop_pairs(summary, failures)
     if discs:
         records = [_entry_to_record(pair_to_entry(pair)) | {"id": pair.id} for pair in kept]
-        restored = _restore(records, discs, summary, DEFAULTS)
+        passes = disc_passes({"source": discs[0], "target": discs[1]}, records, DEFAULTS)
+        restored = restore_pairs(records, passes, summary, where=_WHERE)
         kept = [pair for pair, copy in zip(kept, restored, strict=True) if copy]
     elif kept:
         summary.notes.append("not checked against the discs; give --source and --target for that")
@@ -177,17 +180,6 @@ def _entry_to_record(value: object) -> dict[str, Any]:
     links = [[source, target] for source, listed in enumerate(linked, 1) for target in listed]
     id_ = record.get("id") or pair_id(record["source"]["id"], record["target"]["id"])
     return record | {"id": str(id_), "links": links, "inserted": inserted}
-
-
-def _restore(
-    records: list[dict[str, Any]], discs: tuple[Paths, Paths], summary: Summary, settings: Settings
-) -> list[Pair | None]:
-    """Return a pair for each record that the discs can restore, and None for each other."""
-    passes = {
-        side: [disc_copies(paths, {record[side]["id"] for record in records}, settings)]
-        for side, paths in zip(SIDES, discs, strict=True)
-    }
-    return restore_pairs(records, passes, summary, where="on the discs")
 
 
 def _obstacle(pair: Pair) -> tuple[str, str] | None:

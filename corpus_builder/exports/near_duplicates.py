@@ -1,26 +1,31 @@
 """Texts that tell the same story in much the same words, found in linear time.
 
-A sample of each text's character 8-grams proposes couples, and their 4-grams then decide exactly.
+A sample of each text's character 8-grams proposes couples, and their 4-grams then decide.
 MinHash would miss a short text inside a long one, since such texts are far from alike as wholes.
 """
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cache
+from itertools import groupby
+from operator import itemgetter
+from typing import Any
 
 import numpy as np
 
-from corpus_builder.arrays import Ints, code_points
+from corpus_builder.arrays import Ints
 
 _SHORTEST = 40
 """A text of fewer characters may be a stock phrase, so it has no near-duplicates."""
 _LEAST_JACCARD, _LEAST_CONTAINMENT = 0.25, 0.6
-_LEAST_SAMPLE_SHARED = 0.15
-"""Two texts are compared if they share this much of the shorter one's sampled 8-grams."""
+_SAMPLE_MARGIN = 0.35
+"""Two texts are compared if their sampled 8-grams reach this part of either threshold."""
 _HOLDERS_COMPARED = 3
 """The texts that hold an 8-gram are set against the shortest few of them, not against all."""
 _TEXTS_AT_ONCE = 2_000
-_POSITION_BITS = 24
+_GRAM_BITS, _POSITION_BITS = 20, 24
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+_HALF_WIDTH = np.arange(2**16, dtype=np.uint16)
+_HALF_WIDTH[ord("！") : ord("～") + 1] -= ord("！") - ord("!")
 
 
 def near_duplicates(texts: Sequence[str]) -> Iterator[tuple[int, int]]:
@@ -30,18 +35,29 @@ def near_duplicates(texts: Sequence[str]) -> Iterator[tuple[int, int]]:
     Many copies of one story are connected through a few of them, and not all coupled.
     """
 
-    @lru_cache(_TEXTS_AT_ONCE)
-    def grams(position: int) -> Ints:
-        return _distinct(_four_grams(texts[position]))
-
     order = [position for position, text in enumerate(texts) if len(text) >= _SHORTEST]
     order.sort(key=lambda position: (len(texts[position]), texts[position]))
-    for shorter, longer in _candidates([texts[position] for position in order]):
-        first, second = grams(order[shorter]), grams(order[longer])
-        shared = len(np.intersect1d(first, second, assume_unique=True))
-        jaccard = shared / (len(first) + len(second) - shared)
-        if jaccard >= _LEAST_JACCARD or shared / len(first) >= _LEAST_CONTAINMENT:
-            yield order[shorter], order[longer]
+
+    @cache
+    def grams(rank: int) -> Ints:
+        hashes = _four_grams(texts[order[rank]]) * _MULTIPLIER >> (64 - _GRAM_BITS)
+        return _distinct(hashes.astype(np.int32))
+
+    in_shorter = np.zeros(2**_GRAM_BITS, bool)
+    couples = _candidates([texts[position] for position in order])
+    for shorter, group in groupby(couples, itemgetter(0)):
+        in_shorter[grams(shorter)] = True
+        for _, longer in group:
+            shared = np.count_nonzero(in_shorter.take(grams(longer)))
+            if _is_alike(int(shared), len(grams(shorter)), len(grams(longer))):
+                yield order[shorter], order[longer]
+        in_shorter[grams(shorter)] = False
+
+
+def _is_alike(shared: Any, shorter: Any, longer: Any, margin: float = 1) -> Any:
+    """Tell from the numbers of shared n-grams and of each text's whether a threshold is reached."""
+    contained = shared >= margin * _LEAST_CONTAINMENT * shorter
+    return contained | (shared >= margin * _LEAST_JACCARD * (shorter + longer - shared))
 
 
 def _candidates(texts: Sequence[str]) -> Iterator[tuple[int, int]]:
@@ -62,11 +78,12 @@ def _candidates(texts: Sequence[str]) -> Iterator[tuple[int, int]]:
     shortest = csr_array((is_shortest, positions, starts)).T.tocsr()
     shortest.eliminate_zeros()
 
-    least_shared = _LEAST_SAMPLE_SHARED * np.bincount(positions)
-    for start in range(0, len(least_shared), _TEXTS_AT_ONCE):
+    sizes = np.bincount(positions)
+    for start in range(0, len(sizes), _TEXTS_AT_ONCE):
         shared = (shortest[start : start + _TEXTS_AT_ONCE] @ holders).tocoo()
         shorter, longer = shared.row + start, shared.col
-        chosen = (shorter < longer) & (shared.data >= least_shared[shorter])
+        alike = _is_alike(shared.data, sizes[shorter], sizes[longer], _SAMPLE_MARGIN)
+        chosen = (shorter < longer) & alike
         yield from zip(shorter[chosen].tolist(), longer[chosen].tolist(), strict=True)
 
 
@@ -79,9 +96,9 @@ def _sample(text: str) -> Ints:
 
 def _four_grams(text: str) -> Ints:
     """Return each run of four characters as one number, with full-width ASCII as half-width."""
-    codes = code_points(text).astype(np.uint64)
-    codes[(codes >= ord("！")) & (codes <= ord("～"))] -= ord("！") - ord("!")
-    return codes[:-3] << 48 ^ codes[1:-2] << 32 ^ codes[2:-1] << 16 ^ codes[3:]
+    codes = _HALF_WIDTH.take(np.frombuffer(text.encode("utf-16-le", "surrogatepass"), "<u2"))
+    # Four 16-bit codes are read as one 64-bit number, and each number starts one code later.
+    return np.ndarray(len(codes) - 3, np.uint64, codes, strides=codes.strides).copy()
 
 
 def _distinct(values: Ints) -> Ints:

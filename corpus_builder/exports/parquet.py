@@ -1,18 +1,21 @@
 """Parquet with the same typed columns for every corpus, method and split."""
 
-import datetime
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
+from datetime import date
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import orjson
 import pyarrow as pa
-import pyarrow.parquet as pq
+import pyarrow.json
+from pyarrow.parquet import ParquetWriter
 
 from corpus_builder.files.atomic import atomic_path
+from corpus_builder.files.jsonl import json_line
+from corpus_builder.records import SIDES
 
-_ROWS_AT_ONCE = 5_000
+_ROWS_AT_ONCE = 1_000
 _WORKING_KEYS = ("runners_up", "forward", "backward", "automatic", "decisions")
 """These say how a pair came about, which a data set does not need."""
 _WITH_TEXT = {"title": pa.string(), "sentences": pa.list_(pa.string())}
@@ -34,28 +37,33 @@ _LABELS = {
 def write_parquet(path: Path, records: Iterable[Mapping[str, Any]], with_text: bool = True) -> None:
     """Write pairs' records, with or without their text, as one Parquet file."""
     fields = {"id": pa.string(), "date": pa.date32()} | (_WITH_TEXT if with_text else _WITHOUT_TEXT)
-    sides = dict.fromkeys(("source", "target"), pa.struct(fields))
+    sides = dict.fromkeys(SIDES, pa.struct(fields))
     columns = {"id": pa.string(), **sides, **_LABELS, "extra": pa.string()}
     schema = pa.schema(columns, metadata={"corpus_builder_format": "1"})
-    rows = (_row(record, columns, fields) for record in records)
+    # pyarrow parses JSON faster than it converts Python objects, for which it also imports pandas.
+    parsing = pyarrow.json.ParseOptions(schema, unexpected_field_behavior="ignore")
+    lines = (json_line(_row(record, columns, fields)) for record in records)
     with (
         atomic_path(path) as scratch,
         scratch.open("wb") as file,
-        pq.ParquetWriter(file, schema) as writer,
+        ParquetWriter(file, schema) as writer,
     ):
-        while batch := list(islice(rows, _ROWS_AT_ONCE)):
-            writer.write_table(pa.Table.from_pylist(batch, schema))
+        while batch := b"".join(islice(lines, _ROWS_AT_ONCE)):
+            reading = pyarrow.json.ReadOptions(block_size=len(batch))
+            writer.write_table(pyarrow.json.read_json(pa.BufferReader(batch), reading, parsing))
 
 
 def _row(
-    record: Mapping[str, Any], columns: Mapping[str, Any], fields: Mapping[str, Any]
+    record: Mapping[str, Any], columns: Container[str], fields: Container[str]
 ) -> dict[str, Any]:
     """Return a record as a row, with the keys that the schema lacks as JSON in `extra`."""
     row = {"checked": False, **record}
     extra = {key: row[key] for key in row if key not in columns and key not in _WORKING_KEYS}
-    for side in "source", "target":
+    for side in SIDES:
         if others := {key: value for key, value in row[side].items() if key not in fields}:
             extra[side] = others
-        if date := row[side].get("date"):
-            row[side] = row[side] | {"date": datetime.date.fromisoformat(date)}
+        if day := row[side].get("date"):
+            row[side] = row[side] | {"date": (date.fromisoformat(day) - date(1970, 1, 1)).days}
+    if borrowed := row.get("borrowed"):
+        row["borrowed"] = [{"target": target, "id": article} for target, article in borrowed]
     return row | {"extra": orjson.dumps(extra).decode()}

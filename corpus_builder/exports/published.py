@@ -6,18 +6,18 @@ unpublished until it is added here too.
 
 import re
 from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
 from itertools import accumulate
 from typing import Any
 
 from corpus_builder.digests import checksum
 from corpus_builder.files.pairs import pair_to_record
-from corpus_builder.records import Document, Pair
+from corpus_builder.records import SIDES, Document, Pair
 
-SIDES = ("source", "target")
 _RELEASED_KEYS = {
     *("id", "similarity", "probability", "known", "complete", "source", "target", "links"),
     *("link_probabilities", "confidence", "inserted", "operations", "borrowed"),
-    *("checked", "disputed"),
+    *("checked", "disputed", "labelled_by"),
 }
 _RELEASED_ARTICLE_KEYS = ("id", "date", "title", "sentences")
 
@@ -65,21 +65,21 @@ def published_columns(extra: Mapping[str, Any], named: Collection[str]) -> dict[
 
 def record_with_text(pair: Pair, columns: Collection[str]) -> dict[str, Any]:
     """Return a pair as a release with text holds it, with the named `columns`."""
-    record = _listed_keys(pair)
+    record = _listed_keys(pair, published_columns(pair.extra, columns))
     for side in SIDES:
         article = {key: record[side][key] for key in _RELEASED_ARTICLE_KEYS if key in record[side]}
         record[side] = article | published_columns(getattr(pair, side).extra, columns)
-    return record | published_columns(pair.extra, columns)
+    return record
 
 
 def record_without_text(pair: Pair, columns: Collection[str]) -> dict[str, Any]:
     """Return a pair with offsets and checksums in place of its text, with the named `columns`."""
-    record = _listed_keys(pair) | {"id": public_id(pair.id)}
+    record = _listed_keys(pair, _columns_without_text(pair.extra, columns))
+    record["id"] = public_id(pair.id)
     for side in SIDES:
         record[side] = _article_without_text(getattr(pair, side), columns)
     if pair.borrowed:
         record["borrowed"] = [(target, public_id(article)) for target, article in pair.borrowed]
-    record |= _columns_without_text(pair.extra, columns)
     return record | {"checksums": {"extra": checksum(published_columns(pair.extra, columns))}}
 
 
@@ -93,12 +93,10 @@ def text_checksum(text: str) -> str:
     return checksum("".join(text.split()))
 
 
-def _listed_keys(pair: Pair) -> dict[str, Any]:
-    """Return the keys of a pair's record that every release has, with both articles still whole."""
-    record = {key: value for key, value in pair_to_record(pair).items() if key in _RELEASED_KEYS}
-    if pair.model_labelled:
-        record["labelled_by"] = "model"
-    return record
+def _listed_keys(pair: Pair, columns: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the keys that every release has and these other columns, with both articles whole."""
+    record = pair_to_record(replace(pair, extra=columns))
+    return {key: value for key, value in record.items() if key in _RELEASED_KEYS or key in columns}
 
 
 def _article_without_text(document: Document, columns: Collection[str]) -> dict[str, Any]:

@@ -18,11 +18,11 @@ from corpus_builder.digests import checksum
 from corpus_builder.errors import UserError
 from corpus_builder.exports import disc_texts, published
 from corpus_builder.exports.omissions import drop_pairs, name_pairs
-from corpus_builder.exports.published import SIDES, public_id
+from corpus_builder.exports.published import public_id
 from corpus_builder.files.folders import Paths
 from corpus_builder.files.jsonl import parse_record
 from corpus_builder.files.pairs import pair_from_record
-from corpus_builder.records import Pair, pair_id
+from corpus_builder.records import SIDES, Pair, pair_id
 from corpus_builder.settings import Brackets, Settings
 from corpus_builder.summary import Summary
 from corpus_builder.text.sentences import split_sentences
@@ -51,14 +51,13 @@ class _Pointer(msgspec.Struct):
 class ArticleCopy(NamedTuple):
     """One of the user's articles, with the titles and texts that it may have had in the corpus."""
 
+    side: str
     id: str
     titles: Sequence[str | None]
     bodies: Sequence[str]
     extra: Mapping[str, Any]
     row: Pair | None = None
     """The row that it is a side of, if it comes from a table of pairs."""
-    sentences: Sequence[str] = ()
-    """Its sentences in that row."""
     disc: DiscRecord | None = None
     """The uncleaned record, which stands in for `bodies`, if it comes straight from the discs."""
 
@@ -78,6 +77,12 @@ class _Match:
     problem: str = ""
     """Why the last copy that was tried did not fit."""
 
+    @classmethod
+    def of(cls, record: Mapping[str, Any], side: str) -> "_Match":
+        """Start the search for one side of a record."""
+        pointer = parse_record(record[side], _Pointer)
+        return cls(pointer, (public_id(pointer.id) if pointer.id else "", public_id(record["id"])))
+
     def offer(self, copy: ArticleCopy, ids: tuple[str, str]) -> None:
         """Take a copy that has the published sentences, unless an earlier one's ids fit as well."""
         same_ids = ids[0] == self.ids[0], ids[1] == self.ids[1]
@@ -96,46 +101,51 @@ class _Match:
             self.title, self.retitled = (titles or copy.titles)[0], not titles
 
 
-Passes = Iterable[Iterable[ArticleCopy]]
-"""One side's articles, several times over, each time cleaned in another way."""
+Pass = tuple[Sequence[str], Iterable[ArticleCopy]]
+"""One reading of the user's articles: the sides that it covers, and a lazy stream of copies."""
 
 
-def collection_passes(paths: Paths, ids: Collection[str], settings: Settings) -> Passes:
-    """Read a collection under each `brackets` setting, and lastly its disc records with `ids`."""
+def collection_passes(paths: Mapping[str, Paths], settings: Settings) -> Iterator[Pass]:
+    """Read each side's collection under each `brackets` setting."""
     for cleaning in _cleanings(settings):
-        yield _article_copies(paths, cleaning)
-    yield disc_copies(paths, ids, settings)
+        for side in SIDES:
+            yield [side], _article_copies(paths[side], side, cleaning)
 
 
-def table_passes(paths: Paths, side: str, settings: Settings) -> Passes:
-    """Read one side of a table of pairs under each `brackets` setting."""
-    return (_row_copies(paths, side, cleaning) for cleaning in _cleanings(settings))
+def table_passes(paths: Paths, settings: Settings) -> Iterator[Pass]:
+    """Read a table of pairs under each `brackets` setting."""
+    return ((SIDES, _row_copies(paths, cleaning)) for cleaning in _cleanings(settings))
 
 
-def disc_copies(paths: Paths, ids: Collection[str], settings: Settings) -> Iterator[ArticleCopy]:
-    """Yield the uncleaned disc records that have these article numbers."""
-    for record in find_disc_records(paths, ids, settings).values():
-        yield ArticleCopy(record.id, disc_texts.known_titles(record), (), {}, disc=record)
+def disc_passes(
+    paths: Mapping[str, Paths], records: Sequence[dict[str, Any]], settings: Settings
+) -> Iterator[Pass]:
+    """Read each side's uncleaned disc records that have the published article numbers."""
+
+    def copies(side: str) -> Iterator[ArticleCopy]:
+        numbers = {record[side].get("id", "") for record in records}
+        for disc in find_disc_records(paths[side], numbers, settings).values():
+            yield ArticleCopy(side, disc.id, disc_texts.known_titles(disc), (), {}, disc=disc)
+
+    return (([side], copies(side)) for side in SIDES)
 
 
 def restore_pairs(
     records: Sequence[dict[str, Any]],
-    passes: Mapping[str, Passes],
+    passes: Iterable[Pass],
     summary: Summary,
     columns: Collection[str] | None = (),
     where: str = "among the articles",
 ) -> list[Pair | None]:
     """Return a pair for each record without text, or None for one that `summary` then names.
 
-    `passes` gives the articles of each side, and `where` names them in messages. Of their other
+    `passes` read the user's articles, and `where` names them in messages. Of their other
     columns, the pairs get the named `columns`, or all if that is None.
     """
-    real_ids: dict[str, str] = {}
-    found = {side: _search(records, side, passes[side], real_ids) for side in SIDES}
+    found, real_ids = _search(records, passes)
     pairs: list[Pair | None] = [None] * len(records)
     failures, retitled = defaultdict(list), []
-    for position, record in enumerate(records):
-        matches = {side: found[side][position] for side in SIDES}
+    for position, (record, matches) in enumerate(zip(records, found, strict=True)):
         try:
             pairs[position] = _restored_pair(record, matches, real_ids, columns, where)
         except UserError as error:
@@ -150,32 +160,31 @@ def restore_pairs(
 
 
 def _search(
-    records: Sequence[dict[str, Any]], side: str, passes: Passes, real_ids: dict[str, str]
-) -> list[_Match]:
-    """Find one side of each record by its id, its URL, its text or its pair's id.
+    records: Sequence[dict[str, Any]], passes: Iterable[Pass]
+) -> tuple[list[dict[str, _Match]], dict[str, str]]:
+    """Find both sides of each record by their ids, URLs or texts, or by the pair's id.
 
-    A further pass is made only while articles are missing. `real_ids` gains the id of each of the
-    user's articles, under what would be published for it.
+    Also return the id of each of the user's articles, under what would be published for it. A pass
+    is made only if it may find an article that is still missing.
     """
-    matches, by_key = [], defaultdict(list)
-    for position, record in enumerate(records):
-        pointer = parse_record(record[side], _Pointer)
-        ids = public_id(pointer.id or ""), public_id(record["id"])
-        matches.append(_Match(pointer, ids))
-        names = filter(None, (pointer.id, pointer.url, record["id"]))
-        for key in *map(public_id, names), pointer.checksums and pointer.checksums.text:
-            by_key[key].append(position)
-    for copies in passes:
+    matches = [{side: _Match.of(record, side) for side in SIDES} for record in records]
+    by_key, real_ids = defaultdict(list), {}
+    for position, sides in enumerate(matches):
+        for side, match in sides.items():
+            url, checksums = match.pointer.url, match.pointer.checksums
+            for key in *match.ids, url and public_id(url), checksums and checksums.text:
+                by_key[side, key].append(position)
+    for covered, copies in passes:
+        if all(sides[side].copy for sides in matches for side in covered):
+            continue
         for copy in copies:
-            ids = public_id(copy.id), public_id(copy.row.id if copy.row else "")
+            ids = copy.id and public_id(copy.id), public_id(copy.row.id) if copy.row else ""
             real_ids[ids[0]] = copy.id
-            keys = [*ids, public_id(str(copy.extra.get("url")))]
-            keys += map(published.text_checksum, copy.bodies)
-            for position in {position for key in keys for position in by_key.get(key, ())}:
-                matches[position].offer(copy, ids)
-        if all(match.copy for match in matches):
-            break
-    return matches
+            keys = [*filter(None, ids), *map(published.text_checksum, copy.bodies)]
+            keys += [public_id(str(copy.extra["url"]))] if "url" in copy.extra else []
+            for position in {found for key in keys for found in by_key.get((copy.side, key), ())}:
+                matches[position][copy.side].offer(copy, ids)
+    return matches, real_ids
 
 
 def _restored_pair(
@@ -191,13 +200,14 @@ def _restored_pair(
         if not (copy := match.copy):
             raise UserError(f"the {side} {match.problem or f'is not {where}'}")
         article = _with_columns(record[side], copy.extra, columns)
-        article["id"] = real_ids.get(article.get("id", ""), article.get("id"))
+        if "id" in article:
+            article["id"] = real_ids.get(article["id"], article["id"])
         if copy.disc:
             article.setdefault("date", copy.disc.date)
         articles[side] = article | {"title": match.title, "sentences": match.sentences}
         row = copy.row  # The target's is the pair's own, since several rows may share a source.
     restored = _with_columns(record, row.extra if row else {}, columns) | articles
-    source_id, target_id = (articles[side]["id"] or "" for side in SIDES)
+    source_id, target_id = (articles[side].get("id", "") for side in SIDES)
     for candidate in pair_id(source_id, target_id), source_id, row.id if row else "":
         if public_id(candidate) == record["id"]:
             restored["id"] = candidate
@@ -226,24 +236,26 @@ def _cut(pointer: _Pointer, copy: ArticleCopy) -> Sequence[str]:
             return sentences
         raise UserError("does not fit the offsets")
     for body in disc_texts.known_bodies(copy.disc) if copy.disc else copy.bodies:
-        for cut in _cuts(body, copy.sentences, pointer.offsets, pointer.checksums):
+        for cut in _cuts(body, copy, pointer.offsets, pointer.checksums.each_sentence):
             if checksum(cut) == pointer.checksums.sentences:
                 return cut
     raise UserError("has other text than in the corpus")
 
 
 def _cuts(
-    body: str, sentences: Sequence[str], offsets: list[int], checksums: ArticleChecksums
+    body: str, copy: ArticleCopy, offsets: list[int], each_sentence: list[tuple[int, str]]
 ) -> Iterator[list[str]]:
     """Yield the ways in which a text may have been divided, the most likely first."""
     yield _cut_between_spaces(body, offsets)
     # An annotator may have joined sentences across a line break, or split one at a space.
-    own_sentences = split_sentences(body)
-    joined = "".join(own_sentences)
+    sentences = split_sentences(body)
+    joined = "".join(sentences)
     yield _cut_between_spaces(joined, offsets)
     yield disc_texts.cut_at(joined, offsets)
     yield disc_texts.cut_at(body, offsets)
-    yield list(_pick_sentences(sentences or own_sentences, checksums.each_sentence))
+    if copy.row:
+        sentences = getattr(copy.row, copy.side).sentences
+    yield list(_pick_sentences(sentences, each_sentence))
 
 
 def _cut_between_spaces(text: str, offsets: list[int]) -> list[str]:
@@ -274,18 +286,18 @@ def _pick_sentences(sentences: Sequence[str], wanted: list[tuple[int, str]]) -> 
         yield text[start:end]
 
 
-def _article_copies(paths: Paths, settings: Settings) -> Iterator[ArticleCopy]:
+def _article_copies(paths: Paths, side: str, settings: Settings) -> Iterator[ArticleCopy]:
     for article in stream_articles(paths, Summary("load", "articles"), settings):
         titles, bodies = _texts(article.title, settings), _texts(article.text, settings)
-        yield ArticleCopy(article.id, titles, bodies, article.extra)
+        yield ArticleCopy(side, article.id, titles, bodies, article.extra)
 
 
-def _row_copies(paths: Paths, side: str, settings: Settings) -> Iterator[ArticleCopy]:
+def _row_copies(paths: Paths, settings: Settings) -> Iterator[ArticleCopy]:
     for row in stream_paired(paths, Summary("pairs", "pairs"), settings):
-        article = getattr(row, side)
-        titles = _texts(article.title, settings) if article.title else [article.title]
-        bodies = _texts("".join(article.sentences), settings)
-        yield ArticleCopy(article.id or "", titles, bodies, article.extra, row, article.sentences)
+        for side, article in ("source", row.source), ("target", row.target):
+            titles = _texts(article.title, settings) if article.title else [article.title]
+            bodies = _texts("".join(article.sentences), settings)
+            yield ArticleCopy(side, article.id or "", titles, bodies, article.extra, row)
 
 
 def _cleanings(settings: Settings) -> list[Settings]:

@@ -107,13 +107,12 @@ def restore_release(
     names = list(files.SPLIT_FILES.values())
     splits = [[record for _, record in read_jsonl(release / name, "utf_8")] for name in names]
     records = [record for split in splits for record in split]
-    passes = {}
-    for side, paths in zip(published.SIDES, (sources, targets), strict=True):
-        if pairs:
-            passes[side] = restoring.table_passes(pairs, side, settings)
-        else:
-            ids = {record[side].get("id", "") for record in records}
-            passes[side] = restoring.collection_passes(paths, ids, settings)
+    if pairs:
+        passes = [*restoring.table_passes(pairs, settings)]
+    else:
+        paths = {"source": sources, "target": targets}
+        passes = [*restoring.collection_passes(paths, settings)]
+        passes += restoring.disc_passes(paths, records, settings)
 
     with atomic_folder(folder, names, "anything" if force else "nothing") as scratch:
         restored = iter(restoring.restore_pairs(records, passes, summary, manifest.columns))
