@@ -14,8 +14,9 @@ import numpy as np
 
 from corpus_builder.arrays import Ints
 
-_SHORTEST = 40
-"""A text of fewer characters may be a stock phrase, so it has no near-duplicates."""
+_SHORTEST, _SHORTEST_IN_PART = 20, 40
+"""The fewest characters for a text to have near-duplicates, and for a part of it to be enough.
+Less than that may well be a stock phrase."""
 _LEAST_JACCARD, _LEAST_CONTAINMENT = 0.25, 0.6
 _SAMPLE_MARGIN = 0.35
 """Two texts are compared if their sampled 8-grams reach this part of either threshold."""
@@ -48,8 +49,11 @@ def near_duplicates(texts: Sequence[str]) -> Iterator[tuple[int, int]]:
     for shorter, group in groupby(couples, itemgetter(0)):
         in_shorter[grams(shorter)] = True
         for _, longer in group:
-            shared = np.count_nonzero(in_shorter.take(grams(longer)))
-            if _is_alike(int(shared), len(grams(shorter)), len(grams(longer))):
+            shared = int(np.count_nonzero(in_shorter.take(grams(longer))))
+            enough = len(texts[order[shorter]]) >= _SHORTEST_IN_PART or shared >= len(
+                grams(shorter)
+            )
+            if enough and _is_alike(shared, len(grams(shorter)), len(grams(longer))):
                 yield order[shorter], order[longer]
         in_shorter[grams(shorter)] = False
 

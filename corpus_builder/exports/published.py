@@ -123,7 +123,7 @@ def _columns_without_text(extra: Mapping[str, Any], named: Collection[str]) -> d
     """
     columns = published_columns(extra, named)
     for name, value in columns.items():
-        if "://" in str(value) and not _BARE_URL.fullmatch(str(value)):
+        if (name == "url" or "://" in str(value)) and not _BARE_URL.fullmatch(str(value)):
             columns[name] = public_id(str(value))
     if extra.get("url") is not None:
         columns["url"] = str(columns.get("url", public_id(str(extra["url"]))))

@@ -3,6 +3,7 @@
 Releases without text and files in JADOS's layout are both restored here.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -272,10 +273,11 @@ def _pick_sentences(sentences: Sequence[str], wanted: list[tuple[int, str]]) -> 
     """Yield sentences by their lengths and checksums, and stop at the first that is not there.
 
     This restores an article from which sentences were removed. Each is looked for straight after
-    the last, and then wherever it would start or end together with one of the copy's sentences.
+    the last, and then wherever it would start or end at a sentence boundary or after punctuation.
     """
     text, end = "".join(sentences), 0
     boundaries = list(accumulate(map(len, sentences), initial=0))
+    boundaries += [mark.end() for mark in re.finditer(r"\W", text)]
     for length, wanted_checksum in wanted:
         for start in chain([end], boundaries, (boundary - length for boundary in boundaries)):
             if published.sentence_checksum(text[start : start + length]) == wanted_checksum:

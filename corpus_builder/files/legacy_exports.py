@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from corpus_builder.digests import checksum
@@ -25,23 +25,30 @@ def upgrade_manifest(record: Any) -> Any:
 
 
 def renewed_text_checksums(
-    stored: Iterable[str], pairs: Iterable[Pair], current: Iterable[str]
+    stored: Mapping[str, list[str]], pairs: Iterable[Pair], current: Iterable[str]
 ) -> dict[str, str]:
-    """Map each `stored` text checksum of format 1 to the `current` one of the pair that it is of.
+    """Map each text checksum of format 1 to the `current` one of the pair that it is of.
 
-    The user may have changed character widths since, so each pair is tried in the usual others.
+    `stored` has a manifest's text checksums, each with the marks of its articles. The user may have
+    changed character widths since, so each pair is tried in the usual others. No such change brings
+    back a text that mixed both widths, so its pair is then recognised by the other side alone.
     """
     wanted = {value for value in stored if value.startswith(_EXACT)}
-    renewed: dict[str, str] = {}
+    by_mark = {mark: value for value in sorted(wanted) for mark in stored[value]}
+    by_both_sides: dict[str, str] = {}
+    by_one_side: dict[str, str] = {}
     for pair, new in zip(pairs, current, strict=True):
-        if len(renewed) == len(wanted):
+        if len(by_both_sides) == len(wanted):
             break
-        sides = [_in_each_width("".join(side.sentences)) for side in (pair.source, pair.target)]
-        for texts in zip(*sides, strict=True):
+        sides = ["".join(side.sentences) for side in (pair.source, pair.target)]
+        for texts in zip(*map(_in_each_width, sides), strict=True):
             if (old := _EXACT + checksum(texts)) in wanted:
-                renewed[old] = new
+                by_both_sides[old] = new
                 break
-    return renewed
+            for mark in (checksum(text) for text in texts if text not in sides):
+                if mark in by_mark:
+                    by_one_side[by_mark[mark]] = new
+    return by_one_side | by_both_sides
 
 
 def _in_each_width(text: str) -> Iterator[str]:

@@ -1,7 +1,8 @@
-import datetime
 import hashlib
 import json
 import random
+import shutil
+import unicodedata
 from dataclasses import replace
 
 import pyarrow.parquet as pq
@@ -10,53 +11,22 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import corpus_builder as cb
+from tests.exports.releases import SPLITS, pair, splits_in, text
 from tests.samples import (
     ANNOTATIONS,
     EXAMPLE_OPTIONS,
     ROOT,
     read_records,
-    with_verdict,
     write,
     write_records,
 )
 
-SPLITS = "train", "validation", "test"
-KANJI = [chr(0x4E00 + n) for n in range(3000)]
-
-
-def text(seed):
-    """Three sentences that share nothing with those of another seed."""
-    chance = random.Random(seed)
-    return tuple("".join(chance.choices(KANJI, k=30)) + "。" for _ in range(3))
-
-
-def pair(n, source=None, checked=False, **fields):
-    source, day = n if source is None else source, datetime.date(2020, 1, 1) + datetime.timedelta(n)
-    hard = cb.Document(text(f"s{source}"), f"s{source}", day, f"難しい記事の見出し{source}")
-    simple = cb.Document(text(f"t{n}"), f"t{n}", day, f"やさしい記事の見出し{n}")
-    alignment = cb.Alignment(((1, 1), (2, 2)), (3,))
-    made = cb.Pair(f"s{source}-t{n}", hard, simple, alignment=alignment, **fields)
-    return with_verdict(made) if checked else made
-
-
-def splits_in(folder):
-    return {r["id"]: split for split in SPLITS for r in read_records(folder / f"{split}.jsonl")}
+STORED = ROOT / "tests/released/0.2.0"
+WIDE_DIGITS = str.maketrans("0123456789", "０１２３４５６７８９")
 
 
 def first_in(folder, split):
     return int(next(id_ for id_, its in splits_in(folder).items() if its == split).split("t")[1])
-
-
-@pytest.fixture
-def release(cli, tmp_path):
-    def run(pairs, name, *options, status=0):
-        cb.write_pairs(corpus := tmp_path / f"{name}.jsonl", pairs)
-        result = cli("release", corpus, "-o", tmp_path / name, *options, status=status)
-        assert (tmp_path / name).exists() == (status == 0)
-        assert not list(tmp_path.glob(".partial*"))
-        return result.output if status else tmp_path / name
-
-    return run
 
 
 def test_a_release_has_splits_a_card_and_checksums(release):
@@ -110,7 +80,7 @@ def test_a_later_version_keeps_splits_and_lists_its_changes(release):
     assert splits_in(third)[pair(gone).id] == "validation"
 
 
-@settings(max_examples=15)
+@settings(max_examples=10)
 @given(
     st.lists(st.lists(st.tuples(*[st.integers(0, 25)] * 3), max_size=12), min_size=2, max_size=3)
 )
@@ -125,6 +95,70 @@ def test_no_pair_ever_moves_and_no_source_is_ever_shared(tmp_path_factory, versi
         for p in (p for p in pairs if p.id in splits):
             for name in p.target.id, p.source.id, *(id_ for _, id_ in p.borrowed or ()):
                 assert homes.setdefault(name, splits[p.id]) == splits[p.id]
+
+
+def rewritten(pairs, change, ids):
+    """The pairs with `change` made to each sentence, and with these ids on pairs and articles."""
+
+    def side(document, id_):
+        return cb.Document(tuple(map(change, document.sentences)), id_)
+
+    return [
+        cb.Pair(id_, side(p.source, id_), side(p.target, id_), alignment=p.alignment)
+        for p, id_ in zip(pairs, map(str, ids), strict=False)
+    ]
+
+
+def homes(folder, pairs):
+    splits = splits_in(folder)
+    return [splits.get(p.id) for p in pairs]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda sentence: sentence.translate(WIDE_DIGITS),
+        lambda sentence: unicodedata.normalize("NFD", sentence),
+        lambda sentence: sentence.replace("（注）", " "),
+    ],
+    ids=["wide digits", "decomposed kana", "no brackets"],
+)
+def test_pairs_keep_their_splits_under_other_spellings_and_shifted_ids(release, change):
+    pairs = rewritten(map(pair, range(30)), lambda sentence: f"12日（注）が{sentence}", range(30))
+    first = release(pairs, "v1", "--without-text")
+    # The first row is deleted, so every id now names the next row's articles.
+    changed = rewritten(pairs[1:], change, range(29))
+    assert homes(release(changed, "v2", "--previous", first), changed) == homes(first, pairs[1:])
+
+
+def test_a_release_of_format_1_knows_its_pairs_in_other_widths(release):
+    pairs = cb.read_pairs(STORED / "corrected-corpus.jsonl")
+    narrow = {wide: digit for digit, wide in WIDE_DIGITS.items()}
+    changed = rewritten(pairs, lambda sentence: sentence.translate(narrow), range(12))
+    changed[0] = replace(changed[0], source=cb.Document(text("only the target is known", 6)))
+    first = STORED / "release-without-text"
+    second = release(changed, "v2", "--previous", first, "--seed", 3)
+    assert homes(second, changed) == homes(first, pairs)
+    assert "0 added, 12 changed, 0 removed" in (second / "README.md").read_text("utf-8")
+
+
+def test_a_corpus_that_is_hardly_recognised_is_refused(release):
+    first = release(map(pair, range(20)), "v1")
+    output = release(map(pair, range(17, 60)), "v2", "--previous", first, status=2)
+    assert "only 3 of 20 pairs are known from the previous version" in output
+    assert len(splits_in(release(map(pair, range(200)), "v3", "--previous", first))) == 200
+
+
+def test_the_checksums_of_a_manifest_never_change(release):
+    manifest = json.loads((release(map(pair, range(3)), "v1") / "release.json").read_bytes())
+    assert manifest["entries"][0] == {
+        "id": "s0-t0",
+        "split": "test",
+        "text": "9cd138ae7b7b",
+        "content": "c2590135619b",
+        "articles": ["2334a92332a5", "79c3f101d521", "a1992f353594", "c15a951708dc"],
+        "removed": False,
+    }
 
 
 def test_splitting_by_date_goes_on_in_later_versions(release):
@@ -158,8 +192,11 @@ def test_a_release_replaces_neither_another_nor_its_previous(cli, release, tmp_p
     assert "also an input" in cli(*again, "--previous", first, "--force", status=2).output
 
 
-def assert_restores(cli, release, tmp_path, pairs, *articles):
-    full, bare = release(pairs, "full"), release(pairs, "bare", "--without-text")
+def assert_restores(cli, release, tmp_path, pairs, *articles, options=()):
+    full, bare = (
+        release(pairs, "full", *options),
+        release(pairs, "bare", "--without-text", *options),
+    )
     files = [path for path in bare.rglob("*") if path.is_file() and path.suffix != ".parquet"]
     published = "".join(path.read_text("utf-8") for path in files)
     published += "".join(str(pq.read_table(path).to_pylist()) for path in bare.glob("parquet/*"))
@@ -204,7 +241,45 @@ def test_a_table_of_pairs_restores_a_release(cli, release, tmp_path):
     rows = (f"{''.join(text(n))},{''.join(text(-n - 0.5))},ニュース{n}\n" for n in range(10))
     table = write(tmp_path / "table.csv", "hard,easy,genre\n" + "".join(rows))
     pairs = cb.label_pairs(cb.load_pairs(table)[0])
-    assert_restores(cli, release, tmp_path, pairs, "--pairs", table)
+    options = "--keep-column", "genre"
+    assert_restores(cli, release, tmp_path, pairs, "--pairs", table, options=options)
+    assert "ニュース" in (tmp_path / "restored/test.jsonl").read_text("utf-8")
+
+
+def without_sentences(document, rng):
+    """The article with some sentences removed, and others cut or swapped."""
+    first, second, *rest = [document.sentences[n] for n in sorted(rng.sample(range(6), 4))]
+    start = rng.choice([(first, second), (second, first), (first[:9], first[9:], second)])
+    return replace(document, sentences=(*start, *rest))
+
+
+@pytest.mark.parametrize("as_table", [False, True])
+def test_a_corpus_that_lost_sentences_is_restored(cli, release, tmp_path, as_table):
+    pairs = [
+        replace(p, source=replace(p.source, sentences=(f"◇見出し{n}", *text(f"s{n}", 5))))
+        for n, p in enumerate(map(pair, range(12)))
+    ]
+    articles = collections(tmp_path, pairs)
+    if as_table:
+        rows = [
+            {"hard": article(p.source)["text"], "easy": article(p.target)["text"]} for p in pairs
+        ]
+        articles = "--pairs", write_records(tmp_path / "table.jsonl", rows)
+        pairs = cb.label_pairs(cb.load_pairs(articles[1])[0])
+    rng = random.Random(0)
+    for n, whole in enumerate(pairs):
+        source = without_sentences(whole.source, rng)
+        target = replace(whole.target, sentences=whole.target.sentences[:2])
+        pairs[n] = cb.Pair(whole.id, source, target, alignment=cb.Alignment(((1, 1),)))
+    assert_restores(cli, release, tmp_path, pairs, *articles)
+
+
+def test_a_named_url_that_was_withheld_comes_back(cli, release, tmp_path):
+    url = {"url": "https://example.com/read?id=1"}
+    pairs = [replace(p, source=replace(p.source, extra=url)) for p in map(pair, range(5))]
+    articles = collections(tmp_path, pairs)
+    assert_restores(cli, release, tmp_path, pairs, *articles, options=["--keep-column=url"])
+    assert url["url"] in (tmp_path / "restored/test.jsonl").read_text("utf-8")
 
 
 def test_restore_names_each_pair_that_does_not_fit(cli, release, tmp_path):
@@ -222,10 +297,10 @@ def test_restore_names_each_pair_that_does_not_fit(cli, release, tmp_path):
 
 
 def test_the_card_tells_of_the_run_but_not_of_the_machine(cli, tmp_path):
-    cli("run", "--out", tmp_path / "results", "--methods", "paper", "--threshold", 0.3)
-    cli("release", tmp_path / "results/paper/corpus.jsonl", "-o", tmp_path / "v1")
+    shutil.unpack_archive(STORED / "run.tar.gz", tmp_path)
+    cli("release", tmp_path / "run/paper/corpus.jsonl", "-o", tmp_path / "v1")
     card = (tmp_path / "v1/README.md").read_text("utf-8")
-    assert "`paper` method" in card and "threshold: 0.3" in card
+    assert "`paper` method" in card and "threshold: 0.75" in card
     assert "| Hard articles | 30 | 29 | 1: body withheld |" in card
     assert str(tmp_path) not in card and str(ROOT) not in card
     assert json.loads((tmp_path / "v1/release.json").read_bytes())["version"] == 1

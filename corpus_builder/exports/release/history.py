@@ -31,9 +31,8 @@ class NextVersion:
     ) -> None:
         self._marks = list(map(Marks.of, pairs))
         self._current = list(map(_unplaced_entry, pairs, self._marks))
-        renewed = renewed_text_checksums(
-            [entry.text for entry in earlier], pairs, [entry.text for entry in self._current]
-        )
+        stored = {entry.text: entry.articles for entry in earlier}
+        renewed = renewed_text_checksums(stored, pairs, (entry.text for entry in self._current))
         # An earlier manifest may have been less strict about which ids it left readable.
         self._earlier = [
             replace(entry, id=public_id(entry.id), text=renewed.get(entry.text, entry.text))
