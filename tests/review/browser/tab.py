@@ -45,6 +45,15 @@ class Tab:
     def run(self, script, *arguments):
         return self.driver.execute_script(script, *arguments)
 
+    def run_inside(self, script, *arguments):
+        """Run an async function's body among the page's own names, and return its JSON result.
+
+        Firefox's driver cannot see those names, so the page must be `scriptable`.
+        """
+        function = f"(async function () {{ {script} }})"
+        call = "return window.eval(arguments[0])(...arguments[1]).then(it => JSON.stringify([it]))"
+        return json.loads(self.run(call, function, arguments))[0]
+
     def wait(self, condition):
         try:
             WebDriverWait(self.driver, PATIENCE, 0.02).until(lambda _: condition())
@@ -142,7 +151,7 @@ class Tab:
         return not self.run("return dispatchEvent(new Event('beforeunload', { cancelable: true }))")
 
     def load(self, *paths):
-        self.run("closeNotice()")
+        self.run("document.getElementById('notice').replaceChildren()")
         self.find("#file").send_keys("\n".join(map(str, paths)))
         self.wait(lambda: self.text("#notice"))
 

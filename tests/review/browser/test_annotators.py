@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 import corpus_builder as cb
-from tests.review.browser.marks import in_both_browsers
+from tests.review.browser.support import in_both_browsers
 
 
 def authors(records):

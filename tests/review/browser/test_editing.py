@@ -6,7 +6,7 @@ from itertools import product
 
 from corpus_builder.annotations.reading import read_annotations
 from corpus_builder.operations import derive_operations
-from tests.review.browser.marks import in_both_browsers
+from tests.review.browser.support import in_both_browsers
 from tests.samples import pair_record
 
 

@@ -5,12 +5,12 @@ import random
 
 import pytest
 
-from tests.review.browser.marks import in_both_browsers
+from tests.review.browser.support import in_both_browsers, scriptable
 from tests.review.decided import decided, with_other_source
 from tests.samples import write_records
 
 WALK = """
-const [actions, saving, done] = [JSON.parse(arguments[0]), arguments[1], arguments[2]];
+const [actions, saving] = arguments;
 const press = (key) =>
   document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
 const said = ({ pair, verdict, by, annotator, links, inserted, sentences }) =>
@@ -24,33 +24,31 @@ const state = () => JSON.stringify([
   work.loads().map(([name]) => name).sort(),
   saving || [linesToSave().sort(), work.unsavedCount()],
 ]);
-(async () => {
-  const [states, reversals, files] = [[state()], [], []];
-  for (const [kind, value] of actions) {
-    const depth = steps.past.length;
-    if (kind === "key") press(value);
-    if (kind === "click") [...document.querySelectorAll(value)].at(-1)?.click();
-    if (kind === "load") (await loadFiles([new File([value], "file.jsonl")]), redisplay());
-    if (kind === "save" && saving) (files.push(linesToSave()), markSaved());
-    if (kind === "travel") {
-      for (const key of value) {
-        press(key);
-        reversals.push([state(), states[steps.past.length]]);
-      }
-    } else if (steps.past.length > depth) {
-      states[depth + 1] = state();
-    } else {
-      reversals.push([state(), states[depth]]);
+const [states, reversals, files] = [[state()], [], []];
+for (const [kind, value] of actions) {
+  const depth = steps.past.length;
+  if (kind === "key") press(value);
+  if (kind === "click") [...document.querySelectorAll(value)].at(-1)?.click();
+  if (kind === "load") (await loadFiles([new File([value], "file.jsonl")]), redisplay());
+  if (kind === "save" && saving) (files.push(linesToSave()), markSaved());
+  if (kind === "travel") {
+    for (const key of value) {
+      press(key);
+      reversals.push([state(), states[steps.past.length]]);
     }
+  } else if (steps.past.length > depth) {
+    states[depth + 1] = state();
+  } else {
+    reversals.push([state(), states[depth]]);
   }
-  const deepest = steps.past.length;
-  for (const key of "u".repeat(deepest) + "y".repeat(deepest >> 1)) {
-    press(key);
-    reversals.push([state(), states[steps.past.length]]);
-  }
-  const differing = reversals.filter(([found, expected]) => found !== expected);
-  return { deepest, differing: differing.slice(0, 1), files };
-})().then((result) => done(JSON.stringify(result)), (error) => done(error.stack));
+}
+const deepest = steps.past.length;
+for (const key of "u".repeat(deepest) + "y".repeat(deepest >> 1)) {
+  press(key);
+  reversals.push([state(), states[steps.past.length]]);
+}
+const differing = reversals.filter(([found, expected]) => found !== expected);
+return { deepest, differing: differing.slice(0, 1), files };
 """
 
 
@@ -81,9 +79,9 @@ def test_any_steps_are_undone_and_redone_exactly(build, tab, records, write, out
     ]
     files = ["\n".join(map(json.dumps, lines)) for lines in loadable]
     other = write("other.jsonl", [with_other_source(second), third | {"links": [[2, 1]]}])
-    tab.open(build(records, "--annotations", tab.folder, "--compare", other))
+    tab.open(scriptable(build(records, "--annotations", tab.folder, "--compare", other)))
     actions = random_actions(random.Random(saving), files, 400)
-    result = json.loads(tab.driver.execute_async_script(WALK, json.dumps(actions), saving))
+    result = tab.run_inside(WALK, actions, saving)
     assert result["differing"] == []
     assert result["deepest"] > 30
 

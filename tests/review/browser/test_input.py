@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.review.browser.marks import in_both_browsers
+from tests.review.browser.support import in_both_browsers
 
 
 def key(key, code, key_code=0, **details):

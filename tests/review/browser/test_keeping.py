@@ -5,7 +5,7 @@ import re
 
 from corpus_builder.annotations.reading import read_annotations
 from corpus_builder.digests import content_id
-from tests.review.browser.marks import in_both_browsers
+from tests.review.browser.support import in_both_browsers
 from tests.review.decided import decided, unnamed
 from tests.samples import write_records
 

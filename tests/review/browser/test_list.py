@@ -2,7 +2,7 @@
 
 import corpus_builder as cb
 from corpus_builder.files.pairs import pair_from_record, pair_to_record, read_pairs
-from tests.review.browser.marks import in_both_browsers
+from tests.review.browser.support import in_both_browsers
 from tests.review.decided import decided, with_other_source
 
 

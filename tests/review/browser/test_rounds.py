@@ -11,7 +11,7 @@ import pytest
 
 from corpus_builder.annotations.reading import read_annotations
 from tests.annotations.test_resolution import CASES
-from tests.review.browser.marks import in_both_browsers
+from tests.review.browser.support import in_both_browsers
 from tests.review.decided import decided, unnamed, with_other_source
 from tests.samples import write_records
 

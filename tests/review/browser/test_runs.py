@@ -1,6 +1,5 @@
 """A run's folder on the page, and what is decided there in the next run."""
 
-import json
 import shutil
 
 import pytest
@@ -8,7 +7,7 @@ import pytest
 import corpus_builder as cb
 from corpus_builder.annotations.corrections import match_decisions
 from corpus_builder.files.pairs import pair_to_record, read_pairs
-from tests.review.browser.marks import in_both_browsers
+from tests.review.browser.support import in_both_browsers, scriptable
 from tests.review.decided import decided
 from tests.samples import read_records
 
@@ -25,12 +24,12 @@ for (const item of ITEMS) {
 }
 redisplay();
 """
-EVERY_PAIR = """return JSON.stringify(ITEMS.map((item) => {
+EVERY_PAIR = """return ITEMS.map((item) => {
   const { pair, status } = work.outcome(item);
   const shown = labellingFor(pair, work.decisionsOn(item));
   const sentences = SIDES.map((side) => sentencesOf(pair, shown, side));
   return [pair.id, status, shown.links, shown.inserted, sentences];
-}))"""
+})"""
 
 
 def test_another_source_a_rescue_and_new_boundaries_reach_the_corpus_and_stay(
@@ -156,7 +155,7 @@ def news_page(cli, shared, run_workflow, tmp_path_factory):
         out, "--source", news / "source", "--target", news / "target", "--methods", "paper"
     )
     cli("review", out, "--annotations", news / "pairs.jsonl")
-    return out / "review.html"
+    return scriptable(out / "review.html")
 
 
 @in_both_browsers
@@ -164,17 +163,17 @@ def test_save_and_load_restore_every_pair_of_the_news_annotations(tab, news_page
     reference = shared / "news/pairs.jsonl"
     ids = [f"{pair.source.id}-{pair.target.id}" for pair in read_pairs(reference)]
     annotated = {name for name in ids if not name.startswith("absent")}  # Not in the input.
-    before = json.loads(tab.open(news_page).run(EVERY_PAIR))
+    before = tab.open(news_page).run_inside(EVERY_PAIR)
     assert annotated == {name for name, status, *_ in before if status in ("checked", "model")}
     assert f"not in the input: {len(ids) - len(annotated)}." in tab.text("#left-out")
-    tab.run(DECIDE_ON_EVERY_PAIR)
-    decided_here, saved = json.loads(tab.run(EVERY_PAIR)), tab.save()
+    tab.run_inside(DECIDE_ON_EVERY_PAIR)
+    decided_here, saved = tab.run_inside(EVERY_PAIR), tab.save()
     assert len(saved) == len(before)
 
     tab.forget()
     tab.open(news_page).load(tab.saved)
     assert tab.text("#notice").startswith(f"Loaded {len(saved)}. {len(saved)} 件")
-    assert json.loads(tab.run(EVERY_PAIR)) == decided_here
+    assert tab.run_inside(EVERY_PAIR) == decided_here
     assert tab.save() == saved
     redone = [pair for pair in cb.read_annotations([reference, tab.folder]) if pair.id in annotated]
     assert [len(pair.decisions) for pair in redone] == [1] * len(annotated)
