@@ -175,5 +175,6 @@ def test_save_and_load_restore_every_pair_of_the_news_annotations(tab, news_page
     assert tab.text("#notice").startswith(f"Loaded {len(saved)}. {len(saved)} 件")
     assert tab.run_inside(EVERY_PAIR) == decided_here
     assert tab.save() == saved
-    redone = [pair for pair in cb.read_annotations([reference, tab.folder]) if pair.id in annotated]
+    everything = cb.read_annotations([reference, tab.folder])
+    redone = [pair for pair in everything if f"{pair.source.id}-{pair.target.id}" in annotated]
     assert [len(pair.decisions) for pair in redone] == [1] * len(annotated)
