@@ -41,7 +41,8 @@ field.dispatchEvent(new Event("input", { bubbles: true }));
 """
 LOADED = """
 const notice = document.getElementById("notice");
-return new Promise(done => (function look() { notice.hidden ? setTimeout(look, 50) : done(); })());
+const look = done => notice.firstChild ? done() : setTimeout(look, 50, done);
+return new Promise(look);
 """
 
 
