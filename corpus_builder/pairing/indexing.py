@@ -1,4 +1,4 @@
-"""Tokenise each article once and store it with its word counts."""
+"""Tokenise each article once, and write the index file that `collection` describes and reads."""
 
 from collections.abc import Iterable
 from functools import lru_cache, partial
@@ -14,8 +14,9 @@ from corpus_builder.articles.loading import Chunk, clean_chunk, content_digest, 
 from corpus_builder.articles.reading import CHUNK_BYTES, FoundArticle, in_chunks
 from corpus_builder.articles.shards import Shard
 from corpus_builder.digests import text_hash
+from corpus_builder.files.atomic import atomic_path
 from corpus_builder.files.folders import fingerprint
-from corpus_builder.pairing.collection import UNDATED, write_blocks
+from corpus_builder.pairing.collection import LENGTH_BYTES, UNDATED
 from corpus_builder.pairing.words import ContentWords
 from corpus_builder.parallel import parallel_map
 from corpus_builder.progress import progress
@@ -45,77 +46,67 @@ def index_shard(
     cores: int | None = None,
     in_memory: Iterable[FoundArticle] = (),
 ) -> None:
-    summary = Summary("load", "articles")
+    """Index a shard of the input files, followed by any articles in memory."""
+    summary, blocks = Summary("load", "articles"), []
     chunks = chain(read_chunks(shard, settings, summary), in_chunks(in_memory))
     _content_words(settings)  # Forked workers inherit it, and a bad dictionary fails early.
     results = parallel_map(partial(_index_chunk, settings), chunks, cores)
-    with write_blocks(path) as writer:
+    with atomic_path(path, "anything") as scratch, scratch.open("wb") as file:
+        scratch.chmod(0o600)  # It holds all of the input's text, which may be licensed.
         for arrays, chunk_summary in progress(results, "Tokenising", shard.size // CHUNK_BYTES + 1):
             summary.add(chunk_summary)
-            if len(days := arrays["days"]):
-                writer.write(arrays, {"days": (int(days.min()), int(days.max()))})
-        writer.about = summary.to_record()
+            places, days = {}, arrays["days"].tolist()
+            for name, array in arrays.items():
+                places[name] = file.tell(), array.dtype.str, len(array)
+                file.write(array.data)
+            if days:
+                blocks.append({"places": places, "about": {"days": (min(days), max(days))}})
+        contents = orjson.dumps({"blocks": blocks, "about": summary.to_record()})
+        file.write(contents + len(contents).to_bytes(LENGTH_BYTES))
 
 
 def _content_words(settings: Settings) -> ContentWords:
-    """One tagger per process, since a tagger cannot be sent to another."""
-    version = settings.user_words and fingerprint(settings.user_words)
-    return _cached_content_words(
-        settings.dictionary, settings.user_words, settings.encoding, version
-    )
+    """Return this process's tokeniser, since a tagger cannot be sent to another process."""
+    words, encoding = settings.user_words, settings.encoding
+    relevant = Settings(dictionary=settings.dictionary, user_words=words, encoding=encoding)
+    return _cached_content_words(relevant, words and fingerprint(words))
 
 
 @lru_cache(maxsize=1)
-def _cached_content_words(
-    dictionary: Path | None, user_words: Path | None, encoding: str | None, _words_version: object
-) -> ContentWords:
-    return ContentWords(Settings(dictionary=dictionary, user_words=user_words, encoding=encoding))
+def _cached_content_words(settings: Settings, _words_version: object) -> ContentWords:
+    return ContentWords(settings)
 
 
 def _index_chunk(settings: Settings, chunk: Chunk) -> tuple[dict[str, NDArray[Any]], Summary]:
+    """Clean and tokenise a chunk of the input. Return its block's arrays, and what was read."""
     batch = clean_chunk(chunk, settings)
-    counts = _content_words(settings).count([row.article.text for row in batch.articles])
-    arrays = vars(counts) | _article_arrays([row.article for row in batch.articles])
-    arrays |= _place_arrays(batch.articles)
-    if settings.keep_newest:
-        arrays["newness"] = np.array([row.newness for row in batch.articles], np.float64)
-    return arrays, batch.summary
-
-
-def _article_arrays(articles: list[Article]) -> dict[str, NDArray[Any]]:
+    found, articles = batch.articles, [row.article for row in batch.articles]
     texts = list(map(_stored_text, articles))
     days = [article.date.toordinal() if article.date else UNDATED for article in articles]
-    columns = sorted({name for article in articles for name in article.extra})
-    return {
+    origins: dict[str, int] = {}
+    origin_numbers = [origins.setdefault(row.origin, len(origins)) for row in found]
+    arrays = vars(_content_words(settings).count([article.text for article in articles])) | {
         "days": np.array(days, np.int32),
         "ids": _json_array([article.id for article in articles]),
         "id_digests": np.array([text_hash(article.id) for article in articles], np.uint64),
         "content_digests": np.array([content_digest(article) for article in articles], np.uint64),
         "texts": np.frombuffer(b"".join(texts), np.uint8),
         "text_lengths": np.array([len(text) for text in texts], np.int64),
-        "columns": _json_array(columns),
+        "columns": _json_array(sorted({name for article in articles for name in article.extra})),
+        "origins": _json_array(list(map(printable, origins))),
+        "origin_numbers": np.array(origin_numbers, np.int32),
+        "lines": np.array([row.line for row in found], np.int64),
     }
+    if settings.keep_newest:
+        arrays["newness"] = np.array([row.newness for row in found], np.float64)
+    return arrays, batch.summary
 
 
 def _stored_text(article: Article) -> bytes:
-    """The title, the body and any other columns as JSON, with NULs between."""
-    extra = _json(dict(article.extra)).decode() if article.extra else ""
+    """Encode the title, the body and any other columns (as JSON), with NULs between them."""
+    extra = _json_array(dict(article.extra)).tobytes().decode() if article.extra else ""
     return f"{article.title}\0{article.text}\0{extra}".encode("utf-16-le")
 
 
-def _place_arrays(rows: list[FoundArticle]) -> dict[str, NDArray[Any]]:
-    origins: dict[str, int] = {}
-    numbers = [origins.setdefault(row.origin, len(origins)) for row in rows]
-    return {
-        "origins": _json_array(list(map(printable, origins))),
-        "origin_numbers": np.array(numbers, np.int32),
-        "lines": np.array([row.line for row in rows], np.int64),
-    }
-
-
-def _json(value: object) -> bytes:
-    return orjson.dumps(value, default=str, option=orjson.OPT_SERIALIZE_NUMPY)
-
-
 def _json_array(value: object) -> NDArray[np.uint8]:
-    return np.frombuffer(_json(value), np.uint8)
+    return np.frombuffer(orjson.dumps(value, str, orjson.OPT_SERIALIZE_NUMPY), np.uint8)

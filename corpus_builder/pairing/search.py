@@ -1,14 +1,17 @@
-"""Find each target's best source, before any cut-off."""
+"""Find each target's best source by either method, before any cut-off.
+
+Both sides are indexed and checked, the calendar is cut into periods, and the method pairs the
+windows of each period in a worker process.
+"""
 
 import datetime
 import math
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Protocol
 
 import numpy as np
 
@@ -25,13 +28,11 @@ from corpus_builder.records import Pair
 from corpus_builder.settings import Settings
 from corpus_builder.summary import Summary
 
-_SHARE_STEP = 128
-"""Whole windows and batches, so that no result depends on the number of cores."""
+_PERIOD_DAYS = 46  # Eight to a year.
+_PART_STEP = 128  # Parts hold whole batches, so that no result depends on the number of cores.
 
-
-class ArticlePairer(Protocol):
-    def __call__(self, windows: Iterable[Window], settings: Settings) -> Iterator[Pair]:
-        """The best pair for each target of each window, in order."""
+ArticlePairer = Callable[[Iterable[Window], Settings], Iterator[Pair]]
+"""A method, which yields the best pair for each target of each window, in order."""
 
 
 def search_sources(
@@ -41,6 +42,7 @@ def search_sources(
     settings: Settings,
     cores: int | None,
 ) -> Selection:
+    """Index two sides, and return every target's best source by one method."""
     with indexed(sources, targets, settings, cores) as collections:
         loaded = check_collections(*collections, settings)
         periods = plan_periods(*collections, settings)
@@ -51,7 +53,7 @@ def search_sources(
 def indexed(
     sources: ArticleInput, targets: ArticleInput, settings: Settings, cores: int | None
 ) -> Iterator[tuple[Collection, Collection]]:
-    """Both sides, tokenised into a temporary folder that only this user can read."""
+    """Tokenise both sides into a temporary folder that only this user can read."""
     with tempfile.TemporaryDirectory(prefix="corpus-builder-") as folder:
         source_index, target_index = Path(folder, "source"), Path(folder, "target")
         index_articles(targets, target_index, settings, cores)
@@ -62,8 +64,8 @@ def indexed(
 def find_candidates(
     periods: Sequence[Period], pairer: ArticlePairer, settings: Settings, cores: int | None
 ) -> Iterator[Pair]:
-    """The best pair of each target that has a source in its window, by date and id."""
-    periods = [share for period in periods for share in _shares(period, cores)]
+    """Yield the best pair of each target that has a source in its window, by date and id."""
+    periods = list(_for_workers(periods, min(cores or available_cores(), available_cores())))
     results = parallel_map(partial(_pair_period, pairer, settings), periods, cores)
     for pairs in progress(results, "Pairing", len(periods)):
         yield from pairs
@@ -73,21 +75,21 @@ def _pair_period(pairer: ArticlePairer, settings: Settings, period: Period) -> l
     return list(pairer(windows(period), settings))
 
 
-def _shares(period: Period, cores: int | None) -> list[Period]:
-    """Without dates there is only one period, so its targets are divided among the cores."""
-    if period.window_days is not None:
-        return [period]
-    count, workers = len(period.targets.ids()), min(cores or available_cores(), available_cores())
-    size = _SHARE_STEP * max(1, math.ceil(count / _SHARE_STEP / workers))
-    return [
-        replace(period, part=range(count)[first : first + size]) for first in range(0, count, size)
-    ]
+def _for_workers(periods: Sequence[Period], workers: int) -> Iterator[Period]:
+    """Yield the periods, with the last ones in parts if they are too few for all the workers.
 
-
-_PERIOD_DAYS = 46  # Eight to a year.
+    Without dates there is only one period, so that one is always divided.
+    """
+    whole = len(periods) - len(periods) % workers
+    yield from periods[:whole]
+    for period in periods[whole:]:
+        count = len(period.targets.read(period.first_day, period.last_day).ids)
+        size = _PART_STEP * math.ceil(count / _PART_STEP / workers)
+        yield from (replace(period, part=slice(at, at + size)) for at in range(0, count, size))
 
 
 def plan_periods(sources: Collection, targets: Collection, settings: Settings) -> list[Period]:
+    """Cut the targets' calendar into periods, which can be paired apart and fit in memory."""
     source_days, target_days = sources.days(), targets.days()
     known = KnownPairs.find(sources, targets, settings)
     if not _use_dates(source_days, target_days, settings):
@@ -95,11 +97,10 @@ def plan_periods(sources: Collection, targets: Collection, settings: Settings) -
         return [Period(sources, targets, *always, None, known.between(*always))]
     periods, reach = [], settings.window_days
     while len(target_days):
-        first = int(target_days[0])
-        last = first + _PERIOD_DAYS - 1
-        nearby = sources.between(first - reach, last + reach)
-        days = first, last
-        periods.append(Period(nearby, targets.between(*days), *days, reach, known.between(*days)))
+        first, last = int(target_days[0]), int(target_days[0]) + _PERIOD_DAYS - 1
+        given = known.between(first, last)
+        needed = sources if given else sources.between(first - reach, last + reach)
+        periods.append(Period(needed, targets.between(first, last), first, last, reach, given))
         target_days = target_days[target_days > last]
     return periods
 
@@ -136,5 +137,6 @@ def check_collections(
 
 
 def _use_dates(source_days: Ints, target_days: Ints, settings: Settings) -> bool:
+    """Tell whether both sides have dates, and the user has not asked to ignore them."""
     both_dated = (source_days != UNDATED).any() and (target_days != UNDATED).any()
     return bool(both_dated) and not settings.ignore_dates

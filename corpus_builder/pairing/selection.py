@@ -1,4 +1,4 @@
-"""The cut-off: which of the best candidates become pairs."""
+"""Make each target's best candidate a pair, and keep those that reach the cut-off."""
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,10 +11,11 @@ from corpus_builder.settings import Settings
 from corpus_builder.summary import Summary
 
 RUNNERS_UP = 3
+_THRESHOLDS = [step / 20 for step in range(21)]
 
 
 def candidate_pair(source: Article, target: Article, ranking: Sequence[Candidate]) -> Pair:
-    """`ranking` starts with `source`."""
+    """Pair a target with a source, which must be the first of the ranked candidates."""
     return Pair(
         pair_id(source.id, target.id),
         to_document(source),
@@ -23,9 +24,6 @@ def candidate_pair(source: Article, target: Article, ranking: Sequence[Candidate
         probability=ranking[0].probability,
         runners_up=tuple(ranking[1 : 1 + RUNNERS_UP]),
     )
-
-
-_THRESHOLDS = [step / 20 for step in range(21)]
 
 
 @dataclass(frozen=True)
@@ -39,25 +37,28 @@ class Selection:
 
     @property
     def pairs(self) -> list[Pair]:
+        """Return the candidates that reach the cut-off."""
         return list(select_pairs(self.candidates, self.settings, new_summary()))
 
     @property
     def summary(self) -> Summary:
+        """Return how many targets were paired, and why the others were not."""
         summary = new_summary()
         list(select_pairs(self.candidates, self.settings, summary, self.loaded[1].kept))
         return summary
 
     def at(self, threshold: float) -> "Selection":
-        """The same candidates under another cut-off. Nothing is recomputed."""
+        """Return the same candidates under another cut-off. Nothing is recomputed."""
         return replace(self, settings=with_cut_off(self.settings, threshold))
 
 
 def new_summary() -> Summary:
+    """Return an empty summary for `select_pairs` to fill."""
     return Summary("article pairs", "targets")
 
 
 def with_cut_off(settings: Settings, threshold: float | None) -> Settings:
-    """Settings in which `threshold` cuts whichever score the method gives."""
+    """Return settings in which `threshold` cuts whichever score the method gives."""
     if threshold is None:
         return settings
     return replace(settings, threshold=threshold, min_probability=threshold)
@@ -66,7 +67,7 @@ def with_cut_off(settings: Settings, threshold: float | None) -> Settings:
 def select_pairs(
     candidates: Iterable[Pair], settings: Settings, summary: Summary, target_count: int = 0
 ) -> Iterator[Pair]:
-    """The candidates that pass. `summary` is complete once they have all been taken."""
+    """Yield the candidates that reach the cut-off, and complete `summary` after the last one."""
     name, threshold, scores, known = "similarity", settings.threshold, [], 0
     for pair in candidates:
         score = pair.similarity
@@ -106,7 +107,7 @@ def select_pairs(
 
 
 def require_pairs(*summaries: Summary) -> None:
-    """An empty corpus is a failure, unless another method has made one."""
+    """Raise an error unless at least one of the methods has found a pair."""
     if not any(summary.kept for summary in summaries):
         raise UserError(
             "\n".join(["found no article pairs", *map(str, summaries)]),

@@ -5,14 +5,13 @@ the calendar is cut into periods of some weeks, whose articles are loaded togeth
 A *row* is an article's index in the pool, where each side is sorted by day and id.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from corpus_builder.arrays import Floats, Ints, concatenated, offsets, ranges, sums, top_places
 from corpus_builder.pairing.collection import Collection
-from corpus_builder.pairing.known import KnownSources
 from corpus_builder.pairing.selection import candidate_pair
 from corpus_builder.pairing.words import WordCounts
 from corpus_builder.records import Candidate, Pair
@@ -31,9 +30,10 @@ class Period:
     last_day: int
     window_days: int | None
     """None when dates play no part. All the articles then make one window."""
-    known: KnownSources
-    part: range | None = None
-    """Which of a window's targets to pair, if not all. The others still count towards the idf."""
+    known: Mapping[str, str]
+    """The source ids that the user gave, by target id. These sources may be of any day."""
+    part: slice = field(default_factory=lambda: slice(None))
+    """Which of the targets to pair. The others still count towards the idf."""
 
 
 class Pool:
@@ -44,8 +44,8 @@ class Pool:
         self.dated = period.window_days is not None
         self.sources = period.sources.read(period.first_day - reach, period.last_day + reach)
         self.targets = period.targets.read(period.first_day, period.last_day)
-        self.known = period.known
-        parts = [self.sources.counts, self.targets.counts, period.known.counts]
+        self.known, self.known_sources = period.known, period.sources.find(period.known.values())
+        parts = [self.sources.counts, self.targets.counts, self.known_sources.counts]
         joint, bounds = WordCounts.stack(parts), offsets(list(map(len, parts)))
         self.source_counts, self.target_counts, self.known_counts = (
             joint.take(rows) for rows in map(range, bounds, bounds[1:])
@@ -149,12 +149,12 @@ class Window:
     def known_pair(self, target_row: int) -> Pair | None:
         """Return the pair that the user gave for a target, with its cosine in this window."""
         pool = self.pool
-        if (row := pool.known.rows.get(pool.targets.ids[target_row])) is None:
+        if pool.targets.ids[target_row] not in pool.known:
             return None
-        (cosine,) = Comparison(
-            self, target_row, self.among(np.array([row]), pool.known_counts)
-        ).cosines()
-        source = pool.known.articles[row]
+        row = pool.known_sources.rows[pool.known[pool.targets.ids[target_row]]]
+        alone = self.among(np.array([row]), pool.known_counts)
+        (cosine,) = Comparison(self, target_row, alone).cosines()
+        source = pool.known_sources[row]
         ranking = [Candidate(source.id, float(cosine))]
         return replace(candidate_pair(source, pool.targets[target_row], ranking), known=True)
 
@@ -162,10 +162,13 @@ class Window:
 def windows(period: Period) -> Iterator[Window]:
     """Yield a window for each day of a period that has targets."""
     pool = Pool(period)
-    counts = pool.source_counts
+    counts, part = pool.source_counts, range(len(pool.targets.ids))[period.part]
     # Each word's range of postings slides along with the window.
     previous, starts, stops = range(0), pool.word_starts[:-1], pool.word_starts[:-1]
     for day_rows, reach in _days(pool, period.window_days):
+        wanted = range(max(day_rows.start, part.start), min(day_rows.stop, part.stop))
+        if not wanted:
+            continue
         starts = starts + counts.frequencies(range(previous.start, reach.start))
         stops = stops + counts.frequencies(range(previous.stop, reach.stop))
         previous = reach
@@ -174,7 +177,7 @@ def windows(period: Period) -> Iterator[Window]:
         idf = idf_by_frequency.take(stops - starts + pool.target_counts.frequencies(day_rows))
         rows, norms = np.arange(reach.start, reach.stop), counts.take(reach).norms(idf)
         sources = Sources(rows, norms, pool.postings, reach.start, starts, stops)
-        yield Window(pool, period.part or day_rows, sources, idf)
+        yield Window(pool, wanted, sources, idf)
 
 
 def _days(pool: Pool, window_days: int | None) -> Iterator[tuple[range, range]]:

@@ -35,7 +35,8 @@ def pair_articles(windows: Iterable[Window], settings: Settings) -> Iterator[Pai
 
 def choose_sources(lists: Iterable[Shortlist], model: Model) -> Iterator[Pair]:
     """Yield each target with its known or likeliest source and, unless that is hopeless, links."""
-    for batch in in_batches(listed for listed in lists if listed.sources or listed.known):
+    for every_list in in_batches(lists):
+        batch = [listed for listed in every_list if listed.sources or listed.known]
         found = _likeliest([listed for listed in batch if listed.sources], model)
         chosen = (overruled(next(found) if s.sources else None, s.known) for s in batch)
         pairs = list(filter(None, chosen))
