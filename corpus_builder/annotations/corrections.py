@@ -12,10 +12,10 @@ from functools import cached_property
 from corpus_builder.annotations.decisions import (
     Option,
     decided,
-    group_by_target,
     option_for,
     renumbered,
     settle,
+    settle_all,
     stated_decisions,
     with_distinct_ids,
     with_subjects,
@@ -147,7 +147,8 @@ def match_decisions(
     """Attach the decisions of the annotations, and those that the corpus carries, to its pairs.
 
     A decided pair that the corpus lacks takes its text from `articles`, and is outdated if that
-    text is not there. Without `articles`, the annotation is the only copy, and supplies the text.
+    text is not there. Without `articles`, its annotation is the only copy and supplies the text,
+    unless the pair can only be a row that was deleted from a table.
     """
     corpus = list_of(corpus, Pair, "corpus")
     records = [
@@ -164,21 +165,20 @@ def match_decisions(
     matcher.refuse_another_collection()
 
     corrections = Corrections(outdated=list(matcher.outdated.values()))
-    others: list[Option] = []
-    for options in group_by_target(matcher.elsewhere):
-        others += settle(options, replaced)
+    others = settle_all(matcher.elsewhere, replaced)
     for position, pair in enumerate(corpus):
         if position not in matcher.options:
             corrections.found.append(pair)
             continue
         settled = settle(matcher.options[position], replaced)
         own = _own_option(pair, settled)
-        others += [option for option in settled if option is not own]
+        others += [option.to_pair() for option in settled if option is not own]
         if own:
             corrections.found.append(_corrected(pair, own.decisions))
         else:
             corrections.displaced += 1
-    added = sorted(map(_added, others), key=lambda pair: (pair.id, pair.decisions[0].id))
+    others.sort(key=lambda pair: (pair.id, pair.decisions[0].id))
+    added = [replace(pair, overridden=NO_LINKS) for pair in others]
     corrections.added = with_distinct_ids(added, (pair.id for pair in corrections.found))
     return corrections
 
@@ -194,6 +194,7 @@ class _Matcher:
         self.elsewhere: list[tuple[Decision, Pair]] = []
         self.outdated: dict[str, Outdated] = {}
         self._lookup, self._articles, self._subjects = PairLookup(corpus), articles, subjects
+        self._was_searched = any(pair.similarity is not None for pair in corpus)
         self._foreign: list[tuple[Pair, Pair]] = []
 
     def match(self, decision: Decision, subject: Pair, counts: bool) -> None:
@@ -251,6 +252,10 @@ class _Matcher:
             name = pair_id(source.id or "", target.id or "")
             subject = Pair(name, source, target, subject.similarity, subject.probability)
             subject = replace(subject, borrowed=borrowed)
+        elif not (subject.source.id and subject.target.id):
+            # Only a search can miss a pair. Anything else is a row that was edited or deleted.
+            if not self._was_searched or self._edited(subject):
+                return None
         return _instead_of(rival, subject) if rival else subject
 
     @cached_property
@@ -310,12 +315,6 @@ def _own_option(pair: Pair, settled: list[Option]) -> Option | None:
     if status == "accepted":
         return None
     return settled[0] if status == "disputed" else own
-
-
-def _added(option: Option) -> Pair:
-    """Return a decided pair that the corpus lacks, which has links only if it is accepted."""
-    unlinked = replace(option.pair, alignment=None, forward=None, backward=None)
-    return replace(decided(unlinked, option.decisions), overridden=NO_LINKS)
 
 
 def _corrected(pair: Pair, decisions: Sequence[Decision]) -> Pair:

@@ -4,6 +4,7 @@ A decision supplies a verdict, links and sentence boundaries. The text is always
 to which the decision is attached.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
@@ -32,14 +33,19 @@ class Option:
 
     def attach(self, decision: Decision) -> None:
         """Add a decision that was made on the same wording, restated on this pair's text."""
-        source, target, alignment = self.pair.source, self.pair.target, decision.alignment
-        if alignment:
-            source, source_numbers = _divided_like(source, decision.source)
-            target, target_numbers = _divided_like(target, decision.target)
-            alignment = renumbered(alignment, source_numbers, target_numbers)
+        source, sources = _divided_like(self.pair.source, decision.source)
+        target, targets = _divided_like(self.pair.target, decision.target)
+        alignment = decision.alignment and renumbered(decision.alignment, sources, targets)
         self.decisions.append(
             replace(decision, source=source, target=target, alignment=alignment, implied=False)
         )
+
+    def to_pair(self) -> Pair:
+        """Return the pair as its decisions left it, with links only if they accept it."""
+        shown = min(opinions(self.decisions) or self.decisions, key=lambda decision: decision.id)
+        pair = replace(self.pair, alignment=None, forward=None, backward=None)
+        pair = decided(pair, self.decisions)
+        return replace(pair, source=shown.source, target=shown.target)
 
 
 def accepted(annotations: Iterable[Pair]) -> list[Pair]:
@@ -79,32 +85,32 @@ def with_subjects(records: Iterable[Pair]) -> Iterator[tuple[Decision, Pair]]:
             yield decision, Pair(record.id, source, target, *scores, borrowed=borrowed, extra=extra)
 
 
-def group_by_target(decisions: Sequence[tuple[Decision, Pair]]) -> list[list[Option]]:
-    """Group decisions by the target and then by the source of their subjects.
+def settle_all(decisions: Sequence[tuple[Decision, Pair]], replaced: set[str]) -> list[Pair]:
+    """Return each pair that these decisions are about, once, with those that still stand.
 
-    Targets come in the order of their first appearance, and the order changes nothing else.
+    Targets come in the order of their first decisions, and the order changes nothing else.
     Decisions on different wordings of one article stay apart, since at most one is up to date.
     """
 
     def precedence(index: int) -> tuple[object, ...]:
-        # Records with ids start the groups, so that one without ids cannot join two of them.
+        # Subjects with ids start the groups, so that one without ids cannot join two of them.
         decision, subject = decisions[index]
         unnamed = bool(POSITIONAL_ID.fullmatch(subject.id))
-        return not subject.target.id, unnamed, decision.id, subject.id
+        return not subject.target.id, unnamed, decision.id in replaced, decision.id, subject.id
 
-    lookup, options_by_target, first_seen = PairLookup(), list[list[Option]](), list[int]()
+    targets = PairLookup()
+    options = defaultdict[int, list[Option]](list)
+    target_of = {}
     for index in sorted(range(len(decisions)), key=precedence):
         decision, subject = decisions[index]
-        position = next(lookup.unchanged_targets(subject), len(first_seen))
-        if position == len(first_seen):
-            lookup.add(subject)
-            options_by_target.append([])
-            first_seen.append(index)
-        first_seen[position] = min(first_seen[position], index)
-        option_for(subject, options_by_target[position]).attach(decision)
-    return [
-        options_by_target[n] for n in sorted(range(len(first_seen)), key=first_seen.__getitem__)
-    ]
+        target_of[index] = next(targets.unchanged_targets(subject), len(targets.pairs))
+        if target_of[index] == len(targets.pairs):
+            targets.add(subject)
+        option_for(subject, options[target_of[index]]).attach(decision)
+
+    standing = (n for n, (decision, _) in enumerate(decisions) if decision.id not in replaced)
+    in_order = dict.fromkeys(target_of[index] for index in standing)
+    return [option.to_pair() for target in in_order for option in settle(options[target], replaced)]
 
 
 def option_for(subject: Pair, options: list[Option]) -> Option:

@@ -8,8 +8,7 @@ from pathlib import Path
 
 from corpus_builder.annotations.decisions import (
     decided,
-    group_by_target,
-    settle,
+    settle_all,
     stated_decisions,
     with_distinct_ids,
     with_subjects,
@@ -54,12 +53,7 @@ def load_annotations(
         _check_annotator_exists(annotator, (decision for decision, _ in decisions))
         decisions = [entry for entry in decisions if entry[0].annotator == annotator]
 
-    replaced = replaced_ids(decision for decision, _ in decisions)
-    pairs = [
-        decided(option.pair, option.decisions)
-        for options in group_by_target(decisions)
-        for option in settle(options, replaced)
-    ]
+    pairs = settle_all(decisions, replaced_ids(decision for decision, _ in decisions))
     standing_ids = {decision.id for pair in pairs for decision in pair.decisions}
     standing = sum(decision.id in standing_ids for decision, _ in decisions)
     summary.kept = len(pairs)
