@@ -12,7 +12,7 @@ demo: .venv/.installed
 	$(BIN)/snakemake --cores $(CORES)
 
 test: .venv/.installed-test
-	$(BIN)/pytest
+	$(BIN)/pytest --quiet --numprocesses auto --dist worksteal
 
 lint: .venv/.installed-lint .venv/.installed-simplifier
 	$(BIN)/ruff check .

@@ -1,4 +1,4 @@
-"""Operations follow from links, by this one rule for every method and for annotations."""
+"""The one rule by which operations follow from links, for every method and for annotations."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -12,7 +12,7 @@ OPERATIONS: tuple[Operation, ...] = ("edit", "split", "merge", "delete")
 
 
 def targets_by_source(links: Iterable[Link], source_count: int) -> list[list[int]]:
-    """For each source sentence, the sorted numbers of the targets it is linked to."""
+    """Return, for each source sentence, the sorted numbers of the targets that it is linked to."""
     targets: list[list[int]] = [[] for _ in range(source_count)]
     for source, target in sorted(set(links)):
         targets[source - 1].append(target)
@@ -20,7 +20,7 @@ def targets_by_source(links: Iterable[Link], source_count: int) -> list[list[int
 
 
 def derive_operations(links: Iterable[Link], source_count: int) -> list[Operation]:
-    """One operation per source sentence.
+    """Return the operation of each source sentence, given the links and how many there are.
 
     No target is a deletion and several are a split. One target is a merge if another source
     has that target as its only one, and an edit otherwise.

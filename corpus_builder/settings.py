@@ -26,19 +26,21 @@ class Kind:
 
 
 def _require(value: Any, holds: bool) -> Any:
+    """Return the value if a condition on it holds, and otherwise raise ValueError."""
     if not holds:
         raise ValueError(value)
     return value
 
 
 def one_of(*choices: str) -> Kind:
+    """Return the kind of setting that takes one of these words, in any letter case."""
     known = {choice: choice for choice in choices}
     return Kind(f"[{'|'.join(choices)}]", " or ".join(choices), lambda text: known[text.lower()])
 
 
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 FLAG = Kind("", "true or false", lambda text: _TRUTH[text.lower()])
-SHARE = Kind("X", "a number from 0 to 1", lambda text: _require(float(text), 0 <= float(text) <= 1))
+SCORE = Kind("X", "a number from 0 to 1", lambda text: _require(float(text), 0 <= float(text) <= 1))
 DAYS = Kind("N", "0 to 3660 days", lambda text: _require(int(text), 0 <= int(text) <= 3660))
 MINUTES = Kind("N", "a positive number", lambda text: _require(float(text), float(text) > 0))
 FILE = Kind(
@@ -54,7 +56,7 @@ DICTIONARY = Kind(
 
 
 def _codec(name: str) -> str:
-    """Python's name for an encoding. Shift_JIS is in practice always Microsoft's superset."""
+    """Return Python's name for an encoding. Shift_JIS in practice means Microsoft's cp932."""
     name = {"windows-31j": "cp932", "cp51932": "euc_jp"}.get(name.lower(), name)
     "a".encode(name)  # Refuses codecs that are not for text.
     name = codecs.lookup(name).name.replace("-", "_")
@@ -71,7 +73,7 @@ _FIELDS = (
 
 
 def _columns(text: str) -> tuple[str, ...]:
-    """`id=news_id`, or several with commas between."""
+    """Parse `id=news_id`, or several such choices with commas between them."""
     choices = [choice.split("=", 1) for choice in re.split(r",(?=\s*\w+\s*=)", text)]
     named = tuple(f"{field.strip().lower()}={name.strip()}" for field, name in choices)
     _require(text, all(choice.split("=")[0] in _FIELDS for choice in named))
@@ -82,6 +84,7 @@ COLUMNS = Kind("FIELD=NAME", f"FIELD=NAME, with one of {', '.join(_FIELDS)}", _c
 
 
 def parse_value(name: str, value: object, kind: Kind) -> Any:
+    """Convert a setting's value, given as text or not, or raise an error that names the setting."""
     if kind.repeats and isinstance(value, Mapping):
         value = [f"{key}={item}" for key, item in value.items()]
     if kind.repeats and isinstance(value, list | tuple):
@@ -93,17 +96,19 @@ def parse_value(name: str, value: object, kind: Kind) -> Any:
 
 
 def parse_method(value: object) -> Method:
+    """Return the method that a value names, in any letter case."""
     method: Method = parse_value("method", value, one_of(*METHODS))
     return method
 
 
 def parse_methods(value: str | Iterable[str]) -> tuple[Method, ...]:
-    """Methods given as a list, or separated by commas."""
+    """Return the methods in a list, or in a text with commas, each once."""
     names = (str(value) if isinstance(value, str | int | float) else ",".join(value)).split(",")
     return tuple(dict.fromkeys(map(parse_method, names)))
 
 
 def refuse_unknown_keys(given: Iterable[str], known: Iterable[str]) -> None:
+    """Raise an error that lists the known settings if any other is given."""
     if unknown := sorted(set(given) - set(known := list(known))):
         raise UserError(
             f"unknown setting {', '.join(unknown)}", remedy=f"Use {', '.join(sorted(known))}."
@@ -116,7 +121,7 @@ def _setting(default: Any, kind: Kind, help: str) -> Any:
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """Values may also be given as text. They are checked and converted on construction."""
+    """The choices that affect a result. Values may be given as text, and are checked at once."""
 
     brackets: Brackets = _setting(
         "furigana",
@@ -141,12 +146,12 @@ class Settings:
     known_pairs: Path | None = _setting(
         None, FILE, "Table of source_id and target_id: pairs that need no search."
     )
-    threshold: float = _setting(0.75, SHARE, "Least similarity of an article pair (paper).")
-    min_probability: float = _setting(0.5, SHARE, "Least probability of an article pair (refined).")
+    threshold: float = _setting(0.75, SCORE, "Least similarity of an article pair (paper).")
+    min_probability: float = _setting(0.5, SCORE, "Least probability of an article pair (refined).")
     complete_only: bool = _setting(False, FLAG, "Keep only pairs whose sentences all end in 。？！")
-    link_threshold: float = _setting(0.20, SHARE, "Least similarity of a sentence link (paper).")
+    link_threshold: float = _setting(0.20, SCORE, "Least similarity of a sentence link (paper).")
     insert_threshold: float = _setting(
-        0.13, SHARE, "Greatest similarity of an inserted sentence to any source (paper)."
+        0.13, SCORE, "Greatest similarity of an inserted sentence to any source (paper)."
     )
     model: Path | None = _setting(None, FILE, "Model from `train`, in place of the shipped one.")
 
@@ -159,19 +164,21 @@ class Settings:
 
     @classmethod
     def from_mapping(cls, values: Mapping[str, Any]) -> "Settings":
-        """Settings from options or a config file, where None stands for the default."""
+        """Return the settings in options or a config file, where None stands for the default."""
         refuse_unknown_keys(values, SETTINGS)
         return cls(**{name: value for name, value in values.items() if value is not None})
 
     def cut_off(self, method: Method) -> float:
+        """Return the least score of an article pair: a similarity, or a probability."""
         return self.threshold if method == "paper" else self.min_probability
 
     def to_record(self) -> dict[str, Any]:
+        """Return the settings as JSON values."""
         paths = {name: str(value) for name, value in vars(self).items() if isinstance(value, Path)}
         return vars(self) | paths | {"column": list(self.column)}
 
     def as_options(self, *names: str) -> list[str]:
-        """The command-line arguments that give the named settings these values."""
+        """Return the command-line arguments that give the named settings these values."""
         options = []
         for name in names:
             value = getattr(self, name)
@@ -183,6 +190,7 @@ class Settings:
 
 
 def option_name(setting: str) -> str:
+    """Return the command-line option of a setting, such as `--window-days`."""
     return "--" + setting.replace("_", "-")
 
 

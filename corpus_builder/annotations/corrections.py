@@ -155,7 +155,9 @@ def match_decisions(
         replace(pair, decisions=stated_decisions(pair))
         for pair in each_of(annotations, Pair, "annotations")
     ]
-    decisions = list(with_subjects(corpus + records))
+    # The corpus holds only copies, which give way to what a sheet's cells say now.
+    decisions = [(replace(d, revision=None), subject) for d, subject in with_subjects(corpus)]
+    decisions += with_subjects(records)
     if not decisions:
         return Corrections(corpus)
     replaced = replaced_ids(decision for decision, _ in decisions)
@@ -252,11 +254,15 @@ class _Matcher:
             name = pair_id(source.id or "", target.id or "")
             subject = Pair(name, source, target, subject.similarity, subject.probability)
             subject = replace(subject, borrowed=borrowed)
-        elif not (subject.source.id and subject.target.id):
-            # Only a search can miss a pair. Anything else is a row that was edited or deleted.
-            if not self._was_searched or self._edited(subject):
-                return None
+        elif self._is_a_changed_row(subject):
+            return None
         return _instead_of(rival, subject) if rival else subject
+
+    def _is_a_changed_row(self, subject: Pair) -> bool:
+        """Tell whether a pair that the corpus lacks was edited or deleted, and not just missed."""
+        if subject.source.id and subject.target.id:
+            return False
+        return not self._was_searched or self._edited(subject) is not None
 
     @cached_property
     def _input_articles(self) -> tuple[Mapping[str, Document], Mapping[str, Document]]:

@@ -1,10 +1,12 @@
-"""Handing pairs to annotators as sheets."""
+"""The `sample` command, and the options of every command that writes a sheet."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
+from corpus_builder.annotations.reading import read_handed_out
+from corpus_builder.annotations.sampling import sample_pairs
+from corpus_builder.annotations.writing import Fill
 from corpus_builder.commands.options import (
     INPUT,
     INPUT_FILE,
@@ -14,10 +16,9 @@ from corpus_builder.commands.options import (
     setting_options,
     show_summary,
 )
+from corpus_builder.exports.writing import export_pairs
+from corpus_builder.files.pairs import read_pairs
 from corpus_builder.settings import Settings
-
-if TYPE_CHECKING:
-    from corpus_builder.annotations.writing import Fill
 
 blank_option = click.option("--blank", is_flag=True, help="Leave the sheet's labels empty.")
 pending_option = click.option(
@@ -29,8 +30,11 @@ annotator_option = click.option(
 seed_option = click.option("--seed", type=int, default=0, show_default=True, metavar="N")
 
 
-def sheet_fill(blank: bool, pending: bool) -> "Fill":
-    return "blank" if blank else "pending" if pending else "labels"
+def sheet_fill(blank: bool, pending: bool) -> Fill:
+    """Return what a sheet starts with, given --blank and --pending."""
+    if blank:
+        return "blank"
+    return "pending" if pending else "labels"
 
 
 @click.command(cls=GuardedCommand)
@@ -81,11 +85,6 @@ def sample(
       corpus-builder sample corpus.jsonl --strategy random --size 50 --blank -o test.xlsx
       corpus-builder sample corpus.jsonl --strategy least-confident --annotator 佐藤 -o next.xlsx
     """
-    from corpus_builder.annotations.reading import read_handed_out
-    from corpus_builder.annotations.sampling import sample_pairs
-    from corpus_builder.exports.writing import export_pairs
-    from corpus_builder.files.pairs import read_pairs
-
     done = read_handed_out(exclude, settings)
     pairs, summary = sample_pairs(read_pairs(corpus, settings), strategy, size, seed, done)
     export_pairs(

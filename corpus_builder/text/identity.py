@@ -93,9 +93,10 @@ def surviving_sentences(earlier: Document, current: Document) -> dict[int, int]:
     before, after = (list(map(wording, document.sentences)) for document in (earlier, current))
     numbers = {}
     for _, start, end, new_start, new_end in SequenceMatcher(None, before, after).get_opcodes():
-        for old, new in zip(range(start, end), range(new_start, new_end), strict=False):
-            if _overlap(before[old], after[new]):
-                numbers[old + 1] = new + 1
+        for old in range(start, end):
+            similar = (n for n in range(new_start, new_end) if _overlap(before[old], after[n]))
+            if (new := next(similar, None)) is not None:
+                numbers[old + 1] = new_start = new + 1
     return numbers
 
 
