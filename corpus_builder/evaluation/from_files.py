@@ -98,11 +98,9 @@ class FileEvaluation:
             for name, labelled in comparison.systems.items():
                 found = disagreements.list_disagreements(comparison.annotated, labelled)
                 listed += [{"system": name, **record} for record in found]
-            texts = map(disagreements.format_disagreement, listed)
-            yield (
-                {"disagreements": listed},
-                "\n\n".join([f"Disagreements: {len(listed):,}", *texts]),
-            )
+            heading = f"Disagreements: {len(listed):,}"
+            text = "\n\n".join([heading, *map(disagreements.format_disagreement, listed)])
+            yield {"disagreements": listed}, text
 
     def _systems(self, annotated: list[Pair]) -> dict[str, systems.System]:
         """Return the labels of each method and corpus. With nothing else, `paper` is scored."""
@@ -114,9 +112,8 @@ class FileEvaluation:
             settings = self.settings if self.fill_with else self._made_with(path)
             with placed_at(path):
                 corpus = stream_pairs(path, self.settings)
-                found[str(path)] = systems.corpus_system(
-                    annotated, corpus, settings, self.fill_with
-                )
+                system = systems.corpus_system(annotated, corpus, settings, self.fill_with)
+            found[str(path)] = system
         return found
 
     def _plan_scores(self, annotations: list[Pair]) -> _Section:
@@ -144,16 +141,12 @@ class FileEvaluation:
             if refined := [pair for pair in found if pair.probability is not None]:
                 seen = sum(map(load_model(self._made_with(path).model).was_trained_on, refined))
             records[str(path)] = scores.to_record() | {"in_training": seen, "corrected": corrected}
-            text = f"{path}\n{scores}" if len(self.predicted) > 1 else str(scores)
+            lines = [str(path), str(scores)] if len(self.predicted) > 1 else [str(scores)]
             if seen:
-                text += (
-                    f"\nThe model was trained on {seen:,} of the pairs, so this is no test of it."
-                )
+                lines.append(f"The model was trained on {seen:,} of the pairs, so this is no test.")
             if corrected:
-                text += (
-                    f"\n{corrected:,} pairs are annotated; score pairs.jsonl for the method alone."
-                )
-            texts.append(text)
+                lines.append(f"{corrected:,} pairs are annotated; score pairs.jsonl instead.")
+            texts.append("\n".join(lines))
         record = records if len(records) > 1 else records.popitem()[1]
         return {"article_pairs": record}, "\n\n".join(texts)
 

@@ -6,6 +6,7 @@ import math
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -96,11 +97,7 @@ class ResultTable:
 
     def html(self, captions: Mapping[str, str] | None = None) -> str:
         """Return an escaped `<table>` for each part. `captions` gives groups longer names."""
-        from jinja2 import Template  # Commands that only print text start sooner without it.
-
-        source = Path(__file__).with_suffix(".html").read_text("utf-8")
-        template = Template(source, autoescape=True, trim_blocks=True, lstrip_blocks=True)
-        return str(template.render(table=self, captions=captions or {}))
+        return str(_html_template().render(table=self, captions=captions or {}))
 
     def csv(self) -> str:
         """Return the table as CSV, in which shares are fractions and a missing value is empty."""
@@ -163,3 +160,11 @@ def text_table(rows: Iterable[Sequence[object]], markdown: bool = False) -> str:
     alignment = ["left", *["right"] * (len(heading) - 1)] if body else None
     layout = "pipe" if markdown else "plain"
     return str(tabulate(body, heading, layout, disable_numparse=True, colalign=alignment))
+
+
+@cache
+def _html_template() -> Any:
+    from jinja2 import Template  # Commands that only print text start sooner without it.
+
+    source = Path(__file__).with_suffix(".html").read_text("utf-8")
+    return Template(source, autoescape=True, trim_blocks=True, lstrip_blocks=True)

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
 from itertools import chain, zip_longest
-from math import exp
+from math import exp, fsum
 from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -353,23 +353,23 @@ def _score_order(
 
     Ratios are means over n-gram types. The source and the output count once for each reference.
     """
-    kept = source.keys() & output.keys()
-    wanted = [ngram for ngram in source if ngram in references]  # A fixed order gives fixed sums.
-    precision = recall = wrongly_deleted = 0.0
+    kept, wanted = source.keys() & output.keys(), source.keys() & references.keys()
+    precisions, recalls, wrong_deletions = [], [], []
     for ngram in wanted:
         had, has = source[ngram] * versions, output.get(ngram, 0) * versions
         expected = references[ngram]
         if has:
-            precision += min(had, has, expected) / min(had, has)
-            recall += min(had, has, expected) / min(had, expected)
+            precisions.append(min(had, has, expected) / min(had, has))
+            recalls.append(min(had, has, expected) / min(had, expected))
         if has < had:
-            wrongly_deleted += min(expected / (had - has), 1)
-    precision, recall = ratio(precision, len(kept), 0), ratio(recall, len(wanted), 0)
+            wrong_deletions.append(min(expected / (had - has), 1))
+    # Exact sums do not depend on the order of a set, which differs between processes.
+    precision, recall = ratio(fsum(precisions), len(kept), 0), ratio(fsum(recalls), len(wanted), 0)
     deleted = len(source) - sum(output[ngram] >= source[ngram] for ngram in kept)
-    rightly_added = len((output.keys() & references.keys()) - source.keys())
+    rightly_added = len((output.keys() & references.keys()) - wanted)
     return (
         _f1(precision * recall, recall, precision),  # These counts have that precision and recall.
-        ratio(deleted - wrongly_deleted, deleted, 0),
+        ratio(deleted - fsum(wrong_deletions), deleted, 0),
         _f1(rightly_added, len(output) - len(kept), len(references) - len(wanted)),
     )
 

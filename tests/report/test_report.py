@@ -139,7 +139,7 @@ def test_the_same_pairs_under_other_ids_are_in_both_corpora(report, folder):
 
     others = [replace(PAIRS[0], alignment=Alignment()), PAIRS[1], pair("c", [7], [4], 1, [])]
     replace_corpus(folder, "paper", map(renamed, others))
-    expected = "both corpora: 2, with the same links in 1. Others: 1 only in paper, 0 only in"
+    expected = "methods have: 2, with the same links in 1. Others: 1 only in paper, 0 only in"
     assert expected in report().words["overview"]
 
 
