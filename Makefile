@@ -28,7 +28,7 @@ accuracy: .venv/.installed
 	$(BIN)/python -m benchmarks.accuracy methods "$(DATA)" "$(NHK)"
 
 speed: .venv/.installed
-	$(BIN)/python -m benchmarks.speed "$(DATA)/news/source"
+	$(BIN)/python -m benchmarks.speed workflow "$(DATA)/news/source" "$(NHK)/source.jsonl"
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

@@ -29,7 +29,7 @@ ArticleInput = str | Path | Iterable[str | Path | Article]
 
 def index_articles(inputs: ArticleInput, path: Path, settings: Settings, cores: int | None) -> None:
     """Index files, folders and articles in memory, in any mix."""
-    items = [inputs] if isinstance(inputs, str | Path) else list(inputs)
+    items = [inputs] if isinstance(inputs, str) or not isinstance(inputs, Iterable) else [*inputs]
     shard = Shard.of([item for item in items if not isinstance(item, Article)])
     in_memory = (
         FoundArticle(path.name, number, item)

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks.plain import content_words
+from benchmarks.speed.plain import content_words
 from corpus_builder import ContentWords, Settings, UserError, load_articles
 from corpus_builder.text.matching import normalize
 from tests.samples import SOURCE, write

@@ -1,4 +1,4 @@
-"""Collections without dates, at two sizes: `python -m benchmarks.undated ARTICLES`.
+"""Collections without dates, at two sizes.
 
 Every target is a shortened copy of one generated source, so each has a true pair.
 """
@@ -9,8 +9,8 @@ from pathlib import Path
 
 import click
 
-from benchmarks.generate import SOURCE_CHARACTERS, Writer
-from benchmarks.timing import CLI, measure
+from benchmarks.speed.generate import SOURCE_CHARACTERS, Writer
+from benchmarks.speed.timing import CLI, EXISTING, measure
 from corpus_builder.articles.loading import load_articles
 from corpus_builder.evaluation.result_table import text_table
 from corpus_builder.files.jsonl import read_jsonl, write_jsonl
@@ -18,10 +18,11 @@ from corpus_builder.parallel import available_cores
 
 
 @click.command()
-@click.argument("articles", type=click.Path(exists=True, path_type=Path))
+@click.argument("articles", type=EXISTING)
 @click.option("--size", default=30_000, show_default=True, help="Articles on each side.")
 @click.option("--seed", default=2019, show_default=True)
 def main(articles: Path, size: int, seed: int) -> None:
+    """Time both methods on generated collections without dates, at two sizes."""
     writer, cores = Writer(load_articles(articles)[0], seed), available_cores()
     rows = [["method", "articles a side", "cores", "seconds", "true pairs", "others", "peak MB"]]
     with tempfile.TemporaryDirectory() as scratch:
@@ -45,11 +46,12 @@ def main(articles: Path, size: int, seed: int) -> None:
 
 
 def write_sides(writer: Writer, folder: Path, size: int) -> Path:
-    chance = random.Random(size)
+    """Write `size` sources, and a shortened copy of each as its target."""
+    rng = random.Random(size)
 
     def shortened(sentences: list[list[str]]) -> list[list[str]]:
-        kept = [sentences[0], *(s for s in sentences[1:12] if chance.random() < 0.6)]
-        return [[c for c in s[:-1] if chance.random() < 0.8] + s[-1:] for s in kept]
+        kept = [sentences[0], *(s for s in sentences[1:12] if rng.random() < 0.6)]
+        return [[c for c in s[:-1] if rng.random() < 0.8] + s[-1:] for s in kept]
 
     sources = [writer.source(SOURCE_CHARACTERS) for _ in range(size)]
     for side, texts in ("source", sources), ("target", map(shortened, sources)):
@@ -63,7 +65,3 @@ def write_sides(writer: Writer, folder: Path, size: int) -> Path:
         )
         write_jsonl(folder / f"{side}.jsonl", records)
     return folder
-
-
-if __name__ == "__main__":
-    main()

@@ -12,6 +12,7 @@ from corpus_builder.parallel import available_cores
 
 
 def split_words(path: Path, parts: int, part: int) -> None:
+    """Analyse one worker's share of a file's lines."""
     tagger = MeCab.Tagger(f"{ipadic.MECAB_ARGS} -Owakati")
     for line in path.read_text("utf-8").split("\n")[part::parts]:
         tagger.parse(line)
@@ -21,6 +22,7 @@ def split_words(path: Path, parts: int, part: int) -> None:
 @click.argument("text", type=click.Path(path_type=Path))
 @click.option("--prepare", "dumps", type=click.Path(path_type=Path), help="Write TEXT from these.")
 def main(text: Path, dumps: Path | None) -> None:
+    """Run bare MeCab over TEXT on every core, which no tokeniser of ours can beat."""
     if dumps:
         from corpus_builder.articles.loading import load_articles
         from corpus_builder.text.matching import matching_copies
@@ -30,7 +32,3 @@ def main(text: Path, dumps: Path | None) -> None:
         return
     with multiprocessing.Pool(cores := available_cores()) as pool:
         pool.map(partial(split_words, text, cores), range(cores))
-
-
-if __name__ == "__main__":
-    main()

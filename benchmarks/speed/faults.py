@@ -1,4 +1,4 @@
-"""Kill runs at random and resume them: `python -m benchmarks.faults DUMPS`."""
+"""Kill runs at random and resume them."""
 
 import os
 import random
@@ -12,11 +12,11 @@ from pathlib import Path
 import click
 import psutil
 
-from benchmarks.timing import CLI, measure, sides
+from benchmarks.speed.timing import CLI, EXISTING, measure, sides
 
 
 def results(out: Path) -> dict[Path, bytes]:
-    """Every file that users see, apart from the logs."""
+    """Return every file that users see in a run's folder, apart from the logs."""
     names = (path.relative_to(out) for path in out.rglob("*") if path.is_file())
     shown = (name for name in names if not any(part.startswith(".") for part in name.parts))
     return {name: (out / name).read_bytes() for name in shown if name.parts[0] != "logs"}
@@ -36,19 +36,19 @@ def kill(process: subprocess.Popen[bytes]) -> int:
 
 
 @click.command()
-@click.argument("dumps", type=click.Path(exists=True, path_type=Path))
+@click.argument("dumps", type=EXISTING)
 @click.option("--runs", default=20, show_default=True)
 @click.option("--seed", default=0, show_default=True)
 def main(dumps: Path, runs: int, seed: int) -> None:
-    """DUMPS holds the folders source and target."""
-    chance, sound = random.Random(seed), 0
+    """Kill runs at random and resume them. DUMPS holds the folders source and target."""
+    rng, sound = random.Random(seed), 0
     run = *CLI, "run", *sides(dumps), "--out"
     with tempfile.TemporaryDirectory() as whole:
         seconds, expected = measure(*run, whole).seconds, results(Path(whole))
     for _ in range(runs):
         with tempfile.TemporaryDirectory() as out:
             process = subprocess.Popen([*run, out], stderr=subprocess.DEVNULL)
-            time.sleep(moment := chance.uniform(0, seconds))
+            time.sleep(moment := rng.uniform(0, seconds))
             survivors = kill(process)
             nothing_truncated = results(Path(out)).items() <= expected.items()
             resumed = measure(*run, out).seconds
@@ -60,7 +60,3 @@ def main(dumps: Path, runs: int, seed: int) -> None:
             flush=True,
         )
     print(f"{sound} of {runs} left no process and resumed to the same bytes")
-
-
-if __name__ == "__main__":
-    main()

@@ -1,4 +1,4 @@
-"""Time the review page in headless browsers: `python -m benchmarks.review_page [PAIRS]`.
+"""Time the review page in headless browsers.
 
 Each pair has three more candidates, all different articles. They are drawn from the example's
 sentences, at the paper's mean article lengths. Opening runs from the start of the navigation to the
@@ -9,13 +9,13 @@ import json
 import os
 import random
 import statistics
-import sys
 import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+import click
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
 from selenium.webdriver.remote.webdriver import WebDriver
@@ -47,7 +47,7 @@ return new Promise(look);
 
 
 def make_candidates(count: int) -> list[list[Pair]]:
-    example = read_pairs(Path(__file__).parents[1] / "annotations/example.jsonl")
+    example = read_pairs(Path(__file__).parents[2] / "annotations/example.jsonl")
     pool = [sentence for pair in example for sentence in pair.source.sentences]
     generator = random.Random(0)
     draw, score = generator.choice, lambda: round(generator.random(), 4)
@@ -116,7 +116,10 @@ def report(name: str, times: list[float]) -> None:
     print(f"  {name}: median {statistics.median(times):.0f} ms, worst {max(times):.0f} ms")
 
 
+@click.command()
+@click.option("--pairs", "count", default=5_000, show_default=True)
 def main(count: int) -> None:
+    """Time the review page's opening and reactions in headless browsers."""
     candidates = make_candidates(count)
     pairs = [ranking[0] for ranking in candidates]
     others = [replace(pair, alignment=Alignment(pair.links[1:])) for pair in pairs[::2]]
@@ -142,7 +145,3 @@ def main(count: int) -> None:
                 driver.find_element(By.ID, "file").send_keys(str(decided))
                 driver.execute_script(LOADED)
                 time_opening(driver, page, "open with every pair decided")
-
-
-if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 5_000)

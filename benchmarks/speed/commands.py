@@ -1,4 +1,4 @@
-"""Every command and the Python API on some dumps: `python -m benchmarks.interfaces DUMPS`."""
+"""Every command and the Python API on some dumps."""
 
 import contextlib
 import shlex
@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks.timing import CLI, measure
+from benchmarks.speed.timing import CLI, EXISTING, measure
 from corpus_builder.files.jsonl import read_jsonl, write_jsonl
 
 SIDES = "--source source --target target"
@@ -48,7 +48,7 @@ cb.label_pairs(selection.pairs, "refined", cores=None)
 
 
 def annotate(corpus: Path, annotations: Path) -> None:
-    """The first 200 pairs stand in for annotations, as the model-labelled pairs that they are."""
+    """Write the first 200 pairs as annotations, marked as the model-labelled pairs they are."""
     records = (record for _, record in islice(read_jsonl(corpus), 200))
     keys = "id", "source", "target", "links", "inserted"
     write_jsonl(
@@ -57,9 +57,9 @@ def annotate(corpus: Path, annotations: Path) -> None:
 
 
 @click.command()
-@click.argument("dumps", type=click.Path(exists=True, resolve_path=True, path_type=Path))
+@click.argument("dumps", type=EXISTING)
 def main(dumps: Path) -> None:
-    """DUMPS holds the folders source and target."""
+    """Time every command and the Python API. DUMPS holds the folders source and target."""
     commands = {name: [*CLI, *shlex.split(arguments)] for name, arguments in COMMANDS.items()}
     commands["Python API, refined"] = [sys.executable, "-c", LIBRARY]
     with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
@@ -70,7 +70,3 @@ def main(dumps: Path) -> None:
                 annotate(Path("corpus.jsonl"), Path("annotated.jsonl"))
             cost = measure(*command)
             print(f"{name:28}{cost.seconds:8.2f} s{cost.megabytes:7} MB", flush=True)
-
-
-if __name__ == "__main__":
-    main()

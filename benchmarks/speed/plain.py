@@ -1,4 +1,4 @@
-"""The paper's method written the obvious way: `python -m benchmarks.plain DUMPS OUT.jsonl`.
+"""The paper's method written the obvious way.
 
 One process, neologdn, a `parseToNode` loop and a `TfidfVectorizer` per day. It is the baseline
 for speed, and shares with the package only the steps that take no time.
@@ -7,17 +7,18 @@ for speed, and shares with the package only the steps that take no time.
 import datetime
 import math
 import re
-import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+import click
 import ipadic
 import MeCab
 import neologdn
 from sklearn.feature_extraction.text import TfidfVectorizer
 
+from benchmarks.speed.timing import EXISTING
 from corpus_builder.files.pairs import write_pairs
 from corpus_builder.methods import label_pairs
 from corpus_builder.pairing.selection import candidate_pair
@@ -98,10 +99,10 @@ def align_sentences(pairs: list[Pair]) -> Iterator[Pair]:
         yield replace(pair, forward=tuple(forward), backward=tuple(backward))
 
 
+@click.command()
+@click.argument("dumps", type=EXISTING)
+@click.argument("output", type=click.Path(path_type=Path))
 def main(dumps: Path, output: Path) -> None:
+    """Run the plain implementation of the paper's method on generated DUMPS."""
     pairs = list(pair_articles(tokenise(dumps / "source"), tokenise(dumps / "target")))
     write_pairs(output, label_pairs(align_sentences(pairs)))
-
-
-if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:]))

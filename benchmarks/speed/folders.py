@@ -1,4 +1,4 @@
-"""The same articles in folders of different shapes: `python -m benchmarks.folders ARTICLES`."""
+"""The same articles in folders of different shapes."""
 
 import tempfile
 from collections.abc import Callable, Sequence
@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
-from benchmarks.generate import generate
-from benchmarks.timing import CLI, measure, sides
+from benchmarks.speed.generate import generate
+from benchmarks.speed.timing import CLI, EXISTING, measure, sides
 from corpus_builder import Article, load_articles, write_articles
 
 DAYS = 120
@@ -44,8 +44,9 @@ SHAPES = {
 
 
 @click.command()
-@click.argument("articles", type=click.Path(exists=True, path_type=Path))
+@click.argument("articles", type=EXISTING)
 def main(articles: Path) -> None:
+    """Time the workflow on the same generated articles in folders of different shapes."""
     with tempfile.TemporaryDirectory() as scratch:
         generate(load_articles(articles)[0], dumps := Path(scratch), years=1, seed=0, days=DAYS)
         loaded = {side: load_articles(dumps / side)[0] for side in ("source", "target")}
@@ -57,7 +58,3 @@ def main(articles: Path) -> None:
             run = "run", *sides(dumps / name), "--methods", "paper", "--out", dumps / name / "out"
             seconds.append(measure(*CLI, *run).seconds)
             print(f"{name:28}{seconds[-1]:8.1f}{seconds[-1] / seconds[0]:8.2f}", flush=True)
-
-
-if __name__ == "__main__":
-    main()

@@ -1,12 +1,14 @@
-"""CPU time to write and read sheets: python -m benchmarks.sheets CORPUS [PAIRS]."""
+"""CPU time to write and read sheets."""
 
-import sys
 import tempfile
 import time
 from dataclasses import replace
 from itertools import cycle, pairwise
 from pathlib import Path
 
+import click
+
+from benchmarks.speed.timing import EXISTING
 from corpus_builder.annotations.corrections import apply_corrections
 from corpus_builder.annotations.reading import read_annotations
 from corpus_builder.annotations.writing import SheetFormat, write_sheet
@@ -16,6 +18,7 @@ from corpus_builder.records import Pair
 
 
 def copies(pairs: list[Pair], count: int) -> list[Pair]:
+    """Repeat the pairs under new ids until there are `count`."""
     return [
         replace(pair, id=f"p{n}", target=replace(pair.target, id=f"t{n}"), decisions=())
         for n, pair in zip(range(count), cycle(pairs))
@@ -23,6 +26,7 @@ def copies(pairs: list[Pair], count: int) -> list[Pair]:
 
 
 def timed(corpus: list[Pair], format: SheetFormat, folder: str) -> list[str]:
+    """Return a table row: the seconds to write a sheet, read it, and apply it."""
     path, clock = Path(folder, f"sheet.{format}"), [time.process_time()]
     write_sheet(
         path, [replace(pair, decisions=(implied_decision(pair),)) for pair in corpus], format
@@ -35,8 +39,12 @@ def timed(corpus: list[Pair], format: SheetFormat, folder: str) -> list[str]:
     return [format, *(f"{end - start:.1f} s" for start, end in pairwise(clock))]
 
 
-if __name__ == "__main__":
-    corpus = copies(read_pairs(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 5_000)
+@click.command()
+@click.argument("path", type=EXISTING)
+@click.option("--pairs", default=5_000, show_default=True)
+def main(path: Path, pairs: int) -> None:
+    """Time annotation sheets made of copies of the corpus in PATH, in CPU time."""
+    corpus = copies(read_pairs(path), pairs)
     with tempfile.TemporaryDirectory() as scratch:
         rows = [timed(corpus, "xlsx", scratch), timed(corpus, "tsv", scratch)]
     print(text_table([["Format", "Write", "Read", "Correct the corpus"], *rows], markdown=True))

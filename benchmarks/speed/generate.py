@@ -1,4 +1,4 @@
-"""Year-sized dumps from any articles: `python -m benchmarks.generate ARTICLES OUT`.
+"""Year-sized dumps from any articles.
 
 Each sentence joins the start of one given sentence to the end of another, and none repeats, so
 caching cannot flatter a benchmark. The text is nonsense with the vocabulary of the input.
@@ -12,6 +12,7 @@ from pathlib import Path
 
 import click
 
+from benchmarks.speed.timing import EXISTING
 from corpus_builder.articles.loading import load_articles
 from corpus_builder.records import Article
 from corpus_builder.text.morphemes import with_readings
@@ -29,6 +30,8 @@ Clauses = list[str]
 
 
 class Writer:
+    """A seeded writer of new articles, each a list of sentences that are cut into clauses."""
+
     def __init__(self, articles: Sequence[Article], seed: int) -> None:
         split = ([_JOINT.split(s) for s in split_sentences(article.text)] for article in articles)
         usable = (
@@ -36,41 +39,42 @@ class Writer:
         )
         self._topics = [sentences for sentences in usable if sentences]
         self._sentences = [sentence for topic in self._topics for sentence in topic]
-        self._chance = random.Random(seed)
+        self._rng = random.Random(seed)
         self._seen: set[int] = set()
 
     def source(self, characters: float) -> list[Clauses]:
-        topic, sentences = self._chance.choice(self._topics), []
-        length = self._chance.gammavariate(3, characters / 3) - 30
+        """Write a hard article of about this length, from the sentences of one given article."""
+        topic, sentences = self._rng.choice(self._topics), []
+        length = self._rng.gammavariate(3, characters / 3) - 30
         while length > 0 or not sentences:
-            sentences.append(self._spliced(self._chance.choice(topic)))
+            sentences.append(self._spliced(self._rng.choice(topic)))
             length -= sum(map(len, sentences[-1]))
         return sentences
 
     def target(self, recent: list[list[Clauses]]) -> list[Clauses]:
-        """A near copy, a heavier rewrite, or an article with no source."""
-        kind = self._chance.choices(["light", "heavy", "original"], [14, 56, 30])[0]
+        """Write a near copy or a heavier rewrite of a recent source, or an article with none."""
+        kind = self._rng.choices(["light", "heavy", "original"], [14, 56, 30])[0]
         if kind == "original":
             return self.source(SOURCE_CHARACTERS / 2)
-        source = self._chance.choice(recent)[:12]
+        source = self._rng.choice(recent)[:12]
         keep = 0.8 if kind == "light" else 0.45
-        kept = [source[0], *(s for s in source[1:] if self._chance.random() < keep)]
+        kept = [source[0], *(s for s in source[1:] if self._rng.random() < keep)]
         if kind == "heavy":
-            kept = [[c for c in s[:-1] if self._chance.random() < 0.65] + s[-1:] for s in kept]
+            kept = [[c for c in s[:-1] if self._rng.random() < 0.65] + s[-1:] for s in kept]
         return [self._polite(sentence) for sentence in kept]
 
     def _spliced(self, start: Clauses) -> Clauses:
         while True:
-            end = self._chance.choice(self._sentences)
-            cut, rest = (self._chance.randrange(1, len(part)) for part in (start, end))
+            end = self._rng.choice(self._sentences)
+            cut, rest = (self._rng.randrange(1, len(part)) for part in (start, end))
             if self._is_new(sentence := start[:cut] + end[rest:]):
                 return sentence
-            start = self._chance.choice(self._sentences)
+            start = self._rng.choice(self._sentences)
 
     def _polite(self, sentence: Clauses) -> Clauses:
         sentence = [*sentence[:-1], sentence[-1].removesuffix("。") + "のです。"]
         while not self._is_new(sentence):
-            sentence = [self._chance.choice(self._sentences)[0], *sentence]
+            sentence = [self._rng.choice(self._sentences)[0], *sentence]
         return sentence
 
     def _is_new(self, sentence: Clauses) -> bool:
@@ -103,6 +107,7 @@ def generate(
 
 
 def _share(total: int, day: int) -> range:
+    """Return a range as long as one day's share of a yearly total."""
     return range(total * day // 365, total * (day + 1) // 365)
 
 
@@ -123,13 +128,11 @@ def _with_furigana(sentence: str) -> str:
 
 
 @click.command()
-@click.argument("articles", type=click.Path(exists=True, path_type=Path))
+@click.argument("articles", type=EXISTING)
 @click.argument("out", type=click.Path(path_type=Path))
 @click.option("--years", default=1)
 @click.option("--seed", default=0)
-def main(articles: Path, out: Path, years: int, seed: int) -> None:
-    generate(load_articles(articles)[0], out, years, seed)
-
-
-if __name__ == "__main__":
-    main()
+@click.option("--days", default=365)
+def main(articles: Path, out: Path, years: int, seed: int, days: int) -> None:
+    """Write years of disc dumps, spliced from ARTICLES, into OUT/source and OUT/target."""
+    generate(load_articles(articles)[0], out, years, seed, days)

@@ -1,0 +1,1 @@
+"""Measurements of time and memory, which docs/speed.md reports."""
