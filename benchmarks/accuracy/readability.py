@@ -10,7 +10,7 @@ from statistics import fmean
 
 import click
 
-from benchmarks.timing import CLI, measure
+from benchmarks.speed.timing import CLI, measure
 from corpus_builder.evaluation.result_table import text_table
 from corpus_builder.evaluation.sari import split_sari
 from corpus_builder.files.pairs import read_pairs, stream_pairs, write_pairs
