@@ -359,8 +359,9 @@ def _score_order(
         had, has = source[ngram] * versions, output.get(ngram, 0) * versions
         expected = references[ngram]
         if has:
-            precisions.append(min(had, has, expected) / min(had, has))
-            recalls.append(min(had, has, expected) / min(had, expected))
+            rightly_kept = min(had, has, expected)
+            precisions.append(rightly_kept / min(had, has))
+            recalls.append(rightly_kept / min(had, expected))
         if has < had:
             wrong_deletions.append(min(expected / (had - has), 1))
     # Exact sums do not depend on the order of a set, which differs between processes.

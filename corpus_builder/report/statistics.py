@@ -77,11 +77,11 @@ def corpus_statistics(pairs: Iterable[Pair] | PairsBySplit) -> Statistics:
     if len(parts) > 1 and _WHOLE in parts:
         raise UserError(f'a split is named "{_WHOLE}", as their total is', remedy="Rename it.")
     corpora = parts if len(parts) == 1 else parts | {_WHOLE: CorpusCounts.total([*parts.values()])}
-    figures = {
-        name if len(parts) == 1 or split == _WHOLE else re.sub(r"\W", "-", f"{name}-{split}"): chart
-        for name, charts in corpus_histograms(corpora).items()
-        for split, chart in charts.items()
-    }
+    figures = {}
+    for name, charts in corpus_histograms(corpora).items():
+        for split, chart in charts.items():
+            is_whole = len(parts) == 1 or split == _WHOLE
+            figures[name if is_whole else re.sub(r"\W", "-", f"{name}-{split}")] = chart
     harder = [
         {"split": split, **pair._asdict()}
         for split, counts in parts.items()
