@@ -7,9 +7,9 @@ Only this module treats the flags as data. A record that has flags alone implies
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, to_builtins
 
 from corpus_builder.digests import decision_id
 from corpus_builder.errors import UserError, each_of, placed_at
@@ -51,12 +51,6 @@ class _DocumentRecord(Struct):
     sentences: tuple[str, ...] | None = None
 
 
-class _CandidateRecord(Struct):
-    similarity: float
-    id: _Text = None
-    probability: float | None = None
-
-
 class _LinksRecord(Struct, kw_only=True):
     links: list[Link] | None = None
     link_probabilities: list[float] | None = None
@@ -84,10 +78,10 @@ class _PairRecord(_LinksRecord):
     similarity: float | None = None
     probability: float | None = None
     known: _Flag = None
-    runners_up: list[_CandidateRecord] | None = None
+    runners_up: tuple[Candidate, ...] | None = None
     forward: tuple[BestMatch, ...] | None = None
     backward: tuple[BestMatch, ...] | None = None
-    borrowed: list[tuple[int, str]] | None = None
+    borrowed: tuple[tuple[int, str], ...] | None = None
     checked: _Flag = None
     rejected: _Flag = None
     disputed: _Flag = None
@@ -141,20 +135,23 @@ def pair_from_record(
     if alignment and given.checked is None:
         alignment = replace(alignment, method=None)
     overridden = given.automatic and _read_alignment(given.automatic, source, target)
+    _check_best_matches("forward", given.forward, source, target)
+    _check_best_matches("backward", given.backward, target, source)
+    _check_numbers("borrowed", [number for number, _ in given.borrowed or ()], target)
+    borrowed = given.borrowed
+    if borrowed and alignment:  # A sentence that someone has since linked is no longer borrowed.
+        borrowed = tuple(entry for entry in borrowed if entry[0] in alignment.inserted)
     pair = Pair(
         id=_as_text(given.id) or default_id,
         source=source,
         target=target,
         similarity=given.similarity,
         probability=given.probability,
-        runners_up=tuple(
-            Candidate(_as_text(other.id) or "", other.similarity, other.probability)
-            for other in given.runners_up or ()
-        ),
-        forward=_checked_matches("forward", given.forward, source, target),
-        backward=_checked_matches("backward", given.backward, target, source),
+        runners_up=given.runners_up or (),
+        forward=given.forward,
+        backward=given.backward,
         alignment=alignment,
-        borrowed=_read_borrowed(given.borrowed, target, alignment),
+        borrowed=borrowed,
         extra={key: value for key, value in record.items() if key not in PAIR_KEYS},
         known=bool(given.known),
         overridden=(overridden or NO_LINKS) if "automatic" in record else None,
@@ -162,12 +159,14 @@ def pair_from_record(
     return _with_stated_decisions(pair, given, settings)
 
 
-def implied_decision(pair: Pair, verdict: str = "accept", by: Decider = "person") -> Decision:
+def implied_decision(
+    pair: Pair, verdict: Verdict | Literal["dispute"] = "accept", by: Decider = "person"
+) -> Decision:
     """Return the decision that a record stands for when it has only links or flags."""
     name = pair.extra.get("annotator")
     decision = Decision(
         id="",
-        verdict=verdict,  # type: ignore[arg-type]
+        verdict=verdict,
         by=by,
         source=pair.source,
         target=pair.target,
@@ -268,49 +267,37 @@ def _read_alignment(given: _LinksRecord, source: Document, target: Document) -> 
     """Check that the links count existing sentences, and return them sorted."""
     if given.links is None:
         return None
-    sources, targets = len(source.sentences), len(target.sentences)
-    for link in given.links:
-        if not (1 <= link[0] <= sources and 1 <= link[1] <= targets):
-            remedy = f"Give [source 1 to {sources}, target 1 to {targets}]."
-            raise UserError(f'"links" holds {list(link)}', remedy=remedy)
-    linked = {number for _, number in given.links}
-    for number in given.inserted or ():
-        if number in linked or not 1 <= number <= targets:
-            remedy = f"Give the number, 1 to {targets}, of an unlinked target."
-            raise UserError(f'"inserted" holds {number}', remedy=remedy)
+    linked, inserted = {number for _, number in given.links}, set(given.inserted or ())
+    _check_numbers("links", [number for number, _ in given.links], source)
+    _check_numbers("links", linked, target)
+    _check_numbers("inserted", inserted, target)
+    if both := linked & inserted:
+        raise UserError(f'"inserted" holds {min(both)}', remedy="List only unlinked targets.")
 
     links, probabilities = tuple(sorted(set(given.links))), None
     # Probabilities that no longer line up, because someone edited the links, are dropped.
     if given.link_probabilities is not None and len(given.link_probabilities) == len(given.links):
         by_link = dict(zip(given.links, given.link_probabilities, strict=True))
         probabilities = tuple(by_link[link] for link in links)
-    inserted = tuple(sorted(set(given.inserted or ())))
-    return Alignment(links, inserted, probabilities, given.confidence)
+    return Alignment(links, tuple(sorted(inserted)), probabilities, given.confidence)
 
 
-def _read_borrowed(
-    given: list[tuple[int, str]] | None, target: Document, alignment: Alignment | None
-) -> tuple[tuple[int, str], ...] | None:
-    """Check the borrowed sentences, and leave out any that someone has since linked."""
-    if given is None:
-        return None
-    for number, article in given:
-        if not 1 <= number <= len(target.sentences):
-            remedy = f'Give [target 1 to {len(target.sentences)}, "article id"].'
-            raise UserError(f'"borrowed" holds {[number, article]}', remedy=remedy)
-    return tuple(entry for entry in given if not alignment or entry[0] in alignment.inserted)
+def _check_numbers(key: str, numbers: Iterable[int], document: Document) -> None:
+    """Raise an error unless each number is that of one of the document's sentences."""
+    for number in numbers:
+        if not 1 <= number <= len(document.sentences):
+            remedy = f"That side has sentences 1 to {len(document.sentences)}."
+            raise UserError(f'"{key}" holds {number}', remedy=remedy)
 
 
-def _checked_matches(
+def _check_best_matches(
     key: str, matches: tuple[BestMatch, ...] | None, side: Document, other_side: Document
-) -> tuple[BestMatch, ...] | None:
-    """Return the best matches, if there is one per sentence and each names an existing one."""
-    numbers = range(1, len(other_side.sentences) + 1) or range(1)
-    if matches is None or (
-        len(matches) == len(side.sentences) and all(best in numbers for best, _ in matches)
-    ):
-        return matches
-    raise UserError(f'"{key}" does not fit the sentences', remedy="Align the sentences again.")
+) -> None:
+    """Raise an error unless each sentence of `side` has one best match on the other side."""
+    if matches is not None and len(matches) != len(side.sentences):
+        raise UserError(f'"{key}" does not fit the sentences', remedy="Align the sentences again.")
+    if matches and other_side.sentences:
+        _check_numbers(key, [best for best, _ in matches], other_side)
 
 
 def _as_text(value: _Text) -> str | None:
@@ -319,10 +306,6 @@ def _as_text(value: _Text) -> str | None:
 
 def pair_to_record(pair: Pair) -> dict[str, Any]:
     """Return the record of a pair, with its keys in the order in which they are stored."""
-    runners_up = [
-        _present({"id": other.id, "similarity": other.similarity, "probability": other.probability})
-        for other in pair.runners_up
-    ]
     record: dict[str, Any] = {
         "id": pair.id,
         "similarity": pair.similarity,
@@ -331,7 +314,7 @@ def pair_to_record(pair: Pair) -> dict[str, Any]:
         "complete": pair.complete,
         "source": _document_to_record(pair.source),
         "target": _document_to_record(pair.target),
-        "runners_up": runners_up or None,
+        "runners_up": list(map(_present, to_builtins(pair.runners_up))) or None,
         "forward": pair.forward,
         "backward": pair.backward,
     }
