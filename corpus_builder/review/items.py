@@ -58,12 +58,8 @@ def gather_items(
     `candidates` has the ranked sources of each target, with the method's links. Also return the
     number of decisions that are left out, because their articles are not in the input.
     """
-    items = _ItemIndex()
-    corpus = list({(p.id, p.source.sentences, p.target.sentences): p for p in corpus}.values())
-    for pair in filter(None, map(automatic_labels, corpus)):
-        # A sheet or a review file has only the annotator's links.
-        automatic = pair.corrected or not pair.outcome.by
-        items.all.append(Item("corpus", [Choice(pair, automatic=automatic)], found=True))
+    corpus = list({exact_content(pair): pair for pair in corpus}.values())
+    items = _ItemIndex(filter(None, map(automatic_labels, corpus)))
     for best, *others in candidates:
         item, _ = items.locate(best, "short", automatic=True)
         item.choices += [Choice(pair, automatic=True) for pair in others]
@@ -89,24 +85,36 @@ def gather_items(
     return sorted(items.all, key=_rank), sum(not outdated.pair for outdated in matched.outdated)
 
 
+def exact_content(pair: Pair) -> tuple[object, ...]:
+    """Return a pair's id and sentences. Their hash names the pair in the storage of any release."""
+    return pair.id, pair.source.sentences, pair.target.sentences
+
+
 class _ItemIndex:
     """A list of items, in which a pair is found by the rule for when two records are the same."""
 
-    def __init__(self) -> None:
-        self.all: list[Item] = []
+    def __init__(self, found: Iterable[Pair]) -> None:
+        self._found: dict[object, Item] = {}
+        for pair in found:
+            # A sheet or a review file has only the annotator's links.
+            choice = Choice(pair, automatic=pair.corrected or not pair.outcome.by)
+            self._found[exact_content(pair)] = Item("corpus", [choice], found=True)
+        self.all = list(self._found.values())
         self._lookup = lookup.PairLookup()
 
     def locate(self, pair: Pair, place: Place, automatic: bool = False) -> tuple[Item, Choice]:
         """Return the item of a pair's target and its choice of that pair, adding either if new."""
-        for item in self.all[len(self._lookup.pairs) :]:  # A plain corpus never needs the index.
+        if item := self._found.get(exact_content(pair)):  # This spares most pairs the lookup.
+            return item, item.choices[0]
+        for item in self.all[len(self._lookup.pairs) :]:
             self._lookup.add(item.choices[0].pair)
-        if (position := self._lookup.position(pair)) is not None:
+        position = self._lookup.position(pair)
+        if position is not None:
             return self.all[position], self.all[position].choices[0]
-        if positions := self._lookup.target_positions(pair):
-            item = self.all[positions[0]]
-        else:
-            item = Item(place, [])
-            self.all.append(item)
+        positions = self._lookup.target_positions(pair)
+        if not positions:
+            self.all.append(Item(place, []))
+        item = self.all[positions[0] if positions else -1]
         for choice in item.choices:
             if lookup.same_pair(choice.pair, pair):
                 return item, choice

@@ -17,12 +17,11 @@ from corpus_builder.annotations.lookup import same_text_on_both_sides
 from corpus_builder.digests import articles_digest, content_id
 from corpus_builder.errors import UserError, each_of, list_of
 from corpus_builder.files.atomic import write_text
-from corpus_builder.files.guard import Replaces, check_output
-from corpus_builder.files.pairs import DECISION_FORMAT, implied_decision, pair_to_record
+from corpus_builder.files.pairs import DECISION_FORMAT, pair_to_record
 from corpus_builder.progress import progress
 from corpus_builder.records import MAX_SENTENCES, Alignment, Decision, Document, Pair
 from corpus_builder.review import items as review_items
-from corpus_builder.review.items import Choice, Item
+from corpus_builder.review.items import Choice, Item, exact_content
 
 T = TypeVar("T")
 Record = dict[str, Any]
@@ -61,8 +60,6 @@ def write_review_page(
     For a run, `candidates` has each target's ranked sources and `articles` looks in the input.
     """
     path = Path(path)
-    replaces: Replaces = "anything" if force else "nothing"
-    check_output(path, replaces)
     corpus = within_limit(each_of(pairs, Pair, "pairs"))
     annotated = [] if annotations is None else list_of(annotations, Pair, "annotations")
     other = () if compare is None else each_of(compare, Pair, "compare")
@@ -84,7 +81,8 @@ def write_review_page(
         "left_out": left_out,
         "items": records,
     }
-    write_text(path, _html(orjson.dumps(data), b"\n".join(payload.articles)), replaces=replaces)
+    html = _html(orjson.dumps(data), b"\n".join(payload.articles))
+    write_text(path, html, replaces="anything" if force else "nothing")
     return len(items)
 
 
@@ -106,8 +104,8 @@ class _Payload:
         self.articles: dict[bytes, int] = {}
         """Each article once, with its position. The page parses only those that it shows."""
         self._second_sources = second_sources
-        self._keys_seen = {d.id: _key(subject) for d, subject in with_subjects(annotations)}
-        """By decision, the key of its pair with the annotator's text. Earlier pages may use it."""
+        self._pairs_seen = {decision.id: subject for decision, subject in with_subjects(annotations)}
+        """By decision, its pair with the annotator's text, by which earlier pages may know it."""
 
     def item(self, item: Item, comparing: bool) -> Record:
         """Return an item's record, with its pairs and the decisions that were made earlier."""
@@ -134,7 +132,7 @@ class _Payload:
         annotated = choice.decisions and pair.alignment and not choice.automatic
         record = {
             "id": pair.id,
-            "key": _key(pair),
+            "key": content_id(exact_content(pair)),
             **{name: stored[name] for name in _SCORES if name in stored},
             "source": self._article(stored["source"]),
             "target": self._article(stored["target"]),
@@ -156,7 +154,7 @@ class _Payload:
     def _decisions(self, choice: Choice) -> Iterable[Record]:
         """Yield the decisions on a pair. Of an outdated one, no text reaches the page."""
         for decision in choice.decisions:
-            saw = {"saw": self._keys_seen.get(decision.id)}
+            saw = {"saw": content_id(exact_content(self._pairs_seen.get(decision.id, choice.pair)))}
             yield _described(decision) | _labelling(decision, choice.pair) | saw
         for outdated in choice.outdated:
             links = _links(outdated.fitting_links)
@@ -172,11 +170,6 @@ class _Payload:
     def _article(self, record: Record) -> int:
         """Store an article unless it is there already, and return its position."""
         return self.articles.setdefault(orjson.dumps(record), len(self.articles))
-
-
-def _key(pair: Pair) -> str:
-    """Return the name of a pair in a browser's storage, which is the same in every release."""
-    return content_id([pair.id, pair.source.sentences, pair.target.sentences])
 
 
 def _described(decision: Decision) -> Record:
@@ -200,7 +193,7 @@ def _comparison(pair: Pair, other: Pair) -> Record | None:
     """Return the other corpus's labelling on the text of `pair`, or else only how it differs."""
     if other.alignment and not other.rejected and same_text_on_both_sides(pair, other):
         restated = Choice(pair)
-        restated.attach(implied_decision(other))
+        restated.attach(Decision("", "accept", "model", other.source, other.target, other.alignment))
         return _labelling(restated.decisions[0], pair) | {"started_from": labelling_method(other)}
     kind = review_items.difference(pair, other)
     return {"kind": kind} if kind else None
