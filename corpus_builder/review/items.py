@@ -1,19 +1,16 @@
 """The items that the page lists: each target, its possible sources and the decisions on them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from corpus_builder.annotations import corrections, lookup
 from corpus_builder.annotations.corrections import ArticleLookup, Outdated, automatic_labels
-from corpus_builder.annotations.decisions import Option, decided, with_subjects
-from corpus_builder.records import Decision, Pair, opinions
+from corpus_builder.annotations.decisions import Option, with_subjects
+from corpus_builder.records import Decision, Pair
 
 Place = Literal["corpus", "short", "compared"]
 """In the corpus or decided on; short of the cut-off; or only in the corpus compared with."""
-Difference = Literal[
-    "links", "insertions", "other sentences", "other source", "rejected", "absent", "added"
-]
 
 
 @dataclass
@@ -25,14 +22,6 @@ class Choice(Option):
     outdated: list[Outdated] = field(default_factory=list)
     compared: Pair | None = None
     """The same pair in the other corpus."""
-
-    @property
-    def acceptances(self) -> list[Decision]:
-        return [decision for decision in opinions(self.decisions) if decision.alignment]
-
-    @property
-    def in_other_corpus(self) -> bool:
-        return bool(self.compared and not self.compared.rejected)
 
 
 @dataclass
@@ -108,10 +97,11 @@ class _ItemIndex:
             return item, item.choices[0]
         for item in self.all[len(self._lookup.pairs) :]:
             self._lookup.add(item.choices[0].pair)
-        position = self._lookup.position(pair)
+        # The best candidate of a target that is not here is new, even if another has its text.
+        positions = self._lookup.target_positions(pair)
+        position = self._lookup.position(pair) if positions or place != "short" else None
         if position is not None:
             return self.all[position], self.all[position].choices[0]
-        positions = self._lookup.target_positions(pair)
         if not positions:
             self.all.append(Item(place, []))
         item = self.all[positions[0] if positions else -1]
@@ -139,39 +129,3 @@ def _rank(item: Item) -> tuple[int, float, float]:
         return 0, 0, 0
     best = item.choices[0].pair
     return 1 if item.place == "short" else 2, -(best.probability or 0), -(best.similarity or 0)
-
-
-def differences_of_annotations(item: Item) -> Iterator[Difference | None]:
-    """Yield how each decision on an item differs from what the method made of it."""
-    first, *others = item.choices
-    # A corpus file alone does not tell an added pair from one with new sentence boundaries.
-    missed = not (item.found or first.pair.corrected)
-    for decision in opinions(first.decisions):
-        kind = difference(first.pair, decided(first.pair, [decision]))
-        yield "added" if missed and kind not in ("rejected", "other sentences") else kind
-    if any(choice.acceptances for choice in others):
-        yield "other source"
-
-
-def difference_of_other_corpus(item: Item) -> Difference | None:
-    """Return how the other corpus differs from an item, as its annotators have left it."""
-    paired_there = any(choice.in_other_corpus for choice in item.choices)
-    if item.place != "corpus":
-        return "added" if paired_there else None
-    chosen = next((choice for choice in item.choices if choice.acceptances), item.choices[0])
-    if chosen.compared:
-        return difference(decided(chosen.pair, chosen.acceptances[:1]), chosen.compared)
-    return "other source" if paired_there else "absent"
-
-
-def difference(pair: Pair, other: Pair) -> Difference | None:
-    """Return how another record of the same pair differs from it, if at all."""
-    if other.rejected:
-        return "rejected"
-    if not lookup.lined_up(pair, other):
-        return "other sentences"
-    if not other.alignment:
-        return None
-    if pair.links != other.links:
-        return "links"
-    return "insertions" if pair.inserted != other.inserted else None

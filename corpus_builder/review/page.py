@@ -13,15 +13,14 @@ import orjson
 
 from corpus_builder.annotations.corrections import ArticleLookup
 from corpus_builder.annotations.decisions import first_start, labelling_method, with_subjects
-from corpus_builder.annotations.lookup import same_text_on_both_sides
+from corpus_builder.annotations.lookup import lined_up, same_text_on_both_sides
 from corpus_builder.digests import articles_digest, content_id
 from corpus_builder.errors import UserError, each_of, list_of
 from corpus_builder.files.atomic import write_text
 from corpus_builder.files.pairs import DECISION_FORMAT, pair_to_record
 from corpus_builder.progress import progress
 from corpus_builder.records import MAX_SENTENCES, Alignment, Decision, Document, Pair
-from corpus_builder.review import items as review_items
-from corpus_builder.review.items import Choice, Item, exact_content
+from corpus_builder.review.items import Choice, Item, exact_content, gather_items
 
 T = TypeVar("T")
 Record = dict[str, Any]
@@ -36,7 +35,7 @@ _STYLES = "colours layout board panels"
 # In this order, each script uses only those before it, except that what is drawn calls back.
 _SCRIPTS = {
     "base": "dom names",
-    "pairs": "data alignment wording labelling standing",
+    "pairs": "data alignment wording labelling standing differences",
     "keeping": "storage work decisions steps files legacy recovery annotator",
     "drawing": "list sentence board cutter panels view",
     "input": "actions keys events main",
@@ -59,30 +58,30 @@ def write_review_page(
     The page shows the decisions in `annotations`, and where the corpus `compare` differs.
     For a run, `candidates` has each target's ranked sources and `articles` looks in the input.
     """
-    path = Path(path)
     corpus = within_limit(each_of(pairs, Pair, "pairs"))
     annotated = [] if annotations is None else list_of(annotations, Pair, "annotations")
     other = () if compare is None else each_of(compare, Pair, "compare")
-    items, left_out = review_items.gather_items(corpus, annotated, other, candidates, articles)
+    items, left_out = gather_items(corpus, annotated, other, candidates, articles)
     if not within_limit(items):
         raise UserError("no pairs to review", remedy="Give a corpus with at least one pair.")
 
     shown = (choice.pair for item in items for choice in item.choices)
     borrowed_from = {name for pair in shown for _, name in pair.borrowed or ()}
     payload = _Payload(articles("source", borrowed_from) if articles else {}, annotated)
-    records = [payload.item(it, compare is not None) for it in progress(items, "Writing pairs")]
+    records = [payload.item(item) for item in progress(items, "Writing pairs")]
     data = {
-        "name": path.stem,
+        "name": Path(path).stem,
         # The browser keeps a person's work under this key, and it marks the saved files.
         "key": content_id([annotator, records]),
         "annotator": annotator,
         "decision_format": DECISION_FORMAT,
         "max_sentences": MAX_SENTENCES,
+        "comparing": compare is not None,
         "left_out": left_out,
         "items": records,
     }
     html = _html(orjson.dumps(data), b"\n".join(payload.articles))
-    write_text(path, html, replaces="anything" if force else "nothing")
+    write_text(Path(path), html, replaces="anything" if force else "nothing")
     return len(items)
 
 
@@ -104,10 +103,10 @@ class _Payload:
         self.articles: dict[bytes, int] = {}
         """Each article once, with its position. The page parses only those that it shows."""
         self._second_sources = second_sources
-        self._pairs_seen = {decision.id: subject for decision, subject in with_subjects(annotations)}
+        self._pairs_seen = {decision.id: pair for decision, pair in with_subjects(annotations)}
         """By decision, its pair with the annotator's text, by which earlier pages may know it."""
 
-    def item(self, item: Item, comparing: bool) -> Record:
+    def item(self, item: Item) -> Record:
         """Return an item's record, with its pairs and the decisions that were made earlier."""
         pairs, earlier = list[Record](), list[Record]()
         for choice in item.choices:
@@ -117,14 +116,9 @@ class _Payload:
                 record["digest"] = articles_digest(choice.pair.source, choice.pair.target)
             pairs.append(record)
             earlier += [decision | {"pair": record["key"]} for decision in self._decisions(choice)]
-
-        kinds = dict.fromkeys(filter(None, review_items.differences_of_annotations(item)))
-        differences = [("annotations", kind) for kind in kinds]
-        if comparing and (kind := review_items.difference_of_other_corpus(item)):
-            differences.append(("corpus", kind))
-            if kind in ("absent", "other source"):
-                pairs[0].setdefault("compared", {"kind": kind})
-        return {"place": item.place, "pairs": pairs, "earlier": earlier, "differences": differences}
+        # A corpus file alone does not tell an added pair from one with new sentence boundaries.
+        missed = not (item.found or item.choices[0].pair.corrected)
+        return {"place": item.place, "missed": missed, "pairs": pairs, "earlier": earlier}
 
     def _pair(self, choice: Choice) -> Record:
         pair = choice.pair
@@ -145,10 +139,8 @@ class _Payload:
             record["automatic"] = True
         if pair.borrowed:
             record["borrowed"] = [self._borrowed(*entry) for entry in pair.borrowed]
-        if choice.in_other_corpus:
-            record["in_other_corpus"] = True
-        if choice.compared and (compared := _comparison(pair, choice.compared)):
-            record["compared"] = compared
+        if choice.compared:
+            record["compared"] = _comparison(pair, choice.compared)
         return record
 
     def _decisions(self, choice: Choice) -> Iterable[Record]:
@@ -189,14 +181,15 @@ def _labelling(decision: Decision, pair: Pair) -> Record:
     return record
 
 
-def _comparison(pair: Pair, other: Pair) -> Record | None:
-    """Return the other corpus's labelling on the text of `pair`, or else only how it differs."""
-    if other.alignment and not other.rejected and same_text_on_both_sides(pair, other):
-        restated = Choice(pair)
-        restated.attach(Decision("", "accept", "model", other.source, other.target, other.alignment))
-        return _labelling(restated.decisions[0], pair) | {"started_from": labelling_method(other)}
-    kind = review_items.difference(pair, other)
-    return {"kind": kind} if kind else None
+def _comparison(pair: Pair, other: Pair) -> Record:
+    """Return the other corpus's labelling on the text of `pair`, or else why there is none."""
+    if other.rejected:
+        return {"kind": "rejected"}
+    if not (other.alignment and same_text_on_both_sides(pair, other)):
+        return {} if lined_up(pair, other) else {"kind": "other sentences"}
+    restated = Choice(pair)
+    restated.attach(Decision("", "accept", "model", other.source, other.target, other.alignment))
+    return _labelling(restated.decisions[0], pair) | {"started_from": labelling_method(other)}
 
 
 def _html(data: bytes, articles: bytes) -> str:

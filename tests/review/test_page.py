@@ -29,28 +29,6 @@ def ids_of(path):
     return [[pair["id"] for pair in item["pairs"]] for item in data_of(path)["items"]]
 
 
-def test_each_kind_of_difference_is_named(build, records, write):
-    first, second, third = records
-    joined = second["target"] | {"sentences": ["".join(second["target"]["sentences"])]}
-    annotations = [
-        decided(first, "佐藤", links=[[1, 1], [3, 2]]),
-        decided(second, "佐藤", inserted=[]),
-        decided(third, "佐藤", "reject"),
-    ]
-    other = [with_other_source(first), second | {"target": joined, "links": [], "inserted": []}]
-    page = build(
-        records,
-        *("--annotations", write("annotations.jsonl", annotations)),
-        *("--compare", write("other.jsonl", other)),
-    )
-    assert [item["differences"] for item in data_of(page)["items"]] == [
-        [["annotations", "links"], ["corpus", "other source"]],
-        [["annotations", "insertions"], ["corpus", "other sentences"]],
-        [["annotations", "rejected"], ["corpus", "absent"]],
-    ]
-    assert ids_of(page) == [["s1-t1", "s9-t1"], ["s2-t2"], ["s3-t3"]]
-
-
 def test_pages_that_differ_have_different_marks(build, records, write):
     def mark(records, *options, name="review"):
         return data_of(build(records, *options, name=name))["key"][:8]

@@ -31,6 +31,28 @@ def test_filters(build, tab, records):
     assert (tab.listed(), tab.statuses()) == (["s3-t3"], ["open"])
 
 
+def test_each_kind_of_difference_is_named(build, tab, records, write):
+    first, second, third = records
+    joined = second["target"] | {"sentences": ["".join(second["target"]["sentences"])]}
+    annotations = [
+        decided(first, "佐藤", links=[[1, 1], [3, 2]]),
+        decided(second, "佐藤", inserted=[]),
+        decided(third, "佐藤", "reject"),
+    ]
+    other = [with_other_source(first), second | {"target": joined, "links": [], "inserted": []}]
+    page = build(
+        records,
+        *("--annotations", write("annotations.jsonl", annotations)),
+        *("--compare", write("other.jsonl", other)),
+    )
+    assert tab.open(page).run("return ITEMS.map(differencesOf)") == [
+        [["annotations", "links"], ["corpus", "other source"]],
+        [["annotations", "insertions"], ["corpus", "other sentences"]],
+        [["annotations", "rejected"], ["corpus", "absent"]],
+    ]
+    assert (tab.listed(), len(tab.each(".candidate"))) == (["s1-t1", "s2-t2", "s3-t3"], 2)
+
+
 def test_comparing_narrows_by_kind_and_shows_what_only_the_other_has(build, tab, records, write):
     first, second, third = records
     other = write("other.jsonl", [first | {"links": [[1, 1], [3, 2]]}, third])

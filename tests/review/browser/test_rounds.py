@@ -215,9 +215,10 @@ def test_a_dispute_about_the_source_is_settled(tab, records, next_round, outcome
 def test_load_then_save_loses_nothing(build, tab, records, write, outcome):
     first, second, third = records
     rejected = decided(second, "佐藤", "reject")
-    old = write("old.jsonl", [decided(first, "佐藤"), rejected]), write("auto.jsonl", [third])
+    automatic = [second, third, unnamed(third, disputed=True)]
+    old = write("old.jsonl", [decided(first, "佐藤"), rejected]), write("auto.jsonl", automatic)
     tab.open(build([first, third])).load(*old)
-    assert "Loaded 1. 1 not on this page; Save keeps them. Skipped 1" in tab.text("#notice")
+    assert "Loaded 1. 1 not on this page; Save keeps them. Skipped 3" in tab.text("#notice")
     assert tab.reload().statuses() == ["accepted", "open"]
     tab.toggle_link(3, 2)
     assert tab.save()[1] == rejected

@@ -6,7 +6,7 @@ const filterFields = filterForm.elements;
 const shelfOf = (item) => (item.place === "corpus" ? "paired" : "unpaired");
 
 /** Tell whether anyone disagrees. That the other corpus lacks a pair says little, as one method finds far fewer. */
-const isContested = (item) => item.differences.some(([, kind]) => kind !== "absent");
+const isContested = (item) => differencesOf(item).some(([, kind]) => kind !== "absent");
 
 /** Fill the menus with only what this page can be filtered by. */
 function setUpFilters() {
@@ -24,7 +24,7 @@ function setUpFilters() {
   for (const [score, names] of Object.entries(SCORES)) {
     if (ITEMS.some(({ pairs }) => score in pairs[0])) offer(filterFields.score, score, names);
   }
-  const differences = Map.groupBy(ITEMS.flatMap((item) => item.differences), String);
+  const differences = Map.groupBy(ITEMS.flatMap(differencesOf), String);
   offer(filterFields.disagreement, "any", ["Any", "不一致あり"]);
   for (const [value, all] of [...differences].sort()) {
     const [english, japanese] = differenceName(...all[0]);
@@ -60,7 +60,7 @@ function hasLabel({ pair, decision }, label) {
 }
 
 function hasDifference(item, wanted) {
-  return wanted === "any" ? isContested(item) : item.differences.some((difference) => String(difference) === wanted);
+  return wanted === "any" ? isContested(item) : differencesOf(item).map(String).includes(wanted);
 }
 
 /** Return the items that pass the filters, paired and unpaired alike. */

@@ -17,23 +17,23 @@ const outdatedOn = (pair) => work.outcome(pair.item).standing.filter((other) => 
 /** Return what the method and the other corpus say about a pair, each as {reference, kind, …labelling}. */
 function referencesFor(pair, shown) {
   const compare = (reference, other) => {
-    let kind = sameAlignment(other, shown) ? "same" : "links";
-    if (!sameSentences(other, shown)) kind = "other sentences";
-    return { reference, kind, ...labellingIn(other), started_from: other.started_from };
+    const kind = difference(shown, other);
+    return kind && { reference, kind, ...labellingIn(other), started_from: other.started_from };
   };
-  const { compared, automatic, item } = pair;
+  const { automatic, item } = pair;
+  const lacking = ["absent", "other source"].find((kind) => hasDifference(item, `corpus,${kind}`));
   const acceptances = item.earlier.filter(isOn(pair)).filter(accepts);
   const changedEarlier = acceptances.some((decision) => !sameLabelling(decision, pair));
   return present([
     automatic && changedEarlier && !disputeOn(item).length && compare("method", pair),
-    compared && (compared.links ? compare("corpus", compared) : { reference: "corpus", kind: compared.kind }),
+    compare("corpus", pair.compared ?? { kind: lacking }),
   ]);
 }
 
 /** Return the labellings whose differences are marked on the board, each with a `name`. */
 function rivalsOf(pair, shown) {
   const sides = disputeOn(pair.item).filter((side) => isOn(pair)(side) && accepts(side) && sameSentences(side, shown));
-  const references = referencesFor(pair, shown).filter(({ kind }) => kind === "links");
+  const references = referencesFor(pair, shown).filter(({ kind }) => kind === "links" || kind === "insertions");
   return [
     ...sides.map((side) => ({ name: authorOf(side), ...labellingIn(side) })),
     ...references.map((other) => ({ name: REFERENCES[other.reference][0], ...labellingIn(other) })),
@@ -63,7 +63,7 @@ function decidedLines(pair) {
 function referenceLine(other) {
   const agrees = other.kind === "same";
   const sign = element("span", { className: agrees ? "" : "differs" }, agrees ? "= " : "≠ ");
-  const otherPair = other.kind === "other source" && list.current.pairs.find((pair) => pair.in_other_corpus);
+  const otherPair = other.kind === "other source" && list.current.pairs.find(inOtherCorpus);
   return element(
     "p",
     {},
@@ -132,7 +132,7 @@ function candidateTab(pair, index) {
     { className: "candidate", title: sourceName(pair), ariaCurrent: String(pair === board.pair), onclick },
     element("kbd", {}, index + 1),
     element("span", { lang: "ja", className: "title" }, title || sentences[0] || id),
-    pair.in_other_corpus && sourcesDiffer && element("span", { className: "differs" }, bilingual(REFERENCES.corpus)),
+    inOtherCorpus(pair) && sourcesDiffer && element("span", { className: "differs" }, bilingual(REFERENCES.corpus)),
     mark && element("span", { className: `verdict ${verdict}` }, mark),
     element("span", { className: "score" }, formatScore(pairScore(pair))),
   );

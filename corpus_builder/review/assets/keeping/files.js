@@ -86,6 +86,8 @@ async function decisionIn(record, entry) {
 async function decisionsOnLine(line) {
   const record = JSON.parse(line);
   if (!record.source || !record.target) throw new TypeError("not a pair");
+  const unchecked = record.checked === false && record.labelled_by !== "model";
+  if (!record.decisions && !record.rejected && (unchecked || record.disputed)) return [];
   const decisions = await Promise.all((record.decisions ?? [undefined]).map((entry) => decisionIn(record, entry)));
   return decisions.every(Boolean) ? decisions.flatMap((decision) => asStated(record, decision)) : undefined;
 }

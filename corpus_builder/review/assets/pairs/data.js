@@ -27,9 +27,11 @@ function pairsWithId(id) {
   return pairsById.get(id) ?? [];
 }
 
+const inOtherCorpus = ({ compared }) => Boolean(compared) && compared.kind !== "rejected";
+
 /** Return the pair that an undecided item opens with: the corpus's, or else the other corpus's, or else the best. */
 function defaultPairOf({ place, pairs }) {
-  return (place !== "corpus" && pairs.find((pair) => pair.in_other_corpus)) || pairs[0];
+  return (place !== "corpus" && pairs.find(inOtherCorpus)) || pairs[0];
 }
 
 /** Return the score that the cut-off is applied to. The refined method gives none to a distant candidate. */
