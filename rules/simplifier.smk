@@ -1,17 +1,41 @@
-rule simplifier:
-    """Optional. The checkpoint lies beside the output, so a failed job resumes."""
+# The optional target `simplifier`: a model that is trained on the run's corpus.
+
+METHOD = "refined" if "refined" in CONFIG.methods else "paper"
+
+
+def room_for_the_simplifier(wildcards):
+    """Refuse before training if someone else's files lie where the model belongs."""
+    with refusals():
+        folder.check_replaceable(CONFIG, [folder.SIMPLIFIER], "anything")
+    return []
+
+
+rule train_simplifier:
+    """The checkpoint lies beside the output, so a failed job resumes."""
     input:
-        "refined/corpus.jsonl" if "refined" in METHODS else "paper/corpus.jsonl",
+        expand(rules.label.output, method=METHOD),
+        room_for_the_simplifier,
     output:
-        directory("simplifier"),
+        directory(WORK + "/simplifier"),
     log:
         "logs/simplifier.log",
     threads: min(THREADS, 16)
     resources:
-        mem_mb=8000,
-        runtime=int(workflow_config.simplifier_minutes) + 15,
+        mem_mb=needs(8000),
+        runtime=needs(int(CONFIG.simplifier_minutes) + 15),
     params:
-        minutes=workflow_config.simplifier_minutes,
+        minutes=CONFIG.simplifier_minutes,
     shell:
-        "{CLI:q} simplifier train {input:q} -o {output:q}"
-        " --minutes {params.minutes} --cores {threads} 2> {log:q}"
+        "{CLI:q} simplifier train {input}/{METHOD}/corpus.jsonl -o {output}"
+        " --minutes {params.minutes} --cores {threads} &> {log}"
+
+
+rule simplifier:
+    input:
+        rules.train_simplifier.output,
+        rules.publish.output,
+    log:
+        "logs/publish-simplifier.log",
+    localrule: True
+    shell:
+        "{JOB:q} publish-simplifier simplifier {input} &> {log}"

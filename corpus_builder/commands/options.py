@@ -1,4 +1,4 @@
-"""Options that several commands share."""
+"""The options that several commands share, and the check of the paths among them."""
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import wraps
@@ -10,6 +10,7 @@ from click.core import ParameterSource
 
 from corpus_builder.errors import UserError
 from corpus_builder.files import guard
+from corpus_builder.files.jsonl import write_json
 from corpus_builder.settings import FLAG, METHODS, SETTINGS, Settings, option_name
 from corpus_builder.summary import Summary
 
@@ -96,22 +97,16 @@ OUTPUT = Output("results", holds=["**/*"])
 METHOD = click.Choice(METHODS, case_sensitive=False)
 
 output_option = click.option("-o", "--output", type=OUTPUT, required=True, help="Where to write.")
-output_file_option = click.option(
-    "-o", "--output", type=OUTPUT_FILE, required=True, help="The file to write."
-)
 force_option = click.option("--force", is_flag=True, help="Replace the output if it exists.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 method_option = click.option("--method", type=METHOD, default="paper", show_default=True)
-summary_option = click.option(
-    "--summary", "summary_path", type=Output("summary"), help="Also write the summary there."
-)
 cores_option = click.option(
     "--cores", type=click.IntRange(min=1), help="Processes to use.  [default: all cores]"
 )
 
 
 def collection_options(required: bool = True) -> Decorator:
-    """`--source` and `--target`, passed as `sources` and `targets`."""
+    """Return a decorator that adds --source and --target, passed as `sources` and `targets`."""
 
     def decorate(command: Command) -> Command:
         for side, texts in ("target", "Simple"), ("source", "Hard"):
@@ -125,7 +120,7 @@ def collection_options(required: bool = True) -> Decorator:
 
 
 def setting_options(*names: str) -> Decorator:
-    """An option for each named setting, passed together as `settings`."""
+    """Return a decorator that adds an option for each named setting, all passed as `settings`."""
 
     def decorate(command: Command) -> Command:
         @wraps(command)
@@ -153,21 +148,18 @@ def setting_options(*names: str) -> Decorator:
     return decorate
 
 
-def read_annotations(
-    paths: Iterable[Path], settings: Settings, summary_path: Path | None = None
-) -> list["Pair"]:
+def read_annotations(paths: Iterable[Path], settings: Settings) -> list["Pair"]:
     """Read annotations, and say so if a file or a pair was passed over."""
     from corpus_builder.annotations.reading import load_annotations
 
     pairs, summary = load_annotations(paths, settings)
-    if summary.dropped or summary.notes or summary_path:
-        show_summary(summary, summary_path)
+    if summary.dropped or summary.notes:
+        show_summary(summary)
     return pairs
 
 
 def show_summary(summary: Summary, path: Path | None = None) -> None:
+    """Print a summary to standard error, and write it as JSON if a path is given."""
     click.echo(summary, err=True)
     if path:
-        from corpus_builder.files.jsonl import write_json
-
         write_json(path, summary.to_record())

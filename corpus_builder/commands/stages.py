@@ -1,11 +1,23 @@
 """One command per stage of the pipeline."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 import click
 
+from corpus_builder.annotations.corrections import apply_corrections, no_other_articles
+from corpus_builder.annotations.reading import is_jsonl
+from corpus_builder.articles.loading import stream_articles, write_articles
+from corpus_builder.articles.paired import stream_paired
 from corpus_builder.commands import options as shared
 from corpus_builder.files.guard import Replaces, is_stream
+from corpus_builder.files.pairs import read_pairs, stream_pairs, write_pairs
+from corpus_builder.linking import paper
+from corpus_builder.linking.labelling import stream_labels
+from corpus_builder.methods import align_articles as search_for_pairs
+from corpus_builder.methods import sentence_linker
+from corpus_builder.pairing import selection
+from corpus_builder.records import Pair
 from corpus_builder.settings import (
     LABEL_SETTINGS,
     PAIR_SETTINGS,
@@ -16,12 +28,16 @@ from corpus_builder.settings import (
 )
 from corpus_builder.summary import Summary
 
-_RUN_FILES = Settings(encoding="utf-8")
 _threshold_option = click.option(
     "--threshold",
     metavar="X",
     help="Least similarity (paper) or probability (refined) of a pair."
     f"  [default: {Settings.threshold}, {Settings.min_probability}]",
+)
+
+
+_summary_option = click.option(
+    "--summary", "summary_path", type=shared.Output("summary"), help="Also write the summary there."
 )
 
 
@@ -32,6 +48,7 @@ def _output_option(kind: Replaces) -> shared.Decorator:
 
 
 def _beside_the_output(context: click.Context, _: object, given: Path | None) -> Path | None:
+    """Return the given path for the candidates, or else one that is named after the output."""
     output: Path | None = context.params.get("output")
     if given or not isinstance(output, Path) or is_stream(output):
         return given
@@ -51,8 +68,6 @@ def load(inputs: tuple[Path, ...], output: Path, settings: Settings, cores: int 
       corpus-builder load mainichi/ -o articles.jsonl
       corpus-builder load 2019.xlsx 2020.csv -o articles.jsonl
     """
-    from corpus_builder.articles.loading import stream_articles, write_articles
-
     summary = Summary("load", "articles")
     write_articles(output, stream_articles(inputs, summary, settings, cores))
     shared.show_summary(summary)
@@ -90,18 +105,15 @@ def align_articles(
       corpus-builder align-articles --source hard.csv --target easy.csv -o pairs.jsonl \\
           --method refined
     """
-    from corpus_builder import methods
-    from corpus_builder.files.pairs import write_pairs
-    from corpus_builder.pairing.selection import require_pairs, with_cut_off
-
-    settings = with_cut_off(settings, threshold)
-    selection = methods.align_articles(sources, targets, method, settings, cores)
-    for loaded in selection.loaded:
+    settings = selection.with_cut_off(settings, threshold)
+    found = search_for_pairs(sources, targets, method, settings, cores)
+    for loaded in found.loaded:
         shared.show_summary(loaded)
-    require_pairs(summary := selection.summary)
-    write_pairs(output, selection.pairs)
+    summary = found.summary
+    selection.require_pairs(summary)
+    write_pairs(output, found.pairs)
     if candidates:
-        write_pairs(candidates, selection.candidates)
+        write_pairs(candidates, found.candidates)
     shared.show_summary(summary)
 
 
@@ -111,15 +123,13 @@ def align_articles(
 @_threshold_option
 @shared.setting_options("complete_only")
 @click.option("--allow-empty", is_flag=True, help="Warn, rather than fail, if no pair is left.")
-@click.option("--loaded", type=shared.INPUT_FILE, hidden=True)
-@shared.summary_option
+@_summary_option
 def select_pairs(
     candidates: tuple[Path, ...],
     output: Path,
     threshold: float | None,
     settings: Settings,
     allow_empty: bool,
-    loaded: Path | None,
     summary_path: Path | None,
 ) -> None:
     """Apply another cut-off to align-articles' candidates.
@@ -128,23 +138,12 @@ def select_pairs(
     Example:
       corpus-builder select-pairs pairs.candidates.jsonl --threshold 0.6 -o pairs.jsonl
     """
-    from collections.abc import Iterator
-
-    from corpus_builder.files.jsonl import read_json
-    from corpus_builder.files.pairs import stream_pairs, write_pairs
-    from corpus_builder.pairing import selection
-    from corpus_builder.records import Pair
 
     settings, summary = selection.with_cut_off(settings, threshold), selection.new_summary()
-    target_count = read_json(loaded)["kept"] if loaded else 0
 
     def selected() -> Iterator[Pair]:
-        pairs = (
-            pair
-            for path in candidates
-            for pair in stream_pairs(path, _RUN_FILES if loaded else settings)
-        )
-        yield from selection.select_pairs(pairs, settings, summary, target_count)
+        pairs = (pair for path in candidates for pair in stream_pairs(path, settings))
+        yield from selection.select_pairs(pairs, settings, summary)
         if not allow_empty:
             selection.require_pairs(summary)
 
@@ -163,9 +162,6 @@ def align_sentences(pairs: Path, output: Path, settings: Settings) -> None:
     Example:
       corpus-builder align-sentences pairs.jsonl -o aligned.jsonl
     """
-    from corpus_builder.files.pairs import read_pairs, write_pairs
-    from corpus_builder.linking import paper
-
     aligned = paper.align_sentences(read_pairs(pairs, settings))
     write_pairs(output, aligned)
     shared.show_summary(Summary("sentence similarities", "pairs", kept=len(aligned)))
@@ -183,9 +179,7 @@ def align_sentences(pairs: Path, output: Path, settings: Settings) -> None:
 )
 @shared.setting_options(*LABEL_SETTINGS["paper"], *LABEL_SETTINGS["refined"], *READ_SETTINGS)
 @shared.cores_option
-@shared.summary_option
-@click.option("--corrections-summary", type=shared.OUTPUT_FILE, hidden=True)
-@click.option("--from-run", is_flag=True, hidden=True, help="PAIRS come from the workflow.")
+@_summary_option
 def label_ops(
     pairs: Path,
     output: Path,
@@ -194,8 +188,6 @@ def label_ops(
     settings: Settings,
     cores: int | None,
     summary_path: Path | None,
-    corrections_summary: Path | None,
-    from_run: bool,
 ) -> None:
     """Link sentences and label their operations.
 
@@ -207,24 +199,19 @@ def label_ops(
       corpus-builder label-ops pairs.jsonl -o corpus.jsonl --method refined
       corpus-builder label-ops pairs.csv -o corpus.jsonl --column source=body --column target=easy
     """
-    from corpus_builder.articles.paired import stream_paired
-    from corpus_builder.files.pairs import stream_pairs, write_pairs
-    from corpus_builder.linking.labelling import stream_labels
-    from corpus_builder.methods import sentence_linker
-
     summary, corrections = Summary("labels", "pairs"), Summary("corrections", "pairs")
     read = Summary("pairs", "pairs")
-    given = stream_pairs(pairs, _RUN_FILES) if from_run else stream_paired(pairs, read, settings)
-    linker = sentence_linker(method, keep_links=from_run and method == "refined")
-    corpus = stream_labels(given, summary, linker, settings, cores)
+    given = stream_paired(pairs, read, settings)
+    corpus = stream_labels(given, summary, sentence_linker(method), settings, cores)
     if annotations:
-        from corpus_builder.annotations.corrections import apply_corrections
-
         annotated = shared.read_annotations(annotations, Settings(brackets=settings.brackets))
-        corpus = apply_corrections(corpus, annotated, corrections)
+        # A table is the whole input. Pair records come from a search, which may have missed pairs.
+        searched = pairs.is_file() and is_jsonl(pairs, settings.encoding)
+        articles = None if searched else no_other_articles
+        corpus = apply_corrections(corpus, annotated, corrections, articles)
     write_pairs(output, corpus)
     if read.dropped or read.notes:
         shared.show_summary(read)
     shared.show_summary(summary, summary_path)
     if annotations:
-        shared.show_summary(corrections, corrections_summary)
+        shared.show_summary(corrections)

@@ -1,13 +1,14 @@
 """The whole pipeline as one command."""
 
-import sys
 from pathlib import Path
 
 import click
 
 from corpus_builder.commands import options as shared
-from corpus_builder.errors import UserError
 from corpus_builder.settings import METHODS, SETTINGS, Settings
+from corpus_builder.workflow.config import WorkflowConfig
+from corpus_builder.workflow.launch import run_workflow
+from corpus_builder.workflow.messages import describe_results
 
 
 @click.command(cls=shared.GuardedCommand)
@@ -57,17 +58,11 @@ from corpus_builder.settings import METHODS, SETTINGS, Settings
 def run(
     sources: tuple[Path, ...],
     targets: tuple[Path, ...],
-    pair_by: str | None,
-    pairs: tuple[Path, ...],
-    out: str,
-    methods: tuple[str, ...],
-    annotations: tuple[Path, ...],
-    reference: tuple[Path, ...],
     cores: int | None,
     profile: str | None,
-    force: bool,
     settings: Settings,
     snakemake_arguments: tuple[str, ...],
+    **config_keys: object,
 ) -> None:
     """Build a corpus and its report with the whole workflow.
 
@@ -82,17 +77,8 @@ def run(
       corpus-builder run --source hard/ --target simple/ --pair-by id --out results
       corpus-builder run --out demo -- --dry-run
     """
-    if sys.platform == "win32":
-        remedy = "Run it inside WSL, or use the stage commands, such as align-articles."
-        raise UserError("on Windows, `run` needs WSL", remedy=remedy)
-    from corpus_builder.workflow.config import WorkflowConfig
-    from corpus_builder.workflow.launch import run_workflow
-    from corpus_builder.workflow.outcome import describe_results
-
-    texts = {"source": sources, "target": targets, "pair_by": pair_by, "pairs": pairs}
-    labels = {"annotations": annotations, "reference": reference}
-    choices = {"out": out, "methods": methods, "force": force}
-    config = WorkflowConfig.from_mapping({**texts, **labels, **choices, **settings.to_record()})
+    config_keys |= {"source": sources, "target": targets, **settings.to_record()}
+    config = WorkflowConfig.from_mapping(config_keys)
     options = click.get_current_context().params
     config.refuse_unused(name for name in SETTINGS if options[name])
     run_workflow(config, cores, profile, snakemake_arguments)

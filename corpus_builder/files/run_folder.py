@@ -1,18 +1,19 @@
 """A finished run's output folder, as other commands read it."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypedDict
 
-from corpus_builder.errors import UserError
-from corpus_builder.files.jsonl import read_json
+from corpus_builder.errors import UserError, placed_at
+from corpus_builder.files.jsonl import parse_record, read_json
+from corpus_builder.files.legacy_workflow import upgrade_run_record
+from corpus_builder.records import Side
 from corpus_builder.settings import SETTINGS, Method, Settings, parse_methods
 from corpus_builder.summary import Summary
 
 RECORD = "settings.json"
-# Intermediate files live and die with Snakemake's record of the settings that made them, so no
-# result can outlast that record and pass for current. They also hold all of the licensed text.
+# Intermediate files are deleted together with Snakemake's record of the settings that made them,
+# so an outdated one can never pass for current. They also hold all of the licensed text.
 WORK = ".snakemake/work"
 CORRECTIONS = f"{WORK}/annotations.jsonl"
 
@@ -20,26 +21,41 @@ InputName = Literal["source", "target", "pairs", "known_pairs", "annotations", "
 _REMEDY = "Give the folder that `corpus-builder run` wrote; running it again completes it."
 
 
+class RunRecord(TypedDict):
+    """The content of settings.json, which docs/workflow.md describes."""
+
+    methods: list[Method]
+    settings: dict[str, Any]
+    inputs: dict[str, list[str]]
+    pair_by: str | None
+    example: bool
+    versions: dict[str, str]
+    dictionary: str
+    digests: dict[str, str]
+
+
 @dataclass(frozen=True)
 class RunFolder:
+    """The output folder of a run, with the record of what made its results."""
+
     path: Path
     methods: tuple[Method, ...]
-    record: Mapping[str, Any]
-    """The content of settings.json, which docs/workflow.md describes."""
+    record: RunRecord
 
     @classmethod
     def open(cls, path: str | Path) -> "RunFolder":
+        """Read a folder's settings.json, and refuse a folder that no run has completed."""
         file = Path(path, RECORD)
         if not file.is_file():
             raise UserError("not found", file, _REMEDY)
-        match record := read_json(file):
-            case {"methods": [_, *_] as methods, "settings": {}, "inputs": {}, "versions": {}}:
-                return cls(Path(path), parse_methods(map(str, methods)), record)
-        raise UserError("not as the workflow writes it", file, _REMEDY)
+        stored = upgrade_run_record(read_json(file), Path(path))
+        record = parse_record(stored, RunRecord, file, _REMEDY)
+        with placed_at(file):
+            return cls(Path(path), parse_methods(record["methods"]), record)
 
     @classmethod
     def of_corpus(cls, corpus: Path) -> "RunFolder | None":
-        """The run that wrote this corpus, if the corpus still lies in that run's folder."""
+        """Return the run that wrote a corpus, if the corpus still lies in that run's folder."""
         corpus = corpus.resolve()
         try:
             run = cls.open(corpus.parent.parent)
@@ -49,47 +65,52 @@ class RunFolder:
 
     @property
     def main_method(self) -> Method:
+        """Return the more accurate of the run's methods."""
         return "refined" if "refined" in self.methods else "paper"
 
     @property
     def already_paired(self) -> bool:
-        """The documents came as pairs, so there are no scores, candidates or indexes."""
-        return bool(self.inputs("pairs") or self.record.get("pair_by"))
+        """Tell whether the documents came as pairs, and so have no scores or candidates."""
+        return bool(self.inputs("pairs") or self.record["pair_by"])
 
     def settings(self, *names: str) -> Settings:
-        """The run's settings, or only the named ones. The files that they name must still exist."""
+        """Return the run's settings, or only the named ones. The files they name must exist."""
         recorded = self.record["settings"]
-        try:
+        with placed_at(self.path / RECORD):
             return Settings.from_mapping({name: recorded.get(name) for name in names or SETTINGS})
-        except UserError as error:
-            raise error.at(self.path / RECORD) from None
 
     def inputs(self, name: InputName) -> list[Path]:
-        """The absolute paths given to the run. 0.1.0 lists references among the annotations."""
+        """Return the absolute paths that the run was given under a name."""
         return list(map(Path, self.record["inputs"].get(name, ())))
 
     def corpus(self, method: Method) -> Path:
+        """Return the file of a method's labelled and corrected pairs."""
         return self.path / method / "corpus.jsonl"
 
     def candidates(self, method: Method) -> Path | None:
-        """Each target's best source with its runners-up, whatever the score."""
+        """Return the file of each target's best source and its runners-up, whatever the score."""
         return self._existing(f"{method}/candidates.jsonl")
 
-    def agreement(self, method: Method) -> Path | None:
-        return self._existing(f"{method}/agreement.json")
+    def agreement(self, method: Method, of_annotations: bool = False) -> Path | None:
+        """Return the file of a method's scores on the reference, or else on the annotations.
+
+        A run that had both also has a second file, `of_annotations`.
+        """
+        return self._existing(f"{method}/agreement{'-annotations' if of_annotations else ''}.json")
 
     def annotations(self) -> Path | None:
-        """The annotations that corrected this run, gathered in one file."""
+        """Return the file in which the run gathered the annotations that corrected it."""
         return self._existing(CORRECTIONS) if self.inputs("annotations") else None
 
-    def indexes(self, side: Literal["source", "target"]) -> list[Path]:
-        """The stored articles, for `Collection.open`. None are left if .snakemake/ was deleted."""
+    def indexes(self, side: Side) -> list[Path]:
+        """Return the stored articles for `Collection.open`, or none if .snakemake/ is gone."""
         return sorted((self.path / WORK / "index").glob(f"{side}-*"))
 
     def summary(self, name: str) -> Summary | None:
-        """Such as "source" or "paper-labels"; None if the run had no such stage."""
+        """Return a summary such as "source" or "paper-labels", if the run had that stage."""
         path = self._existing(f"summaries/{name}.json")
         return Summary.from_record(read_json(path)) if path else None
 
     def _existing(self, name: str) -> Path | None:
-        return path if (path := self.path / name).is_file() else None
+        path = self.path / name
+        return path if path.is_file() else None

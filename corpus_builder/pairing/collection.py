@@ -19,10 +19,10 @@ import orjson
 from numpy.typing import NDArray
 
 from corpus_builder.arrays import Flags, Ints, concatenated, offsets
-from corpus_builder.articles.loading import ArticleCopy, drop_copies, require_articles
+from corpus_builder.articles.loading import ArticleCopy, drop_copies, require_articles, to_document
 from corpus_builder.digests import text_hash
 from corpus_builder.pairing.words import WordCounts
-from corpus_builder.records import Article
+from corpus_builder.records import Article, Document
 from corpus_builder.summary import Summary
 
 UNDATED = 0
@@ -228,3 +228,9 @@ class Collection:
             newness = block.read("newness") if "newness" in block.places else np.zeros(len(ids))
             for row in np.flatnonzero(by_block[number]).tolist():
                 yield ArticleCopy(ids[row], contents[row], newness[row], places[row], (number, row))
+
+
+def find_documents(indexes: Iterable[Path], ids: Iterable[str]) -> dict[str, Document]:
+    """Return, by id and split into sentences, those of the articles that these indexes hold."""
+    found = Collection.open(indexes).find(ids)
+    return {name: to_document(found[row]) for row, name in enumerate(found.ids)}

@@ -1,1 +1,1 @@
-"""What the Snakemake workflow needs from Python: its config, its folder and its launcher."""
+"""The Python side of the Snakemake workflow: its config, plan, steps, folder and launcher."""

@@ -1,4 +1,4 @@
-"""The workflow's configuration, validated before any job starts."""
+"""The workflow's configuration, which is validated before any job starts."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -27,7 +27,7 @@ from corpus_builder.settings import (
 PACKAGE = Path(__file__).resolve().parents[1]
 _SHIPPED = PACKAGE / "workflow" / "shipped"
 WORKFLOW_FOLDER = _SHIPPED if (_SHIPPED / "Snakefile").exists() else PACKAGE.parent
-"""Holds the Snakefile: inside an installed package, or at the top of a checkout."""
+"""The folder of the Snakefile: inside an installed package, or at the top of a checkout."""
 EXAMPLE = PACKAGE / "example"
 EXAMPLE_ANNOTATIONS = WORKFLOW_FOLDER / "annotations" / "example.jsonl"
 
@@ -35,33 +35,42 @@ INPUTS = ("source", "target", "pairs", "annotations", "reference")
 _OTHER_KEYS = ("pair_by", "out", "methods", "force", "simplifier_minutes")
 _CUT_OFFS = {"paper": "threshold", "refined": "min_probability"}
 
+STEP_SETTINGS = {
+    "tokenise": TOKENISE_SETTINGS,
+    "read_pairs": (*READ_SETTINGS, "complete_only"),
+    "gather_annotations": ("brackets",),
+    **{f"find_candidates {method}": SEARCH_SETTINGS[method] for method in METHODS},
+    **{f"label {m}": (_CUT_OFFS[m], "complete_only", *LABEL_SETTINGS[m]) for m in METHODS},
+}
+"""The settings that each step sees. A change to one of them reruns the step."""
+
 
 @dataclass(frozen=True)
 class WorkflowConfig:
-    """All paths are absolute."""
+    """What a run is to build, from what, and where. All paths are absolute."""
 
     source: tuple[Path, ...]
     target: tuple[Path, ...]
     pairs: tuple[Path, ...]
     """Files with one pair per row, in place of the two sides."""
     pair_by: str | None
-    """"id" if equal ids pair the two sides."""
+    """Either None, or "id" if equal ids pair the two sides."""
     annotations: tuple[Path, ...]
-    """They override the automatic result, and agreement is measured on them."""
+    """Annotations that override the automatic result. Agreement is measured on them too."""
     reference: tuple[Path, ...]
-    """Annotations that agreement is measured on, and that override nothing."""
+    """Annotations that override nothing. Agreement is measured on them separately."""
     out: Path
     methods: tuple[Method, ...]
     force: bool
-    """The run may drop the folder's corrections, or replace its corpus with the example."""
+    """Whether the run may drop the folder's corrections, or replace its corpus with the example."""
     simplifier_minutes: float
     settings: Settings
 
     @classmethod
     def from_mapping(cls, config: Mapping[str, Any]) -> "WorkflowConfig":
-        """With no source, target or pairs, the input is the embedded example."""
+        """Validate config keys and values. Without any input, take the embedded example."""
         refuse_unknown_keys(config, [*INPUTS, *_OTHER_KEYS, *SETTINGS])
-        inputs = {name: _paths(name, config.get(name)) for name in INPUTS}
+        inputs = {name: _input_paths(name, config.get(name)) for name in INPUTS}
         pair_by = config.get("pair_by") and parse_value("pair_by", config["pair_by"], one_of("id"))
         if inputs["pairs"] and (inputs["source"] or inputs["target"] or pair_by):
             raise UserError("pairs need no source, target or pair_by", remedy="Leave those out.")
@@ -88,7 +97,7 @@ class WorkflowConfig:
         return workflow
 
     def to_mapping(self) -> dict[str, Any]:
-        """What `from_mapping` turns back into this configuration."""
+        """Return the JSON values that `from_mapping` turns back into this configuration."""
         return {
             **{name: [str(path) for path in getattr(self, name)] for name in INPUTS},
             **{name: getattr(self, name) for name in _OTHER_KEYS},
@@ -98,23 +107,29 @@ class WorkflowConfig:
 
     @property
     def already_paired(self) -> bool:
+        """Tell whether the documents come as pairs, so that nothing is searched."""
         return bool(self.pairs or self.pair_by)
 
     @property
     def is_example(self) -> bool:
+        """Tell whether the input is the embedded example."""
         return self.source == (EXAMPLE / "source",)
 
     @property
-    def measured_on(self) -> tuple[Path, ...]:
-        return self.annotations + self.reference
+    def input_paths(self) -> list[Path]:
+        """Return every file and folder that the run reads, including those that settings name."""
+        given = [path for name in INPUTS for path in getattr(self, name)]
+        return given + [path for path in vars(self.settings).values() if isinstance(path, Path)]
 
-    @property
-    def setting_paths(self) -> dict[str, Path]:
-        """The files and folders that settings name, such as the model."""
-        return {name: path for name, path in vars(self.settings).items() if isinstance(path, Path)}
+    def settings_of(self, step: str) -> Settings:
+        """Return the settings that a step depends on, with all others at their defaults.
+
+        A step thus cannot use a setting whose change would fail to rerun it.
+        """
+        return Settings(**{name: getattr(self.settings, name) for name in STEP_SETTINGS[step]})
 
     def refuse_unused(self, settings: Iterable[str]) -> None:
-        """A setting that this run would ignore is a mistake."""
+        """Refuse any of the named settings that this run would ignore."""
         used = {*READ_SETTINGS, "complete_only"}
         for method in self.methods:
             used |= {*LABEL_SETTINGS[method]}
@@ -131,9 +146,11 @@ class WorkflowConfig:
             raise UserError(f"{name} has no effect {reason}", remedy=f"{remedy}.")
 
 
-def _paths(name: str, value: object) -> tuple[Path, ...]:
-    values = value if isinstance(value, list | tuple) else [] if value in (None, "") else [value]
-    paths = tuple(map(_absolute, values))
+def _input_paths(name: str, value: object) -> tuple[Path, ...]:
+    """Return the existing paths of a config value, which holds none, one or a list of them."""
+    if value in (None, ""):
+        return ()
+    paths = tuple(map(_absolute, value if isinstance(value, list | tuple) else [value]))
     for path in paths:
         if not path.exists():
             raise UserError(f"the {name} does not exist", path, "Check the path.")
@@ -141,8 +158,8 @@ def _paths(name: str, value: object) -> tuple[Path, ...]:
 
 
 def _absolute(value: object) -> Path:
+    """Return an absolute path. It must be UTF-8 for Snakemake's records and settings.json."""
     path = Path(str(value)).expanduser().absolute()
     if any("\udc80" <= character <= "\udcff" for character in str(path)):
-        # Neither Snakemake's records nor settings.json could hold it.
         raise UserError("this path is not UTF-8", ascii(str(path)), "Rename it, or link to it.")
     return path

@@ -1,74 +1,218 @@
-"""Take the output folder: if nothing in it would be lost, and for one run at a time."""
+"""The output folder: who may use it, what a run may replace there, and how results arrive.
+
+Jobs write only under the work folder. The last one publishes their results as a set, so a run
+that fails or is killed leaves the earlier results as they were.
+"""
 
 import errno
-import fcntl
+import json
 import os
+import shutil
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from dataclasses import asdict, dataclass, field, replace
+from functools import cache
 from pathlib import Path
 
+from corpus_builder.articles.shards import Shard
+from corpus_builder.digests import checksum
 from corpus_builder.errors import UserError
-from corpus_builder.files import guard
-from corpus_builder.files.atomic import write_text
-from corpus_builder.files.run_folder import CORRECTIONS, RECORD, WORK
-from corpus_builder.settings import Settings
-from corpus_builder.workflow.config import INPUTS, WorkflowConfig
-from corpus_builder.workflow.marker import Marker
-from corpus_builder.workflow.plan import REPORT, SIMPLIFIER, Plan
+from corpus_builder.files import guard, legacy_workflow
+from corpus_builder.files.atomic import atomic_folder, write_text
+from corpus_builder.files.jsonl import parse_record
+from corpus_builder.files.run_folder import RECORD, WORK
+from corpus_builder.records import Decision
+from corpus_builder.settings import METHODS, Method
+from corpus_builder.workflow.config import WorkflowConfig
 
-_RESERVED = (RECORD, REPORT, SIMPLIFIER, "logs", "summaries", "paper", "refined")
-_held: set[Path] = set()
+MARKER = ".corpus-builder.json"
+REPORT = "report.html"
+SIMPLIFIER = "simplifier"
+PUBLISHED = f"{WORK}/published"
+"""The only output that the last job declares. Snakemake deletes outputs before it runs a job."""
+
+_RESERVED = (RECORD, REPORT, SIMPLIFIER, "logs", "summaries", *METHODS)
 
 
-def claim(config: WorkflowConfig) -> None:
-    """Mark the folder as the workflow's, and make its copy of the input private."""
+@dataclass(frozen=True)
+class Marker:
+    """The file by which the workflow knows its own folder, and what it has put there."""
+
+    files: list[str] = field(default_factory=list)
+    """The results that the workflow may replace or delete, relative to the folder."""
+    holds_real_corpus: bool = False
+    """False if the folder holds no corpus, or the example's."""
+    decisions: dict[str, list[str]] = field(default_factory=dict)
+    """The ids of the decisions that have corrected the corpus, by the file that held them."""
+
+    @classmethod
+    def read(cls, out: Path) -> "Marker | None":
+        """Return a folder's marker, or None if the workflow has never used the folder."""
+        remedy = "Delete it and run again."
+        try:
+            stored = json.loads((out / MARKER).read_bytes())
+        except FileNotFoundError:
+            stored = legacy_workflow.marker_from_results(out, result_names(METHODS))
+        except ValueError:
+            raise UserError("is damaged", out / MARKER, remedy) from None
+        stored = legacy_workflow.upgrade_marker(stored, out)
+        return None if stored is None else parse_record(stored, cls, out / MARKER, remedy)
+
+    def write(self, out: Path) -> None:
+        """Store the marker. Python's own JSON writer also takes names that are not UTF-8."""
+        write_text(out / MARKER, json.dumps(asdict(self), indent=2))
+
+
+def result_names(methods: Iterable[Method]) -> list[str]:
+    """Return every file that a run of these methods may publish, with settings.json last."""
+    names = [
+        f"summaries/{name}.json" for name in ("source", "target", "annotations", "measured_on")
+    ]
+    for method in methods:
+        names += [f"{method}/{name}.jsonl" for name in ("candidates", "pairs", "corpus")]
+        names += [f"{method}/agreement.json", f"{method}/agreement-annotations.json"]
+        names += [f"summaries/{method}-{name}.json" for name in ("pairs", "labels", "corrections")]
+        names += ["paper/aligned.jsonl"] if method == "paper" else []
+    return [*names, REPORT, RECORD]
+
+
+def claim(config: WorkflowConfig) -> Path:
+    """Mark the folder as the workflow's, and return a file there that holds the configuration.
+
+    Jobs read that file, also on a cluster.
+    """
     out = config.out
     if out.is_file():
         raise UserError("the output folder is a file", out, "Choose another folder.")
-    for path in _inputs(config):
+    for path in config.input_paths:
         if out.resolve().is_relative_to(path.resolve()):
             raise UserError(f"the output folder is inside the input {path}", out, "Choose another.")
-    marker = Marker.read(out)
-    if marker is None:
+    if Marker.read(out) is None:
         for path in filter(_is_occupied, (out / name for name in _RESERVED)):
             raise _not_ours(path)
-        Marker([]).write(out)
+        Marker().write(out)
     (out / WORK).mkdir(parents=True, exist_ok=True)
     with suppress(PermissionError):  # Some file systems have no permissions.
-        (out / WORK).chmod(0o700)
+        (out / WORK).chmod(0o700)  # It holds a copy of all the input.
+    text = json.dumps(config.to_mapping())
+    config_file = out / WORK / "config" / f"{checksum(text)}.json"
+    if not config_file.exists():
+        write_text(config_file, text)
+    return config_file
 
 
-def prepare(plan: Plan) -> Marker:
-    """Hold the folder until this process ends, and refuse a run that would lose something."""
-    config = plan.config
-    claim(config)
-    _lock(config.out)
-    marker = Marker.read(config.out) or Marker([])
-    check_replaceable(config, marker, [*plan.outputs(), *marker.files], "anything")
-    if not config.force:
-        _refuse_example_over_corpus(config, marker)
-        _refuse_dropping_corrections(plan, marker)
-    for name, manifest in plan.manifests().items():
-        if not (config.out / name).exists():
-            write_text(config.out / name, manifest)
+def prepare(config: WorkflowConfig, shards: Mapping[str, Shard]) -> None:
+    """Lock a claimed folder until this process ends, check the run, and store what jobs need.
+
+    Each shard's list of files is stored, since it may be too long for a command line.
+    """
+    out = config.out
+    _lock(out)
+    marker = refuse_losses(config)
+    if not all((out / name).exists() for name in marker.files if name != SIMPLIFIER):
+        (out / PUBLISHED).unlink(missing_ok=True)  # A deleted result is published again.
+    for name, shard in shards.items():
+        if not (out / WORK / "shards" / name).exists():
+            write_text(out / WORK / "shards" / name, json.dumps(shard.to_record()))
+
+
+def refuse_losses(config: WorkflowConfig) -> Marker:
+    """Refuse a run that would lose a file, a corpus or corrections. Return the folder's marker."""
+    marker = Marker.read(config.out) or Marker()
+    check_replaceable(config, [*result_names(config.methods), *marker.files], "anything")
+    if config.is_example and marker.holds_real_corpus and not config.force:
+        raise UserError(
+            "no input is given, so the example would replace the corpus in this folder",
+            config.out,
+            "Give the same input as before, choose another --out, or confirm with --force.",
+        )
+    if marker.decisions and not config.force:
+        _refuse_dropping_corrections(config, marker)
     return marker
 
 
 def check_replaceable(
-    config: WorkflowConfig, marker: Marker, names: Iterable[str], replaces: guard.Replaces
-) -> None:
-    """Refuse to replace or delete these files of the folder, unless they are the workflow's."""
-    for name in names:
-        if (path := config.out / name).exists() and name not in marker.files:
+    config: WorkflowConfig, names: Iterable[str], replaces: guard.Replaces
+) -> Marker:
+    """Refuse to replace the named files unless they are the workflow's. Return the marker."""
+    marker = Marker.read(config.out) or Marker()
+    paths = [config.out / name for name in dict.fromkeys(names) if (config.out / name).exists()]
+    for path in paths:
+        if str(path.relative_to(config.out)) not in marker.files:
             raise _not_ours(path)
-        try:
-            if name != SIMPLIFIER:
-                guard.check_not_inputs([path], _inputs(config))
-                guard.check_output(path, replaces)
-        except UserError as error:
-            problem = f"the workflow rewrites this file ({error.problem})"
-            raise UserError(problem, path, "Move it out of the folder.") from None
+    try:
+        guard.check_not_inputs(paths, config.input_paths)
+        for path in filter(Path.is_file, paths):
+            guard.check_output(path, replaces)
+    except UserError as error:
+        problem = f"the workflow rewrites this file ({error.problem})"
+        raise UserError(problem, error.place, "Move it out of the folder.") from None
+    return marker
+
+
+def publish(config: WorkflowConfig, staged: Path, decisions: dict[str, list[str]]) -> None:
+    """Replace the folder's results with the files of `staged`, which `decisions` have corrected.
+
+    All earlier results go before a new one arrives, so two runs never mix. settings.json shows
+    that a set is whole, so it goes first and arrives last.
+    """
+    out = config.out
+    marker = Marker.read(out) or Marker()
+    earlier = [name for name in reversed(result_names(METHODS)) if name in marker.files]
+    coming = [name for name in result_names(config.methods) if (staged / name).exists()]
+    check_replaceable(config, [*earlier, *coming], "results")
+    kept = [name for name in marker.files if name == SIMPLIFIER]
+    marker = Marker(sorted({*kept, *earlier, *coming}), not config.is_example, decisions)
+    marker.write(out)
+    for name in earlier:
+        (out / name).unlink(missing_ok=True)
+    for name in coming:
+        (out / name).parent.mkdir(exist_ok=True)
+        shutil.move(staged / name, out / name)
+    replace(marker, files=sorted([*kept, *coming])).write(out)
+    for method in METHODS:
+        with suppress(OSError):  # The folder is missing, or not empty.
+            (out / method).rmdir()
+
+
+def publish_simplifier(config: WorkflowConfig, trained: Path) -> None:
+    """Copy a trained simplifier into the output folder, in place of the workflow's earlier one."""
+    marker = check_replaceable(config, [SIMPLIFIER], "anything")
+    replace(marker, files=sorted({*marker.files, SIMPLIFIER})).write(config.out)
+    names = [file.name for file in trained.glob("[!.]*")]
+    with atomic_folder(config.out / SIMPLIFIER, names, "anything", config.input_paths) as scratch:
+        for name in names:
+            shutil.copyfile(trained / name, scratch / name)
+
+
+def remove_unused_work(config: WorkflowConfig, used: Iterable[Path]) -> None:
+    """Delete the intermediate files of earlier inputs, and whatever killed runs have left.
+
+    The candidates of a method that this run leaves out stay, since they take long to find.
+    """
+    work, names = config.out / WORK, {path.name for path in used}
+    patterns = ["index/*", "shards/*", "steps/*"]
+    patterns += [f"candidates/{method}/*" for method in config.methods]
+    for pattern in *patterns, *legacy_workflow.OBSOLETE_WORK:
+        for path in [path for path in work.glob(pattern) if path.name not in names]:
+            if path.is_dir():
+                shutil.rmtree(path)
+            else:
+                path.unlink()
+                (config.out / "logs" / f"tokenise-{path.name}.log").unlink(missing_ok=True)
+
+
+def decisions_by_file(config: WorkflowConfig) -> dict[Path, list[Decision]]:
+    """Return the decisions in each of a run's annotation files."""
+    from corpus_builder.annotations.reading import annotation_files, read_annotations
+
+    found = {}
+    for file in annotation_files(config.annotations):
+        with suppress(UserError):  # A stray file in a folder.
+            pairs = read_annotations(file, config.settings_of("gather_annotations"))
+            found[file] = [decision for pair in pairs for decision in pair.decisions]
+    return found
 
 
 def _not_ours(path: Path) -> UserError:
@@ -76,57 +220,42 @@ def _not_ours(path: Path) -> UserError:
     return UserError(problem, path, "Choose another output folder, or move this away.")
 
 
-def _inputs(config: WorkflowConfig) -> list[Path]:
-    given = [path for name in INPUTS for path in getattr(config, name)]
-    return [*given, *config.setting_paths.values()]
-
-
 def _is_occupied(path: Path) -> bool:
     return any(path.iterdir()) if path.is_dir() else path.exists()
 
 
-def _refuse_example_over_corpus(config: WorkflowConfig, marker: Marker) -> None:
-    if config.is_example and marker.holds_real_corpus:
-        raise UserError(
-            "no input is given, so the example would replace the corpus in this folder",
-            config.out,
-            "Give the same input as before, choose another --out, or confirm with --force.",
-        )
+def _refuse_dropping_corrections(config: WorkflowConfig, marker: Marker) -> None:
+    """Refuse a run that leaves out an annotation file, unless its decisions are in other files.
 
+    Files may be edited, moved or merged, so a decision counts as kept if its file is still given,
+    if another file holds it, or if a given decision replaces it.
+    """
+    from corpus_builder.annotations.reading import annotation_files
 
-def _refuse_dropping_corrections(plan: Plan, marker: Marker) -> None:
-    """Annotation files may be edited, moved or merged, but not left out."""
-    given = [file.resolve() for file in plan.annotation_files["annotations"]]
-    present = {*given, *(path.resolve() for path in plan.config.annotations if given)}
-    absent = [name for name in marker.corrected_by or () if Path(name).resolve() not in present]
-    if absent and not _has_earlier_corrections(plan):
-        raise UserError(
-            f"this run would drop the corrections from {absent[0]}",
-            plan.config.out,
-            "Give them with --annotations, or confirm with --force.",
-        )
-
-
-def _has_earlier_corrections(plan: Plan) -> bool:
-    from corpus_builder.annotations.lookup import PairLookup
-    from corpus_builder.annotations.reading import read_annotations
-
-    if not (earlier := plan.config.out / CORRECTIONS).exists():
-        return False
-    settings = Settings(brackets=plan.config.settings.brackets)
-    annotated = PairLookup(read_annotations(plan.config.annotations, settings))
-    return all(map(annotated.find, read_annotations(earlier)))
-
-
-def _lock(out: Path) -> None:
-    """Unlike Snakemake's lock, a kill releases this one."""
-    path = (out / WORK / "lock").resolve()
-    if path in _held:
+    files = annotation_files(config.annotations)
+    given = {path.resolve() for path in [*files, *config.annotations] if files}
+    absent = [name for name in marker.decisions if Path(name).resolve() not in given]
+    if not absent:
         return
-    descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o666)
+    kept = set()
+    for decisions in decisions_by_file(config).values():
+        for decision in decisions:
+            kept |= {decision.id, *decision.replaces}
+    for name in absent:
+        if not kept.issuperset(marker.decisions[name]):
+            remedy = "Give them with --annotations, or confirm with --force."
+            raise UserError(f"this run would drop the corrections from {name}", config.out, remedy)
+
+
+@cache  # A second lock would wait for this process's own.
+def _lock(out: Path) -> None:
+    """Keep other runs out until this process ends. Unlike Snakemake's lock, a kill releases it."""
+    import fcntl  # Windows lacks it, and must get as far as being told to use WSL.
+
+    descriptor = os.open(out / WORK / "lock", os.O_RDWR | os.O_CREAT, 0o666)
     for _ in range(20):  # A run that was just killed takes a moment to let go.
         try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            return fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             time.sleep(0.1)
         except OSError as error:
@@ -134,7 +263,4 @@ def _lock(out: Path) -> None:
                 raise
             problem = "this file system cannot lock files, which keeps two runs apart"
             raise UserError(problem, out, "Put the output folder on another one.") from None
-        else:
-            _held.add(path)
-            return
     raise UserError("another run is using this folder", out, "Wait for it, or choose another.")

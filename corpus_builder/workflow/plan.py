@@ -1,133 +1,112 @@
-"""The jobs that a configuration needs: their files, and the arguments of their commands."""
+"""What the rules need to know: the shards of the input, and the digests that decide reruns.
 
+Time stamps cannot be trusted, so a step's digest follows the content of all that it reads.
+"""
+
+import hashlib
 import json
-from functools import cached_property
+import platform
+from collections.abc import Iterable
+from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 
+from corpus_builder import __version__
 from corpus_builder.articles.shards import SHARD_BYTES, Shard, plan_shards
-from corpus_builder.files.folders import fingerprint
-from corpus_builder.files.run_folder import RECORD, WORK
-from corpus_builder.settings import TOKENISE_SETTINGS, Method
-from corpus_builder.workflow.config import WorkflowConfig
-from corpus_builder.workflow.provenance import (
-    digest,
-    input_digest,
-    run_record,
-    setting_digest,
-    software_digest,
-)
+from corpus_builder.files.folders import fingerprint, list_files
+from corpus_builder.files.run_folder import WORK, RunRecord
+from corpus_builder.records import SIDES
+from corpus_builder.workflow.config import INPUTS, PACKAGE, STEP_SETTINGS, WorkflowConfig
 
-SIDES = ("source", "target")
-REPORT = "report.html"
-SIMPLIFIER = "simplifier"
-_STAGE = f"{WORK}/staged"
+_LIBRARIES = ("mecab-python3", "ipadic", "neologdn", "numpy", "scipy", "snakemake")
+_CODE_SUFFIXES = (".py", ".json", ".html", ".css", ".jinja", ".svg")
 
 
 class Plan:
-    """Paths are relative to the output folder."""
+    """The shards and digests of one configuration. Paths are relative to the output folder."""
 
     def __init__(self, config: WorkflowConfig) -> None:
         self.config = config
-        self.annotation_files = {
-            kind: _annotation_files(getattr(config, kind))
-            for kind in ("annotations", "measured_on")
+        self._software_digest = _software_digest()
+        self._setting_digests = {
+            name: _path_digest(value)
+            for name, value in vars(config.settings).items()
+            if isinstance(value, Path)
         }
         self.shards: dict[str, Shard] = {}
-        self.indexes: dict[str, list[str]] = {side: [] for side in SIDES}
-        version = self.version(*TOKENISE_SETTINGS), self.options(*TOKENISE_SETTINGS)
+        """By a name that changes with the shard's text and with how it is tokenised."""
+        tokenising = self.digest("tokenise")
         for side in () if config.already_paired else SIDES:
             for shard in plan_shards(getattr(config, side)):
-                name = f"{side}-{digest((shard.identity, version))}"
-                self.shards[name] = shard
-                self.indexes[side].append(f"{WORK}/index/{name}")
-        self.parts = max(1, round(sum(s.size for s in self.shards.values()) / SHARD_BYTES))
+                self.shards[f"{side}-{_short_hash((shard.identity, tokenising))}"] = shard
+        self.indexes = [f"{WORK}/index/{name}" for name in self.shards]
+        self.parts = max(1, round(sum(shard.size for shard in self.shards.values()) / SHARD_BYTES))
+        """Into how many jobs each method's search is cut."""
 
-    def options(self, *settings: str) -> list[str]:
-        return self.config.settings.as_options(*settings)
+    def digest(self, step: str) -> str:
+        """Return a value that changes with the software, a step's settings and the files it reads.
 
-    def version(self, *settings: str) -> list[str]:
-        """Changes with the software, and with the content of the files that these settings name."""
-        paths = self.config.setting_paths
-        return [software_digest(), *(setting_digest(paths[n]) for n in settings if n in paths)]
+        Other steps' outputs are left to Snakemake, and shards have digests in their names.
+        """
+        config, settings = self.config, self.config.settings_of(step)
+        read: list[object] = [self._software_digest, settings]
+        read += [self._setting_digests.get(name) for name in STEP_SETTINGS[step]]
+        if step == "read_pairs":
+            # Ids and messages repeat the files' names, so those count too.
+            for paths in config.pairs, config.source, config.target:
+                read.append([(fingerprint(file.path), file.named) for file in list_files(paths)])
+        elif step == "gather_annotations":
+            from corpus_builder.annotations.reading import annotation_files
 
-    def annotations_digest(self, kind: str) -> str:
-        return digest(list(map(fingerprint, self.annotation_files[kind])))
-
-    def paired_arguments(self) -> list[str]:
-        names = "pairs", *SIDES
-        return [f"--{name}={path}" for name in names for path in getattr(self.config, name)]
-
-    @cached_property
-    def paired_digests(self) -> list[str]:
-        return list(map(input_digest, [self.config.pairs, self.config.source, self.config.target]))
-
-    def index_arguments(self) -> list[str]:
-        return [f"--{side}={path}" for side in SIDES for path in self.indexes[side]]
-
-    def all_indexes(self) -> list[str]:
-        return [path for side in SIDES for path in self.indexes[side]]
-
-    def manifests(self) -> dict[str, str]:
-        """Each shard's list of files, which may be too long for a command line."""
-        shards = self.shards.items()
-        return {f"{WORK}/shards/{name}": json.dumps(shard.to_record()) for name, shard in shards}
-
-    def candidate_parts(self, method: str) -> list[str]:
-        parts = range(1, self.parts + 1) if self.shards else ()
-        return [f"{WORK}/candidates/{method}-{part}-of-{self.parts}.jsonl" for part in parts]
-
-    def loaded(self) -> list[str]:
-        """The summaries of the two sides, as their job writes them."""
-        return [] if self.config.pairs else [f"{_STAGE}/{side}.json" for side in SIDES]
-
-    def checks(self) -> list[str]:
-        """The files that exist once all input has been found sound."""
-        paired = [f"{_STAGE}/pairs.jsonl"] if self.config.already_paired else []
-        return [*self.loaded(), *paired, *(f"{WORK}/{kind}.jsonl" for kind in self._gathered())]
-
-    def staged(self) -> dict[str, list[str]]:
-        """The results that are copies of intermediate files, each with its parts."""
-        names = [*(() if self.config.pairs else SIDES), *self._gathered()]
-        staged = {f"summaries/{name}.json": [f"{_STAGE}/{name}.json"] for name in names}
-        for method in self.config.methods:
-            if self.config.already_paired:
-                staged[f"{method}/pairs.jsonl"] = [f"{_STAGE}/pairs.jsonl"]
-                staged[f"summaries/{method}-pairs.json"] = [f"{_STAGE}/pairs.json"]
-            else:
-                staged[f"{method}/candidates.jsonl"] = self.candidate_parts(method)
-        return staged
+            # The order counts, since a later file revises an earlier one.
+            for paths in config.annotations, config.reference:
+                read.append([paths, *map(fingerprint, annotation_files(paths))])
+        return _short_hash(read)
 
     def record(self) -> str:
-        return json.dumps(run_record(self.config), ensure_ascii=False)
-
-    def results(self) -> list[str]:
-        """Every file that users see, apart from the record, the report and the logs."""
-        made = (name for method in self.config.methods for name in self._results_of(method))
-        return sorted({*self.staged(), *made})
-
-    def outputs(self) -> list[str]:
-        return [*self.results(), RECORD, REPORT]
-
-    def _results_of(self, method: Method) -> list[str]:
-        files, stages = ["pairs.jsonl", "corpus.jsonl"], ["pairs", "labels"]
-        if method == "paper":
-            files.append("aligned.jsonl")
-        if self.annotation_files["annotations"]:
-            stages.append("corrections")
-        if self.annotation_files["measured_on"]:
-            files.append("agreement.json")
-        summaries = [f"summaries/{method}-{stage}.json" for stage in stages]
-        return [f"{method}/{file}" for file in files] + summaries
-
-    def _gathered(self) -> list[str]:
-        """An empty folder is still gathered, for the report to say so, but it corrects nothing."""
-        corrects = ["annotations"] if self.annotation_files["annotations"] else []
-        return [*corrects, "measured_on"] if self.config.measured_on else []
+        """Return the content of settings.json, as one line."""
+        settings = self.config.settings
+        inputs = {name: list(map(str, getattr(self.config, name))) for name in INPUTS}
+        inputs["known_pairs"] = [str(settings.known_pairs)] if settings.known_pairs else []
+        record = RunRecord(
+            methods=list(self.config.methods),
+            settings=settings.to_record(),
+            inputs=inputs,
+            pair_by=self.config.pair_by,
+            example=self.config.is_example,
+            versions=_versions(),
+            dictionary=str(settings.dictionary or f"ipadic {_versions()['ipadic']}"),
+            digests=self._setting_digests,
+        )
+        return json.dumps(record, ensure_ascii=False)
 
 
-def _annotation_files(paths: tuple[Path, ...]) -> list[Path]:
-    if not paths:
-        return []
-    from corpus_builder.annotations.reading import annotation_files
+@cache
+def _versions() -> dict[str, str]:
+    versions = {"corpus-builder": __version__, "python": platform.python_version()}
+    return versions | {library: version(library) for library in _LIBRARIES}
 
-    return annotation_files(paths)
+
+def _software_digest() -> str:
+    """Return a value that changes with the code and the shipped model, even within a version."""
+    files = sorted(path for path in PACKAGE.rglob("*") if path.suffix in _CODE_SUFFIXES)
+    return _short_hash((_content_digest(files), _versions()))
+
+
+def _path_digest(path: Path) -> str:
+    """Return a digest of the content of a file, or of a dictionary's folder."""
+    if path.is_file():
+        return _content_digest([path])
+    from corpus_builder.text.mecab import dictionary_files
+
+    return _content_digest(dictionary_files(path))
+
+
+def _content_digest(files: Iterable[Path]) -> str:
+    """Return a digest of the files' content, wherever they lie."""
+    return _short_hash([fingerprint(file).rpartition(":")[2] for file in files])
+
+
+def _short_hash(value: object) -> str:
+    """Return 12 hex digits for any value. Unlike JSON, this takes names that are not UTF-8."""
+    return hashlib.sha256(ascii(value).encode()).hexdigest()[:12]

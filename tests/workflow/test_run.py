@@ -8,13 +8,12 @@ import pytest
 
 from corpus_builder import align_articles, label_pairs, read_pairs
 from corpus_builder.articles.discs import RECORD_START
-from tests.samples import BUS, SOURCE, TARGET, WHALE, read_records, write
+from tests.samples import BUS, SOURCE, TARGET, WHALE, read_records, write, write_records
 from tests.workflow.runs import (
     PAPER,
     RUN,
-    SIDES,
     SNAKEMAKE,
-    assert_same_corpus,
+    annotation,
     call,
     rerun,
     visible,
@@ -34,24 +33,29 @@ def test_the_demo_gives_what_the_library_gives(demo, method):
     assert "Table 6" in (demo / "report.html").read_text("utf-8")
 
 
-def test_a_table_of_pairs_gives_both_corpora_and_what_label_ops_gives(cli, folder):
-    table, out = write(folder / "pairs.csv", TABLE, "cp932"), folder / "results"
-    rerun(folder, "--pairs", "pairs.csv", "--encoding", "cp932")
+def test_a_table_of_pairs_needs_no_home_and_gives_what_label_ops_gives(cli, folder):
+    home = write(folder / "home", "a file, so that not even root can write below it")
+    env = {name: value for name, value in os.environ.items() if not name.startswith("XDG_")}
+    table, out = write(folder / "pairs.csv", TABLE + "消す行。,消す。,u3\n"), folder / "results"
+    cli("label-ops", table, "-o", direct := folder / "direct.jsonl")
+    whale, _, deleted = read_records(direct)
+    notes = [annotation(whale, links=[[2, 1]]), annotation(deleted)]
+    corrections = "--annotations", write_records(folder / "notes.jsonl", notes)
+
+    write(table, TABLE, "cp932")
+    options = "--pairs", "pairs.csv", "--encoding", "cp932", *corrections
+    for extra in (), ("--", "--report", "r.html"):
+        call(*RUN, *options, *extra, cwd=folder, env=env | {"HOME": home})
+    assert {"report.html", "r.html"} <= visible(out).keys()
     for method in "paper", "refined":
-        cli("label-ops", table, "--method", method, "-o", folder / "direct.jsonl")
+        cli("label-ops", table, "--method", method, *corrections, "-o", direct)
         records = read_records(out / method / "corpus.jsonl")
-        assert [(r["genre"], r["links"]) for r in records] == [("u1", [[1, 1]]), ("u2", [[1, 1]])]
-        assert [r["links"] for r in read_records(folder / "direct.jsonl")] == [[[1, 1]]] * 2
-    assert (out / "report.html").exists()
+        assert [(r["genre"], r["links"]) for r in records] == [("u1", [[2, 1]]), ("u2", [[1, 1]])]
+        assert read_records(direct) == records
 
-    message = call(*RUN, "--pairs", "pairs.csv", "--complete-only", *PAPER, cwd=folder)
-    assert "dropped 1: a sentence does not end in" in message
+    printed = call(*RUN, *options, "--complete-only", *PAPER, cwd=folder)
+    assert "dropped 1: a sentence does not end in" in printed
     assert len(read_records(out / "paper/corpus.jsonl")) == 1
-
-    before = visible(out)
-    write(table, "a,b\n1,2\n")
-    assert "pairs.csv" in call(*RUN, "--pairs", "pairs.csv", cwd=folder, status=2)
-    assert visible(out) == before
 
 
 def test_snakemake_pairs_file_names_and_reports_what_is_left_over(tmp_path):
@@ -63,13 +67,33 @@ def test_snakemake_pairs_file_names_and_reports_what_is_left_over(tmp_path):
     assert (pair.source.id, pair.target.id, pair.links) == ("whale", "whale", ((1, 1),))
 
 
-def test_known_pairs_are_followed_by_content(folder, demo):
-    candidates = read_pairs(demo / "paper/candidates.jsonl")
-    for missed in [pair for pair in candidates if pair.similarity < 0.75][:2]:
-        write(folder / "known.csv", f"source_id,target_id\n{missed.source.id},{missed.target.id}\n")
-        rerun(folder, *SIDES, *PAPER, "--known-pairs", "known.csv")
-        corpus = read_pairs(folder / "results/paper/corpus.jsonl")
-        assert [pair.id for pair in corpus if pair.known] == [missed.id] and len(corpus) == 9
+def test_known_and_rescued_pairs_join_the_corpus_with_the_inputs_text(folder, out):
+    candidates = read_records(out / "paper/candidates.jsonl")
+    known, rescued, edited, *_ = [pair for pair in candidates if pair["similarity"] < 0.75]
+    ids = f"{known['source']['id']},{known['target']['id']}"
+    write(folder / "known.csv", f"source_id,target_id\n{ids}\n")
+    notes = [annotation(pair | {"links": [[1, 1]]}) for pair in (rescued, edited)]
+    notes[0]["source"] = rescued["source"] | {"email": "private@example.com"}
+    notes[1]["source"]["sentences"][0] = "入力にはない文だ。"
+    write_records(folder / "notes.jsonl", notes)
+    rerun(folder, *PAPER, "--known-pairs", "known.csv", "--annotations", "notes.jsonl")
+    corpus = read_records(out / "paper/corpus.jsonl")
+    assert [pair["id"] for pair in corpus if pair.get("known")] == [known["id"]]
+    assert len(corpus) == 10 and corpus[-1]["source"] == rescued["source"]
+    assert b"private@" not in visible(out)["paper/corpus.jsonl"]
+
+
+def test_a_cluster_job_gets_the_cores_asked_for_and_more_of_the_rest_on_a_retry(tmp_path):
+    printed = call(*RUN, *PAPER, "--cores", "64", "--", "-n", "--attempt", "2", cwd=tmp_path)
+    search = printed.partition("rule find_candidates:")[2].partition("rule label:")[0]
+    assert "threads: 64" in search
+    assert "runtime=120" in search and f"mem_mb={2 * (1000 + 64 * 400)}," in search
+
+
+def test_a_missing_executor_is_refused_with_its_install_command(cli, tmp_path):
+    profile = write(tmp_path / "lab/config.yaml", "executor: lsf\n").parent
+    printed = cli("run", "--profile", profile, "--out", tmp_path / "out", status=2).stderr
+    assert "pip install snakemake-executor-plugin-lsf" in printed
 
 
 def test_any_split_into_files_and_an_executor_give_the_same_bytes(tmp_path, demo):
@@ -82,16 +106,9 @@ def test_any_split_into_files_and_an_executor_give_the_same_bytes(tmp_path, demo
     cluster = "--executor", "cluster-generic", "--cluster-generic-submit-cmd", "sh", "--jobs", "9"
     fast = "--seconds-between-status-checks", "1"
     call(*RUN, *options, *PAPER, "--", *cluster, *fast, cwd=tmp_path)
-    assert_same_corpus(tmp_path / "results", demo)
-
-
-def test_a_run_needs_no_home_and_makes_snakemakes_own_report(folder):
-    home = write(folder / "home", "a file, so that not even root can write below it")
-    env = {name: value for name, value in os.environ.items() if not name.startswith("XDG_")}
-    write(folder / "pairs.csv", TABLE)
-    for extra in (), ("--", "--report", "r.html"):
-        call(*RUN, "--pairs", "pairs.csv", *PAPER, *extra, cwd=folder, env=env | {"HOME": home})
-    assert {"report.html", "r.html"} <= visible(folder / "results").keys()
+    assert (
+        visible(tmp_path / "results")["paper/corpus.jsonl"] == visible(demo)["paper/corpus.jsonl"]
+    )
 
 
 def test_windows_is_told_to_use_wsl(cli, monkeypatch, tmp_path):

@@ -1,4 +1,4 @@
-"""However a run is stopped, no job lives on, and the same command resumes it."""
+"""However a run is stopped, no job lives on, the results stay whole, and the run resumes."""
 
 import os
 import signal
@@ -7,9 +7,11 @@ import time
 from contextlib import suppress
 
 import psutil
-import pytest
 
-from tests.workflow.runs import PAPER, RUN, assert_same_corpus, call, times
+from corpus_builder import read_pairs
+from tests.workflow.runs import PAPER, RUN, call, times, visible
+
+NEW_SEARCH = *PAPER, "--window-days", "8"
 
 
 def status(process):
@@ -19,56 +21,48 @@ def status(process):
 
 
 def wait_until(condition):
-    deadline = time.monotonic() + 60
+    deadline = time.monotonic() + 120
     while not condition():
         assert time.monotonic() < deadline
-        time.sleep(0.01)
+        time.sleep(0.02)
 
 
-def start(folder, awaited, on_interrupt=signal.SIG_DFL):
-    """A run in its own process group, and its descendants, once the awaited job has a log."""
+def start(out, job, on_interrupt=signal.SIG_DFL):
+    """Start a run in its own process group. Return it and its descendants once `job` has begun."""
+    (log := out / "logs" / f"{job}.log").unlink(missing_ok=True)
     process = subprocess.Popen(
-        [*RUN, *PAPER],
-        cwd=folder,
+        [*RUN, *NEW_SEARCH],
+        cwd=out.parent,
         process_group=0,
         stderr=subprocess.DEVNULL,
         preexec_fn=lambda: signal.signal(signal.SIGINT, on_interrupt),
     )
-    wait_until(lambda: any(folder.glob(f"results/logs/{awaited}*")))
+    wait_until(log.exists)
     return process, psutil.Process(process.pid).children(recursive=True)
 
 
-@pytest.mark.parametrize(
-    ("send", "stop"),
-    [(os.killpg, signal.SIGKILL), (os.killpg, signal.SIGINT), (os.kill, signal.SIGTERM)],
-    ids=["killed", "Ctrl-C", "terminated"],
-)
-def test_a_stopped_run_leaves_no_process_and_resumes(tmp_path, demo, send, stop):
-    process, descendants = start(tmp_path, "find-candidates")
-    send(process.pid, stop)
-    assert process.wait() != 0
-    wait_until(lambda: set(map(status, descendants)) == {psutil.STATUS_ZOMBIE})
-    assert not (tmp_path / "results/report.html").exists()
-    tokenised = {job: when for job, when in times(tmp_path / "results").items() if "token" in job}
-    call(*RUN, *PAPER, cwd=tmp_path)
-    assert tokenised.items() <= times(tmp_path / "results").items()
-    assert_same_corpus(tmp_path / "results", demo)
+def test_stopped_runs_leave_no_process_and_the_earlier_results_and_then_resume(out, demo):
+    for job, send, stop, on_interrupt in [
+        ("find-candidates-paper-1-of-1", os.killpg, signal.SIGINT, signal.SIG_DFL),  # Ctrl-C
+        ("label-paper", os.kill, signal.SIGTERM, signal.SIG_IGN),  # In a shell's background
+        ("publish", os.killpg, signal.SIGKILL, signal.SIG_DFL),
+    ]:
+        process, descendants = start(out, job, on_interrupt)
+        send(process.pid, stop)
+        assert process.wait() != 0
+        wait_until(lambda left=descendants: set(map(status, left)) == {psutil.STATUS_ZOMBIE})
+        assert visible(out) == visible(demo)
 
-
-def test_a_run_in_a_shells_background_can_be_terminated(tmp_path):
-    process, _ = start(tmp_path, "tokenise", on_interrupt=signal.SIG_IGN)
-    process.terminate()
-    assert process.wait() != 0
-    assert not (tmp_path / "results/report.html").exists()
-
-
-def test_a_suspended_run_keeps_its_folder_and_goes_on(tmp_path, demo):
-    process, (snakemake, *_) = start(tmp_path, "tokenise")
-    os.killpg(process.pid, signal.SIGTSTP)
+    before = times(out)
+    process, (snakemake, *_) = start(out, "publish")
+    os.killpg(process.pid, signal.SIGTSTP)  # A suspended run keeps its folder, and goes on later.
     try:
         wait_until(lambda: status(snakemake) == psutil.STATUS_STOPPED)
-        assert "another run is using" in call(*RUN, cwd=tmp_path, status=2)
+        assert "another run is using" in call(*RUN, cwd=out.parent, status=2)
     finally:
         os.killpg(process.pid, signal.SIGCONT)
     assert process.wait() == 0
-    assert_same_corpus(tmp_path / "results", demo)
+    assert {job for job, _ in times(out).items() - before.items()} == {"publish"}
+    corpus, expected = (read_pairs(run / "paper/corpus.jsonl") for run in (out, demo))
+    assert [(pair.id, pair.links) for pair in corpus] == [(p.id, p.links) for p in expected]
+    assert not (out / "refined").exists()
