@@ -15,7 +15,7 @@ from corpus_builder.evaluation.words import join_sentences, language_of
 from corpus_builder.linking.groups import grouped_texts
 from corpus_builder.records import Pair
 from corpus_builder.simplifier import measures
-from corpus_builder.simplifier.edit_table import RISK
+from corpus_builder.simplifier.edits import RISK
 from corpus_builder.simplifier.examples import (
     Example,
     differing_pairs,

@@ -14,7 +14,7 @@ from torch.nn import functional
 
 from corpus_builder.errors import UserError
 from corpus_builder.simplifier.presets import Shape
-from corpus_builder.simplifier.vocabulary import MAX_TOKENS, Marks, Vocabulary
+from corpus_builder.simplifier.vocabulary import MAX_TOKENS, SpecialTokens, Vocabulary
 
 BLOCKED = -1e4
 """An attention bias that hides a position."""
@@ -233,4 +233,4 @@ def load_pretrained(name: str) -> tuple[PretrainedEncoder, Vocabulary]:
     backend = Tokenizer.from_str(tokenizer.backend_tokenizer.to_str())
     backend.no_padding()
     backend.no_truncation()
-    return encoder, Vocabulary(backend, Marks(*marks), pretrained=True)
+    return encoder, Vocabulary(backend, SpecialTokens(*marks), pretrained=True)

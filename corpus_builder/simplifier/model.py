@@ -21,15 +21,14 @@ from corpus_builder.files.jsonl import parse_record, read_json, write_json
 from corpus_builder.files.legacy_training import upgrade_simplifier
 from corpus_builder.linking.edits import Phrase, Support
 from corpus_builder.records import MAX_ARTICLE_CHARACTERS
-from corpus_builder.simplifier.edit_table import RISK, EditTable
-from corpus_builder.simplifier.edits import Revision, apply_edits
+from corpus_builder.simplifier.edits import RISK, EditTable, Revision, apply_edits
 from corpus_builder.simplifier.estimator import MEAN_LEVEL, Estimator
 from corpus_builder.simplifier.inference import Inference
 from corpus_builder.simplifier.layers import PretrainedEncoder, SmallEncoder
 from corpus_builder.simplifier.network import EncoderDecoder
 from corpus_builder.simplifier.presets import Shape, positive
 from corpus_builder.simplifier.revising import Goal, Reviser, cut_into_pieces
-from corpus_builder.simplifier.vocabulary import MAX_TOKENS, Marks, Vocabulary
+from corpus_builder.simplifier.vocabulary import MAX_TOKENS, SpecialTokens, Vocabulary
 
 BEAM = 4
 _FORMAT = 2
@@ -194,7 +193,7 @@ class _Description(msgspec.Struct):
     longest: int
     floor: float | None
     shape: Shape
-    marks: Marks
+    marks: SpecialTokens
     pretrained_encoder: dict[str, Any] | None
     labels: dict[str, float]
     """The estimator's `mean` and `deviation`."""

@@ -10,7 +10,7 @@ from torch.nn import functional
 from corpus_builder.simplifier.estimator import LEVEL_SPREAD, MEAN_LEVEL
 from corpus_builder.simplifier.layers import BLOCKED, DecoderLayer, Encoder, PositionalEncoding
 from corpus_builder.simplifier.presets import Shape
-from corpus_builder.simplifier.vocabulary import Marks, Tokens
+from corpus_builder.simplifier.vocabulary import SpecialTokens, Tokens
 
 _LEVEL_TOKENS = 11
 """The number of the baseline's levels, half a standard deviation apart. Newsela has 11 grades."""
@@ -77,7 +77,7 @@ class EncoderDecoder(nn.Module):
     The encoder's embeddings are also the decoder's, and its output layer.
     """
 
-    def __init__(self, shape: Shape, encoder: Encoder, marks: Marks) -> None:
+    def __init__(self, shape: Shape, encoder: Encoder, marks: SpecialTokens) -> None:
         super().__init__()
         self.shape, self.encoder, self.marks = shape, encoder, marks
         self.inputs = PositionalEncoding(shape)

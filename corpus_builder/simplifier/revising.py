@@ -14,13 +14,15 @@ from typing import NamedTuple
 from corpus_builder.linking.edits import differences
 from corpus_builder.linking.wording import spelled, words_of
 from corpus_builder.progress import progress
-from corpus_builder.simplifier.edit_table import EditTable, Proposal, safest_edits
 from corpus_builder.simplifier.edits import (
     Edit,
+    EditTable,
+    Proposal,
     apply_edits,
     drops_content,
     keeps_facts,
     protected_words,
+    safest_edits,
 )
 from corpus_builder.simplifier.inference import Inference, Prompt
 

@@ -27,7 +27,7 @@ Tokens = list[int]
 
 
 @dataclass(frozen=True, slots=True)
-class Marks:
+class SpecialTokens:
     """The ids of the special tokens."""
 
     pad: int
@@ -41,7 +41,7 @@ class Vocabulary:
     """A tokenizer, either learned from the examples or that of a pretrained encoder."""
 
     tokenizer: Tokenizer
-    marks: Marks
+    marks: SpecialTokens
     pretrained: bool = False
 
     @classmethod
@@ -65,7 +65,7 @@ class Vocabulary:
         merges = [tuple(merge) for merge in learned["merges"]]
         tokenizer = Tokenizer(models.BPE(learned["vocab"], merges, byte_fallback=True))
         tokenizer.decoder = decoders.Sequence([decoders.ByteFallback(), decoders.Fuse()])
-        return cls(tokenizer, Marks(*(learned["vocab"][mark] for mark in _MARKS)))
+        return cls(tokenizer, SpecialTokens(*(learned["vocab"][mark] for mark in _MARKS)))
 
     def __len__(self) -> int:
         return int(self.tokenizer.get_vocab_size())

@@ -5,8 +5,7 @@ from hypothesis import strategies as st
 pytest.importorskip("torch", reason="needs the simplifier extra")
 
 from corpus_builder.linking.wording import spelled, words_of
-from corpus_builder.simplifier.edit_table import RISK, EditTable, safest_edits
-from corpus_builder.simplifier.edits import apply_edits
+from corpus_builder.simplifier.edits import RISK, EditTable, apply_edits, safest_edits
 from corpus_builder.simplifier.inference import Draft
 from corpus_builder.simplifier.revising import Goal, Reviser
 

@@ -14,7 +14,7 @@ from corpus_builder.simplifier.layers import SmallEncoder
 from corpus_builder.simplifier.network import EncoderDecoder, rescale
 from corpus_builder.simplifier.revising import cut_into_pieces, ending_like
 from corpus_builder.simplifier.training.loop import pearson_loss
-from corpus_builder.simplifier.vocabulary import Marks, Vocabulary, spaced_like
+from corpus_builder.simplifier.vocabulary import SpecialTokens, Vocabulary, spaced_like
 
 VOCABULARY = Vocabulary.learn(["猫が庭で眠る。", "The cat [SEP] sleeps."] * 5, 400)
 
@@ -22,7 +22,7 @@ VOCABULARY = Vocabulary.learn(["猫が庭で眠る。", "The cat [SEP] sleeps."]
 def network(architecture):
     torch.manual_seed(0)
     shape = replace(PRESETS["small"].shape, architecture=architecture, width=16)
-    return EncoderDecoder(shape, SmallEncoder(shape, 20), Marks(0, 1, 2)).eval()
+    return EncoderDecoder(shape, SmallEncoder(shape, 20), SpecialTokens(0, 1, 2)).eval()
 
 
 @pytest.mark.parametrize(

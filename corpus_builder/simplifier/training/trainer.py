@@ -19,7 +19,7 @@ from corpus_builder.digests import checkpoint_id, training_sentence_hash
 from corpus_builder.errors import UserError, list_of
 from corpus_builder.evaluation.sari import corpus_sari
 from corpus_builder.evaluation.words import language_of
-from corpus_builder.simplifier.edit_table import EditTable
+from corpus_builder.simplifier.edits import EditTable
 from corpus_builder.simplifier.estimator import Estimator
 from corpus_builder.simplifier.examples import (
     Example,
