@@ -63,7 +63,8 @@ class Estimator:
 
     def level_of(self, labels: Floats) -> Floats:
         """Map labels onto the scale of levels, clipping outliers so that levels stay positive."""
-        return MEAN_LEVEL + LEVEL_SPREAD * np.clip((labels - self.mean) / self.deviation, -4, 6)
+        z_scores: Floats = np.clip((labels - self.mean) / self.deviation, -4, 6)
+        return MEAN_LEVEL + LEVEL_SPREAD * z_scores
 
 
 def _features(sentences: Sequence[Tokens]) -> sparse.csr_matrix:

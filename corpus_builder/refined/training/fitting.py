@@ -36,8 +36,9 @@ class Choices:
     labels: Sequence[Floats]
     """For the first network, 1 for each chosen candidate. For the second, `merge_weights`."""
 
-    def loss(self, logits: Sequence[Floats]) -> tuple[float, list[Floats]]:
+    def loss(self, logits: Sequence[Floats]) -> tuple[float, Sequence[Floats]]:
         """Return the negative log-likelihood, and its slope along each network's logits."""
+        expected: list[Floats]
         if len(logits) == 1:
             odds, choice = np.exp(np.clip(logits[0], -60, 60)), owners(self.sizes)
             totals = 1 + sums(choice, odds, len(self.sizes))
