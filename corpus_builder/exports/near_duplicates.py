@@ -33,9 +33,9 @@ def near_duplicates(texts: Sequence[str]) -> Iterator[tuple[int, int]]:
     """Yield the positions of couples of near-duplicate texts.
 
     Such texts share 25% of all their character 4-grams, or the longer holds 60% of the shorter's.
-    Many copies of one story are connected through a few of them, and not all coupled.
+    Many copies of one story are connected through a few of them, and not all coupled. A couple
+    that is close to a threshold can be missed.
     """
-
     order = [position for position, text in enumerate(texts) if len(text) >= _SHORTEST]
     order.sort(key=lambda position: (len(texts[position]), texts[position]))
 
@@ -50,10 +50,9 @@ def near_duplicates(texts: Sequence[str]) -> Iterator[tuple[int, int]]:
         in_shorter[grams(shorter)] = True
         for _, longer in group:
             shared = int(np.count_nonzero(in_shorter.take(grams(longer))))
-            enough = len(texts[order[shorter]]) >= _SHORTEST_IN_PART or shared >= len(
-                grams(shorter)
-            )
-            if enough and _is_alike(shared, len(grams(shorter)), len(grams(longer))):
+            size = len(grams(shorter))
+            enough = shared >= size or len(texts[order[shorter]]) >= _SHORTEST_IN_PART
+            if enough and _is_alike(shared, size, len(grams(longer))):
                 yield order[shorter], order[longer]
         in_shorter[grams(shorter)] = False
 
@@ -68,11 +67,11 @@ def _candidates(texts: Sequence[str]) -> Iterator[tuple[int, int]]:
     """Yield the couples that are worth comparing, among texts that are sorted by length."""
     from scipy.sparse import csr_array
 
-    if not texts:
-        return
     # A key is an 8-gram's hash followed by a text's position, so sorting groups the holders.
-    keys = np.concatenate([_sample(text) | position for position, text in enumerate(texts)])
-    keys = _distinct(keys)
+    samples = (_sample(text) | position for position, text in enumerate(texts))
+    keys = _distinct(np.concatenate([np.zeros(0, np.uint64), *samples]))
+    if not keys.size:
+        return
     positions = (keys % 2**_POSITION_BITS).astype(np.int32)
     keys >>= _POSITION_BITS
     starts = np.flatnonzero(np.diff(keys, prepend=keys[:1] + 1, append=keys[-1:] + 1))

@@ -22,8 +22,9 @@ from corpus_builder.exports.omissions import drop_pairs, name_pairs
 from corpus_builder.exports.published import public_id
 from corpus_builder.files.folders import Paths
 from corpus_builder.files.jsonl import parse_record
+from corpus_builder.files.legacy_exports import columns_of_format_1
 from corpus_builder.files.pairs import pair_from_record
-from corpus_builder.records import SIDES, Pair, pair_id
+from corpus_builder.records import SIDES, Pair, Side, pair_id
 from corpus_builder.settings import Brackets, Settings
 from corpus_builder.summary import Summary
 from corpus_builder.text.sentences import split_sentences
@@ -52,7 +53,7 @@ class _Pointer(msgspec.Struct):
 class ArticleCopy(NamedTuple):
     """One of the user's articles, with the titles and texts that it may have had in the corpus."""
 
-    side: str
+    side: Side
     id: str
     titles: Sequence[str | None]
     bodies: Sequence[str]
@@ -72,6 +73,7 @@ class _Match:
     """The published ids of the article and of its pair."""
     copy: ArticleCopy | None = None
     same_ids: tuple[bool, ...] = ()
+    """Whether the copy has each of those ids. More agreement makes a better copy."""
     sentences: Sequence[str] = ()
     title: str | None = None
     retitled: bool = False
@@ -79,7 +81,7 @@ class _Match:
     """Why the last copy that was tried did not fit."""
 
     @classmethod
-    def of(cls, record: Mapping[str, Any], side: str) -> "_Match":
+    def of(cls, record: Mapping[str, Any], side: Side) -> "_Match":
         """Start the search for one side of a record."""
         pointer = parse_record(record[side], _Pointer)
         return cls(pointer, (public_id(pointer.id) if pointer.id else "", public_id(record["id"])))
@@ -96,13 +98,12 @@ class _Match:
             return
         self.copy, self.same_ids, self.title = copy._replace(bodies=()), same_ids, copy.titles[0]
         if checksums := self.pointer.checksums:
-            titles = [
-                title for title in (*copy.titles, None, "") if checksum(title) == checksums.title
-            ]
-            self.title, self.retitled = (titles or copy.titles)[0], not titles
+            titles = {checksum(title): title for title in (*copy.titles, None, "")}
+            self.title = titles.get(checksums.title, self.title)
+            self.retitled = checksums.title not in titles
 
 
-Pass = tuple[Sequence[str], Iterable[ArticleCopy]]
+Pass = tuple[Sequence[Side], Iterable[ArticleCopy]]
 """One reading of the user's articles: the sides that it covers, and a lazy stream of copies."""
 
 
@@ -123,7 +124,7 @@ def disc_passes(
 ) -> Iterator[Pass]:
     """Read each side's uncleaned disc records that have the published article numbers."""
 
-    def copies(side: str) -> Iterator[ArticleCopy]:
+    def copies(side: Side) -> Iterator[ArticleCopy]:
         numbers = {record[side].get("id", "") for record in records}
         for disc in find_disc_records(paths[side], numbers, settings).values():
             yield ArticleCopy(side, disc.id, disc_texts.known_titles(disc), (), {}, disc=disc)
@@ -140,8 +141,8 @@ def restore_pairs(
 ) -> list[Pair | None]:
     """Return a pair for each record without text, or None for one that `summary` then names.
 
-    `passes` read the user's articles, and `where` names them in messages. Of their other
-    columns, the pairs get the named `columns`, or all if that is None.
+    `passes` read the user's articles, and `where` names them in messages. The pairs get the
+    articles' named other `columns`, or all of them if that is None.
     """
     found, real_ids = _search(records, passes)
     pairs: list[Pair | None] = [None] * len(records)
@@ -162,7 +163,7 @@ def restore_pairs(
 
 def _search(
     records: Sequence[dict[str, Any]], passes: Iterable[Pass]
-) -> tuple[list[dict[str, _Match]], dict[str, str]]:
+) -> tuple[list[dict[Side, _Match]], dict[str, str]]:
     """Find both sides of each record by their ids, URLs or texts, or by the pair's id.
 
     Also return the id of each of the user's articles, under what would be published for it. A pass
@@ -181,8 +182,8 @@ def _search(
         for copy in copies:
             ids = copy.id and public_id(copy.id), public_id(copy.row.id) if copy.row else ""
             real_ids[ids[0]] = copy.id
-            keys = [*filter(None, ids), *map(published.text_checksum, copy.bodies)]
-            keys += [public_id(str(copy.extra["url"]))] if "url" in copy.extra else []
+            url = public_id(str(copy.extra.get("url")))
+            keys = filter(None, [*ids, url, *map(published.text_checksum, copy.bodies)])
             for position in {found for key in keys for found in by_key.get((copy.side, key), ())}:
                 matches[position][copy.side].offer(copy, ids)
     return matches, real_ids
@@ -190,7 +191,7 @@ def _search(
 
 def _restored_pair(
     record: dict[str, Any],
-    matches: Mapping[str, _Match],
+    matches: Mapping[Side, _Match],
     real_ids: Mapping[str, str],
     columns: Collection[str] | None,
     where: str,
@@ -207,7 +208,10 @@ def _restored_pair(
             article.setdefault("date", copy.disc.date)
         articles[side] = article | {"title": match.title, "sentences": match.sentences}
         row = copy.row  # The target's is the pair's own, since several rows may share a source.
-    restored = _with_columns(record, row.extra if row else {}, columns) | articles
+    extra = row.extra if row else {}
+    if columns is None:
+        extra = columns_of_format_1(extra, record)
+    restored = _with_columns(record, extra, columns) | articles
     source_id, target_id = (articles[side].get("id", "") for side in SIDES)
     for candidate in pair_id(source_id, target_id), source_id, row.id if row else "":
         if public_id(candidate) == record["id"]:
@@ -288,15 +292,17 @@ def _pick_sentences(sentences: Sequence[str], wanted: list[tuple[int, str]]) -> 
         yield text[start:end]
 
 
-def _article_copies(paths: Paths, side: str, settings: Settings) -> Iterator[ArticleCopy]:
+def _article_copies(paths: Paths, side: Side, settings: Settings) -> Iterator[ArticleCopy]:
+    """Yield the articles of one side's collection."""
     for article in stream_articles(paths, Summary("load", "articles"), settings):
         titles, bodies = _texts(article.title, settings), _texts(article.text, settings)
         yield ArticleCopy(side, article.id, titles, bodies, article.extra)
 
 
 def _row_copies(paths: Paths, settings: Settings) -> Iterator[ArticleCopy]:
+    """Yield both sides of each row in a table of pairs."""
     for row in stream_paired(paths, Summary("pairs", "pairs"), settings):
-        for side, article in ("source", row.source), ("target", row.target):
+        for side, article in zip(SIDES, (row.source, row.target), strict=True):
             titles = _texts(article.title, settings) if article.title else [article.title]
             bodies = _texts("".join(article.sentences), settings)
             yield ArticleCopy(side, article.id or "", titles, bodies, article.extra, row)

@@ -51,6 +51,20 @@ def renewed_text_checksums(
     return by_one_side | by_both_sides
 
 
+def columns_of_format_1(extra: Mapping[str, Any], record: Mapping[str, Any]) -> Mapping[str, Any]:
+    """Return a row's other columns as the checksum in a record without text counted them.
+
+    In format 1, "labelled_by" was such a column, and may have stood anywhere among the others.
+    """
+    if "labelled_by" in record:
+        others = list(extra.items())
+        for place in range(len(others) + 1):
+            columns = dict([*others[:place], ("labelled_by", "model"), *others[place:]])
+            if checksum(columns) == record["checksums"]["extra"]:
+                return columns
+    return extra
+
+
 def _in_each_width(text: str) -> Iterator[str]:
     """Yield a text as it is, and then with digits, letters or all of ASCII in the other width."""
     yield text

@@ -5,12 +5,14 @@ import shutil
 import unicodedata
 from dataclasses import replace
 
+import pandas
 import pyarrow.parquet as pq
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import corpus_builder as cb
+from corpus_builder.digests import checksum, file_checksum
 from tests.exports.releases import SPLITS, pair, splits_in, text
 from tests.samples import (
     ANNOTATIONS,
@@ -280,6 +282,29 @@ def test_a_named_url_that_was_withheld_comes_back(cli, release, tmp_path):
     articles = collections(tmp_path, pairs)
     assert_restores(cli, release, tmp_path, pairs, *articles, options=["--keep-column=url"])
     assert url["url"] in (tmp_path / "restored/test.jsonl").read_text("utf-8")
+
+
+def test_restore_takes_its_paths_from_any_iterable(release, tmp_path):
+    pairs = list(map(pair, range(5)))
+    bare = release(pairs, "bare", "--without-text")
+    _, sources, _, targets = collections(tmp_path, pairs[1:])  # One is missing, so all are reread.
+    summary = cb.restore_release(bare, tmp_path / "out", iter([sources]), pandas.Series([targets]))
+    assert summary.kept == 4
+
+
+def test_format_1_restores_every_column_of_a_model_labelled_row(cli, tmp_path):
+    """The frozen release, as if its pairs had had these two keys."""
+    extra = {"labelled_by": "model", "genre": "科学"}
+    folder = shutil.copytree(STORED / "release-without-text", tmp_path / "v1")
+    added = {"labelled_by": "model", "checked": False, "checksums": {"extra": checksum(extra)}}
+    write_records(folder / "test.jsonl", [r | added for r in read_records(folder / "test.jsonl")])
+    with (folder / "SHA256SUMS").open("a") as file:
+        file.write(f"{file_checksum(folder / 'test.jsonl')}  test.jsonl\n")
+    rows = [record | extra for record in read_records(STORED / "release/test.jsonl")]
+    table = write_records(tmp_path / "rows.jsonl", rows)
+    cli("restore", folder, "--pairs", table, "-o", tmp_path / "out")
+    restored = cb.read_pairs(tmp_path / "out/test.jsonl")
+    assert [(p.model_labelled, p.extra) for p in restored] == [(True, {"genre": "科学"})] * 2
 
 
 def test_restore_names_each_pair_that_does_not_fit(cli, release, tmp_path):

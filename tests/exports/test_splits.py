@@ -134,6 +134,13 @@ def test_bad_shares(shares):
         split_pairs(numbered(9), parse_shares(shares))
 
 
+@pytest.mark.parametrize("letter", "あいうえ")
+def test_texts_with_nothing_to_sample_are_split(letter):
+    pairs = numbered(3)
+    pairs[0] = replace(pairs[0], source=Document((letter * 50,)))
+    assert list(map(len, split_pairs(pairs).values())) == [1, 1, 1]
+
+
 def test_too_few_pairs():
     with pytest.raises(UserError, match="too few unrelated pairs"):
         split_pairs(numbered(2))

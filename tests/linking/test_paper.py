@@ -114,7 +114,7 @@ def test_records_keep_what_they_were_given(cli, tmp_path, method):
     ("given", "message"),
     [
         ({"source": {"text": "雨。"}}, "no target"),
-        (pair_record("雨。", []), '"sentences" holds'),
+        (pair_record("雨。", []), '"sentences": expected array'),
         (pair_record(["雨。"] * 1001, []), "1,000 sentences"),
         (pair_record(["雨。"], ["雨。"], forward=[[2, 0.5]]), '"forward" does not fit'),
     ],

@@ -98,6 +98,11 @@ def restore_release(
     The summary names each pair that cannot be restored, with the reason.
     """
     release, folder, summary = Path(release), Path(folder), Summary("restore", "pairs")
+    # The paths are read several times, which a generator would not survive.
+    sources, targets, pairs = (
+        list(paths) if isinstance(paths, Iterable) and not isinstance(paths, str) else paths
+        for paths in (sources, targets, pairs)
+    )
     if bool(sources) != bool(targets) or bool(sources) == bool(pairs):
         raise UserError("which articles?", remedy="Give --source and --target, or else --pairs.")
     manifest = files.read_manifest(release)
