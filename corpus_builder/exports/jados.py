@@ -38,12 +38,16 @@ _DETAILS = (
 
 
 class _Article(msgspec.Struct):
+    """One side of an entry."""
+
     id: str
     text: list[int | Literal["title"]]
     """Where each sentence starts."""
 
 
 class _Annotations(msgspec.Struct):
+    """The links and labels of an entry, with a first slot for the title."""
+
     alignment_ids: list[int | str]
     """The inserted targets, and then the targets of each source sentence."""
     simplification_labels: list[str]
@@ -58,6 +62,8 @@ class _Additions(msgspec.Struct):
 
 
 class _Entry(msgspec.Struct):
+    """One pair in JADOS's layout."""
+
     source: _Article
     target: _Article
     annotations: _Annotations
@@ -200,5 +206,6 @@ def _labels(pair: Pair) -> list[str]:
 
 
 def _keeps_what_jados_deletes(pair: Pair) -> bool:
+    """Tell whether JADOS's own preprocessing would change the text of either article."""
     texts = ("".join(document.sentences) for document in (pair.source, pair.target))
     return any(jados_text(text) != text for text in texts)

@@ -50,7 +50,7 @@ class _Pointer(msgspec.Struct):
     url: str | None = None
 
 
-class ArticleCopy(NamedTuple):
+class _Copy(NamedTuple):
     """One of the user's articles, with the titles and texts that it may have had in the corpus."""
 
     side: Side
@@ -71,7 +71,7 @@ class _Match:
     pointer: _Pointer
     ids: tuple[str, str]
     """The published ids of the article and of its pair."""
-    copy: ArticleCopy | None = None
+    copy: _Copy | None = None
     same_ids: tuple[bool, ...] = ()
     """Whether the copy has each of those ids. More agreement makes a better copy."""
     sentences: Sequence[str] = ()
@@ -86,7 +86,7 @@ class _Match:
         pointer = parse_record(record[side], _Pointer)
         return cls(pointer, (public_id(pointer.id) if pointer.id else "", public_id(record["id"])))
 
-    def offer(self, copy: ArticleCopy, ids: tuple[str, str]) -> None:
+    def offer(self, copy: _Copy, ids: tuple[str, str]) -> None:
         """Take a copy that has the published sentences, unless an earlier one's ids fit as well."""
         same_ids = ids[0] == self.ids[0], ids[1] == self.ids[1]
         if same_ids <= self.same_ids:
@@ -103,7 +103,7 @@ class _Match:
             self.retitled = checksums.title not in titles
 
 
-Pass = tuple[Sequence[Side], Iterable[ArticleCopy]]
+Pass = tuple[Sequence[Side], Iterable[_Copy]]
 """One reading of the user's articles: the sides that it covers, and a lazy stream of copies."""
 
 
@@ -124,10 +124,10 @@ def disc_passes(
 ) -> Iterator[Pass]:
     """Read each side's uncleaned disc records that have the published article numbers."""
 
-    def copies(side: Side) -> Iterator[ArticleCopy]:
+    def copies(side: Side) -> Iterator[_Copy]:
         numbers = {record[side].get("id", "") for record in records}
         for disc in find_disc_records(paths[side], numbers, settings).values():
-            yield ArticleCopy(side, disc.id, disc_texts.known_titles(disc), (), {}, disc=disc)
+            yield _Copy(side, disc.id, disc_texts.known_titles(disc), (), {}, disc=disc)
 
     return (([side], copies(side)) for side in SIDES)
 
@@ -232,7 +232,7 @@ def _with_columns(
     return {key: value for key, value in kept.items() if key not in (*own, "url")} | own
 
 
-def _cut(pointer: _Pointer, copy: ArticleCopy) -> Sequence[str]:
+def _cut(pointer: _Pointer, copy: _Copy) -> Sequence[str]:
     """Return the published sentences from a copy, or raise the reason why it lacks them."""
     if copy.disc and copy.disc.withheld:
         raise UserError("has its body withheld")
@@ -248,7 +248,7 @@ def _cut(pointer: _Pointer, copy: ArticleCopy) -> Sequence[str]:
 
 
 def _cuts(
-    body: str, copy: ArticleCopy, offsets: list[int], each_sentence: list[tuple[int, str]]
+    body: str, copy: _Copy, offsets: list[int], each_sentence: list[tuple[int, str]]
 ) -> Iterator[list[str]]:
     """Yield the ways in which a text may have been divided, the most likely first."""
     yield _cut_between_spaces(body, offsets)
@@ -261,6 +261,7 @@ def _cuts(
     if copy.row:
         sentences = getattr(copy.row, copy.side).sentences
     yield list(_pick_sentences(sentences, each_sentence))
+    yield list(_pick_sentences([body], each_sentence))  # This keeps the spaces between them.
 
 
 def _cut_between_spaces(text: str, offsets: list[int]) -> list[str]:
@@ -292,20 +293,20 @@ def _pick_sentences(sentences: Sequence[str], wanted: list[tuple[int, str]]) -> 
         yield text[start:end]
 
 
-def _article_copies(paths: Paths, side: Side, settings: Settings) -> Iterator[ArticleCopy]:
+def _article_copies(paths: Paths, side: Side, settings: Settings) -> Iterator[_Copy]:
     """Yield the articles of one side's collection."""
     for article in stream_articles(paths, Summary("load", "articles"), settings):
         titles, bodies = _texts(article.title, settings), _texts(article.text, settings)
-        yield ArticleCopy(side, article.id, titles, bodies, article.extra)
+        yield _Copy(side, article.id, titles, bodies, article.extra)
 
 
-def _row_copies(paths: Paths, settings: Settings) -> Iterator[ArticleCopy]:
+def _row_copies(paths: Paths, settings: Settings) -> Iterator[_Copy]:
     """Yield both sides of each row in a table of pairs."""
     for row in stream_paired(paths, Summary("pairs", "pairs"), settings):
         for side, article in zip(SIDES, (row.source, row.target), strict=True):
             titles = _texts(article.title, settings) if article.title else [article.title]
             bodies = _texts("".join(article.sentences), settings)
-            yield ArticleCopy(side, article.id or "", titles, bodies, article.extra, row)
+            yield _Copy(side, article.id or "", titles, bodies, article.extra, row)
 
 
 def _cleanings(settings: Settings) -> list[Settings]:

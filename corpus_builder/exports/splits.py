@@ -8,7 +8,7 @@ import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -41,7 +41,7 @@ class Splitting:
     """The days on which validation and test begin, in a split by date."""
 
 
-class Marks(NamedTuple):
+class ArticleMarks(NamedTuple):
     """Checksums that identify a pair's articles. Pairs that share one must share a split."""
 
     names: list[str]
@@ -52,7 +52,7 @@ class Marks(NamedTuple):
     """Both of those, and those of the exact texts and of the borrowed sources' ids."""
 
     @classmethod
-    def of(cls, pair: Pair) -> "Marks":
+    def of(cls, pair: Pair) -> "ArticleMarks":
         """Return the marks of a pair. Releases store them, so they must never change."""
         names, wordings, texts = [], [], []
         for side, document in ("source", pair.source), ("target", pair.target):
@@ -84,14 +84,14 @@ def split_pairs(
     and validation first.
     """
     pairs = list_of(pairs, Pair, "pairs")
-    splitter = Splitter(pairs, list(map(Marks.of, pairs)), Splitting(shares, seed))
+    splitter = Splitter(pairs, list(map(ArticleMarks.of, pairs)), Splitting(shares, seed))
     return splitter.split(earlier={}, reserved={})
 
 
 class Splitter:
     """The assignment of pairs, known by their positions, to splits. No mark is ever in two."""
 
-    def __init__(self, pairs: Sequence[Pair], marks: Sequence[Marks], splitting: Splitting) -> None:
+    def __init__(self, pairs: list[Pair], marks: list[ArticleMarks], splitting: Splitting) -> None:
         self.splitting = splitting
         self.split_of: dict[int, str] = {}
         self.left_out: dict[int, str] = {}

@@ -58,7 +58,7 @@ class Support:
     """The roles of the words that stood before and after the edit."""
 
 
-class Difference(NamedTuple):
+class WordDiff(NamedTuple):
     """A place where two sentences differ, as a slice of the words of each."""
 
     hard: slice
@@ -69,15 +69,15 @@ class Difference(NamedTuple):
         """Tell whether either side is too long to be an edit."""
         return any(side.stop - side.start > _LONGEST_PHRASE for side in self)
 
-    def through(self, last: "Difference") -> "Difference":
+    def through(self, last: "WordDiff") -> "WordDiff":
         """Return the difference that runs from the start of this one to the end of `last`."""
-        return Difference(*(slice(a.start, b.stop) for a, b in zip(self, last, strict=True)))
+        return WordDiff(*(slice(a.start, b.stop) for a, b in zip(self, last, strict=True)))
 
 
-def differences(hard: Sequence[str], simple: Sequence[str]) -> list[Difference]:
+def differences(hard: Sequence[str], simple: Sequence[str]) -> list[WordDiff]:
     """List the places where two sequences of words differ."""
     opcodes = SequenceMatcher(None, hard, simple, autojunk=False).get_opcodes()
-    return [Difference(slice(a, b), slice(c, d)) for tag, a, b, c, d in opcodes if tag != "equal"]
+    return [WordDiff(slice(a, b), slice(c, d)) for tag, a, b, c, d in opcodes if tag != "equal"]
 
 
 def phrases_in(words: Sequence[Word], known: Container[Phrase]) -> Iterator[tuple[slice, Phrase]]:
@@ -169,7 +169,7 @@ def _compare(hard_text: str, simple_text: str, rule_of: RuleOf) -> _Comparison:
     removed = {word for each in found for word in _content(hard[each.hard])}
     moved = removed & {word for each in found for word in _content(simple[each.simple])}
 
-    def rule(difference: Difference) -> Rule | None:
+    def rule(difference: WordDiff) -> Rule | None:
         """Return its rule, or None for an insertion, a rewrite, or words that only moved."""
         old, new = hard[difference.hard], simple[difference.simple]
         if not old or difference.is_rewrite or moved & (_content(old) ^ _content(new)):
@@ -188,7 +188,7 @@ def _compare(hard_text: str, simple_text: str, rule_of: RuleOf) -> _Comparison:
     return comparison
 
 
-def _runs(found: Sequence[Difference], hard: Sequence[Word]) -> list[list[Difference]]:
+def _runs(found: Sequence[WordDiff], hard: Sequence[Word]) -> list[list[WordDiff]]:
     """Group the differences that have only function words between them."""
     runs = [[each] for each in found[:1]]
     for left, right in pairwise(found):

@@ -276,6 +276,15 @@ def test_a_corpus_that_lost_sentences_is_restored(cli, release, tmp_path, as_tab
     assert_restores(cli, release, tmp_path, pairs, *articles)
 
 
+def test_a_kept_sentence_may_span_a_space_at_which_ours_end(cli, release, tmp_path):
+    pairs = list(map(pair, range(5)))
+    one, two, three = pairs[0].source.sentences
+    whole = replace(pairs[0].source, sentences=(one, f"{two} {three}", "最後だ。"))
+    articles = collections(tmp_path, [replace(pairs[0], source=whole), *pairs[1:]])
+    pairs[0] = replace(pairs[0], source=replace(whole, sentences=whole.sentences[1:]))
+    assert_restores(cli, release, tmp_path, pairs, *articles)
+
+
 def test_a_named_url_that_was_withheld_comes_back(cli, release, tmp_path):
     url = {"url": "https://example.com/read?id=1"}
     pairs = [replace(p, source=replace(p.source, extra=url)) for p in map(pair, range(5))]

@@ -55,6 +55,7 @@ def write_card(
 
 
 def _split_facts(pairs: Sequence[Pair]) -> dict[str, Any]:
+    """Return a split's counts and dates, for its row in the card's table."""
     dates = [date for pair in pairs if (date := pair.target.date or pair.source.date)]
     return {
         "pairs": len(pairs),

@@ -8,7 +8,7 @@ from corpus_builder.digests import checksum
 from corpus_builder.errors import UserError
 from corpus_builder.exports.published import public_id
 from corpus_builder.exports.release.manifest import ManifestEntry
-from corpus_builder.exports.splits import Marks, Splitter, Splitting
+from corpus_builder.exports.splits import ArticleMarks, Splitter, Splitting
 from corpus_builder.files.legacy_exports import renewed_text_checksums
 from corpus_builder.records import POSITIONAL_ID, Pair
 
@@ -27,9 +27,9 @@ class NextVersion:
     """A corpus in splits, in which no pair or article leaves the split of an `earlier` entry."""
 
     def __init__(
-        self, pairs: Sequence[Pair], earlier: Sequence[ManifestEntry], splitting: Splitting
+        self, pairs: list[Pair], earlier: Sequence[ManifestEntry], splitting: Splitting
     ) -> None:
-        self._marks = list(map(Marks.of, pairs))
+        self._marks = list(map(ArticleMarks.of, pairs))
         self._current = list(map(_unplaced_entry, pairs, self._marks))
         stored = {entry.text: entry.articles for entry in earlier}
         renewed = renewed_text_checksums(stored, pairs, (entry.text for entry in self._current))
@@ -101,7 +101,7 @@ class NextVersion:
         self.entries += [replace(entry, removed=True) for entry in absent.values()]
 
 
-def _unplaced_entry(pair: Pair, marks: Marks) -> ManifestEntry:
+def _unplaced_entry(pair: Pair, marks: ArticleMarks) -> ManifestEntry:
     """Return a pair's entry, with its split still empty."""
     sides = pair.source, pair.target
     texts = checksum(["".join(side.sentences) for side in sides])
