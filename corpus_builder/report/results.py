@@ -107,15 +107,15 @@ def _measurements(run: RunFolder) -> Iterator[Measurement]:
     second = run.summary("annotations") if annotations and reference else None
     if annotations or reference:
         name = "the reference" if second or not annotations else "annotations"
-        yield _measurement(run, name, _summary(run, "measured_on"), "agreement.json")
+        yield _measurement(run, name, _summary(run, "measured_on"), is_second=False)
     if second:
-        yield _measurement(run, "annotations", second, "agreement-annotations.json")
+        yield _measurement(run, "annotations", second, is_second=True)
 
 
-def _measurement(run: RunFolder, name: str, summary: Summary, file: str) -> Measurement:
+def _measurement(run: RunFolder, name: str, summary: Summary, is_second: bool) -> Measurement:
     agreements = {}
     for method in run.methods:
-        if summary.kept and (path := run.path / method / file).is_file():
+        if summary.kept and (path := run.agreement(method, of_annotations=is_second)):
             agreements[method] = upgrade_agreement(read_json(path))
     return Measurement(name, summary, agreements)
 
