@@ -153,9 +153,8 @@ class Collection:
 
     def between(self, first_day: int, last_day: int) -> "Collection":
         """Return the blocks that may hold articles of these days."""
-        spans = ((block, *block.about["days"]) for block in self.blocks)
-        blocks = [block for block, first, last in spans if first <= last_day and last >= first_day]
-        return Collection(blocks, [])
+        begun = (block for block in self.blocks if block.about["days"][0] <= last_day)
+        return Collection([block for block in begun if block.about["days"][1] >= first_day], [])
 
     def read(self, first_day: int, last_day: int) -> Articles:
         """Return the articles of these days, each once."""

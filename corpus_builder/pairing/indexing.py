@@ -85,7 +85,8 @@ def _index_chunk(settings: Settings, chunk: Chunk) -> tuple[dict[str, NDArray[An
     days = [article.date.toordinal() if article.date else UNDATED for article in articles]
     origins: dict[str, int] = {}
     origin_numbers = [origins.setdefault(row.origin, len(origins)) for row in found]
-    arrays = vars(_content_words(settings).count([article.text for article in articles])) | {
+    counts = _content_words(settings).count([article.text for article in articles])
+    arrays: dict[str, NDArray[Any]] = vars(counts) | {
         "days": np.array(days, np.int32),
         "ids": _json_array([article.id for article in articles]),
         "id_digests": np.array([text_hash(article.id) for article in articles], np.uint64),

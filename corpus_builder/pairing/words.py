@@ -31,7 +31,7 @@ class WordCounts:
     """A sparse matrix of how often each text (a row) has each word, stored row by row.
 
     Words are known by their hashes, so that batches can be counted apart and joined later.
-    SciPy's matrices are not used, because importing them takes longer than most searches.
+    SciPy's matrices are not used, because importing them would slow the start of every search.
     """
 
     vocabulary: Hashes

@@ -12,18 +12,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from corpus_builder.arrays import (
-    Flags,
-    Floats,
-    Ints,
-    maxima,
-    mix,
-    offsets,
-    owners,
-    positions,
-    ranges,
-    sums,
-)
+from corpus_builder.arrays import Flags, Floats, Ints, maxima, mix, offsets, owners, ranges, sums
 from corpus_builder.text.matching import Terms
 
 _LABEL_BITS = 4
@@ -74,13 +63,13 @@ class Grid:
         self.pair = owners(heights * widths)
         self.size = len(self.pair)
         self.height, self.width = sizes.T.astype(np.int32).take(self.pair, axis=1)
-        self.row, self.column = np.divmod(positions(heights * widths).astype(np.int32), self.width)
+        self.row, self.column = np.divmod(ranges(0, heights * widths).astype(np.int32), self.width)
 
         # These are [texts]. A source's and a target's `cell_part` add up to their cell's index.
         self.text_pair = owners(heights + widths)
         self.text_count, self.text_starts = len(self.text_pair), offsets(heights + widths)
         self.is_target = owners(sizes.ravel()) % 2 == 1
-        place = positions(sizes.ravel())
+        place = ranges(0, sizes.ravel())
         row_start = self._cell_starts[self.text_pair] + place * widths[self.text_pair]
         self.cell_part = np.where(self.is_target, place, row_start)
 
@@ -92,11 +81,12 @@ class Grid:
         """Return the value of each cell's neighbour at this offset, or 0 outside the pair."""
         row, column = self.row + down, self.column + right
         inside = (row >= 0) & (row < self.height) & (column >= 0) & (column < self.width)
-        return inside * values.take(np.arange(self.size) + down * self.width + right, mode="clip")
+        neighbours = np.arange(self.size) + down * self.width + right
+        return np.asarray(inside * values.take(neighbours, mode="clip"))
 
     def pair_mean(self, values: Floats) -> Floats:
         """Return the mean value in each cell's pair."""
-        return np.bincount(self.pair, values)[self.pair] / (self.height * self.width)
+        return np.asarray(sums(self.pair, values)[self.pair] / (self.height * self.width))
 
     def left(self, values: Floats) -> Floats:
         """Return the sum of the values before each cell in its row."""
@@ -177,7 +167,7 @@ class Side:
 class Matches:
     """The weight of the terms that the two texts of each cell share."""
 
-    def __init__(self, table: TermTable, weights: Floats | Flags) -> None:
+    def __init__(self, table: TermTable, weights: Floats | Flags | float) -> None:
         """Weigh a table's entries. A match has the lower weight of its two entries."""
         grid, weights = table.grid, weights * table.copies
         total = sums(table.text, weights, grid.text_count)

@@ -33,31 +33,33 @@ class Analysis:
 
     @cached_property
     def texts(self) -> Ints:
-        """The index of each word's text."""
+        """Return the index of each word's text."""
         bounds = offsets([len(output) for output in self._outputs])
         return owners(np.diff(np.searchsorted(self._line_starts, bounds)) // self._fields)
 
     def spans(self, field: int) -> tuple[Ints, Ints]:
-        """Where a field of each word starts in the output, and its length."""
+        """Return where a field of each word starts in the output, and its length."""
         starts = self._line_starts[field : -1 : self._fields]
         return starts, self._line_starts[field + 1 :: self._fields] - starts - 1
 
     def begins(self, field: int, *names: str) -> Flags:
-        """Whether a field has the initial of any of the names. Mind that 数接続 shares 数's."""
+        """Tell whether a field starts like any of the names. Only the first character counts."""
         if field not in self._initials:
             self._initials[field] = self._codes[self._line_starts[field : -1 : self._fields]]
         matches: Flags = np.logical_or.reduce([self._initials[field] == ord(n[0]) for n in names])
         return matches
 
     def hashes(self, field: int) -> Hashes:
+        """Return the hash of a field of each word."""
         return hash_spans(self._codes, *self.spans(field))
 
     def strings(self, field: int, words: Ints) -> list[str]:
+        """Return a field of each of these words."""
         starts, lengths = (array[words].tolist() for array in self.spans(field))
         return [self._output[at : at + length] for at, length in zip(starts, lengths, strict=True)]
 
     def characters(self, field: int) -> tuple[Ints, Ints]:
-        """A field's code points for all words in order, and the word that each belongs to."""
+        """Return a field's code points for all words in order, and the word of each."""
         starts, lengths = self.spans(field)
         return self._codes[ranges(starts, lengths)], owners(lengths)
 
@@ -68,7 +70,7 @@ _HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 
 @cache
 def _tagger() -> Tagger:
-    """Always IPADIC, which the refined model was fitted on. Unknown words stand for themselves."""
+    """Return a tagger with IPADIC, which refined models are fitted on whatever the settings."""
     return Tagger(r"%f[0]\n%f[1]\n%f[6]\n%f[7]\n", r"%f[0]\n%f[1]\n%m\n%m\n", None, BUILT_IN_WORDS)
 
 
@@ -78,7 +80,7 @@ def _reading_tagger() -> Tagger:
 
 
 def with_readings(text: str) -> list[tuple[str, str]]:
-    """Each word as written, and in hiragana if it has kanji."""
+    """Return each word as written, paired with its reading in hiragana if it has kanji."""
     lines = _reading_tagger().parse(text).split("\n")
     return [
         (word, reading.translate(_HIRAGANA) if re.search(f"[{KANJI}]", word) else word)
@@ -87,7 +89,7 @@ def with_readings(text: str) -> list[tuple[str, str]]:
 
 
 class Morphemes:
-    """Each array has one entry per word, except that the sounds have one per character."""
+    """The words of some texts. Arrays have an entry per word, but the sounds one per character."""
 
     def __init__(self, texts: Sequence[str]) -> None:
         self._words = words = Analysis(_tagger(), texts, fields=4)
@@ -104,7 +106,7 @@ class Morphemes:
         self.sounds = np.where((sounds >= ord("ぁ")) & (sounds <= ord("ゖ")), sounds + 0x60, sounds)
 
     def content_words(self) -> list[tuple[int, str]]:
-        """Each content word's text and base form."""
+        """Return the index of each content word's text, with its base form."""
         content = np.flatnonzero(self.is_content)
         strings = self._words.strings(_BASE, content)
         return list(zip(self.texts[content].tolist(), strings, strict=True))

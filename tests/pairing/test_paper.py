@@ -1,5 +1,6 @@
 import datetime
 from dataclasses import replace
+from functools import cache
 
 import pytest
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -20,7 +21,8 @@ def article(id, day, text):
 
 
 def assert_equal_to_scikit_learn(source, target):
-    words, (sources, _), (targets, _) = ContentWords(), load_articles(source), load_articles(target)
+    words = cache(ContentWords())
+    (sources, _), (targets, _) = load_articles(source), load_articles(target)
     found = {pair.target.id: pair for pair in align_articles(source, target).candidates}
     for day in {one.date for one in targets}:
         todays = [one for one in targets if one.date == day]

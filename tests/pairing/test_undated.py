@@ -1,8 +1,10 @@
+import datetime
 import random
+from dataclasses import replace
 
 import pytest
 
-from corpus_builder import Article, align_articles
+from corpus_builder import Article, UserError, align_articles
 
 NOUNS = ["化石", "博物館", "運賃", "役場", "病院", "台風", "気温", "選挙", "野球", "工場", "学校"]
 PLACES = ["東京", "大阪", "京都", "札幌", "仙台", "横浜", "神戸", "福岡", "広島", "長崎", "熊本"]
@@ -10,10 +12,10 @@ PLACES = ["東京", "大阪", "京都", "札幌", "仙台", "横浜", "神戸", 
 
 def collection(sources, targets):
     """Texts of one small vocabulary, so that only the mix of its words tells them apart."""
-    chance = random.Random(0)
+    rng = random.Random(0)
 
     def sentence():
-        words = zip(chance.sample(PLACES, 2), chance.sample(NOUNS, 2), strict=True)
+        words = zip(rng.sample(PLACES, 2), rng.sample(NOUNS, 2), strict=True)
         return "、".join(f"{place}の{noun}" for place, noun in words) + "を調べた。"
 
     texts = [[sentence() for _ in range(2)] for _ in range(sources)]
@@ -29,6 +31,23 @@ def test_the_cores_share_the_targets_and_change_nothing(method):
     alone, shared = (align_articles(*sides, method, cores=n).candidates for n in (1, 2))
     assert alone == shared
     assert len(alone) == 140
+
+
+def test_the_cores_share_a_single_period_too():
+    sides = [
+        [replace(a, date=datetime.date(2019, 4, 1 + n % 20)) for n, a in enumerate(side)]
+        for side in collection(140, 140)
+    ]
+    alone, shared = (align_articles(*sides, cores=n).candidates for n in (1, 2))
+    assert alone == shared
+    assert [pair.similarity for pair in alone] == [1] * 140
+
+
+def test_each_side_may_be_any_iterable_but_not_a_number():
+    sources, targets = collection(3, 2)
+    assert len(align_articles(iter(sources), iter(targets)).pairs) == 2
+    with pytest.raises(UserError, match="int"):
+        align_articles(5, targets)
 
 
 def test_the_index_of_rare_words_finds_the_sources_in_a_large_collection():

@@ -1,4 +1,6 @@
 import datetime
+import random
+import tracemalloc
 from dataclasses import replace
 
 import numpy as np
@@ -110,6 +112,42 @@ def test_terms_match_in_the_largest_pairs_and_beyond():
     numbers = np.array([*range(count), count - 1])
     terms = Terms(np.arange(count + 1), mix(numbers), np.ones(count + 1))
     assert np.flatnonzero(Matches.of(Grid([(count, 1)]), terms).weight).tolist() == [count - 1]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_shared_weights_equal_those_of_plain_dictionaries(seed):
+    rng = random.Random(seed)
+    shapes = [(rng.randrange(8), rng.randrange(6)) for _ in range(60)]
+    grid = Grid(shapes)
+    occurrences = [
+        (text, rng.randrange(30), rng.choice([0.2, 1.0]))
+        for text in range(grid.text_count)
+        for _ in range(rng.randrange(20))
+    ]
+    bags = [{} for _ in range(grid.text_count)]
+    for text, term, weight in occurrences:
+        bags[text][term] = max(weight, bags[text].get(term, 0))
+    texts, terms, weights = map(np.array, zip(*occurrences, strict=True))
+    matches = Matches.of(grid, Terms(texts, mix(terms), weights))
+    cells = [(bags[s], bags[t]) for s, t in zip(grid.rows.text, grid.columns.text, strict=True)]
+    shared = [sum(min(s[term], t[term]) for term in s.keys() & t.keys()) for s, t in cells]
+    assert matches.weight == pytest.approx(shared)
+    assert matches.target.total == pytest.approx([sum(target.values()) for _, target in cells])
+
+
+def test_a_long_pair_needs_few_numbers_for_each_two_sentences():
+    """A pair of the largest size allowed has a million cells, and must fit in 500 MB."""
+    sources = [f"台風{n}号が東京に来て、大きな被害が出た。" for n in range(400)]
+    targets = [f"台風{n}号が東京に来ました。" for n in range(400)]
+    label([WHALE], [BUS])  # The model is loaded beforehand.
+    tracemalloc.start()
+    try:
+        links = label(sources, targets).links
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert links == tuple((n, n) for n in range(1, 401))
+    assert peak / 400**2 < 300
 
 
 def test_kana_spellings_match_by_sound():

@@ -97,10 +97,12 @@ class _Overlap:
 
     @cached_property
     def new_to_target(self) -> Floats:
+        """Return the shared weight that no better source of the target has too."""
         return self.new(self.target, self.score)
 
     @cached_property
     def left_in_target(self) -> Floats:
+        """Return the shared weight that the target's other links leave unexplained."""
         return self.left(self.target)
 
 

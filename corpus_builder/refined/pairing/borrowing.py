@@ -16,15 +16,8 @@ from corpus_builder.arrays import is_among, offsets, owners
 from corpus_builder.records import MAX_SENTENCES, Pair
 from corpus_builder.refined.model import Features, Network
 from corpus_builder.refined.overlap import Grid, Matches, root_share
-from corpus_builder.refined.pairing.features import (
-    LEAST_TO_LINK,
-    READ_CHARACTERS,
-    NamedFeatures,
-    concatenate_features,
-    delay_features,
-    headed_text,
-    in_batches,
-)
+from corpus_builder.refined.pairing import features
+from corpus_builder.refined.pairing.features import NamedFeatures, concatenate_features, in_batches
 from corpus_builder.refined.pairing.shortlist import Mention, Shortlist
 from corpus_builder.text.matching import Characters, Terms, normalize
 from corpus_builder.text.quantities import quantity_terms
@@ -69,7 +62,7 @@ class Insertion:
 
 def is_worth_tracing(pair: Pair) -> bool:
     """Tell whether a reasonable cut-off could keep the pair."""
-    return pair.known or (pair.probability or 0) >= LEAST_TO_LINK
+    return pair.known or (pair.probability or 0) >= features.LEAST_TO_LINK
 
 
 def with_borrowed(
@@ -111,7 +104,7 @@ def borrowing_features(batch: Sequence[Insertion]) -> Features:
         "support": np.array([i.support(mention) for i in batch for mention in i.mentions]),
         "isolation": np.array([i.isolation(mention) for i in batch for mention in i.mentions]),
         "article length": np.log([len(mention.article.text) for mention in mentions]),
-        **dict(delay_features(np.array([mention.delay for mention in mentions]))),
+        **dict(features.delay_features(np.array([mention.delay for mention in mentions]))),
         **concatenate_features(dict(_best_sentences(part)) for part in in_batches(batch)),
         **concatenate_features(dict(_absences(part)) for part in in_batches(batch)),
     }
@@ -125,7 +118,8 @@ def _best_sentences(batch: Sequence[Insertion]) -> NamedFeatures:
     texts, shapes = [], []
     sizes: list[int] = []  # [articles]: each insertion's mentions, and then its source.
     for insertion in batch:
-        others = (split_sentences(m.article.text[:READ_CHARACTERS]) for m in insertion.mentions)
+        bodies = (m.article.text[: features.READ_CHARACTERS] for m in insertion.mentions)
+        others = map(split_sentences, bodies)
         articles = [a[:_READ_SENTENCES] or [""] for a in (*others, insertion.pair.source.sentences)]
         texts += [*chain(*articles), insertion.sentence]
         sizes += map(len, articles)
@@ -155,7 +149,7 @@ def _absences(batch: Sequence[Insertion]) -> NamedFeatures:
     texts, dates = [], []
     for insertion in batch:
         articles = [mention.article for mention in insertion.mentions]
-        texts += [*map(headed_text, articles), insertion.sentence]
+        texts += [*map(features.headed_text, articles), insertion.sentence]
         dates += [*(article.date for article in articles), insertion.pair.target.date]
     texts = [text.lower() for text in normalize(texts)]
     grid = Grid([(len(insertion.mentions), 1) for insertion in batch])

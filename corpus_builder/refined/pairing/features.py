@@ -21,14 +21,7 @@ from corpus_builder.refined.pairing.shortlist import Shortlist
 from corpus_builder.text.matching import Characters, normalize
 from corpus_builder.text.quantities import quantity_terms
 
-COUNT_AGAINST = (
-    "undated",
-    "days late",
-    "source is later",
-    "in rivals",
-    "depth in source",
-    "quantities: missing",
-)
+COUNT_AGAINST = ("undated", "days late", "source is later", "in rivals", "in source", "missing")
 """The endings of the features that may only count against a candidate. The rest count for it."""
 READ_CHARACTERS = 10_000
 LEAST_TO_LINK = 0.02
@@ -64,16 +57,9 @@ class SourceEvidence:
         self._texts = normalize(list(map(headed_text, articles)))
         self._headlines = np.array([text.find("\n") for text in self._texts]).clip(0)  # [texts]
         characters, labels = Characters(self._texts), self._label_characters()
-        self._tables = {
-            kind: TermTable(grid, terms, labels.take(terms.places))
-            for kind, terms in (
-                ("kanji", characters.kanji()),
-                ("bigram", characters.content_bigrams()),
-            )
-        }
-        self._whole = {
-            kind: Matches(table, table.label >= 0) for kind, table in self._tables.items()
-        }
+        kinds = {"kanji": characters.kanji(), "bigram": characters.content_bigrams()}
+        self._tables = {kind: TermTable(grid, t, labels[t.places]) for kind, t in kinds.items()}
+        self._whole = {kind: Matches(table, 1.0) for kind, table in self._tables.items()}
         self._numbers = Matches.of(grid, characters.numbers())
         self._coverages = np.sqrt(np.concatenate([listed.coverages for listed in shortlists]))
 
@@ -180,14 +166,14 @@ class TopCandidates:
         is_top = (positions(sizes) < _MOST_TO_LINK) & (probabilities[ranked] >= LEAST_TO_LINK)
         cases = ranked[is_top]
         candidates = [(source, listed.target) for listed in lists for source in listed.sources]
-        pairs = [Pair("", *map(to_document, candidates[case])) for case in cases]
+        chosen = (candidates[case] for case in cases)
+        pairs = [Pair("", to_document(source), to_document(target)) for source, target in chosen]
         links = list(link(pairs))
         features = {name: values[cases] for name, values in wording.items()}
         if pairs:
             features |= _link_features(links, groups[cases])
-            features |= concatenate_features(
-                map(_quantity_features, in_batches(pairs), in_batches(links))
-            )
+            by_batch = map(_quantity_features, in_batches(pairs), in_batches(links))
+            features |= concatenate_features(by_batch)
         return cls(cases, links, features)
 
 
