@@ -14,17 +14,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from corpus_builder.errors import UserError, placed_at
+from corpus_builder.files import tables
 from corpus_builder.files.dates import DateColumn, is_spelled_as_date
 from corpus_builder.files.decoding import Note
 from corpus_builder.files.formats import Format, format_of, ignore, is_named_like_a_table
-from corpus_builder.files.tables import (
-    IsHeader,
-    NamedRow,
-    cell_text,
-    column_key,
-    read_named_rows,
-    read_tables,
-)
+from corpus_builder.files.tables import cell_text, column_key
 from corpus_builder.records import SIDES
 from corpus_builder.settings import Settings
 from corpus_builder.summary import Summary
@@ -88,7 +82,7 @@ _LONGEST_EXACT_NUMBER = 1e15
 _DISC_ID_DIGITS = 9
 _TIME_TYPES = datetime.date | datetime.time | datetime.timedelta
 
-Choices = tuple[str, ...]
+_Choices = tuple[str, ...]
 """The `column` setting: items such as `id=news_id`."""
 
 
@@ -119,6 +113,7 @@ class TableRow(NamedTuple):
 
     @property
     def place(self) -> str:
+        """Return the file and line, for a message."""
         return f"{self.origin}:{self.line}"
 
     def cell(self, field: str) -> Any:
@@ -145,14 +140,12 @@ class TableRow(NamedTuple):
                 versions[version] = cell
         return versions or {"": ""}
 
-    def other_cells(self, also: Container[str], reserved: Container[str]) -> dict[str, Any]:
+    def other_cells(self, also: Iterable[str], reserved: Container[str]) -> dict[str, Any]:
         """Return the filled cells of no field, and those of the fields in `also`, as JSON values.
 
         A column whose name is `reserved` gets `original_` in front.
         """
-        used = [
-            name for field, names in self.columns.items() if field not in also for name in names
-        ]
+        used = {name for field in self.columns.keys() - also for name in self.columns[field]}
         return {
             f"original_{name}" if name in reserved else name: _json_value(cell)
             for name, cell in self.cells.items()
@@ -175,29 +168,28 @@ def read_table(
     note = partial(summary.note, "notes on tables") if summary else ignore
     file_format = file_format or format_of(path, settings.encoding)
     is_header = _header_test(path, file_format, schema, settings.column)
-    read = partial(read_named_rows, path, file_format, is_header, settings.encoding)
+    read = partial(tables.read_named_rows, path, file_format, is_header, settings.encoding)
     for origin, rows in groupby(read(note, warn), lambda row: row[0]):
         sample, choices = list(islice(rows, _SAMPLE_ROWS)), settings.column
-        if not schema.is_record(sample[0][2]):
-            with placed_at(origin):
+        with placed_at(origin):
+            if not schema.is_record(sample[0][2]):
                 choices = _check_columns(origin, [row[2] for row in sample], schema, choices, note)
-        dates = DateColumn(partial(_date_cells, read(ignore, ignore), schema, choices))
-        for _, line, cells in chain(sample, rows):
-            with placed_at(f"{origin}:{line}"):
+            dates = DateColumn(_date_cells(read(ignore, ignore), schema, choices))
+            for _, line, cells in chain(sample, rows):
                 columns = {} if schema.is_record(cells) else _match(schema, choices, tuple(cells))
-            yield TableRow(origin, line, cells, columns, dates)
+                yield TableRow(origin, line, cells, columns, dates)
 
 
 def has_header(path: Path, schema: TableSchema, settings: Settings, file_format: Format) -> bool:
     """Tell whether a file is a table with the columns that the schema requires."""
     is_header = _header_test(path, file_format, schema, settings.column)
     if file_format not in (Format.JSON, Format.JSON_LINES):
-        return any(read_tables(path, is_header, settings.encoding, ignore))
-    rows = read_named_rows(path, file_format, is_header, settings.encoding)
+        return any(tables.read_tables(path, is_header, settings.encoding, ignore))
+    rows = tables.read_named_rows(path, file_format, is_header, settings.encoding)
     return any(is_header(list(map(column_key, cells))) for _, _, cells in islice(rows, 1))
 
 
-def chosen_columns(choices: Choices, field: str) -> list[str]:
+def chosen_columns(choices: _Choices, field: str) -> list[str]:
     """Return the names that the user gives to a field. An empty name says that it has no column."""
     return [choice.split("=", 1)[1] for choice in choices if choice.startswith(f"{field}=")]
 
@@ -228,7 +220,7 @@ def id_of(cell: object, date: datetime.date | None = None) -> str:
             remedy="Restore the ids from the original, in a column that is formatted as text.",
         )
     padded = id_spellings(id_)[-1]
-    return padded if date and padded != id_ and padded.startswith(f"{date:%y%m%d}") else id_
+    return padded if date and padded[:6] == date.isoformat()[2:].replace("-", "") else id_
 
 
 def id_spellings(id_: str) -> list[str]:
@@ -252,7 +244,7 @@ def _json_value(cell: object) -> object:
 
 
 @lru_cache(maxsize=16)
-def _field_names(schema: TableSchema, choices: Choices) -> dict[str, dict[str, None]]:
+def _field_names(schema: TableSchema, choices: _Choices) -> dict[str, dict[str, None]]:
     """Return the ordered set of keys for each field: the user's choices, then the usual names.
 
     The usual names stay, since the tables of the two sides may differ.
@@ -267,8 +259,8 @@ def _field_names(schema: TableSchema, choices: Choices) -> dict[str, dict[str, N
 
 
 def _header_test(
-    path: Path, file_format: Format, schema: TableSchema, choices: Choices
-) -> IsHeader:
+    path: Path, file_format: Format, schema: TableSchema, choices: _Choices
+) -> tables.IsHeader:
     """Return the test for a header. In a file that may be prose, it asks for two known columns."""
     names = _field_names(schema, choices)
     least = 2 if file_format is Format.TEXT and not is_named_like_a_table(path) else 1
@@ -283,7 +275,7 @@ def _header_test(
 
 
 @lru_cache(maxsize=1 << 10)
-def _match(schema: TableSchema, choices: Choices, header: tuple[str, ...]) -> dict[str, list[str]]:
+def _match(schema: TableSchema, choices: _Choices, header: tuple[str, ...]) -> dict[str, list[str]]:
     """Return the columns of each field that the header has."""
     columns = {}
     for field, keys in _field_names(schema, choices).items():
@@ -330,8 +322,8 @@ def _refuse_doubtful_source(columns: Mapping[str, list[str]], header: Sequence[s
 
 
 def _check_columns(
-    origin: str, sample: list[dict[str, Any]], schema: TableSchema, choices: Choices, note: Note
-) -> Choices:
+    origin: str, sample: list[dict[str, Any]], schema: TableSchema, choices: _Choices, note: Note
+) -> _Choices:
     """Refuse a table, given its first rows, if it lacks a required or chosen column.
 
     Return the choices, to which a column of dates with an unusual name may have been added.
@@ -375,7 +367,9 @@ def _holds_dates(sample: list[dict[str, Any]], name: str) -> bool:
     return dates > 0.8 * len(values)
 
 
-def _date_cells(rows: Iterable[NamedRow], schema: TableSchema, choices: Choices) -> Iterator[Any]:
+def _date_cells(
+    rows: Iterable[tables.NamedRow], schema: TableSchema, choices: _Choices
+) -> Iterator[Any]:
     """Yield every cell of a file that is in a column of dates."""
     for _, _, cells in rows:
         for field, names in _match(schema, choices, tuple(cells)).items():

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from io import IncrementalNewlineDecoder
 from pathlib import Path
+from typing import NamedTuple
 
 from corpus_builder.files.decoding import MARK_BAD_BYTES, Note, check_text
 
@@ -34,8 +35,7 @@ _POINTER = re.compile(
 _CP932_GLYPHS = list(zip("〜‖−¢£¬—", "～∥－￠￡￢―", strict=True))
 
 
-@dataclass(frozen=True, slots=True)
-class DiscRecord:
+class DiscRecord(NamedTuple):
     """One record, with its text exactly as on the disc."""
 
     line: int
@@ -141,6 +141,7 @@ def as_cp932(text: str) -> str:
 
 
 def _has_withheld_notice(paragraphs: list[str]) -> bool:
+    """Tell whether the body is only a notice that its rights are not cleared."""
     body = "".join(paragraphs)
     return "著作権交渉中" in body and any(
         "著作権交渉中" in notice for notice in _BYLINE.findall(body)

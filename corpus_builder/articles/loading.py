@@ -3,18 +3,14 @@
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
+from itertools import groupby
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from corpus_builder.articles.discs import (
-    DiscRecord,
-    DumpChunk,
-    as_cp932,
-    parse_records,
-    remove_boilerplate,
-)
-from corpus_builder.articles.reading import CHUNK_BYTES, CleanedArticle, FoundArticle, read_file
-from corpus_builder.articles.shards import Shard
+from corpus_builder.articles import discs, reading
+from corpus_builder.articles.discs import DiscRecord, DumpChunk, remove_boilerplate
+from corpus_builder.articles.reading import CleanedArticle, FileChunk, FoundArticle, read_file
+from corpus_builder.articles.shards import Shard, work_of
 from corpus_builder.digests import disc_id_suffix, text_hash
 from corpus_builder.errors import UserError, each_of
 from corpus_builder.files.folders import InputFile, Paths
@@ -32,13 +28,12 @@ REPEATED = "already read from another place"
 """The reason for dropping an exact copy."""
 
 _EMPTY = "empty body"
-_MOST_FILES = 250
 _BY_STRICTNESS: tuple[Brackets, ...] = ("none", "furigana", "all")
 
-Chunk = DumpChunk | list[FoundArticle] | Shard
+Chunk = FileChunk | Shard
 """The work of one process at a time. A shard here is a group of small files, not yet opened."""
 
-T = TypeVar("T")
+_T = TypeVar("_T")
 
 
 def load_articles(
@@ -57,14 +52,14 @@ def stream_articles(
 ) -> Iterator[Article]:
     """Yield what `load_articles` returns without holding its text, and fill in `summary`."""
 
-    def copies() -> Iterator[ArticleCopy[Article]]:
+    def copies() -> Iterator[Occurrence[Article]]:
         chunks = read_chunks(Shard.of(paths), settings, summary)
         results = parallel_map(partial(clean_chunk, settings=settings), chunks, cores)
         for result in progress(results, "Reading"):
             summary.add(result.summary)
             for found in result.articles:
                 article, content = found.article, content_digest(found.article)
-                yield ArticleCopy(article.id, content, found.newness, found.place, article)
+                yield Occurrence(article.id, content, found.newness, found.place, article)
 
     for article in drop_copies(copies(), settings.keep_newest, summary):
         summary.kept += 1
@@ -108,8 +103,7 @@ def find_disc_records(
 ) -> dict[str, DiscRecord]:
     """Return the first uncleaned record of the dumps for each of these half-width numbers."""
     found: dict[str, DiscRecord] = {}
-    files, unused = Shard.of(paths).files, Summary("load", "articles")
-    chunks = (chunk for file in files for chunk in read_file(file, settings, unused))
+    chunks = _open_files(Shard.of(paths), settings, Summary("load", "articles"))
     dumps = (chunk for chunk in chunks if isinstance(chunk, DumpChunk))
     for records in progress(parallel_map(partial(_find, frozenset(ids)), dumps), "Searching"):
         for record in records:
@@ -118,7 +112,7 @@ def find_disc_records(
 
 
 def _find(ids: frozenset[str], chunk: DumpChunk) -> list[DiscRecord]:
-    return [record for record in parse_records(chunk.text(ignore)) if record.id in ids]
+    return [record for record in discs.parse_records(chunk.text(ignore)) if record.id in ids]
 
 
 # Chunks and their cleaning
@@ -134,31 +128,22 @@ class CleanedChunk:
 
 def read_chunks(shard: Shard, settings: Settings, summary: Summary) -> Iterator[Chunk]:
     """Yield a shard's chunks in order. Large files are cut, and small ones are grouped."""
-    group: list[InputFile] = []
-    group_bytes = 0
-    for file in shard.files:
-        size = file.path.stat().st_size
-        large = size > CHUNK_BYTES or shard.start or shard.end
-        if group and (large or group_bytes >= CHUNK_BYTES or len(group) >= _MOST_FILES):
-            yield Shard(tuple(group))
-            group, group_bytes = [], 0
+
+    def is_large(file: InputFile) -> bool:
+        return bool(shard.start or shard.end) or work_of(file) > reading.CHUNK_BYTES
+
+    for large, files in groupby(shard.files, is_large):
         if large:
-            yield from read_file(file, settings, summary, shard.start, shard.end)
+            for file in files:
+                yield from read_file(file, settings, summary, shard.start, shard.end)
         else:
-            group.append(file)
-            group_bytes += size
-    if group:
-        yield Shard(tuple(group))
+            yield from (Shard(tuple(group)) for group in reading.chunked(files, work_of))
 
 
 def clean_chunk(chunk: Chunk, settings: Settings) -> CleanedChunk:
     """Read a chunk and clean its articles."""
     result = CleanedChunk()
-    parts: Iterable[DumpChunk | list[FoundArticle]]
-    if isinstance(chunk, Shard):
-        parts = (part for file in chunk.files for part in read_file(file, settings, result.summary))
-    else:
-        parts = [chunk]
+    parts = _open_files(chunk, settings, result.summary) if isinstance(chunk, Shard) else [chunk]
     for part in parts:
         if isinstance(part, DumpChunk):
             result.articles += _clean_dump(part, settings.brackets, result.summary)
@@ -167,10 +152,14 @@ def clean_chunk(chunk: Chunk, settings: Settings) -> CleanedChunk:
     return result
 
 
+def _open_files(shard: Shard, settings: Settings, summary: Summary) -> Iterator[FileChunk]:
+    return (chunk for file in shard.files for chunk in read_file(file, settings, summary))
+
+
 def _clean_dump(chunk: DumpChunk, brackets: Brackets, summary: Summary) -> Iterator[FoundArticle]:
-    """Yield the cleaned articles of a dump. A faulty record is skipped, since few can mend one."""
+    """Yield the cleaned articles of a dump. A faulty record is skipped with a warning."""
     origin, warn = str(chunk.path), partial(summary.note, "warnings")
-    for record in parse_records(chunk.text(warn)):
+    for record in discs.parse_records(chunk.text(warn)):
         line = chunk.lines_before + record.line
         if record.withheld:
             summary.dropped["body withheld"] += 1
@@ -205,7 +194,7 @@ def _clean_articles(
             raise UserError(problem, found.place, "Divide it into sections.")
         if article.text:
             summary.count_readings(readings_removed)
-            yield found._replace(article=article)
+            yield FoundArticle(found.origin, found.line, article, found.made)
         else:
             summary.dropped[_EMPTY] += 1
             summary.note("articles with no text", f"no text at {found.place}")
@@ -222,13 +211,12 @@ def _clean_article(article: Article, brackets: Brackets) -> tuple[CleanedArticle
         title, body = (remove_brackets(text, remaining) for text in (article.title, article.text))
     else:
         title, body = clean(article.title, brackets), clean(article.text, brackets)
-    return (
-        CleanedArticle(article.id, article.date, title.text, body.text, article.extra, brackets),
-        title.readings_removed + body.readings_removed,
-    )
+    done = CleanedArticle(article.id, article.date, title.text, body.text, article.extra, brackets)
+    return done, title.readings_removed + body.readings_removed
 
 
 def _is_oversized(text: str) -> bool:
+    """Tell whether a body is past the limits. Only a long one needs to be split to know."""
     return len(text) > MAX_ARTICLE_CHARACTERS or (
         len(text) > 2 * MAX_SENTENCES and len(split_sentences(text)) > MAX_SENTENCES
     )
@@ -237,31 +225,31 @@ def _is_oversized(text: str) -> bool:
 # Copies of an article
 
 
-class ArticleCopy(NamedTuple, Generic[T]):
-    """What `drop_copies` needs to know of an article, and the `value` to return if it stays."""
+class Occurrence(NamedTuple, Generic[_T]):
+    """An article at one place in the input, with the `value` that `drop_copies` yields for it."""
 
     id: str
     content: int
     """The article's `content_digest`."""
     newness: float
     place: str
-    value: T
+    value: _T
 
 
 def content_digest(article: Article) -> int:
     """Return a hash of the date and body, which is the same for a copy in another encoding."""
-    return text_hash(f"{article.date}{as_cp932(article.text)}")
+    return text_hash(f"{article.date}{discs.as_cp932(article.text)}")
 
 
 def drop_copies(
-    copies: Iterable[ArticleCopy[T]], keep_newest: bool, summary: Summary
-) -> Iterator[T]:
+    copies: Iterable[Occurrence[_T]], keep_newest: bool, summary: Summary
+) -> Iterator[_T]:
     """Yield one value for each id, and count the other copies in `summary`.
 
     With `keep_newest` the newest copy stays, or the last of equally new ones. Otherwise the first
     stays, and a copy that differs from it is an error.
     """
-    newest: dict[str, ArticleCopy[T]] = {}
+    newest: dict[str, Occurrence[_T]] = {}
     first: dict[str, tuple[int, str]] = {}
     for copy in copies:
         if keep_newest:

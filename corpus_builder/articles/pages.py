@@ -1,4 +1,8 @@
-"""A saved web page's address, date, headline and main text."""
+"""Find the address, date, headline and main text of a saved web page.
+
+Extractors made for English count words, and drop short or linked paragraphs. In Japanese the end of
+a sentence is the better sign of text, and it works for an article of one sentence too.
+"""
 
 import re
 from collections import Counter
@@ -23,8 +27,35 @@ _IN_ARTICLE = etree.XPath("ancestor::article | ancestor::main")
 _BANNER = etree.XPath("ancestor-or-self::*[self::header or @id='header' or @class='logo']")
 _SITE_NAME_MARK = re.compile(r"\s*[|｜]\s*|\s+[-–—]\s+")
 
+_NEVER_TEXT = (
+    *("script", "style", "noscript", "template", "svg", "iframe", "figure", "figcaption"),
+    *("button", "select", "textarea", "label", "nav", "dialog", "aside", "footer"),
+)
+_BOILERPLATE_TAGS = ("header", "address", "form")
+_BOILERPLATE_NAMES = re.compile(
+    r"(?<![a-z])(?:[gl]?nav[a-z]*|menu|side(?:bar|menu)?|footer|header|banner|contentinfo"
+    r"|complementary|breadcrumbs?|topicpath|share|sharing|social|sns|related|recommend[a-z]*"
+    r"|ranking|comments?|ads?|advert[a-z]*|promo|copyright|cookies?|newsletter|pager|pagination"
+    r"|caption|author|byline|profile|tags|toc|modal|popup|noprint)"
+    r"(?![a-z])"
+)
+_NOTE_MARK_NAMES = re.compile("editsection|reference|footnote|noprint")
+_LISTS = ("ul", "ol", "dl", "table")
+_BLOCKS = {
+    *("p", "div", "li", "dd", "dt", "td", "th", "blockquote", "pre", "section", "article"),
+    *("main", "body", "center", "time", "h1", "h2", "h3", "h4", "h5", "h6", *_BOILERPLATE_TAGS),
+}
+_SENTENCE_END = re.compile(r"[。．｡]|[.!?！？][\"”」』）)]?\s*$|\w\w\.\s")
+_COPYRIGHT = re.compile(r"(?i)©|(?:copyright|\(c\))(?!.*。)")
+_DATELINE = re.compile(r"\W?\d+月\d+日[\W\d時分月火水木金土日]*(?:更新|配信)?")
+_TEXT = etree.XPath(".//text()[not(ancestor::rt or ancestor::rp)]")
+_DECLARED_MAIN = etree.XPath(".//main | .//*[@itemprop='articleBody']")
+_MAIN_SHARE = 0.75
 
-class Page(NamedTuple):
+
+class WebPage(NamedTuple):
+    """What a page says about its article. Whatever it lacks is empty."""
+
     url: str
     published: str
     title: str
@@ -32,11 +63,12 @@ class Page(NamedTuple):
     """Markup, which is cleaned like that of any other body."""
 
 
-def read_page(source: str) -> Page:
+def read_page(source: str) -> WebPage:
+    """Return the article in a page's HTML."""
     parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, huge_tree=True)
     root = etree.fromstring(source.replace("\0", "").encode(), parser)
     if root is None or (body := root.find("body")) is None:
-        return Page("", "", "", "")
+        return WebPage("", "", "", "")
     titles = [title.strip() for title in _STATED_TITLE(root) if title.strip()]
     dates = [*_STATED_DATE(root), *_linked_data(root, "datePublished")]
     url = next(iter(_URL(root)), "").strip()
@@ -46,30 +78,31 @@ def read_page(source: str) -> Page:
         dates += headline.xpath("ancestor::article[1]//time/@datetime")
     else:
         title = _SITE_NAME_MARK.split(titles[0])[0] if titles else ""
-    text, shown_dates = main_text(body, headline)
+    text, shown_dates = _main_text(body, headline)
     published = next(filter(is_spelled_as_date, [*dates, *shown_dates]), "")
-    return Page(str(url), str(published), title, _markup(text))
+    return WebPage(str(url), str(published), title, _markup(text))
 
 
 def _headline(body: HtmlElement, titles: list[str]) -> HtmlElement | None:
-    """The heading that the page's title names, or else an h1. One in the banner names the site."""
-    parts = ["".join(part.split()) for t in titles for part in (t, *_SITE_NAME_MARK.split(t))]
+    """Return the heading that the page's title names, or else an h1.
+
+    A heading in the banner usually names the site, so it counts only if the title starts with it.
+    """
+    parts = [part for title in titles for part in (title, *_SITE_NAME_MARK.split(title))]
+    parts = ["".join(part.split()) for part in parts]
     ranks = {}
     for heading in body.iter("h1", "h2", "h3"):
-        text = visible_text(heading)
+        text = _visible_text(heading)
         named = text in parts or (len(text) > 5 and any(part.startswith(text) for part in parts))
         leads = any(part.startswith(text) for part in parts[:1])
-        in_article = bool(_IN_ARTICLE(heading))
-        if (
-            text
-            and (named or heading.tag == "h1")
-            and (leads or in_article or not _BANNER(heading))
-        ):
-            ranks[heading] = named and in_article, not _BANNER(heading), leads, named, in_article
+        in_article, in_banner = bool(_IN_ARTICLE(heading)), bool(_BANNER(heading))
+        if text and (named or heading.tag == "h1") and (leads or in_article or not in_banner):
+            ranks[heading] = named and in_article, not in_banner, leads, named, in_article
     return max(ranks, key=ranks.__getitem__, default=None)
 
 
 def _linked_data(root: HtmlElement, key: str) -> Iterator[Any]:
+    """Yield the values of a key in the page's JSON-LD."""
     for script in root.xpath("//script[@type='application/ld+json']/text()"):
         with suppress(orjson.JSONDecodeError):
             data = orjson.loads(str(script))
@@ -83,37 +116,14 @@ def _markup(element: HtmlElement) -> str:
     return f"<div>{lxml.html.tostring(element, encoding='unicode', with_tail=False)}</div>"
 
 
-_NEVER_TEXT = (
-    *("script", "style", "noscript", "template", "svg", "iframe", "figure", "figcaption"),
-    *("button", "select", "textarea", "label", "nav", "dialog", "aside", "footer"),
-)
-_FURNITURE_TAGS = ("header", "address", "form")
-_FURNITURE_NAMES = re.compile(
-    r"(?<![a-z])(?:[gl]?nav[a-z]*|menu|side(?:bar|menu)?|footer|header|banner|contentinfo"
-    r"|complementary|breadcrumbs?|topicpath|share|sharing|social|sns|related|recommend[a-z]*"
-    r"|ranking|comments?|ads?|advert[a-z]*|promo|copyright|cookies?|newsletter|pager|pagination"
-    r"|caption|author|byline|profile|tags|toc|modal|popup|noprint)"
-    r"(?![a-z])"
-)
-_NOTE_MARK_NAMES = re.compile("editsection|reference|footnote|noprint")
-_LISTS = ("ul", "ol", "dl", "table")
-_BLOCKS = {
-    *("p", "div", "li", "dd", "dt", "td", "th", "blockquote", "pre", "section", "article"),
-    *("main", "body", "center", "time", "h1", "h2", "h3", "h4", "h5", "h6", *_FURNITURE_TAGS),
-}
-_SENTENCE_END = re.compile(r"[。．｡]|[.!?！？][\"”」』）)]?\s*$|\w\w\.\s")
-_COPYRIGHT = re.compile(r"(?i)©|(?:copyright|\(c\))(?!.*。)")
-_DATELINE = re.compile(r"\W?\d+月\d+日[\W\d時分月火水木金土日]*(?:更新|配信)?")
-_TEXT = etree.XPath(".//text()[not(ancestor::rt or ancestor::rp)]")
-_DECLARED_MAIN = etree.XPath(".//main | .//*[@itemprop='articleBody']")
-_MAIN_SHARE = 0.75
+# The main text
 
 
-def main_text(body: HtmlElement, headline: HtmlElement | None) -> tuple[HtmlElement, list[str]]:
-    """The element that holds the article, pruned in place, and the dates that the page shows."""
+def _main_text(body: HtmlElement, headline: HtmlElement | None) -> tuple[HtmlElement, list[str]]:
+    """Return the article's element, pruned in place, and the dates that the page shows."""
     etree.strip_elements(body, *_NEVER_TEXT, with_tail=False)
     above_headline = set() if headline is None else {headline, *headline.iterancestors()}
-    _drop_furniture(body, above_headline)
+    _drop_boilerplate(body, above_headline)
     blocks = _blocks(body)
     prose = _prose(blocks)
     main = _container(body, prose, above_headline)
@@ -133,7 +143,10 @@ def main_text(body: HtmlElement, headline: HtmlElement | None) -> tuple[HtmlElem
 
 
 def _shown_date(block: HtmlElement, text: str, before_text: bool) -> str:
-    """A line such as 公開日：2019年4月2日. Further down, only one that is marked as a date."""
+    """Return the date in a line such as 公開日：2019年4月2日, or "" if the block is no such line.
+
+    Below the start of the text, only a block that is marked up as a date counts.
+    """
     if not (before_text or block.tag == "time" or "date" in block.get("class", "")):
         return ""
     stated = block.xpath("descendant-or-self::time/@datetime")
@@ -141,18 +154,19 @@ def _shown_date(block: HtmlElement, text: str, before_text: bool) -> str:
     return date if len(text) < 50 and is_spelled_as_date(date) else ""
 
 
-def visible_text(element: HtmlElement) -> str:
-    """Without readings and spaces."""
+def _visible_text(element: HtmlElement) -> str:
+    """Return an element's text without readings and spaces."""
     return "".join("".join(_TEXT(element)).split())
 
 
 def _blocks(body: HtmlElement) -> dict[HtmlElement, tuple[str, str]]:
-    """Each block's own text, and the part of that which is not a link."""
+    """Return each block's own text, and the part of that text which is outside links."""
     pieces: dict[HtmlElement, tuple[list[str], list[str]]] = {}
     around, links = [body], 0
     for event, element in etree.iterwalk(body, ("start", "end")):
         starts, is_block = event == "start", element.tag in _BLOCKS and _is_block(element)
-        links += (element.tag == "a" and "href" in element.attrib) * (1 if starts else -1)
+        if element.tag == "a" and "href" in element.attrib:
+            links += 1 if starts else -1
         if is_block and starts:
             around.append(element)
         elif is_block:
@@ -166,12 +180,12 @@ def _blocks(body: HtmlElement) -> dict[HtmlElement, tuple[str, str]]:
 
 
 def _is_block(element: HtmlElement) -> bool:
-    """A date inside a sentence is part of it."""
+    """Tell whether a block element stands alone. A date inside a sentence does not."""
     return element.tag != "time" or not (element.tail or "").strip()
 
 
 def _prose(blocks: dict[HtmlElement, tuple[str, str]]) -> Counter[HtmlElement]:
-    """How many characters of sentences each element holds, at any depth."""
+    """Count the characters of sentences that each element holds, at any depth."""
     prose: Counter[HtmlElement] = Counter()
     for block, (text, outside_links) in blocks.items():
         ends = _SENTENCE_END.search(text if block.tag == "p" and outside_links else outside_links)
@@ -181,36 +195,37 @@ def _prose(blocks: dict[HtmlElement, tuple[str, str]]) -> Counter[HtmlElement]:
     return prose
 
 
-def _drop_furniture(body: HtmlElement, above_headline: set[HtmlElement]) -> None:
-    """Drop what is hidden or is called furniture, unless it turns out to hold the article."""
+def _drop_boilerplate(body: HtmlElement, above_headline: set[HtmlElement]) -> None:
+    """Drop menus, side bars and other boilerplate, unless it turns out to hold the article."""
     prose = _prose(_blocks(body))
-    furniture = [
+    boilerplate = [
         element
         for element in body.iterdescendants()
-        if _is_furniture(element) and element not in above_headline
+        if _is_boilerplate(element) and element not in above_headline
     ]
-    for element in furniture:  # A wrapper may have a name such as has-sidebar.
+    for element in boilerplate:  # A wrapper may have a name such as has-sidebar.
         if prose[element] <= 0.9 * prose[body] and not _DECLARED_MAIN(element):
             element.drop_tree()
 
 
-def _is_furniture(element: HtmlElement) -> bool:
-    if element.tag in _FURNITURE_TAGS or not element.attrib:
-        return element.tag in _FURNITURE_TAGS
+def _is_boilerplate(element: HtmlElement) -> bool:
+    """Tell whether an element is hidden, or has the tag, id, class or role of boilerplate."""
+    if element.tag in _BOILERPLATE_TAGS or not element.attrib:
+        return element.tag in _BOILERPLATE_TAGS
     names = " ".join(element.get(name, "") for name in ("id", "class", "role"))
     names = re.sub("(?<=[a-z])(?=[A-Z])", " ", names).lower()
     is_box = element.tag in _BLOCKS or element.tag in _LISTS
     return bool(
         "hidden" in element.attrib
         or re.search(r"display:\s*none", element.get("style", ""))
-        or (_FURNITURE_NAMES if is_box else _NOTE_MARK_NAMES).search(names)
+        or (_BOILERPLATE_NAMES if is_box else _NOTE_MARK_NAMES).search(names)
     )
 
 
 def _container(
     body: HtmlElement, prose: Counter[HtmlElement], above_headline: set[HtmlElement]
 ) -> HtmlElement:
-    """The innermost box with most of the sentences, and with no lead or section left outside."""
+    """Return the innermost box with most of the sentences that leaves no lead or section out."""
     main = body
     while len(main):
         child = max(main, key=prose.__getitem__)
@@ -252,5 +267,6 @@ def _trim(main: HtmlElement, prose: Counter[HtmlElement]) -> None:
 
 
 def _is_text(element: HtmlElement, *other_tags: str) -> bool:
+    """Tell whether an element has text and is inline, a paragraph or one of `other_tags`."""
     is_box = element.tag in _BLOCKS and element.tag not in ("p", *other_tags)
-    return not is_box and bool(visible_text(element))
+    return not is_box and bool(_visible_text(element))

@@ -6,14 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from corpus_builder.articles.columns import (
-    TableRow,
-    TableSchema,
-    has_header,
-    id_of,
-    read_table,
-    text_of,
-)
+from corpus_builder.articles import columns
+from corpus_builder.articles.columns import TableRow, TableSchema, id_of, read_table, text_of
 from corpus_builder.articles.loading import REPEATED, stream_articles, to_document
 from corpus_builder.articles.reading import id_from_text
 from corpus_builder.digests import text_hash
@@ -222,13 +216,12 @@ def read_known_pairs(path: str | Path, settings: Settings = DEFAULTS) -> dict[st
     for row in read_table(Path(path), _KNOWN_PAIRS, Settings(column=settings.column)):
         with placed_at(row.place):
             source, target = (_id_in(row, f"{side}_id") for side in SIDES)
-        if source and target:
-            first, first_place = known.setdefault(target, (source, row.place))
-            if first != source:
-                problem = (
-                    f"target {target} has the source {source} here and {first} at {first_place}"
-                )
-                raise UserError(problem, row.place, "Keep the row of its main source.")
+        if not (source and target):
+            continue
+        first, first_place = known.setdefault(target, (source, row.place))
+        if first != source:
+            problem = f"target {target} has the source {source} here and {first} at {first_place}"
+            raise UserError(problem, row.place, "Keep the row of its main source.")
     if not known:
         raise UserError("no known pairs", path, "Give rows with both a source_id and a target_id.")
     return {target: source for target, (source, _) in known.items()}
@@ -236,7 +229,7 @@ def read_known_pairs(path: str | Path, settings: Settings = DEFAULTS) -> dict[st
 
 def is_known_pairs_table(path: Path) -> bool:
     """Tell whether a file is a table with columns for the source's and the target's id."""
-    return path.is_file() and has_header(path, _ONLY_IDS, DEFAULTS, format_of(path))
+    return path.is_file() and columns.has_header(path, _ONLY_IDS, DEFAULTS, format_of(path))
 
 
 def _id_in(row: TableRow, field: str) -> str:

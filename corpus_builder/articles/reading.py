@@ -5,38 +5,23 @@ import math
 import os
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, NamedTuple, get_args
+from typing import Any, NamedTuple, TypeVar, get_args
 
-from corpus_builder.articles.columns import (
-    COLUMN_NAMES,
-    TableRow,
-    TableSchema,
-    chosen_columns,
-    has_header,
-    id_of,
-    read_table,
-    text_of,
-)
+from corpus_builder.articles import columns
+from corpus_builder.articles.columns import TableRow, chosen_columns, id_of, text_of
 from corpus_builder.articles.discs import OLD_TAGS, DumpChunk, as_cp932, dump_chunks
 from corpus_builder.digests import row_id
 from corpus_builder.errors import UserError, placed_at
+from corpus_builder.files import formats
 from corpus_builder.files.dates import parse_instant
 from corpus_builder.files.decoding import UTF8, check_text, encoding_of
 from corpus_builder.files.folders import ABOUT_THE_DATA, InputFile
-from corpus_builder.files.formats import (
-    Format,
-    format_of,
-    ignore,
-    is_named_like_a_table,
-    is_workbook,
-    read_start,
-    read_text,
-)
+from corpus_builder.files.formats import Format, is_named_like_a_table
 from corpus_builder.files.tables import column_key
 from corpus_builder.records import Article
 from corpus_builder.settings import Brackets, Settings
@@ -45,7 +30,7 @@ from corpus_builder.summary import Summary
 CHUNK_BYTES = 1 << 19
 """About how much input one process reads and cleans at a time."""
 
-CLEANING_MARKS = {f"brackets={brackets}": brackets for brackets in get_args(Brackets)}
+_CLEANING_MARKS = {f"brackets={brackets}": brackets for brackets in get_args(Brackets)}
 """The values of the key `cleaned` in the records of `load`, each with the setting that it names."""
 
 _RECORD_KEYS = ("id", "date", "title", "text", "cleaned", "sentences")
@@ -53,13 +38,15 @@ _NO_ARTICLES = "neither a dump with ＼ＩＤ＼ records, a table with a text co
 _DATA_NAME = re.compile(r"(?i)\.(?:txt|json|x?html?)(?:\.(?!gz|zip)\w+)?$")
 _LIVEDOOR = re.compile(r"(https?://\S+)\s*?\n(\d{4}-\d\d-\d\dT\S+)\s*?\n(.*)\n?((?s:.*))")
 
+_T = TypeVar("_T")
+
 
 def _was_loaded(cells: Mapping[str, Any]) -> bool:
     """Tell whether a row is a record that `load` wrote."""
-    return str(cells.get("cleaned")) in CLEANING_MARKS and "id" in cells and "text" in cells
+    return str(cells.get("cleaned")) in _CLEANING_MARKS and bool(cells.get("id"))
 
 
-_ARTICLES = TableSchema(
+_ARTICLES = columns.TableSchema(
     {field: [field] for field in ("id", "date", "title", "text", "crawled")},
     required=[["text"]],
     is_record=_was_loaded,
@@ -95,14 +82,22 @@ class FoundArticle(NamedTuple):
 
     @property
     def place(self) -> str:
+        """Return the file and line, for a message."""
         return f"{self.origin}:{self.line}"
 
     @property
     def newness(self) -> float:
+        """Return a number that is greater for a newer copy."""
         return self.made.timestamp() if self.made else -math.inf
 
 
+FileChunk = DumpChunk | list[FoundArticle]
+"""A part of one file: the unread records of a dump, or raw articles."""
+
+
 class _Contents(NamedTuple):
+    """How a file holds articles."""
+
     file_format: Format
     encoding: str
     is_one_article: bool = False
@@ -110,7 +105,7 @@ class _Contents(NamedTuple):
 
 def read_file(
     file: InputFile, settings: Settings, summary: Summary, start: int = 0, end: int | None = None
-) -> Iterator[DumpChunk | list[FoundArticle]]:
+) -> Iterator[FileChunk]:
     """Yield a file's articles in chunks. Those of a dump are byte ranges that are not yet read.
 
     Only a dump can be divided by `start` and `end`. Of any other file, the first range takes all.
@@ -129,11 +124,16 @@ def read_file(
 
 
 def in_chunks(articles: Iterable[FoundArticle]) -> Iterator[list[FoundArticle]]:
-    """Group articles into lists of about `CHUNK_BYTES`."""
+    """Group articles into chunks, by about the bytes that they would take in a file."""
+    return chunked(articles, lambda found: 2 * len(found.article.text) + 100)
+
+
+def chunked(items: Iterable[_T], size_of: Callable[[_T], int]) -> Iterator[list[_T]]:
+    """Group items, in order, into lists whose sizes add up to about `CHUNK_BYTES`."""
     chunk, size = [], 0
-    for found in articles:
-        chunk.append(found)
-        size += 2 * len(found.article.text) + 100
+    for item in items:
+        chunk.append(item)
+        size += size_of(item)
         if size >= CHUNK_BYTES:
             yield chunk
             chunk, size = [], 0
@@ -171,15 +171,19 @@ def _contents_of(file: InputFile, settings: Settings) -> _Contents | str:
 def _identify(file: InputFile, settings: Settings) -> _Contents | str:
     """Return how a file holds articles, or why it holds none."""
     path = file.path
-    if (file.named or is_named_like_a_table(path)) and is_workbook(path):
+    if (file.named or is_named_like_a_table(path)) and formats.is_workbook(path):
         return _Contents(Format.WORKBOOK, UTF8)
     encoding = encoding_of(path, settings.encoding)
-    file_format, start = format_of(path, encoding), read_start(path, encoding, 1 << 12)
+    file_format, start = (
+        formats.format_of(path, encoding),
+        formats.read_start(path, encoding, 1 << 12),
+    )
     if OLD_TAGS.search(start):
         return "the 1991-93 discs (tags ＴＩＮ and ＨＯＮ) are not supported"
     if file_format is Format.DUMP:
         return _Contents(file_format, encoding)
-    check_text(start, encoding, path, 0, ignore)  # It may be a dump that is damaged at its start.
+    # A dump that is damaged at its start must be refused here, and not skipped below.
+    check_text(start, encoding, path, 0, formats.ignore)
     if ABOUT_THE_DATA.fullmatch(path.name):
         return _NO_ARTICLES
     if file_format in (Format.JSON, Format.JSON_LINES) or is_named_like_a_table(path):
@@ -199,7 +203,8 @@ def _has_columns(path: Path, start: str, settings: Settings) -> bool:
     even_tabs = first.strip().count("\t") == second.strip().count("\t") > 0
     if even_tabs and "。" not in first and path.suffix.lower() == ".txt":
         return True
-    return bool(re.search("[\t,;|]", start)) and has_header(path, _ARTICLES, settings, Format.TEXT)
+    has_separators = bool(re.search("[\t,;|]", start))
+    return has_separators and columns.has_header(path, _ARTICLES, settings, Format.TEXT)
 
 
 # One article to a file
@@ -209,8 +214,9 @@ def _read_whole_file(
     file: InputFile, contents: _Contents, settings: Settings, summary: Summary
 ) -> FoundArticle:
     """Return the article of a text file, a file in the livedoor corpus's layout, or a web page."""
-    text = read_text(file.path, contents.encoding, partial(summary.note, "warnings"))
-    url, published, title, text = "", "", "", re.sub("\r\n?", "\n", text)
+    text = formats.read_text(file.path, contents.encoding, partial(summary.note, "warnings"))
+    text = re.sub("\r\n?", "\n", text)
+    url = published = title = ""
     if contents.file_format is Format.PAGE:
         from corpus_builder.articles.pages import read_page  # Only pages need lxml.
 
@@ -244,7 +250,7 @@ def _read_rows(
 ) -> Iterator[FoundArticle]:
     """Yield the articles of a table. The only object of a .json file may go by the file's name."""
     warn = partial(summary.note, "warnings")
-    rows = read_table(file.path, _ARTICLES, settings, summary, warn, file_format)
+    rows = columns.read_table(file.path, _ARTICLES, settings, summary, warn, file_format)
     first_rows = list(islice(rows, 2))
     is_alone = len(first_rows) == 1 and file.path.suffix.lower() == ".json"
     for row in chain(first_rows, rows):
@@ -258,7 +264,7 @@ def _read_rows(
 def _loaded_article(row: TableRow) -> FoundArticle:
     """Return the article in a record that `load` wrote, exactly as it was written."""
     id_, title, text = (text_of(row.cells.get(key), key) for key in ("id", "title", "text"))
-    made, brackets = row.dates.parse(row.cells.get("date")), CLEANING_MARKS[row.cells["cleaned"]]
+    made, brackets = row.dates.parse(row.cells.get("date")), _CLEANING_MARKS[row.cells["cleaned"]]
     extra = {key: value for key, value in row.cells.items() if key not in _RECORD_KEYS}
     article = CleanedArticle(id_, made and made.date(), title, text, extra, brackets)
     return FoundArticle(row.origin, row.line, article, made)
@@ -277,7 +283,7 @@ def _raw_article(row: TableRow, file_id: str, settings: Settings) -> FoundArticl
         id_ = file_id or id_from_text(f"{date}{title}{text}")
     elif not (id_ := id_of(row.cell("id"), date)):
         raise UserError("the article has no id", remedy="Give it one, or pass --column id=NAME.")
-    elif column_key(row.columns["id"][0]) in COLUMN_NAMES["url"]:
+    elif column_key(row.columns["id"][0]) in columns.COLUMN_NAMES["url"]:
         passed_through.append("id")
     if settings.keep_newest:
         made = parse_instant(row.cell("crawled")) or made

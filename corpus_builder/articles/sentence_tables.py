@@ -11,7 +11,7 @@ from typing import NamedTuple
 from corpus_builder.articles.columns import TableRow, TableSchema, has_header, read_table, text_of
 from corpus_builder.errors import UserError, placed_at
 from corpus_builder.files.formats import Format, format_of
-from corpus_builder.files.tables import BLANK, HEADER_SEARCH_ROWS, cell_text, tab_separated_rows
+from corpus_builder.files.tables import BLANK, HEADER_SEARCH_ROWS, tab_separated_rows
 from corpus_builder.settings import Settings
 
 CEFR_LEVELS = {"A1": 1.0, "A2": 2.0, "B1": 3.0, "B2": 4.0, "C1": 5.0, "C2": 6.0}
@@ -53,6 +53,7 @@ def read_sentence_table(path: Path, encoding: str | None = None) -> Iterator[Sen
 
 
 def _sentences_in(row: TableRow) -> Iterator[SentenceRow]:
+    """Yield a row's sentence with each of its simple versions, or alone if the table has none."""
     row.require("source")
     text, level, simple_level, article = (
         text_of(row.cell(field), field).strip(BLANK)
@@ -71,11 +72,10 @@ def _read_without_header(path: Path, encoding: str | None) -> Iterator[SentenceR
 
     A title above the first tab is passed over, and so is a # comment that has no tab.
     """
+    below_title = dropwhile(lambda row: len(row[1]) < 2, tab_separated_rows(path, encoding))
     rows = [
-        (line, [cell_text(cell).strip(BLANK) for cell in cells])
-        for line, cells in dropwhile(
-            lambda row: len(row[1]) < 2, tab_separated_rows(path, encoding)
-        )
+        (line, [str(cell).strip(BLANK) for cell in cells])
+        for line, cells in below_title
         if len(cells) > 1 or not str(cells[0]).startswith("#")
     ]
     if not rows:
@@ -99,6 +99,7 @@ def _read_without_header(path: Path, encoding: str | None) -> Iterator[SentenceR
 
 
 def _holds_levels(rows: list[list[str]], column: int) -> bool:
+    """Tell whether most of the rows have a level in this column."""
     levels = sum(column < len(cells) and _level(cells[column]) is not None for cells in rows)
     return 2 * levels > len(rows)
 

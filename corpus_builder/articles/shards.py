@@ -14,7 +14,7 @@ from corpus_builder.files.formats import Format, format_of
 SHARD_BYTES = 128 << 20
 _GROUP_BYTES = 48 << 20
 _BYTES_PER_FILE = 2 << 10  # Opening a file takes about as long as tokenising this much.
-_LARGEST_FILES = 5
+_FILES_TRIED = 5
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Shard:
     @property
     def size(self) -> int:
         """Return the number of bytes."""
-        return (self.end or sum(file.path.stat().st_size for file in self.files)) - self.start
+        return (self.end or sum(map(_size, self.files))) - self.start
 
     @property
     def identity(self) -> object:
@@ -57,7 +57,7 @@ def plan_shards(paths: Paths) -> Iterator[Shard]:
     group: list[InputFile] = []
     group_bytes = 0
     for file in _article_files(paths):
-        size = file.path.stat().st_size
+        size = _size(file)
         if size >= SHARD_BYTES // 8:
             if group:
                 yield Shard(tuple(group))
@@ -80,6 +80,11 @@ def plan_shards(paths: Paths) -> Iterator[Shard]:
         yield Shard(tuple(group))
 
 
+def work_of(file: InputFile) -> int:
+    """Return the work of reading a file, counted in bytes."""
+    return _size(file) + _BYTES_PER_FILE
+
+
 def _article_files(paths: Paths) -> list[InputFile]:
     """List the files, and mark those in a folder whose largest files include a dump.
 
@@ -89,17 +94,13 @@ def _article_files(paths: Paths) -> list[InputFile]:
     folders: dict[str, list[InputFile]] = {}
     for file in files:
         folders.setdefault(file.folder, []).append(file)
-    with_dumps = {
-        folder
-        for folder, found in folders.items()
-        if folder and len(found) > 1 and any(map(_is_dump, nlargest(_LARGEST_FILES, found, _size)))
-    }
+    with_dumps = {folder for folder, found in folders.items() if folder and _has_dumps(found)}
     return [file._replace(beside_dumps=file.folder in with_dumps) for file in files]
+
+
+def _has_dumps(files: list[InputFile]) -> bool:
+    return any(format_of(file.path) is Format.DUMP for file in nlargest(_FILES_TRIED, files, _size))
 
 
 def _size(file: InputFile) -> int:
     return file.path.stat().st_size
-
-
-def _is_dump(file: InputFile) -> bool:
-    return format_of(file.path) is Format.DUMP

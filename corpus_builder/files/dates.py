@@ -3,12 +3,12 @@
 import datetime
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cached_property, lru_cache
 
 from corpus_builder.errors import UserError
 
-JAPAN = datetime.timezone(datetime.timedelta(hours=9))
+_JAPAN = datetime.timezone(datetime.timedelta(hours=9))
 
 _ERA_OFFSETS = {"昭和": 1925, "平成": 1988, "令和": 2018, "S": 1925, "H": 1988, "R": 2018}
 _ZONE_HOURS = {"": 9, "JST": 9, "Z": 0, "UT": 0, "UTC": 0, "GMT": 0}
@@ -25,28 +25,29 @@ _CLOCK = (
     r"(Z|UTC?|GMT|[A-Z]{2,3}T)? ?(?:([+-])(\d\d?):?(\d\d)?)?"
 )
 _SHORT_FIRST = r"(\d\d?)[-/.](\d\d?)[-/.](\d{1,4})(?!\S)"
+_STARTS_SHORT = re.compile(_SHORT_FIRST)
 _MONTH_NAME = r"(?i)\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b.*\d{4}"
-_SHORT_YEAR_FIRST = "%y %m %d"  # It may also be an era's year, so it is never the answer.
+_SHORT_YEAR_FIRST = "%y %m %d"  # Never chosen, since the year may be an era's.
 _ORDERS = "%d %m %Y", "%m %d %Y", _SHORT_YEAR_FIRST, "%d %m %y", "%m %d %y"
-_EXCEL_EPOCH = datetime.datetime(1899, 12, 30, tzinfo=JAPAN)
+_EXCEL_EPOCH = datetime.datetime(1899, 12, 30, tzinfo=_JAPAN)
 _MISSING = ("", "nan", "nat", "null", "none")
 _REMEDY = "Write the year first and in full, as in 2019-04-02."
 
 
 def parse_date(value: object) -> datetime.date | None:
-    """The day that `value` names, or None if it is empty. An ambiguous spelling is an error."""
+    """Return the day that `value` names, or None if it is empty. Refuse an ambiguous one."""
     instant = parse_instant(value)
     return instant and instant.date()
 
 
 def parse_instant(value: object) -> datetime.datetime | None:
-    """The moment that `value` names, in Japan's time, which also holds where it names no zone."""
+    """Return the moment that `value` names, in Japan's time. That is also the default zone."""
     text = _plain(value)
     return None if text.lower() in _MISSING else _parse(text)
 
 
 def is_spelled_as_date(value: object) -> bool:
-    """Unlike a bare number, which is a date only in a column that is known to hold dates."""
+    """Tell whether a value looks like a date by itself, which a bare number does not."""
     text = _plain(value)
     return len(text) < 50 and bool(
         re.fullmatch(rf"(?:{_YEAR_FIRST}|{_SHORT_FIRST})[ -~日時分秒午前後頃更新配信]*", text)
@@ -56,36 +57,43 @@ def is_spelled_as_date(value: object) -> bool:
 
 
 class DateColumn:
-    """A table's dates. 01/02/2019 has a meaning if the other rows leave only one order possible."""
+    """The dates of one table, whose rows may settle the order of day and month in 01/02/2019.
 
-    def __init__(self, read_column: Callable[[], Iterable[object]]) -> None:
-        self._read_column = read_column
+    `cells` gives all of the table's dates. It is read only if such a spelling occurs.
+    """
+
+    def __init__(self, cells: Iterable[object]) -> None:
+        self._cells = cells
 
     def parse(self, value: object) -> datetime.datetime | None:
+        """Return the moment that a cell names, as `parse_instant` does."""
         if _three_numbers(value) and self._possible_orders != [_SHORT_YEAR_FIRST]:
             readings = {_in_order(value, order) for order in self._possible_orders}
             if len(readings) == 1 and (day := readings.pop()):
-                value = re.sub(_SHORT_FIRST, day.isoformat(), _plain(value), count=1)
+                value = _STARTS_SHORT.sub(day.isoformat(), _plain(value), count=1)
         return parse_instant(value)
 
     @cached_property
     def _possible_orders(self) -> list[str]:
-        values = set(filter(_three_numbers, self._read_column()))
+        """Return the orders of day, month and year that fit every date of the table."""
+        values = set(filter(_three_numbers, self._cells))
         return [order for order in _ORDERS if all(_in_order(value, order) for value in values)]
 
 
 def _plain(value: object) -> str:
-    """Half-width, and without a weekday or a second name for the year."""
+    """Return a value as half-width text, without a weekday or a second name for the year."""
     text = "" if value is None else unicodedata.normalize("NFKC", str(value))
     return (re.sub(_IN_BRACKETS, "", text) if "(" in text else text).strip()
 
 
 def _three_numbers(value: object) -> re.Match[str] | None:
-    return re.match(_SHORT_FIRST, _plain(value))
+    """Match a date that starts with a short number, such as 1/2/2019."""
+    return _STARTS_SHORT.match(_plain(value))
 
 
 @lru_cache(maxsize=1 << 16)
 def _in_order(value: object, order: str) -> datetime.date | None:
+    """Return the date that three numbers spell in this order, if they spell one."""
     numbers = match.groups() if (match := _three_numbers(value)) else ()
     try:
         return datetime.datetime.strptime(" ".join(numbers), order).date()
@@ -95,12 +103,13 @@ def _in_order(value: object, order: str) -> datetime.date | None:
 
 @lru_cache(maxsize=1 << 14)
 def _parse(text: str) -> datetime.datetime:
+    """Return the moment that half-width text names."""
     try:
         if match := re.fullmatch(_COMPACT, text):
             year, month, day, *time, zone = match.groups("")
             text = f"{year}-{month}-{day} {':'.join(part or '00' for part in time)}{zone}"
         elif match := re.fullmatch(_UNIX, text):
-            return datetime.datetime.fromtimestamp(int(match[1]), JAPAN)
+            return datetime.datetime.fromtimestamp(int(match[1]), _JAPAN)
         elif re.fullmatch(r"[2-6]\d{4}(\.\d+)?", text):  # A spreadsheet's days, 1954 to 2091.
             return _EXCEL_EPOCH + datetime.timedelta(float(text))
         return _with_clock(_day(text), text)
@@ -109,7 +118,8 @@ def _parse(text: str) -> datetime.datetime:
 
 
 def _with_clock(day: datetime.date, text: str) -> datetime.datetime:
-    midnight = datetime.datetime.combine(day, datetime.time(), JAPAN)
+    """Return the moment on `day` that the text's time and zone name, or else midnight."""
+    midnight = datetime.datetime.combine(day, datetime.time(), _JAPAN)
     if not (clock := re.search(_CLOCK, text)):
         return midnight
     hour, minute, second, half, zone, sign, zone_hours, zone_minutes = clock.groups("")
@@ -120,7 +130,7 @@ def _with_clock(day: datetime.date, text: str) -> datetime.datetime:
 
 
 def _day(text: str) -> datetime.date:
-    """Spellings such as `2 Apr 2019` are accepted when every way of reading them agrees."""
+    """Return the day in a text. Accept `2 Apr 2019` and the like if all readings agree."""
     if match := re.match(_YEAR_FIRST, text):
         era, era_year, year, month, day = match.groups()
         year = year or _ERA_OFFSETS[era] + int(era_year.replace("元", "1"))

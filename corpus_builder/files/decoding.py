@@ -73,13 +73,12 @@ def check_text(text: str, encoding: str, path: Path, lines_before: int, warn: No
     if not warn:
         raise UserError(f"a byte that is not {encoding} text", place, f"Correct it. {_REMEDY}")
     text, count = re.subn(f"{_BAD}{{1,3}}", "\ufffd", text)
-    warn(f"warning: {place}: a byte that is not text; {count:,} replaced by \ufffd from here on")
+    warn(f"warning: {place}: a byte that is not text became \ufffd ({count:,} in this block)")
     return text
 
 
-def _mark_bad_bytes(error: UnicodeError) -> tuple[str, int]:
+def _mark_bad_bytes(error: UnicodeDecodeError) -> tuple[str, int]:
     """Return what stands for undecodable bytes, and the position at which decoding goes on."""
-    assert isinstance(error, UnicodeDecodeError)
     if error.encoding != "euc_jp":
         return _BAD, error.end
     rest = error.object[error.start : error.start + 2000]
@@ -94,4 +93,4 @@ def _mark_bad_bytes(error: UnicodeError) -> tuple[str, int]:
     return _BAD, error.start + (2 if whole_pairs else 1)
 
 
-codecs.register_error(MARK_BAD_BYTES, _mark_bad_bytes)
+codecs.register_error(MARK_BAD_BYTES, _mark_bad_bytes)  # type: ignore[arg-type]

@@ -19,7 +19,7 @@ import orjson
 from numpy.typing import NDArray
 
 from corpus_builder.arrays import Flags, Ints, concatenated, offsets
-from corpus_builder.articles.loading import ArticleCopy, drop_copies, require_articles, to_document
+from corpus_builder.articles.loading import Occurrence, drop_copies, require_articles, to_document
 from corpus_builder.digests import text_hash
 from corpus_builder.pairing.words import WordCounts
 from corpus_builder.records import Article, Document
@@ -215,7 +215,7 @@ class Collection:
     def _keeps_newest(self) -> bool:
         return any("newness" in block.places for block in self.blocks)
 
-    def _copies(self) -> Iterator[ArticleCopy[tuple[int, int]]]:
+    def _copies(self) -> Iterator[Occurrence[tuple[int, int]]]:
         """Yield the articles whose id occurs more than once, each with its block and row."""
         hashes = concatenated([block.read("id_digests") for block in self.blocks], np.uint64)
         _, inverse, counts = np.unique(hashes, return_inverse=True, return_counts=True)
@@ -226,7 +226,7 @@ class Collection:
             contents = block.read("content_digests")
             newness = block.read("newness") if "newness" in block.places else np.zeros(len(ids))
             for row in np.flatnonzero(by_block[number]).tolist():
-                yield ArticleCopy(ids[row], contents[row], newness[row], places[row], (number, row))
+                yield Occurrence(ids[row], contents[row], newness[row], places[row], (number, row))
 
 
 def find_documents(indexes: Iterable[Path], ids: Iterable[str]) -> dict[str, Document]:

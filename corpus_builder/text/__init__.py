@@ -1,1 +1,1 @@
-"""Japanese text: cleaning, sentences, the matching copy and words."""
+"""Japanese text: cleaning, sentences, words, and the forms in which texts are compared."""

@@ -1,8 +1,8 @@
-"""Ranges of characters, for use inside a regular expression's brackets."""
+"""Classes of characters: the scripts of Japanese, and the brackets that come in pairs."""
 
 import re
-from collections.abc import Iterable
 
+# These ranges go inside the brackets of a regular expression.
 KANJI = (
     "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003ffff\U000e0100-\U000e01ef々〆〇ヶ〓"
 )
@@ -12,11 +12,11 @@ DIGITS = "0-9０-９"
 LATIN = "A-Za-zＡ-Ｚａ-ｚ"
 
 
-Span = tuple[int, int]
+class BracketPairs:
+    """Finds paired brackets, in linear time at any depth.
 
-
-class Brackets:
-    """Kinds of bracket, each given as its openers and its closers. A mark may be both."""
+    Each kind of bracket is given as its openers and its closers. A mark may be both.
+    """
 
     def __init__(self, *kinds: tuple[str, str]) -> None:
         self._opens = {mark: kind for kind, (marks, _) in enumerate(kinds) for mark in marks}
@@ -25,11 +25,11 @@ class Brackets:
         self.closers = "".join(mark for mark in self._closes if mark not in self._opens)
         self._marks = re.compile(f"[{re.escape(''.join(self._opens) + self.closers)}\n]")
 
-    def spans(self, text: str) -> list[Span]:
-        """The outermost bracketed stretches. A mark with no partner on its line is plain text."""
-        spans: list[Span] = []
-        stack: list[tuple[int, int]] = []
-        waiting = [0] * self._kinds
+    def spans(self, text: str) -> list[tuple[int, int]]:
+        """Return the outermost bracketed spans. A mark with no partner on its line is text."""
+        spans: list[tuple[int, int]] = []
+        stack: list[tuple[int, int]] = []  # The kind and position of each open bracket.
+        waiting = [0] * self._kinds  # How many of each kind are open.
         for match in self._marks.finditer(text):
             mark = match[0]
             if mark == "\n":
@@ -48,24 +48,18 @@ class Brackets:
                 waiting[self._opens[mark]] += 1
         return spans
 
-    def remove(self, text: str) -> str:
-        """`text` without its bracketed stretches."""
-        return remove_spans(text, self.spans(text))
 
-
-def remove_spans(text: str, spans: Iterable[Span]) -> str:
-    pieces, position = [], 0
-    for start, end in spans:
-        pieces.append(text[position:start])
-        position = end
-    return "".join([*pieces, text[position:]])
-
-
-_ROUND = Brackets(("（(", "）)"))
+_ROUND = BracketPairs(("（(", "）)"))
 _PLAIN_ROUND = re.compile(r"（[^（()）\n]*+）")
 
 
 def remove_round_brackets(text: str) -> str:
-    """Delete every round bracket with its content, as the paper does."""
-    text = _PLAIN_ROUND.sub("", text)  # Nearly all of them, at the speed of one scan.
-    return _ROUND.remove(text) if "（" in text or "(" in text else text
+    """Return the text without any round bracket or its content, as the paper cleans it."""
+    text = _PLAIN_ROUND.sub("", text)  # One quick scan removes nearly all of them.
+    if "（" not in text and "(" not in text:
+        return text
+    pieces, position = [], 0
+    for start, end in _ROUND.spans(text):
+        pieces.append(text[position:start])
+        position = end
+    return "".join([*pieces, text[position:]])

@@ -1,4 +1,4 @@
-"""The text that the corpus keeps."""
+"""Clean a text for the corpus: remove its markup, line wrapping and furigana."""
 
 import html
 import re
@@ -6,44 +6,10 @@ from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
+from corpus_builder.errors import UserError
 from corpus_builder.settings import Brackets
 from corpus_builder.text.characters import DIGITS, HIRAGANA, remove_round_brackets
 from corpus_builder.text.furigana import remove_furigana
-
-
-class Cleaned(NamedTuple):
-    text: str
-    readings_removed: int
-
-
-def clean_text(text: str, brackets: Brackets = "furigana") -> str:
-    """Remove markup, furigana, control characters, indents, blank lines and wrapping.
-
-    Other round brackets hold ages and glosses, and stay unless `brackets` is "all". With "none",
-    the readings stay too.
-    """
-    return clean(text, brackets).text
-
-
-def clean(text: str, brackets: Brackets = "furigana", *, from_discs: bool = False) -> Cleaned:
-    """`clean_text` with its count. The discs have no markup, and a paragraph to each line."""
-    rubies = 0
-    if not from_discs:
-        text, rubies = strip_markup(unescape_breaks(text), keep_readings=brackets == "none")
-        text = join_wrapped_lines(text)
-    text, readings = remove_brackets(text, brackets, from_discs)
-    return Cleaned(text, rubies + readings)
-
-
-def remove_brackets(text: str, brackets: Brackets, from_discs: bool = False) -> Cleaned:
-    readings = 0
-    tidy = text = tidy_lines(text)
-    if brackets != "none" and ("（" in text or "(" in text or "《" in text):
-        text, readings = remove_furigana(text, from_discs)
-    if brackets == "all":
-        text = remove_round_brackets(text)
-    return Cleaned(text if len(text) == len(tidy) else tidy_lines(text), readings)
-
 
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\u200b\ufeff]")
 _ESCAPED_BREAK = r"(?:\\r)?\\n"
@@ -54,50 +20,109 @@ _NEW_PARAGRAPH = re.compile(rf"\s|$|{_ITEM.pattern}")
 _CONTINUATION = re.compile(f"(?=[{HIRAGANA}、，。．」）ー]).*[。．]")
 _NARROWEST = 15
 _SLACK = 2
-"""Characters by which a wrapped line may miss the width, to keep punctuation off a line's start."""
+"""How far a wrapped line may miss the width, which keeps punctuation off the next line's start."""
+
+_BLOCKS = {
+    *("address", "article", "aside", "blockquote", "br", "dd", "div", "dl", "dt", "footer"),
+    *("h1", "h2", "h3", "h4", "h5", "h6", "header", "hr", "li", "main", "ol", "p", "pre"),
+    *("section", "table", "td", "th", "tr", "ul"),
+}
+_HIDDEN = {"figure", "head", "iframe", "nav", "noscript", "rp", "script", "style", "svg"}
+_INLINE = {"a", "b", "em", "font", "i", "img", "rb", "rt", "ruby", "span", "strong", "sub", "sup"}
+# This only tells markup from text such as 3<5 and <NHK>. lxml does the parsing.
+_SIGN_OF_MARKUP = re.compile(
+    rf"(?i)</[a-z][a-z0-9]*+>|<!--|<(?:{'|'.join(sorted(_BLOCKS | _HIDDEN | _INLINE))})"
+    r"(?:\s*+/?>|\s++[a-z-]++=)(?<!<[abipABIP]>)|<p>"
+)
+_ENTITY = re.compile(r"&#?[A-Za-z0-9]{1,32};")
+_BREAK = re.compile(r"[\r\n]\s*+")
+
+
+class CleanedText(NamedTuple):
+    """A cleaned text, and the number of readings that were removed from it."""
+
+    text: str
+    readings_removed: int
+
+
+def clean_text(text: str, brackets: Brackets = "furigana") -> str:
+    """Return a text without markup, furigana, control characters, indents or wrapping.
+
+    Other round brackets hold ages and glosses, and stay unless `brackets` is "all". With "none",
+    the readings stay too.
+    """
+    if not isinstance(text, str):
+        raise UserError(f"text is a {type(text).__name__}", remedy="Give one string.")
+    return clean(text, brackets).text
+
+
+def clean(text: str, brackets: Brackets = "furigana", *, from_discs: bool = False) -> CleanedText:
+    """Return what `clean_text` does, with the number of readings removed.
+
+    The discs have no markup and one paragraph to a line, so their text skips those steps.
+    """
+    if from_discs:
+        return remove_brackets(text, brackets, from_discs)
+    text, rubies = _strip_markup(_unescape_breaks(text), keep_readings=brackets == "none")
+    text, readings = remove_brackets(_join_wrapped_lines(text), brackets)
+    return CleanedText(text, rubies + readings)
+
+
+def remove_brackets(text: str, brackets: Brackets, from_discs: bool = False) -> CleanedText:
+    """Tidy the lines of plain text, and remove the brackets that the setting names."""
+    readings = 0
+    tidy = text = tidy_lines(text)
+    if brackets != "none" and ("（" in text or "(" in text or "《" in text):
+        text, readings = remove_furigana(text, from_discs)
+    if brackets == "all":
+        text = remove_round_brackets(text)
+    return CleanedText(text if len(text) == len(tidy) else tidy_lines(text), readings)
+
+
+# Lines
 
 
 def tidy_lines(text: str) -> str:
-    """Remove control characters, indents and blank lines."""
+    """Return a text without control characters, indents and blank lines."""
     lines = map(str.strip, text.splitlines())
     visible = [line if line.isprintable() else _CONTROLS.sub("", line).strip() for line in lines]
     return "\n".join(filter(None, visible))
 
 
-def unescape_breaks(text: str) -> str:
-    """Make line breaks of backslash and n, if the text uses them between sentences."""
+def _unescape_breaks(text: str) -> str:
+    """Turn backslash and n into a line break, if the text has them between sentences."""
     if "\\n" in text and re.search(rf"(?:[。．！？」]|\\n)\s?{_ESCAPED_BREAK}", text):
         return re.sub(_ESCAPED_BREAK, "\n", text)
     return text
 
 
-def join_wrapped_lines(text: str) -> str:
-    """Undo wrapping at a fixed width and after commas. Headings and list items stay apart."""
+def _join_wrapped_lines(text: str) -> str:
+    """Join lines that wrap at a fixed width or after a comma, but not headings or list items."""
     lines = [line.rstrip() for line in text.splitlines()]
     if all(line.endswith(_FINISHED) for line in lines[:-1] if line):
         return text
-    wrapped = max(_wrapped(lines, len), _wrapped(lines, _full_width_characters), key=len)
+    wrapped = max(
+        _wrapped_lines(lines, len), _wrapped_lines(lines, _full_width_characters), key=len
+    )
     pieces: list[str] = []
     for number, line in enumerate(lines):
         if not line:
             continue
-        after_comma = (
-            pieces and pieces[-1].endswith(("、", "，")) and not _ITEM.match(line.lstrip())
-        )
-        if after_comma or number - 1 in wrapped:
-            pieces += [word_gap(pieces[-1], line), line.lstrip()]
+        after_comma = pieces and pieces[-1].endswith(("、", "，"))
+        if (after_comma and not _ITEM.match(line.lstrip())) or number - 1 in wrapped:
+            pieces += [_word_gap(pieces[-1], line), line.lstrip()]
         else:
             pieces += ["\n", line]
     return "".join(pieces)
 
 
-def word_gap(before: str, after: str) -> str:
-    """What a line break stood for: a space between English words, and otherwise nothing."""
+def _word_gap(before: str, after: str) -> str:
+    """Return what a line break stood for: a space between English words, or else nothing."""
     return " " if re.fullmatch("[a-z,.][A-Za-z]", before[-1:] + after[:1]) else ""
 
 
-def _wrapped(lines: list[str], measure: Callable[[str], int]) -> set[int]:
-    """The numbers of the lines that run on because they have reached a common width."""
+def _wrapped_lines(lines: list[str], measure: Callable[[str], int]) -> set[int]:
+    """Return the numbers of the lines that continue because they reached a common width."""
     lengths = [0 if line.isascii() else measure(line) for line in lines]
     followed = [n for n, line in enumerate(lines[1:]) if not _NEW_PARAGRAPH.match(line)]
     unfinished = [n for n in followed if not lines[n].endswith(_FINISHED)]
@@ -116,29 +141,17 @@ def _wrapped(lines: list[str], measure: Callable[[str], int]) -> set[int]:
 
 
 def _full_width_characters(line: str) -> int:
+    """Return a line's width, counting two ASCII characters as one."""
     return len(line) - len(line.encode("ascii", "ignore")) // 2
 
 
-_BLOCKS = {
-    *("address", "article", "aside", "blockquote", "br", "dd", "div", "dl", "dt", "footer"),
-    *("h1", "h2", "h3", "h4", "h5", "h6", "header", "hr", "li", "main", "ol", "p", "pre"),
-    *("section", "table", "td", "th", "tr", "ul"),
-}
-_HIDDEN = {"figure", "head", "iframe", "nav", "noscript", "rp", "script", "style", "svg"}
-_INLINE = {"a", "b", "em", "font", "i", "img", "rb", "rt", "ruby", "span", "strong", "sub", "sup"}
-# Only tells markup from text such as 3<5 and <NHK>. Parsing is lxml's.
-_SIGN_OF_MARKUP = re.compile(
-    rf"(?i)</[a-z][a-z0-9]*+>|<!--|<(?:{'|'.join(sorted(_BLOCKS | _HIDDEN | _INLINE))})"
-    r"(?:\s*+/?>|\s++[a-z-]++=)(?<!<[abipABIP]>)|<p>"
-)
-_ENTITY = re.compile(r"&#?[A-Za-z0-9]{1,32};")
-_BREAK = re.compile(r"[\r\n]\s*+")
+# Markup
 
 
-def strip_markup(text: str, keep_readings: bool = False) -> tuple[str, int]:
-    """The text that a browser shows, a paragraph to a line, and how many ruby readings went.
+def _strip_markup(text: str, keep_readings: bool = False) -> tuple[str, int]:
+    """Return the text that a browser shows, and the number of ruby readings removed.
 
-    With `keep_readings`, each follows its word in round brackets.
+    Each paragraph is one line. With `keep_readings`, a reading follows its word in round brackets.
     """
     if "<" in text and _SIGN_OF_MARKUP.search(text):
         from lxml import etree
@@ -153,7 +166,7 @@ def strip_markup(text: str, keep_readings: bool = False) -> tuple[str, int]:
 
 
 class _TextReader:
-    """Receives lxml's parsing events.
+    """Collects the visible text from lxml's parsing events.
 
     A line break in the source ends a paragraph, as in plain text, unless it only lays out the
     markup: inside a block element, and inside or around ruby that is spread over lines.
@@ -187,18 +200,19 @@ class _TextReader:
         self._pieces.append(text)
 
     def close(self) -> str:
-        """Until here, a carriage return stands for a break that is layout, and NUL for a block."""
+        """Join the pieces, in which CR marks a break that is layout and NUL a block's edge."""
         text = "".join(self._pieces)
         if self._ruby_is_spread:
             text = _BREAK.sub("\r", text)
         parts = [part for part in (part.strip(" \t") for part in text.split("\r")) if part]
         gaps = (
-            "\n" if before.endswith("。") else word_gap(before, after)
+            "\n" if before.endswith("。") else _word_gap(before, after)
             for before, after in zip(parts, [*parts[1:], ""], strict=False)
         )
         return "".join(map(str.__add__, parts, gaps)).replace("\0", "\n")
 
     def _mark(self, tag: str, bracket: str) -> None:
+        """Record the start or end of a block, or put a bracket around a reading."""
         if tag in _BLOCKS:
             self._pieces.append("\0")
         elif tag == "rt":
@@ -206,4 +220,5 @@ class _TextReader:
 
 
 def _role(tag: str) -> str:
+    """Return the name under which an open element is counted."""
     return "hidden" if tag in _HIDDEN else "block" if tag in _BLOCKS and tag != "pre" else tag

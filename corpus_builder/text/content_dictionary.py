@@ -32,24 +32,24 @@ _Bytes = NDArray[np.uint8]
 
 
 def write_content_dictionary(original: Path, copy: Path) -> None:
-    """Raise ValueError if `original` is not a compiled dictionary in IPADIC's layout."""
+    """Write the copy, or raise ValueError if `original` is not compiled in IPADIC's layout."""
     data = np.memmap(original, np.uint8, "r").view(np.ndarray)
     header = data[: _HEADER.itemsize].view(_HEADER).copy()
     if not len(header) or header["checksum"][0] ^ _MAGIC != len(data):
         raise ValueError("not a MeCab dictionary")
-    sizes = [_HEADER.itemsize, header["trie_size"][0], header["entries_size"][0]]
-    _, trie, entry_bytes, features = np.split(data, np.cumsum(sizes))
+    section_sizes = [_HEADER.itemsize, header["trie_size"][0], header["entries_size"][0]]
+    _, trie, entry_bytes, features = np.split(data, np.cumsum(section_sizes))
     entries = entry_bytes.view(_ENTRY).copy()
 
-    starts, own = np.unique(entries["features"].astype(np.int64), return_inverse=True)
+    starts, entry_starts = np.unique(entries["features"].astype(np.int64), return_inverse=True)
     bounds = np.append(starts, len(features))
     parts = [
         _content_words(features, bounds[first : first + _ENTRIES_AT_ONCE + 1])
         for first in range(0, len(starts), _ENTRIES_AT_ONCE)
     ]
-    lengths = np.concatenate([own_lengths for _, own_lengths in parts])
-    words = np.concatenate([np.zeros(1, np.uint8), *(own_words for own_words, _ in parts)])
-    entries["features"] = np.where(lengths > 0, 1 + offsets(lengths)[:-1], 0)[own]
+    lengths = np.concatenate([sizes for _, sizes in parts])
+    words = np.concatenate([np.zeros(1, np.uint8), *(text for text, _ in parts)])
+    entries["features"] = np.where(lengths > 0, 1 + offsets(lengths)[:-1], 0)[entry_starts]
     header["features_size"] = len(words)
     header["checksum"] = (len(data) - len(features) + len(words)) ^ _MAGIC
     with copy.open("wb") as file:
@@ -57,10 +57,10 @@ def write_content_dictionary(original: Path, copy: Path) -> None:
 
 
 def _content_words(features: _Bytes, bounds: Ints) -> tuple[_Bytes, Ints]:
-    """The content words among these features, each ending in newline and NUL, and their sizes.
+    """Return the entries' content words, each ending in newline and NUL, and their sizes.
 
-    They are the base forms of verbs, adjectives and nouns with two or more characters, but not
-    numerals or dependent verbs.
+    Content words are the base forms of verbs, adjectives and nouns with two or more characters, but
+    not numerals or dependent verbs.
     """
     text, bounds = features[bounds[0] : bounds[-1]], bounds - bounds[0]
     separators = np.flatnonzero((text == ord(",")) | (text == 0))

@@ -1,7 +1,11 @@
-"""Readings in brackets, told from the glosses that look like them."""
+"""Remove readings in brackets, and keep the glosses that look like them.
+
+Kana are a reading if IPADIC can read the words before them that way.
+"""
 
 import re
 import unicodedata
+from collections.abc import Collection
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -18,15 +22,30 @@ _HAS_HIRAGANA = re.compile(f"[{HIRAGANA}]")
 _CONTEXT = 20
 _SPACES = " \u3000"
 
+_MOST_KANA_PER_KANJI = 4
+_NEEDS_READING = re.compile(f"[{KANJI}{DIGITS}]")
+_ALL_HIRAGANA = re.compile(f"[{HIRAGANA}ー・＝ \u3000\u3099\u309a]+")
+_HONORIFIC = re.compile("さん|くん|ちゃん|さま|[君氏様]")
+# Sounds are compared without voicing, which compounds add, and with small kana enlarged.
+_PLAIN_SOUNDS: dict[int, int | None] = {
+    **{code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)},
+    **dict.fromkeys(map(ord, "\u3099\u309a・･＝= \u3000")),
+}
+_LARGE = str.maketrans("ぁぃぅぇぉゃゅょゎっちゕゖ", "あいうえおやゆよわつしかか")
+# In a phrase, only particles, symbols and prefixes have a single character.
+_SHORT_PARTS = ("助詞", "記号", "接頭詞")
+_DOUBLING = tuple("しくきう")
+"""A word that ends in one of these sounds may end in っ in a compound."""
+
 
 def remove_furigana(text: str, from_discs: bool = False) -> tuple[str, int]:
-    """The text without its readings, and their number.
+    """Return the text without its readings, and their number.
 
-    The discs give nearly every word a reading, so there a bracket goes even when in doubt.
+    The discs give nearly every word a reading, so there a bracket is removed even when in doubt.
     """
     removed = 0
 
-    def explicit(ruby: re.Match[str]) -> str:
+    def remove_aozora_ruby(ruby: re.Match[str]) -> str:
         nonlocal removed
         if _HAS_HIRAGANA.search(ruby[1]) and not _is_reading(ruby[1], ruby[2], "", False):
             return ruby[0]
@@ -34,14 +53,14 @@ def remove_furigana(text: str, from_discs: bool = False) -> tuple[str, int]:
         return ruby[1]
 
     if "《" in text:
-        text = _AOZORA.sub(explicit, text)
+        text = _AOZORA.sub(remove_aozora_ruby, text)
     pieces: list[str] = []
     before, position = "", 0
     for bracket in _BRACKETED.finditer(text):
         piece, position = text[position : bracket.start()], bracket.end()
         before = (before + piece)[-_CONTEXT:]
         word = before.rstrip(_SPACES)
-        # A second bracket on one word gets no benefit of the doubt.
+        # A second bracket on one word is more likely a gloss, so it stays when in doubt.
         if _is_reading(word, bracket[1], text[position : position + 4], from_discs and bool(piece)):
             removed, before = removed + 1, word
             pieces.append(piece.rstrip(_SPACES))
@@ -52,63 +71,61 @@ def remove_furigana(text: str, from_discs: bool = False) -> tuple[str, int]:
 
 
 def _is_reading(before: str, kana: str, after: str, when_in_doubt: bool) -> bool:
-    """Asks with as little context as will do, since the answers for single words repeat."""
+    """Tell whether the kana in a bracket are the reading of the text before it.
+
+    The first tests use the least context, so that their cached results are reused most.
+    """
     backwards = before[::-1]
     kanji = _leading(_KANJI_RUN, backwards)[::-1]
     if kanji:
-        if is_usual_reading(kanji, kana):
+        if _is_usual_reading(kanji, kana):
             return True
-        if when_in_doubt and _HAS_HIRAGANA.match(kana) and can_be_any_reading(kanji, kana):
+        if when_in_doubt and _HAS_HIRAGANA.match(kana) and _can_be_any_reading(kanji, kana):
             return True
-        if dictionary_reads(kanji, kana):
+        if _dictionary_reads(kanji, kana):
             return True
     after = _leading(_WORDS, after)
-    if kanji and after and dictionary_reads(kanji, kana, after[:2]):
+    if kanji and after and _dictionary_reads(kanji, kana, after[:2]):
         return True
     if " " in kana or "\u3000" in kana or "・" in kana:  # A full name may be spaced like this.
         backwards = re.sub(f"[{_SPACES}]", "", backwards, count=1)
     words = _leading(_WORDS, backwards)[: len(kana) + 3][::-1]
     return bool(_HAS_KANJI.search(words)) and (
-        dictionary_reads(words, kana, after) or can_be_irregular(words, kana, after)
+        _dictionary_reads(words, kana, after) or _can_be_irregular(words, kana, after)
     )
 
 
 def _leading(pattern: re.Pattern[str], text: str) -> str:
+    """Return the start of a text that matches the pattern."""
     return match[0] if (match := pattern.match(text)) else ""
 
 
-_MOST_KANA_PER_KANJI = 4
-_KANJI = re.compile(f"[{KANJI}{DIGITS}]")
-_ALL_HIRAGANA = re.compile(f"[{HIRAGANA}ー・＝ \u3000\u3099\u309a]+")
-_HONORIFIC = re.compile("さん|くん|ちゃん|さま|[君氏様]")
-# Compounding voices a sound, and typesetters enlarge small kana, so neither counts.
-_PLAIN_SOUNDS: dict[int, int | None] = {
-    **{code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)},
-    **dict.fromkeys(map(ord, "\u3099\u309a・･＝= \u3000")),
-}
-_LARGE = str.maketrans("ぁぃぅぇぉゃゅょゎっちゕゖ", "あいうえおやゆよわつしかか")
-_DOUBLING = tuple("しくきう")
-"""A word that ends in one of these plain sounds may end in っ in a compound."""
+# What the dictionary knows
 
 
 class _Word(NamedTuple):
+    """A dictionary word, with its position in a text and its reading as `_sound` gives it."""
+
     start: int
     end: int
     part: str
-    """Part of speech, with its first two subclasses. Empty if the dictionary lacks the word."""
+    """The part of speech with two subclasses, or empty if the dictionary lacks the word."""
     sound: str
 
 
 @lru_cache(maxsize=1 << 17)
-def is_usual_reading(kanji: str, kana: str) -> bool:
-    """The quickest question, which settles most brackets."""
-    return _plain(_reader().parse(kanji)) == _plain(kana)
+def _is_usual_reading(kanji: str, kana: str) -> bool:
+    """Tell whether MeCab reads the kanji this way. This quick test settles most brackets."""
+    return _sound(_reading_tagger().parse(kanji)) == _sound(kana)
 
 
 @lru_cache(maxsize=1 << 17)
-def dictionary_reads(before: str, kana: str, after: str = "") -> bool:
-    """The dictionary gives this reading to the end of `before`, or to a word that runs on."""
-    sound, end = _plain(kana), len(before)
+def _dictionary_reads(before: str, kana: str, after: str = "") -> bool:
+    """Tell whether any entry gives this reading to the end of `before`.
+
+    The entry may be a word that continues into `after`.
+    """
+    sound, end = _sound(kana), len(before)
     words = _words(before + after, every=True)
     holds_it = (word.start < end <= word.end and sound in word.sound for word in words)
     if not _ALL_HIRAGANA.fullmatch(
@@ -116,18 +133,18 @@ def dictionary_reads(before: str, kana: str, after: str = "") -> bool:
     ):  # Katakana reads whole words: 地帯（タイ） is in Thailand.
         starts = {word.start for word in _words(before + after)}
         words = [word for word in words if word.start in starts]
-    elif _KANJI.match(before, end - 1) and any(holds_it):
+    elif _NEEDS_READING.match(before, end - 1) and any(holds_it):
         return True  # It reads part of a word, as in 破綻（たん）.
-    return _fits(before, sound, words)
+    return _spells(before, sound, words)
 
 
 @lru_cache(maxsize=1 << 15)
-def can_be_irregular(before: str, kana: str, after: str) -> bool:
-    """It can be a reading that the dictionary lacks: of a name, a number or a rare word."""
+def _can_be_irregular(before: str, kana: str, after: str) -> bool:
+    """Tell whether the kana may read a name, number or rare word in a way that IPADIC lacks."""
     words = _words(before)
     # Between a name and its title, katakana is a reading. After them, it is a team or a country.
     named = any("人名" in word.part or not word.part for word in words[-3:])
-    is_name = bool(_HONORIFIC.match(after) or (named and _KANJI.match(after)))
+    is_name = bool(_HONORIFIC.match(after) or (named and _NEEDS_READING.match(after)))
     if not (is_name or _ALL_HIRAGANA.fullmatch(kana)):
         return False
     free = {
@@ -137,51 +154,54 @@ def can_be_irregular(before: str, kana: str, after: str) -> bool:
         for position in range(word.start, word.end)
     }
     rare = _is_irregular(words[-1].part) or (named and words[-1].start == len(before) - 1)
-    return _fits(before, _plain(kana), _words(before, every=True), free, is_name or rare)
+    return _spells(before, _sound(kana), _words(before, every=True), free, is_name or rare)
 
 
-def can_be_any_reading(kanji: str, kana: str) -> bool:
-    """Nothing speaks against it: it has the length of a reading, and it says nothing itself."""
+def _can_be_any_reading(kanji: str, kana: str) -> bool:
+    """Tell whether the kana are short enough for a reading, and are no phrase themselves."""
     return len(kana) <= _MOST_KANA_PER_KANJI * len(kanji) + 1 and not _is_phrase(kana)
 
 
 @lru_cache(maxsize=1 << 16)
 def _is_phrase(kana: str) -> bool:
+    """Tell whether the kana are known words, as in a gloss, rather than loose syllables."""
     words = _words(kana)
     if len(kana) < 3 or not all(word.part for word in words):
         return False
-    solid = [w.end - w.start > 1 or w.part.startswith(("助詞", "記号", "接頭詞")) for w in words]
-    return all(solid[:-1]) and words[-1].end - words[-1].start > 1
+    short = [word for word in words if word.end - word.start == 1]
+    return words[-1] not in short and all(word.part.startswith(_SHORT_PARTS) for word in short)
 
 
 def _is_irregular(part: str) -> bool:
+    """Tell whether words of this part of speech often have unlisted readings."""
     return not part or any(kind in part for kind in ("固有名詞", "名詞,数", "助数詞"))
 
 
-def _fits(
+def _spells(
     text: str,
     sound: str,
     words: list[_Word],
-    free: frozenset[int] | set[int] = frozenset(),
+    free: Collection[int] = (),
     guessable: bool = False,
 ) -> bool:
-    """Whether some end of `text` that holds a kanji spells `sound`, matching from the right.
+    """Tell whether some end of `text` that holds a kanji can be read as `sound`.
 
-    The kanji at `free` positions may have any reading. Unless `guessable`, the dictionary must
-    confirm at least one word.
+    Matching goes from right to left. The kanji at `free` positions may have any reading. Unless
+    `guessable`, the dictionary must confirm at least one word.
     """
+    # A state is the unmatched text's end, the unmatched sound's length, and whether a word fitted.
     waiting, seen = [(len(text), len(sound), False)], set()
     while waiting:
         if (state := waiting.pop()) in seen:
             continue
         seen.add(state)
         end, left, confirmed = state
-        if not left and (confirmed or guessable) and _KANJI.search(text, end):
+        if not left and (confirmed or guessable) and _NEEDS_READING.search(text, end):
             return True
         if not (left and end):
             continue
-        if not _KANJI.match(text, end - 1):
-            if sound.endswith(letter := _plain(text[end - 1]), 0, left):
+        if not _NEEDS_READING.match(text, end - 1):
+            if sound.endswith(letter := _sound(text[end - 1]), 0, left):
                 waiting.append((end - 1, left - len(letter), confirmed))
         elif end - 1 in free:
             lengths = range(not text[end - 1].isdigit(), min(left, _MOST_KANA_PER_KANJI) + 1)
@@ -189,13 +209,15 @@ def _fits(
         for word in words:
             for spoken in _ways_to_end(word, end, len(text)):
                 if sound.endswith(spoken, 0, left):
-                    solid = bool(_KANJI.search(text, word.start, end)) and len(spoken) > bool(free)
+                    solid = bool(_NEEDS_READING.search(text, word.start, end)) and len(
+                        spoken
+                    ) > bool(free)
                     waiting.append((word.start, left - len(spoken), confirmed or solid))
     return False
 
 
 def _ways_to_end(word: _Word, end: int, text_end: int) -> list[str]:
-    """How the word can sound up to `end`. One that runs past the text is heard only in part."""
+    """Return the sounds that a word can have up to `end`, in part if it runs past the text."""
     if word.start < end == text_end < word.end:
         return [word.sound[:length] for length in range(1, len(word.sound))]
     if word.end != end or not word.sound:
@@ -204,27 +226,32 @@ def _ways_to_end(word: _Word, end: int, text_end: int) -> list[str]:
 
 
 @lru_cache(maxsize=1 << 16)
-def _plain(kana: str) -> str:
+def _sound(kana: str) -> str:
+    """Return kana as large, unvoiced hiragana, without spaces and dots."""
     return unicodedata.normalize("NFKD", kana).translate(_PLAIN_SOUNDS).translate(_LARGE)
 
 
 def _words(text: str, every: bool = False) -> list[_Word]:
-    """The likeliest words of `text`, or every word that the dictionary finds anywhere in it."""
+    """Return the likeliest words of a text, or every entry that occurs anywhere in it."""
     positions = {len(text[:index].encode()): index for index in range(len(text) + 1)}
-    rows = (line.split("\t") for line in dict.fromkeys(_tagger(every).parse(text).splitlines()))
+    rows = (
+        line.split("\t") for line in dict.fromkeys(_word_tagger(every).parse(text).splitlines())
+    )
     return [
-        _Word(positions[int(start)], positions[int(end)], part, _plain(reading))
+        _Word(positions[int(start)], positions[int(end)], part, _sound(reading))
         for start, end, part, reading in rows
     ]
 
 
 @cache
-def _reader() -> Tagger:
+def _reading_tagger() -> Tagger:
+    """Return a tagger that prints only a text's reading."""
     return Tagger("%f[7]", "%m")
 
 
 @cache
-def _tagger(every: bool) -> Tagger:
+def _word_tagger(every: bool) -> Tagger:
+    """Return a tagger that prints the fields of `_Word`, with positions in bytes."""
     if every:
         return Tagger(r"%ps\t%pe\t\t%f[7]\n", "", options=["--all-morphs"])
     return Tagger(r"%ps\t%pe\t%F,[0,1,2]\t\n", r"%ps\t%pe\t\t\n")

@@ -1,4 +1,4 @@
-"""MeCab with the chosen dictionary and the user's words."""
+"""Run MeCab with a chosen dictionary and the user's own words."""
 
 import csv
 import os
@@ -29,9 +29,9 @@ _COMPILE = (
 
 
 class Tagger:
-    """Prints each word of a text by a MeCab node format, and unknown words by another.
+    """A MeCab tagger that prints known words in one node format and unknown words in another.
 
-    `rewrite` makes a changed copy of each compiled dictionary file, which is then used instead.
+    If given, `rewrite` makes a changed copy of each compiled dictionary file, which is then used.
     """
 
     def __init__(
@@ -71,8 +71,8 @@ class Tagger:
                 ) from None
 
     def parse(self, text: str) -> str:
-        """Analyse `text` line by line, as the `mecab` command does."""
-        text = text.replace("\0", "")  # MeCab would stop there without a word.
+        """Return MeCab's output for a text, analysed line by line as the `mecab` command does."""
+        text = text.replace("\0", "")  # MeCab would silently stop there.
         lines = text.split("\n") if len(text) <= _LONGEST_LINE else _LINE.findall(text)
         return "".join(map(self._tagger.parse, lines))
 
@@ -83,19 +83,19 @@ def _surface_tagger() -> Tagger:
 
 
 def split_words(text: str) -> list[str]:
-    """The words of `text` as written, by plain IPADIC."""
+    """Return the words of a text as they are written, by plain IPADIC."""
     return _surface_tagger().parse(text).split()
 
 
 def dictionary_files(dictionary: Path) -> list[Path]:
-    """Every file that decides what a dictionary does."""
+    """Return every file that affects how a dictionary analyses text."""
     compiled = sorted(file for file in dictionary.iterdir() if file.suffix in (".dic", ".bin"))
     files = [*compiled, dictionary / "dicrc", *_user_dictionaries(dictionary)]
     return [file for file in files if file.is_file()]
 
 
 def _user_dictionaries(dictionary: Path) -> list[Path]:
-    """Those that its dicrc names. `-u` overrides the dicrc, so it must name them again."""
+    """Return the user dictionaries that dicrc names, which `-u` would otherwise override."""
     dicrc = dictionary / "dicrc"
     listed = _USER_DICTIONARIES.findall(dicrc.read_bytes()) if dicrc.is_file() else []
     names = next(csv.reader(map(os.fsdecode, listed[-1:]), skipinitialspace=True), [])
@@ -103,12 +103,13 @@ def _user_dictionaries(dictionary: Path) -> list[Path]:
 
 
 def _link(file: Path, folder: Path) -> Path:
+    """Link a file into `folder`, so that `rewrite` can replace the link and leave the file."""
     (link := Path(tempfile.mkdtemp(dir=folder), "user.dic")).symlink_to(file)
     return link
 
 
 def _compile(words: Iterable[str], dictionary: Path) -> Path:
-    """Compile the words into a user dictionary, in a new folder inside `dictionary`."""
+    """Compile words into a user dictionary in a new folder inside `dictionary`, and return it."""
     folder = Path(tempfile.mkdtemp(dir=dictionary))
     usable = sorted({word for word in words if word and "," not in word and '"' not in word})
     rows = (_PROPER_NOUN.format(word=word, cost=_cost(word)) for word in usable)
@@ -118,5 +119,5 @@ def _compile(words: Iterable[str], dictionary: Path) -> Path:
 
 
 def _cost(word: str) -> int:
-    """Low enough to beat the word's parts, yet a short word does not break up longer ones."""
+    """Return a cost that beats the word's parts, but lets no short word break up a longer one."""
     return max(-30_000, 7_000 - 2_000 * len(word))

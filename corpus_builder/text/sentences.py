@@ -1,18 +1,19 @@
-"""Sentence splitting."""
+"""Split a text into sentences."""
 
 import re
 
-from corpus_builder.text.characters import DIGITS, LATIN, Brackets
+from corpus_builder.errors import UserError
+from corpus_builder.text.characters import DIGITS, LATIN, BracketPairs
 from corpus_builder.text.mecab import split_words
 
-_PAIRED = Brackets(
+_PAIRED = BracketPairs(
     *[("「｢", "」｣"), ("（(", "）)"), ("〝", "〟〞"), ('"＂', '"＂'), ("“", "”")],
     *zip("『【〈《〔［｛＜‘", "』】〉》〕］｝＞’", strict=True),
 )
 _TRAILING = f"[。？！｡?!{re.escape(_PAIRED.closers)}]*+"
 # Half-width ? and ! end a sentence only after Japanese text, which spares URLs and `Yahoo!`.
 _STOP = f"[。？！｡?!\n](?<![!-~][?!])(?:(?<=\n)|{_TRAILING})"
-# A full stop does too, unless it belongs to a number, an abbreviation or a list item's mark.
+# A full stop ends one too, unless it belongs to a number, an abbreviation or a list item's mark.
 _NUMERALS = "〇一二三四五六七八九十"
 _FULL_STOP = (
     rf"(?:(?<![\s!-~．{LATIN}{DIGITS}{_NUMERALS}])|(?<=[%)])|(?<=[A-ZＡ-Ｚ]{{2}})(?![.．][{LATIN}]))"
@@ -25,10 +26,12 @@ _OPENING_PHRASE = re.compile("と(?:いう(?:わけ|訳|こと[では]|事で|�
 
 
 def split_sentences(text: str) -> list[str]:
-    """Split after 。？！ outside paired brackets, and at the end of each paragraph.
+    """Return a text's sentences. They end after 。？！ outside brackets, and with a paragraph.
 
     In a text that is written with ．, that mark stands for 。.
     """
+    if not isinstance(text, str):
+        raise UserError(f"text is a {type(text).__name__}", remedy="Give one string.")
     sentences, start = [], 0
     spans = _PAIRED.spans(text)[::-1]
     with_full_stops = text.count("．") + text.count(".") > 2 * text.count("。")
@@ -42,7 +45,7 @@ def split_sentences(text: str) -> list[str]:
 
 
 def _is_quoted(text: str, end: re.Match[str]) -> bool:
-    """A question or cry that a particle takes up without quotation marks, as in なぜ？と聞く."""
+    """Tell whether a ？ or ！ ends a quotation that has no marks, as in なぜ？と聞く."""
     if end[0][0] not in "？！?!":
         return False
     rest = text[end.end() : end.end() + 10].lstrip(" \u3000")

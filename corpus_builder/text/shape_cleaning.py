@@ -1,6 +1,6 @@
-"""Furigana removed by its shape alone: any hiragana in brackets after a kanji.
+"""Remove furigana by shape alone: any hiragana in brackets after a kanji.
 
-Stored models' features and stored offsets count on exactly this text, so it never changes.
+The features of stored models and stored offsets depend on exactly this text, so never change it.
 """
 
 import re
@@ -13,6 +13,7 @@ _READING = "[ぁ-ゖ][ぁ-ゖゝゞー・　 \u3099\u309a]*+"
 
 def _furigana(opener: str, closers: str) -> str:
     # Starting with a literal lets the regex engine skip ahead to it.
+    """Return the pattern of one or more bracketed readings after a kanji."""
     bracketed = f"[（(]{_READING}[）)]"
     return f"{opener}(?<=[{KANJI}]{opener}){_READING}[{closers}](?:{bracketed})*+"
 
@@ -32,6 +33,7 @@ _READINGS = [
 
 
 def clean_by_shape(text: str, all_brackets: bool = False) -> str:
+    """Return a text without what looks like furigana, or also without any round bracket."""
     tidy = text = tidy_lines(text)
     for mark, pattern, replacement in _READINGS:
         if mark in text:

@@ -98,3 +98,15 @@ def test_what_is_dropped_is_counted(read):
 def test_bad_files_are_refused(read, text, message):
     with pytest.raises(UserError, match=message):
         read(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "source,original,simple\n町の新聞,書籍を購入した。,本を買った。",
+        "元記事,やさしい日本語\n書籍を購入した。,本を買った。",
+        '{"hard": "書籍を購入した。", "easy": "本を買った。"}',
+    ],
+)
+def test_the_columns_are_those_of_a_table_of_pairs(read, text):
+    assert read(text) == PAIRS[:1]
