@@ -82,9 +82,10 @@ def read_results(folder: Path) -> RunResults:
         MethodResults(name, CorpusCounts.of(pairs), stages[name])
         for name, pairs in zip(run.methods, corpora, strict=True)
     ]
-    for method in methods if corrected else ():
+    for method in methods:
         # Only the corrections know which disputes are about the text that the run has now.
-        if record := measurements[-1].agreements.get(method.name):
+        if "corrections" in method.stages and method.name in measurements[-1].agreements:
+            record = measurements[-1].agreements[method.name]
             record["measured_on"]["disputed"] = method.corrections["disputed"]
     return RunResults(run, loaded, measurements, methods, overlap)
 
@@ -104,12 +105,12 @@ def workflow_output(path: Path) -> Iterator[None]:
 def _measurements(run: RunFolder) -> Iterator[Measurement]:
     """Yield the run's first set of annotations and, if it had a reference too, its corrections."""
     annotations, reference = run.inputs("annotations"), run.inputs("reference")
-    second = run.summary("annotations") if annotations and reference else None
+    apart = run.agreement(run.methods[0], of_annotations=True)
     if annotations or reference:
-        name = "the reference" if second or not annotations else "annotations"
+        name = "the reference" if apart or not annotations else "annotations"
         yield _measurement(run, name, _summary(run, "measured_on"), is_second=False)
-    if second:
-        yield _measurement(run, "annotations", second, is_second=True)
+    if apart:
+        yield _measurement(run, "annotations", _summary(run, "annotations"), is_second=True)
 
 
 def _measurement(run: RunFolder, name: str, summary: Summary, is_second: bool) -> Measurement:

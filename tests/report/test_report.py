@@ -207,7 +207,8 @@ def test_a_methods_column_leaves_out_the_pairs_that_annotators_added(report, fol
 
 def test_a_reference_and_corrections_are_shown_apart(report, folder):
     write_agreement(folder, evaluate(PAIRS).to_record())
-    write_json(folder / "refined/agreement-annotations.json", evaluate(PAIRS[:1]).to_record())
+    for method in "paper", "refined":
+        write_json(folder / method / "agreement-annotations.json", evaluate(PAIRS[:1]).to_record())
     write_json(folder / "summaries/annotations.json", Summary("", "records", 1).to_record())
     page = report({"annotations": ["mine.jsonl"], "reference": ["theirs.jsonl"]})
     reference, corrections = page.words["agreement"], page.words["corrections"]
@@ -215,6 +216,13 @@ def test_a_reference_and_corrections_are_shown_apart(report, folder):
     assert "with annotations" in corrections and "Refined method: Scored 1 pair " in corrections
     assert page.rows["stages"]["Read the reference"][1] == "2"
     assert page.rows["stages"]["Read annotations"][1] == "1"
+
+
+def test_a_folder_that_scored_both_together_has_one_section(report, folder):
+    write_agreement(folder, evaluate(PAIRS).to_record())
+    write_json(folder / "summaries/annotations.json", Summary("", "records", 1).to_record())
+    page = report({"annotations": ["mine.jsonl"], "reference": ["theirs.jsonl"]})
+    assert "with annotations" in page.words["agreement"] and "corrections" not in page.words
 
 
 def test_an_empty_annotations_folder(report, folder):
