@@ -1,22 +1,20 @@
 """Read what there is to review: a corpus, and all that its run's folder adds to it."""
 
-from collections.abc import Collection as Ids
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 
 from corpus_builder.annotations.corrections import ArticleLookup, automatic_labels
 from corpus_builder.annotations.reading import is_jsonl, read_any_pairs
-from corpus_builder.articles.loading import to_document
 from corpus_builder.errors import UserError
 from corpus_builder.files.pairs import stream_pairs
 from corpus_builder.files.run_folder import RunFolder
 from corpus_builder.methods import label_pairs
-from corpus_builder.pairing.collection import Collection
+from corpus_builder.pairing.collection import find_documents
 from corpus_builder.records import Document, Pair, Side, pair_id
 from corpus_builder.review.page import within_limit
-from corpus_builder.settings import DEFAULTS, LABEL_SETTINGS, Method, Settings
+from corpus_builder.settings import DEFAULTS, LABEL_SETTINGS, Method, Settings, parse_method
 
 
 @dataclass(frozen=True)
@@ -35,26 +33,51 @@ class Material:
 def read_material(
     path: Path, method: Method | None = None, settings: Settings = DEFAULTS, cores: int | None = 1
 ) -> Material:
-    """Read a run's folder, a corpus or a sheet. Only a run's folder gives candidates."""
-    if not path.is_dir():
-        if method:
-            raise UserError("--method needs a run's folder", path, "Give the folder, or drop it.")
-        if is_jsonl(path, settings.encoding):
-            pairs = within_limit(stream_pairs(path, settings))
-        else:
-            pairs, _ = read_any_pairs(path, settings, unlabelled=True)
-        if run := RunFolder.of_corpus(path):
-            return Material(pairs, _annotation_paths(run), articles=_articles(run))
-        return Material(pairs)
+    """Read a run's folder, a corpus or a sheet. Only a run's folder gives other candidates."""
+    if path.is_dir():
+        run = RunFolder.open(path)
+        method = method or run.main_method
+        if method not in run.methods:
+            remedy = "Drop --method, or run with it."
+            raise UserError(f"the run has no {method} corpus", path, remedy)
+        return _read_run(run, method, cores, with_candidates=True)
+    if method:
+        raise UserError("--method needs a run's folder", path, "Give the folder, or drop it.")
+    if enclosing_run := RunFolder.of_corpus(path):
+        method = parse_method(path.resolve().parent.name)
+        return _read_run(enclosing_run, method, cores, with_candidates=False)
+    if is_jsonl(path, settings.encoding):
+        return Material(within_limit(stream_pairs(path, settings)))
+    return Material(read_any_pairs(path, settings, unlabelled=True)[0])
 
-    run = RunFolder.open(path)
-    method = method or run.main_method
-    if method not in run.methods:
-        raise UserError(f"the run has no {method} corpus", path, "Drop --method, or run with it.")
-    pairs = within_limit(stream_pairs(run.corpus(method)))
-    candidates = _ranked_candidates(run, method, pairs, cores)
-    complete = run.already_paired or (candidates and run.indexes("source"))
-    return Material(pairs, _annotation_paths(run), candidates, _articles(run), not complete)
+
+def _read_run(run: RunFolder, method: Method, cores: int | None, with_candidates: bool) -> Material:
+    """Read a method's corpus, with the run's annotations and the text of its input."""
+
+    def articles(side: Side, ids: Collection[str]) -> dict[str, Document]:
+        return find_documents(run.indexes(side), ids) if ids else {}
+
+    corpus = within_limit(stream_pairs(run.corpus(method)))
+    path = run.candidates(method) if with_candidates else None
+    if run.already_paired:
+        # The given pairs stand in as candidates, since only they have the text of a rejected one.
+        path = run.corpus(method).with_name("pairs.jsonl")
+    best = within_limit(stream_pairs(path) if path and path.exists() else ())
+    sources = articles("source", {other.id for pair in best for other in pair.runners_up})
+
+    known = chain(best, map(automatic_labels, corpus))  # Refined pairing links as it goes.
+    linked = {pair.id: pair for pair in known if pair and pair.alignment}
+    rankings = []
+    for pair in best:
+        others = [other for other in _runners_up(pair, sources) if other.id not in linked]
+        rankings.append([pair, *others])
+    if rest := [pair for ranking in rankings for pair in ranking if pair.id not in linked]:
+        fresh = label_pairs(rest, method, run.settings(*LABEL_SETTINGS[method]), cores)
+        linked |= {pair.id: pair for pair in fresh}
+    candidates = [[linked[pair.id] for pair in ranking] for ranking in rankings]
+
+    incomplete = with_candidates and not (best and (run.already_paired or run.indexes("source")))
+    return Material(corpus, _annotation_paths(run), candidates, articles, incomplete)
 
 
 def _annotation_paths(run: RunFolder) -> list[Path]:
@@ -65,40 +88,9 @@ def _annotation_paths(run: RunFolder) -> list[Path]:
     return [copy, *paths] if copy and paths != given else paths
 
 
-def _ranked_candidates(
-    run: RunFolder, method: Method, corpus: Sequence[Pair], cores: int | None
-) -> list[list[Pair]]:
-    """Return each target's best source and its runners-up, and link those that have no links."""
-    path = run.candidates(method)
-    best = within_limit(stream_pairs(path) if path else ())
-    known = chain(best, map(automatic_labels, corpus))  # Refined pairing links as it goes.
-    labelled = {pair.id: pair for pair in known if pair and pair.alignment}
-    wanted = {other.id for pair in best for other in pair.runners_up}
-    sources = _find(run, "source", wanted)
-    rankings = []
-    for pair in best:
-        others = [other for other in _runners_up(pair, sources) if other.id not in labelled]
-        rankings.append([pair, *others])
-    if rest := [pair for ranking in rankings for pair in ranking if pair.id not in labelled]:
-        fresh = label_pairs(rest, method, run.settings(*LABEL_SETTINGS[method]), cores)
-        labelled |= {pair.id: pair for pair in fresh}
-    return [[labelled[pair.id] for pair in ranking] for ranking in rankings]
-
-
 def _runners_up(best: Pair, sources: dict[str, Document]) -> Iterator[Pair]:
+    """Yield a pair of the target with each of its other candidates that is among `sources`."""
     for other in best.runners_up:
         if source := sources.get(other.id):
             name = pair_id(other.id, best.target.id or "")
             yield Pair(name, source, best.target, other.similarity, other.probability)
-
-
-def _articles(run: RunFolder) -> ArticleLookup | None:
-    return None if run.already_paired else lambda side, ids: _find(run, side, ids)
-
-
-def _find(run: RunFolder, side: Side, ids: Ids[str]) -> dict[str, Document]:
-    """Return those of the articles that the run's index still holds."""
-    if not (ids and run.indexes(side)):
-        return {}
-    found = Collection.open(run.indexes(side)).find(ids)
-    return {name: to_document(found[row]) for row, name in enumerate(found.ids)}

@@ -97,7 +97,7 @@ def within_limit(pairs: Iterable[T]) -> list[T]:
 
 
 class _Payload:
-    """Turns items into the JSON that the page's scripts read."""
+    """A builder of the JSON that the page's scripts read."""
 
     def __init__(self, second_sources: Mapping[str, Document], annotations: list[Pair]) -> None:
         self.articles: dict[bytes, int] = {}
@@ -111,7 +111,7 @@ class _Payload:
         pairs, earlier = list[Record](), list[Record]()
         for choice in item.choices:
             record = self._pair(choice)
-            # The page derives the id of a decision that names none, which was on a corpus's pair.
+            # Load needs this for records without a decision id, which are about a corpus's pairs.
             if not pairs or choice.decisions:
                 record["digest"] = articles_digest(choice.pair.source, choice.pair.target)
             pairs.append(record)
@@ -121,6 +121,7 @@ class _Payload:
         return {"place": item.place, "missed": missed, "pairs": pairs, "earlier": earlier}
 
     def _pair(self, choice: Choice) -> Record:
+        """Return the record of a pair as it was given, before any decision."""
         pair = choice.pair
         stored = pair_to_record(pair)
         annotated = choice.decisions and pair.alignment and not choice.automatic
@@ -144,7 +145,7 @@ class _Payload:
         return record
 
     def _decisions(self, choice: Choice) -> Iterable[Record]:
-        """Yield the decisions on a pair. Of an outdated one, no text reaches the page."""
+        """Yield the decisions on a pair. The text of an outdated one never reaches the page."""
         for decision in choice.decisions:
             saw = {"saw": content_id(exact_content(self._pairs_seen.get(decision.id, choice.pair)))}
             yield _described(decision) | _labelling(decision, choice.pair) | saw
@@ -153,6 +154,7 @@ class _Payload:
             yield _described(outdated.decision) | links | {"outdated": True}
 
     def _borrowed(self, number: int, article_id: str) -> Record:
+        """Return a borrowed sentence's second source, with its text if the input has that."""
         record: Record = {"number": number, "id": article_id}
         if source := self._second_sources.get(article_id):
             article = {"title": source.title, "date": source.date, "sentences": source.sentences}
@@ -165,6 +167,7 @@ class _Payload:
 
 
 def _described(decision: Decision) -> Record:
+    """Return who decided what and when, without the articles or the links."""
     return {name: getattr(decision, name) for name in _DECISION_FIELDS}
 
 
@@ -193,6 +196,7 @@ def _comparison(pair: Pair, other: Pair) -> Record:
 
 
 def _html(data: bytes, articles: bytes) -> str:
+    """Return the whole page, given its data as JSON and its articles as JSON Lines."""
     style = "".join(_asset(f"styles/{name}.css") for name in _STYLES.split())
     paths = [f"{folder}/{name}.js" for folder in _SCRIPTS for name in _SCRIPTS[folder].split()]
     script = "\n".join(['"use strict";', *map(_asset, paths)])

@@ -13,7 +13,7 @@ from corpus_builder.methods import label_pairs
 from corpus_builder.review import page as review_page
 from corpus_builder.settings import Settings
 from tests.review.decided import decided, unnamed, with_other_source
-from tests.samples import ANNOTATIONS, read_records
+from tests.samples import ANNOTATIONS, pair_record, read_records
 
 
 def data_of(path):
@@ -175,16 +175,20 @@ def test_bad_corpus_leaves_no_page(cli, records, write, tmp_path, monkeypatch, c
 def test_a_run_of_ready_pairs_shows_newer_decisions_and_those_that_moved(
     cli, run_workflow, records, write, tmp_path
 ):
-    def verdicts():
-        cli("review", tmp_path / "out", "--force")
+    def verdicts(given="out"):
+        cli("review", tmp_path / given, "-o", tmp_path / "out/review.html", "--force")
         items = data_of(tmp_path / "out/review.html")["items"]
         return {it["pairs"][0]["id"]: [d["verdict"] for d in it["earlier"]] for it in items}
 
     folder = write("corrections/1.jsonl", [decided(records[0], "佐藤", "reject")]).parent
     options = "--pairs", write("pairs.jsonl", records), "--annotations", folder
     run_workflow(tmp_path / "out", "--methods", "paper", *options)
-    write("corrections/2.jsonl", [decided(records[1], "佐藤")])
+    deleted_row = pair_record(
+        ["山田さんが話した。"], ["山田さんが言いました。"], id="s4-t4", links=[]
+    )
+    write("corrections/2.jsonl", [decided(records[1], "佐藤"), deleted_row])
     assert verdicts() == {"s1-t1": ["reject"], "s2-t2": ["accept"], "s3-t3": []}
+    assert verdicts("out/paper/corpus.jsonl") == verdicts()
     folder.rename(tmp_path / "elsewhere")
     assert verdicts() == {"s1-t1": ["reject"], "s2-t2": [], "s3-t3": []}
     assert "missing" not in cli("review", tmp_path / "out", "--force").output

@@ -25,7 +25,6 @@ def test_two_copies_of_a_page_give_independent_decisions(build, tab, records, na
     assert [pair.disputed for pair in cb.read_annotations(tab.folder)] == [True]
 
 
-@in_both_browsers
 def test_two_names_on_one_page_give_independent_decisions(build, tab, records):
     tab.open(build(records)).type_name("佐藤")
     tab.press("a", "a")

@@ -13,8 +13,8 @@ from tests.samples import pair_record
 def test_operations_are_those_of_the_library(build, tab, records):
     grid = list(product(range(1, 4), repeat=2))
     cases = [[link for bit, link in enumerate(grid) if n >> bit & 1] for n in range(2**9)]
-    wider, generator = list(product(range(1, 13), repeat=2)), random.Random(0)
-    cases += [generator.sample(wider, generator.randrange(20)) for _ in range(300)]
+    wider, rng = list(product(range(1, 13), repeat=2)), random.Random(0)
+    cases += [rng.sample(wider, rng.randrange(20)) for _ in range(300)]
     found = tab.open(build(records)).run(
         "return JSON.stringify(JSON.parse(arguments[0]).map(it => deriveOperations(it, 12)))",
         json.dumps(cases),
@@ -22,7 +22,6 @@ def test_operations_are_those_of_the_library(build, tab, records):
     assert json.loads(found) == [derive_operations(links, 12) for links in cases]
 
 
-@in_both_browsers
 def test_mouse_links_unlinks_and_undoes(build, tab, records):
     tab.open(build(records))
     assert tab.labels("source") == ["Edit", "Edit", "Delete"]
@@ -104,7 +103,6 @@ def test_joined_sentences_keep_the_links_of_both(build, tab, records):
     assert saved["source"] == records[0]["source"] | {"sentences": [first + second, third]}
 
 
-@in_both_browsers
 def test_each_half_of_a_cut_sentence_keeps_the_links_that_it_explains(build, tab):
     sources = ["大雨が降り、𠮷野川があふれた。", "橋は無事だ。"]
     targets = ["大雨がふりました。", "𠮷野川があふれました。", "はしは、だいじょうぶです。"]

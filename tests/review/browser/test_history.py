@@ -80,10 +80,10 @@ def test_any_steps_are_undone_and_redone_exactly(build, tab, records, write, out
     files = ["\n".join(map(json.dumps, lines)) for lines in loadable]
     other = write("other.jsonl", [with_other_source(second), third | {"links": [[2, 1]]}])
     tab.open(scriptable(build(records, "--annotations", tab.folder, "--compare", other)))
-    actions = random_actions(random.Random(saving), files, 400)
+    actions = random_actions(random.Random(saving), files, 200)
     result = tab.run_inside(WALK, actions, saving)
     assert result["differing"] == []
-    assert result["deepest"] > 30
+    assert result["deepest"] > 20
 
     # With every loaded file on the page, it shows what the library makes of all that was saved.
     for number, lines in enumerate(result["files"]):

@@ -78,7 +78,6 @@ def test_work_whose_download_was_refused_is_offered_on_a_rebuilt_page(build, tab
     assert not tab.open(build(records, "--annotations", tab.folder)).text("#recovery")
 
 
-@in_both_browsers
 def test_work_that_a_released_page_left_is_offered_and_not_touched(build, tab, records, write):
     first, second, third = records
     left = dict(

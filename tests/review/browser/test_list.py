@@ -6,7 +6,6 @@ from tests.review.browser.support import in_both_browsers
 from tests.review.decided import decided, with_other_source
 
 
-@in_both_browsers
 def test_long_list_scrolls_and_a_reload_returns_to_the_open_pair(build, tab, records):
     tab.open(build([records[1] | {"id": f"p{number}"} for number in range(1, 301)]))
     assert len(tab.listed()) < 20

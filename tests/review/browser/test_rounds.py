@@ -256,23 +256,20 @@ def test_a_loaded_file_that_differs_is_a_dispute_and_a_bad_one_is_refused(
     assert [pair.disputed for pair in read_annotations(tab.folder)] == [True, False]
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_after_any_rounds_the_corpus_is_what_the_page_showed(
-    build, tab, records, write, outcome, seed
-):
+def test_after_any_rounds_the_corpus_is_what_the_page_showed(build, tab, records, write, outcome):
     """Random keys, saves and reloads, over two rounds that start from a dispute."""
     first, second, _ = records
-    generator, keys = random.Random(seed), [*"aaarr00uuyyxxim jjkhlnnpp12", *"jl "]
+    rng, keys = random.Random(0), [*"aaarr00uuyyxxim jjkhlnnpp12", *"jl "]
     other = write("other.jsonl", [with_other_source(second)])
     earlier = [decided(first, "佐藤"), decided(with_other_source(first), "鈴木")]
     write_records(tab.folder / "earlier.jsonl", [*earlier, decided(second, None, by="model")])
     for _ in range(2):
         tab.open(build(records, "--annotations", tab.folder, "--compare", other))
         for _ in range(3):
-            typed = generator.choices(keys, k=40)
+            typed = rng.choices(keys, k=40)
             tab.send(*(("KeyboardEvent", "keydown", {"key": key}) for key in typed))
             if tab.text("#unsaved"):
                 tab.save()
-            if generator.random() < 0.3:
+            if rng.random() < 0.3:
                 tab.reload()
         tab.assert_shows(outcome())

@@ -64,12 +64,13 @@ const board = {
   updateSide(side, shown, labels, rivals) {
     const { pair, selected } = this;
     const [texts, opposite] = [sentencesOf(pair, shown, side), sentencesOf(pair, shown, otherSide(side))];
-    const [allPartners, ...rivalPartners] = [shown, ...rivals].map(({ links }) => partnersOf(links, side, texts.length));
+    const allPartners = partnersOf(shown.links, side, texts.length);
+    const inRivals = rivals.map(({ links }) => partnersOf(links, side, texts.length));
     const selectedWording = selected?.side === otherSide(side) && wordingOf([opposite[selected.number - 1]]);
     texts.forEach((text, index) => {
       const [sentence, label, partners] = [{ side, number: index + 1 }, labels[index], allPartners[index]];
       const wording = selectedWording || wordingOf(partners.map((number) => opposite[number - 1]));
-      const notes = rivals.map((rival, which) => rivalNote(rival, shown, sentence, rivalPartners[which][index], partners));
+      const notes = rivals.map((rival, which) => rivalNote(rival, shown, sentence, inRivals[which][index], partners));
       const tools = sentenceTools(index === texts.length - 1);
       const secondSource = label === "insert" && secondSourceOf(pair, text);
       const node = sentenceElement(sentence);

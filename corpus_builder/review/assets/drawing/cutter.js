@@ -9,7 +9,8 @@ const cutter = {
   /** Open the dialog at the likeliest place. `onCut` is called with the offset that is chosen. */
   open(text, onCut) {
     const characters = [...new Intl.Segmenter().segment(text)];
-    const offsets = characters.map(({ index }) => index).filter((at) => text.slice(0, at).trim() && text.slice(at).trim());
+    const leavesText = (at) => text.slice(0, at).trim() && text.slice(at).trim();
+    const offsets = characters.map(({ index }) => index).filter(leavesText);
     if (!offsets.length) return;
     const after = (marks) => offsets.find((at) => marks.test(text[at - 1]) && !/[」』）)]/.test(text[at]));
     Object.assign(this, { offsets, onCut });

@@ -40,7 +40,8 @@ const searchTexts = new Map();
 
 function searchText(pair) {
   if (!searchTexts.has(pair)) {
-    const parts = SIDES.map((side) => articleOf(pair, side)).flatMap(({ id, title, sentences }) => [id, title, ...sentences]);
+    const articles = SIDES.map((side) => articleOf(pair, side));
+    const parts = articles.flatMap(({ id, title, sentences }) => [id, title, ...sentences]);
     searchTexts.set(pair, searchable([pair.id, ...parts].join("\n")));
   }
   return searchTexts.get(pair);
@@ -65,7 +66,8 @@ function hasDifference(item, wanted) {
 
 /** Return the items that pass the filters, paired and unpaired alike. */
 function filteredItems() {
-  const { text, status, operation, disagreement, score, most, lowestFirst } = Object.fromEntries(new FormData(filterForm));
+  const values = Object.fromEntries(new FormData(filterForm));
+  const { text, status, operation, disagreement, score, most, lowestFirst } = values;
   const words = searchable(text).split(/\s+/).filter(Boolean);
   const scoreOf = (item) => work.outcome(item).pair[score];
   const items = ITEMS.filter(

@@ -7,8 +7,8 @@ const randomId = () => hexOf(crypto.getRandomValues(new Uint8Array(8)));
 /** Return a new decision of {verdict, …labelling} on a pair, made on top of the `replaced` ones. */
 function newDecision(pair, content, replaced) {
   const made = { id: randomId(), by: "person", at: isoTime(Date.now()), replaces: lineageOf(replaced) };
-  const decision = plainDecision(pair, { ...content, ...made, started_from: content.started_from ?? pair.started_from });
-  return { ...decision, own: true, implied: content.implied };
+  const { started_from = pair.started_from } = content;
+  return { ...plainDecision(pair, { ...content, ...made, started_from }), own: true, implied: content.implied };
 }
 
 const withoutDraftsOn = (pair) => work.logOf(pair.item).filter((other) => !(isDraft(other) && isOn(pair)(other)));

@@ -101,8 +101,9 @@ function bannersForOtherPaths() {
   return cookies.flatMap((cookie) => {
     const [path, count] = cookie.slice(PATH_COOKIE.length).split("=").map(decodeURIComponent);
     if (path === location.pathname) return [];
+    const place = decodeURIComponent(path);
     return banner([
-      `This browser keeps ${count} unsaved for this page at ${decodeURIComponent(path)}. Put a copy there, open it and save.`,
+      `This browser keeps ${count} unsaved for this page at ${place}. Put a copy there, open it and save.`,
       `元の場所に未保存の判断が ${count} 件あります。ページをその場所に戻して開き、保存してください。`,
     ]);
   });

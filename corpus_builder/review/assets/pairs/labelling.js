@@ -6,8 +6,13 @@ const sentencesOf = (pair, labelling, side) => labelling.sentences?.[side] ?? ar
 const sizesOf = (pair, { sentences }) => (sentences ? SIDES.map((side) => sentences[side].length) : pair.sizes);
 const sameSentences = (a, b) => JSON.stringify(a.sentences) === JSON.stringify(b.sentences);
 const sameLabelling = (a, b) => sameAlignment(a, b) && sameSentences(a, b);
-const hasSentences = (pair, sentences) => SIDES.every((side) => sameTexts(sentences[side], sentencesOf(pair, {}, side)));
 
+/** Tell whether these {source, target} sentences are exactly the pair's. */
+function hasSentences(pair, sentences) {
+  return SIDES.every((side) => sameTexts(sentences[side], articleOf(pair, side).sentences));
+}
+
+/** Return the labelling of a pair that has this alignment and these sentences. */
 function labellingOf(pair, { links, inserted }, { source, target }) {
   const changed = !hasSentences(pair, { source, target });
   return { ...alignmentOf(links, inserted), sentences: changed ? { source, target } : undefined };
@@ -34,7 +39,7 @@ function findByText(pairs, given) {
   const exact = pairs.find((pair) => hasSentences(pair, given));
   if (exact) return { pair: exact, sentences: given };
   for (const pair of pairs) {
-    const [source, target] = SIDES.map((side) => dividedLike(sentencesOf(pair, {}, side), given[side]));
+    const [source, target] = SIDES.map((side) => dividedLike(articleOf(pair, side).sentences, given[side]));
     if (source && target) return { pair, sentences: { source, target } };
   }
   return undefined;

@@ -43,6 +43,7 @@ function opinionsAmong(decisions) {
  * This is the rule of `records.resolve`, and both pass one table of cases.
  */
 function resolve(decisions) {
+  if (!decisions.length) return { status: "undecided", counted: [], standing: [], opinions: [] };
   const standing = standingAmong(decisions);
   const bySource = Array.from(Map.groupBy(standing, ({ pair }) => pair).values(), opinionsAmong);
   const allReject = (opinions) => opinions.every(({ verdict }) => verdict === "reject");
