@@ -72,6 +72,8 @@ def find_candidates(
 
 
 def _pair_period(pairer: ArticlePairer, settings: Settings, period: Period) -> list[Pair]:
+    # Once glibc has freed so large a block, it reuses memory instead of mapping each array anew.
+    np.empty(30 << 20, np.uint8)
     return list(pairer(windows(period), settings))
 
 

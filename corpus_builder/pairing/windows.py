@@ -13,7 +13,7 @@ import numpy as np
 from corpus_builder.arrays import Floats, Ints, concatenated, offsets, ranges, sums, top_places
 from corpus_builder.pairing.collection import Collection
 from corpus_builder.pairing.selection import candidate_pair
-from corpus_builder.pairing.words import WordCounts
+from corpus_builder.pairing.words import COUNT_BITS, WordCounts
 from corpus_builder.records import Candidate, Pair
 
 _DIGITS = 6
@@ -50,7 +50,7 @@ class Pool:
         self.source_counts, self.target_counts, self.known_counts = (
             joint.take(rows) for rows in map(range, bounds, bounds[1:])
         )
-        self.postings = self.source_counts.by_word()
+        self.postings = self.source_counts.postings()
         self.word_starts = offsets(self.source_counts.frequencies(range(len(self.sources.ids))))
 
 
@@ -65,8 +65,8 @@ class Sources:
     """[sources]: their rows in the pool."""
     norms: Floats
     """[sources]: the lengths of their tf-idf vectors."""
-    postings: tuple[Ints, Ints]
-    """The source and the count of each posting, as `WordCounts.by_word` gives them."""
+    postings: Ints
+    """The source and the count of each posting, packed as `WordCounts.postings` gives them."""
     first: int
     """The number by which the postings know the first of these sources."""
     starts: Ints
@@ -81,12 +81,10 @@ class Comparison:
         words, self._counts = window.pool.target_counts.row(target_row)
         self._sources, self._idf = sources, window.idf.take(words)
         starts, stops = sources.starts.take(words), sources.stops.take(words)
-        runs = list(map(slice, starts.tolist(), stops.tolist()))
-        self._lengths = stops - starts
-        self._places, self._source_counts = (
-            concatenated([array[run] for run in runs], np.int64) for array in sources.postings
-        )
-        self._places -= sources.first
+        runs = map(slice, starts.tolist(), stops.tolist())
+        postings = concatenated([sources.postings[run] for run in runs], np.int64)
+        self._lengths, self._source_counts = stops - starts, postings & (1 << COUNT_BITS) - 1
+        self._places = (postings >> COUNT_BITS) - sources.first
 
     def cosines(self) -> Floats:
         """Return the cosine with each source."""
@@ -116,7 +114,7 @@ class Window:
         """Index only these rows of `counts`. Their scores are the same as in the whole window."""
         chosen = counts.take(rows)
         bounds = offsets(chosen.frequencies(range(len(rows))))
-        return Sources(rows, chosen.norms(self.idf), chosen.by_word(), 0, bounds[:-1], bounds[1:])
+        return Sources(rows, chosen.norms(self.idf), chosen.postings(), 0, bounds[:-1], bounds[1:])
 
     def search_rarest(self, words: Ints) -> Floats:
         """Return for each source the idf weight of the given words that it has, approximately.
@@ -130,7 +128,8 @@ class Window:
         taken = order[offsets(in_pool[order])[:-1] < _MOST_POSTINGS]
         words, limits = words[taken], first[taken] + _MOST_POSTINGS
         lengths = (np.minimum(sources.stops[words], limits) - sources.starts[words]).clip(0)
-        places = sources.postings[0].take(ranges(sources.starts[words], lengths)) - sources.first
+        postings = sources.postings.take(ranges(sources.starts[words], lengths))
+        places = (postings >> COUNT_BITS) - sources.first
         return sums(places, self.idf[words].repeat(lengths), len(sources.rows))
 
     def delays(self, rows: Ints) -> Ints:

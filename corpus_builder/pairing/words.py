@@ -1,4 +1,4 @@
-"""The content words by which articles are compared, their counts, and an index of them."""
+"""The content words by which articles are compared, and their counts in each article."""
 
 import re
 from collections.abc import Sequence
@@ -8,15 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from corpus_builder.arrays import (
-    Floats,
-    Hashes,
-    Ints,
-    concatenated,
-    offsets,
-    owners,
-    ranges,
-)
+from corpus_builder.arrays import Floats, Hashes, Ints, concatenated, offsets, ranges
 from corpus_builder.errors import UserError
 from corpus_builder.files.formats import read_lines
 from corpus_builder.settings import DEFAULTS, Settings
@@ -24,6 +16,9 @@ from corpus_builder.text.content_dictionary import write_content_dictionary
 from corpus_builder.text.matching import matching_copies, normalize
 from corpus_builder.text.mecab import BUILT_IN_WORDS, Tagger
 from corpus_builder.text.morphemes import Analysis
+
+COUNT_BITS = 18
+"""Enough for the count of a word in the longest article allowed."""
 
 
 @dataclass(frozen=True)
@@ -91,15 +86,16 @@ class WordCounts:
         squares[has_words] = np.add.reduceat(weights, self._starts[:-1][has_words])
         return np.sqrt(squares)
 
-    def by_word(self) -> tuple[Ints, Ints]:
-        """Return the row and the count of every entry, sorted by word and then by row."""
-        count_bits = int(self.counts.max(initial=0)).bit_length()
-        row_bits = len(self).bit_length()
+    def postings(self) -> Ints:
+        """Return every entry as `row << COUNT_BITS | count`, sorted by word and then by row."""
+        bits = len(self).bit_length() + COUNT_BITS
         # One sort of packed integers is much faster than `argsort`.
-        packed = (self.words.astype(np.int64) << row_bits | owners(self.row_lengths)) << count_bits
+        packed = (np.arange(len(self)) << COUNT_BITS).repeat(self.row_lengths)
+        packed |= self.words.astype(np.int64, copy=False) << bits
         packed |= self.counts
         packed.sort()
-        return packed >> count_bits & (1 << row_bits) - 1, packed & (1 << count_bits) - 1
+        packed &= (1 << bits) - 1
+        return packed
 
     @cached_property
     def _starts(self) -> Ints:
