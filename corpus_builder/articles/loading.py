@@ -153,6 +153,7 @@ def clean_chunk(chunk: Chunk, settings: Settings) -> CleanedChunk:
 
 
 def _open_files(shard: Shard, settings: Settings, summary: Summary) -> Iterator[FileChunk]:
+    """Yield the chunks of each of a shard's files, whatever the file's size."""
     return (chunk for file in shard.files for chunk in read_file(file, settings, summary))
 
 

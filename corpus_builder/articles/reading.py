@@ -174,10 +174,8 @@ def _identify(file: InputFile, settings: Settings) -> _Contents | str:
     if (file.named or is_named_like_a_table(path)) and formats.is_workbook(path):
         return _Contents(Format.WORKBOOK, UTF8)
     encoding = encoding_of(path, settings.encoding)
-    file_format, start = (
-        formats.format_of(path, encoding),
-        formats.read_start(path, encoding, 1 << 12),
-    )
+    file_format = formats.format_of(path, encoding)
+    start = formats.read_start(path, encoding, 1 << 12)
     if OLD_TAGS.search(start):
         return "the 1991-93 discs (tags ＴＩＮ and ＨＯＮ) are not supported"
     if file_format is Format.DUMP:

@@ -33,7 +33,7 @@ _MANY_BAD = re.compile(f"(?s)(?:(?:{_BAD}{{1,3}}+|\0++).{{0,60}}?){{3}}")
 def encoding_of(path: Path, encoding: str | None = None) -> str:
     """Return the codec of a text file: the given `encoding`, or else the detected one.
 
-    The detector sees the 64 bytes after any opening ASCII. More would be slower, and a damaged
+    The detector sees the 32 bytes after any opening ASCII. More would be slower, and a damaged
     byte among them would rule out the right encoding.
     """
     if path.is_dir():
@@ -45,9 +45,9 @@ def encoding_of(path: Path, encoding: str | None = None) -> str:
         if encoding or first_bytes in _BYTE_ORDERS:
             return _BYTE_ORDERS.get(first_bytes, "utf_16_le")
         blocks = (block.lstrip(_ASCII) for block in iter(file.read1, b""))
-        start = next(filter(None, blocks), b"") + file.read(64)
+        start = next(filter(None, blocks), b"") + file.read(32)
     detector = EncodingDetector()
-    detector.feed(start[:64], last=False)
+    detector.feed(start[:32], last=False)
     return _CODECS.get(detector.guess(tld=b"jp", allow_utf8=True), UTF8)
 
 
