@@ -1,9 +1,10 @@
-"""Both methods by name. Each is imported only when it is used."""
+"""The two methods by name, each of which is imported only when it is used."""
 
 from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
+from corpus_builder.errors import each_of
 from corpus_builder.linking.labelling import SentenceLinker, stream_labels
 from corpus_builder.pairing.selection import Selection
 from corpus_builder.records import Pair
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 
 def article_pairer(method: Method) -> "ArticlePairer":
+    """Return the function with which a method finds each target's source."""
     if parse_method(method) == "paper":
         from corpus_builder.pairing.paper import pair_articles
     else:
@@ -24,7 +26,10 @@ def article_pairer(method: Method) -> "ArticlePairer":
 
 
 def sentence_linker(method: Method, keep_links: bool = False) -> SentenceLinker:
-    """With `keep_links`, it links only the pairs that pairing has not linked already."""
+    """Return the function with which a method links sentences.
+
+    With `keep_links`, that function skips the pairs that the search has linked already.
+    """
     if keep_links:
         return partial(_link_the_rest, method)
     if parse_method(method) == "paper":
@@ -53,15 +58,15 @@ def label_pairs(
     settings: Settings = DEFAULTS,
     cores: int | None = 1,
 ) -> list[Pair]:
-    """Give each pair links, and so operations. Any links that it already has are ignored."""
-    summary = Summary("labels", "pairs")
+    """Return the pairs with links, and so with operations. Any earlier links are ignored."""
+    summary, pairs = Summary("labels", "pairs"), each_of(pairs, Pair, "pairs")
     return list(stream_labels(pairs, summary, sentence_linker(method), settings, cores))
 
 
 def _link_the_rest(
     method: Method, pairs: Iterable[Pair], settings: Settings, cores: int | None
 ) -> Iterator[Pair]:
-    """As a rule none are left, and the linker is not even imported."""
+    """Link only the pairs that have no links. If there are none, the linker is never imported."""
     pairs = list(pairs)
     rest = [pair for pair in pairs if pair.alignment is None]
     linked = sentence_linker(method)(rest, settings, cores) if rest else iter(rest)

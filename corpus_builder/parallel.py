@@ -1,4 +1,4 @@
-"""Work spread over processes, with results in order and memory bounded."""
+"""A `map` that spreads its work over processes, in bounded memory."""
 
 import os
 import signal
@@ -16,13 +16,14 @@ Result = TypeVar("Result")
 
 
 def available_cores() -> int:
+    """Return the number of cores that this process may use."""
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 def parallel_map(
     function: Callable[[Task], Result], tasks: Iterable[Task], cores: int | None = None
 ) -> Iterator[Result]:
-    """Like `map`, on up to `cores` processes, reading only a few tasks ahead."""
+    """Yield the results in order, from up to `cores` processes that read a few tasks ahead."""
     tasks = iter(tasks)
     first = list(islice(tasks, min(cores or available_cores(), available_cores())))
     if len(first) < 2:

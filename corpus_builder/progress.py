@@ -1,4 +1,4 @@
-"""Progress bars, on a terminal only."""
+"""Progress bars, which appear only on a terminal."""
 
 import sys
 from collections.abc import Iterable
@@ -8,7 +8,7 @@ T = TypeVar("T")
 
 
 def progress(items: Iterable[T], description: str, total: int | None = None) -> Iterable[T]:
-    """Iterate over `items`, showing a bar once the work has taken a second."""
+    """Return `items`, wrapped so that a bar appears once iterating has taken a second."""
     if not sys.stderr.isatty():
         return items
     from tqdm import tqdm

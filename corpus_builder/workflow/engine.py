@@ -49,6 +49,12 @@ def _die_with_parent() -> None:
     os.killpg(os.getpid(), signal.SIGKILL)
 
 
+def _skip_imports(*modules: str) -> None:
+    """Make modules look absent. Snakemake imports them if it can, for a third of its start-up."""
+    for module in modules:
+        sys.modules.setdefault(module, None)  # type: ignore[arg-type]
+
+
 def main() -> None:
     """Run Snakemake with this process's arguments, by default on all of this machine's cores."""
     # A shell makes its background jobs ignore the signal with which `run` stops Snakemake.
@@ -56,10 +62,16 @@ def main() -> None:
     threading.Thread(target=_die_with_parent, daemon=True).start()
     gc.set_threshold(1_000_000)  # Collecting while Snakemake imports takes a fifth of its start-up.
     atexit.register(gc.freeze)  # Skip the collection at exit too.
+    _skip_imports("numpy")
+    import yte  # noqa: F401  # Snakemake reads profiles with it.
+
+    del sys.modules["numpy"]  # Executors may need it.
     from snakemake.cli import args_to_api, parse_args
 
     registry = LoggerPluginRegistry()
     registry.register_plugin(f"{registry.module_prefix}events", sys.modules[__name__])
+    if not any(word.startswith(("--report", "--profile")) for word in sys.argv):
+        _skip_imports("snakemake.report")
     parser, arguments = parse_args(sys.argv[1:])
     if arguments.executor in (None, "local"):
         if not (arguments.cores or arguments.jobs):
@@ -68,8 +80,8 @@ def main() -> None:
             arguments.max_threads = arguments.max_threads or available_cores()
         # The limit spares a cluster's scheduler, and Snakemake waits out its timespan to exit.
         arguments.max_jobs_per_timespan = None
-        # Where pandas can be found, Snakemake imports it only to see if a parameter is a table.
-        sys.modules.setdefault("pandas", None)  # type: ignore[arg-type]
+        if not (arguments.report or arguments.reporter):
+            _skip_imports("pandas", "requests")  # No parameter is a table, and no file is remote.
     sys.exit(0 if args_to_api(arguments, parser) else 1)
 
 

@@ -47,8 +47,8 @@ class Marker:
     """The ids of the decisions that have corrected the corpus, by the file that held them."""
 
     @classmethod
-    def read(cls, out: Path) -> "Marker | None":
-        """Return a folder's marker, or None if the workflow has never used the folder."""
+    def read(cls, out: Path) -> "Marker":
+        """Return a folder's marker. That of a new folder is empty, if it has room for results."""
         remedy = "Delete it and run again."
         try:
             stored = json.loads((out / MARKER).read_bytes())
@@ -56,8 +56,11 @@ class Marker:
             stored = legacy_workflow.marker_from_results(out, result_names(METHODS))
         except ValueError:
             raise UserError("is damaged", out / MARKER, remedy) from None
-        stored = legacy_workflow.upgrade_marker(stored, out)
-        return None if stored is None else parse_record(stored, cls, out / MARKER, remedy)
+        if stored is None:
+            for path in filter(_is_occupied, (out / name for name in _RESERVED)):
+                raise _not_ours(path)
+            stored = {}
+        return parse_record(legacy_workflow.upgrade_marker(stored, out), cls, out / MARKER, remedy)
 
     def write(self, out: Path) -> None:
         """Store the marker. Python's own JSON writer also takes names that are not UTF-8."""
@@ -88,10 +91,9 @@ def claim(config: WorkflowConfig) -> Path:
     for path in config.input_paths:
         if out.resolve().is_relative_to(path.resolve()):
             raise UserError(f"the output folder is inside the input {path}", out, "Choose another.")
-    if Marker.read(out) is None:
-        for path in filter(_is_occupied, (out / name for name in _RESERVED)):
-            raise _not_ours(path)
-        Marker().write(out)
+    marker = Marker.read(out)
+    if not (out / MARKER).exists():
+        marker.write(out)
     (out / WORK).mkdir(parents=True, exist_ok=True)
     with suppress(PermissionError):  # Some file systems have no permissions.
         (out / WORK).chmod(0o700)  # It holds a copy of all the input.
@@ -119,7 +121,7 @@ def prepare(config: WorkflowConfig, shards: Mapping[str, Shard]) -> None:
 
 def refuse_losses(config: WorkflowConfig) -> Marker:
     """Refuse a run that would lose a file, a corpus or corrections. Return the folder's marker."""
-    marker = Marker.read(config.out) or Marker()
+    marker = Marker.read(config.out)
     check_replaceable(config, [*result_names(config.methods), *marker.files], "anything")
     if config.is_example and marker.holds_real_corpus and not config.force:
         raise UserError(
@@ -136,7 +138,7 @@ def check_replaceable(
     config: WorkflowConfig, names: Iterable[str], replaces: guard.Replaces
 ) -> Marker:
     """Refuse to replace the named files unless they are the workflow's. Return the marker."""
-    marker = Marker.read(config.out) or Marker()
+    marker = Marker.read(config.out)
     paths = [config.out / name for name in dict.fromkeys(names) if (config.out / name).exists()]
     for path in paths:
         if str(path.relative_to(config.out)) not in marker.files:
@@ -158,7 +160,7 @@ def publish(config: WorkflowConfig, staged: Path, decisions: dict[str, list[str]
     that a set is whole, so it goes first and arrives last.
     """
     out = config.out
-    marker = Marker.read(out) or Marker()
+    marker = Marker.read(out)
     earlier = [name for name in reversed(result_names(METHODS)) if name in marker.files]
     coming = [name for name in result_names(config.methods) if (staged / name).exists()]
     check_replaceable(config, [*earlier, *coming], "results")

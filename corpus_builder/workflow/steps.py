@@ -11,10 +11,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import orjson
+
 from corpus_builder.errors import UserError
 from corpus_builder.files.atomic import atomic_path
 from corpus_builder.files.jsonl import read_json, write_json
-from corpus_builder.files.pairs import read_pairs, stream_pairs, write_pairs
+from corpus_builder.files.pairs import pair_from_record, read_pairs, write_pairs
 from corpus_builder.files.run_folder import CORRECTIONS, RECORD, WORK, RunFolder
 from corpus_builder.records import SIDES, Document, Pair
 from corpus_builder.settings import Method, Settings
@@ -159,7 +161,10 @@ def _label(job: Job) -> None:
         corpus = _correct(job, corpus, annotations)
         name = "agreement-annotations" if job.config.reference else "agreement"
         _score(job, name, annotations, corpus)
-    write_pairs(job.output / method / "corpus.jsonl", corpus)
+    if method == "refined" and corpus == pairs:  # The search has linked them all.
+        _join([job.output / "refined/pairs.jsonl"], job.output / "refined/corpus.jsonl")
+    else:
+        write_pairs(job.output / method / "corpus.jsonl", corpus)
 
 
 def _given_pairs(job: Job) -> list[Pair]:
@@ -176,10 +181,19 @@ def _cut_off(job: Job, settings: Settings) -> list[Pair]:
 
     candidates_file = job.output / job.method / "candidates.jsonl"
     _join(job.files(_FOUND), candidates_file)
-    candidates, summary = stream_pairs(candidates_file, _OWN_FILES), selection.new_summary()
     target_count = read_json(job.files("summaries/target.json")[0])["kept"]
-    pairs = list(selection.select_pairs(candidates, settings, summary, target_count))
-    write_pairs(job.output / job.method / "pairs.jsonl", pairs)
+    pairs, summary, line = [], selection.new_summary(), b""
+
+    def candidates() -> Iterator[Pair]:
+        nonlocal line
+        with candidates_file.open("rb") as lines:
+            for line in lines:
+                yield pair_from_record(orjson.loads(line))
+
+    with candidates_file.with_name("pairs.jsonl").open("wb") as file:
+        for pair in selection.select_pairs(candidates(), settings, summary, target_count):
+            pairs.append(pair)
+            file.write(line)  # Copying the line just read is quicker than encoding the pair again.
     job.summarise(f"{job.method}-pairs", summary)
     return pairs
 
@@ -226,7 +240,8 @@ def _publish(job: Job) -> None:
     folder.publish(job.config, staged, json.loads(files[0].read_bytes()) if files else {})
     Path(CORRECTIONS).unlink(missing_ok=True)
     for file in job.files("annotations.jsonl"):
-        _join([file], Path(CORRECTIONS))
+        with atomic_path(Path(CORRECTIONS)) as scratch:
+            shutil.copyfile(file, scratch)
     folder.remove_unused_work(job.config, job.inputs)
 
 
@@ -234,12 +249,13 @@ def _publish_simplifier(job: Job) -> None:
     folder.publish_simplifier(job.config, job.inputs[0])
 
 
-def _join(parts: Iterable[Path], path: Path) -> None:
+def _join(parts: Sequence[Path], path: Path) -> None:
     """Write a file that holds the bytes of all the parts."""
-    with atomic_path(path, "anything") as scratch, scratch.open("wb") as joined:
-        for part in parts:
-            with part.open("rb") as file:
-                shutil.copyfileobj(file, joined)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    shutil.copyfile(parts[0], path)
+    with path.open("ab") as joined:
+        for part in parts[1:]:
+            joined.write(part.read_bytes())
 
 
 STEPS = {

@@ -191,6 +191,14 @@ def test_files_added_to_the_folder_are_not_the_workflows(folder, out):
         assert "mine" in (out / name).read_text()
 
 
+def test_a_trained_simplifier_replaces_only_the_workflows_own(out, tmp_path):
+    config = WorkflowConfig.from_mapping({"out": out})
+    for version in "old", "new":
+        write(tmp_path / "trained/simplifier.json", version)
+        output_folder.publish_simplifier(config, tmp_path / "trained")
+        assert (out / "simplifier/simplifier.json").read_text() == version
+
+
 def test_results_can_be_neither_inputs_nor_annotations(folder, out):
     corpus = out / "paper/corpus.jsonl"
     for key in "annotations", "pairs":

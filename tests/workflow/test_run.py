@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from corpus_builder import align_articles, label_pairs, read_pairs
+from corpus_builder import UserError, align_articles, label_pairs, read_pairs
 from corpus_builder.articles.discs import RECORD_START
 from tests.samples import BUS, SOURCE, TARGET, WHALE, read_records, write, write_records
 from tests.workflow.runs import (
@@ -27,10 +27,18 @@ def test_the_demo_gives_what_the_library_gives(demo, method):
     selection = align_articles(SOURCE, TARGET, method)
     assert read_pairs(demo / method / "corpus.jsonl") == label_pairs(selection.pairs, method)
     assert read_pairs(demo / method / "candidates.jsonl") == list(selection.candidates)
+    assert read_pairs(demo / method / "pairs.jsonl") == selection.pairs
     assert len(selection.candidates) == 16
     assert json.loads((demo / method / "agreement.json").read_text())["pairs"] == 13
     assert json.loads((demo / "settings.json").read_text())["dictionary"] == "ipadic 1.0.0"
     assert "Table 6" in (demo / "report.html").read_text("utf-8")
+
+
+def test_label_pairs_takes_any_iterable_of_pairs(demo):
+    pairs = read_pairs(demo / "paper/pairs.jsonl")
+    assert label_pairs(iter(pairs)) == read_pairs(demo / "paper/corpus.jsonl")
+    with pytest.raises(UserError, match="pairs holds a str"):
+        label_pairs(["台風が来た。"], "refined")
 
 
 def test_a_table_of_pairs_needs_no_home_and_gives_what_label_ops_gives(cli, folder):
