@@ -1,1 +1,1 @@
-"""Articles to article pairs."""
+"""Pair each simple article with its source, from tokenising to the cut-off."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from corpus_builder.pairing.known import overruled
 from corpus_builder.pairing.selection import RUNNERS_UP, candidate_pair
-from corpus_builder.pairing.windows import Comparison, Window
+from corpus_builder.pairing.windows import Similarities, Window
 from corpus_builder.records import Candidate, Pair
 from corpus_builder.settings import Settings
 
@@ -21,7 +21,7 @@ def _most_similar(window: Window, target_row: int) -> Pair | None:
     if not len(window.sources.rows):
         return None
     pool = window.pool
-    cosines = Comparison(window, target_row, window.sources).cosines()
+    cosines = Similarities(window, target_row, window.sources).cosines()
     best = window.best(cosines, window.sources, 1 + RUNNERS_UP)
     rows = window.sources.rows[best]
     ranking = list(map(Candidate, (pool.sources.ids[row] for row in rows), cosines[best].tolist()))

@@ -74,7 +74,7 @@ class Sources:
     """[words], like `starts`: the range of each word's postings in these sources."""
 
 
-class Comparison:
+class Similarities:
     """The tf-idf similarities of one target with some sources."""
 
     def __init__(self, window: "Window", target_row: int, sources: Sources) -> None:
@@ -152,7 +152,7 @@ class Window:
             return None
         row = pool.known_sources.rows[pool.known[pool.targets.ids[target_row]]]
         alone = self.among(np.array([row]), pool.known_counts)
-        (cosine,) = Comparison(self, target_row, alone).cosines()
+        (cosine,) = Similarities(self, target_row, alone).cosines()
         source = pool.known_sources[row]
         ranking = [Candidate(source.id, float(cosine))]
         return replace(candidate_pair(source, pool.targets[target_row], ranking), known=True)

@@ -144,7 +144,7 @@ class TermTable:
 
 
 @dataclass(frozen=True)
-class Side:
+class MatchSide:
     """The matches of one kind of term, seen from the sources or from the targets."""
 
     entries: Ints
@@ -172,8 +172,8 @@ class Matches:
         grid, weights = table.grid, weights * table.copies
         total = sums(table.text, weights, grid.text_count)
         shared = sums(table.text, weights * table.is_shared, grid.text_count)
-        self.source = Side(table.source_entry, grid.rows, total, shared)
-        self.target = Side(table.target_entry, grid.columns, total, shared)
+        self.source = MatchSide(table.source_entry, grid.rows, total, shared)
+        self.target = MatchSide(table.target_entry, grid.columns, total, shared)
         self._cell_count, self._entry_count, self._cells = grid.size, len(weights), table.cell
         self._weights = np.minimum(weights[table.source_entry], weights[table.target_entry])
 
@@ -195,13 +195,13 @@ class Matches:
         """Return [cells]: the shared weight. It is not stored, since a pair may be very long."""
         return self._per_cell(self._weights)
 
-    def unexplained_by_better(self, side: Side, scores: Floats) -> Floats:
+    def unexplained_by_better(self, side: MatchSide, scores: Floats) -> Floats:
         """Return [cells]: the shared weight that no higher-scoring cell of the same text has."""
         score = scores.take(self._cells)
         best = maxima(side.entries, score, self._entry_count)
         return self._per_cell(self._weights * (score >= best.take(side.entries)))
 
-    def unexplained_by_others(self, side: Side, probabilities: Floats) -> Floats:
+    def unexplained_by_others(self, side: MatchSide, probabilities: Floats) -> Floats:
         """Return [cells]: the shared weight expected to be left by the text's other links."""
         unlinked = 1 - 0.999 * probabilities
         logs = sums(side.entries, np.log(unlinked).take(self._cells), self._entry_count)

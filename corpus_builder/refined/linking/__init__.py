@@ -1,1 +1,1 @@
-"""Judge every (source, target) cell of a pair."""
+"""Give every pair of a source and a target sentence a probability of being linked."""

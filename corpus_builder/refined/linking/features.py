@@ -21,7 +21,7 @@ from corpus_builder.arrays import Floats, Ints
 from corpus_builder.refined.linking.cells import Cells, LinkProbabilities
 from corpus_builder.refined.linking.wording import KINDS
 from corpus_builder.refined.model import Features
-from corpus_builder.refined.overlap import Side, root_share
+from corpus_builder.refined.overlap import MatchSide, root_share
 
 # Each neighbour is a step down the sources and a step along the targets.
 _NEIGHBOURS = (-1, -1), (1, 1), (0, -1), (0, 1), (-1, 0), (1, 0)
@@ -87,11 +87,11 @@ class _Overlap:
         """Return a statistic of the weights that the target shares with each of the sources."""
         return statistic(self._all_weights).take(self._plausible)
 
-    def new(self, side: Side, scores: Floats) -> Floats:
+    def new(self, side: MatchSide, scores: Floats) -> Floats:
         """Return the shared weight that no higher-scoring partner of one sentence has too."""
         return self._matches.unexplained_by_better(side, scores).take(self._plausible)
 
-    def left(self, side: Side) -> Floats:
+    def left(self, side: MatchSide) -> Floats:
         """Return the shared weight that the other links of one sentence leave unexplained."""
         return self._matches.unexplained_by_others(side, self._links).take(self._plausible)
 

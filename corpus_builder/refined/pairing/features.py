@@ -38,7 +38,7 @@ _BATCH_SIZE = 128
 
 NamedFeatures = Iterator[tuple[str, Floats]]
 Linker = Callable[[Sequence[Pair]], Iterable[Floats]]
-Item = TypeVar("Item")
+_Item = TypeVar("_Item")
 
 
 class SourceEvidence:
@@ -188,7 +188,7 @@ def headed_text(article: Article) -> str:
     return f"{article.title}\n{article.text}"[:READ_CHARACTERS]
 
 
-def in_batches(items: Iterable[Item]) -> Iterator[list[Item]]:
+def in_batches(items: Iterable[_Item]) -> Iterator[list[_Item]]:
     """Group items into lists that are long enough for numpy and short enough for memory."""
     items = iter(items)
     return iter(lambda: list(islice(items, _BATCH_SIZE)), [])

@@ -8,7 +8,7 @@ import numpy as np
 
 from corpus_builder.arrays import Flags, Floats, Ints, code_points, hash_spans, is_among, top_places
 from corpus_builder.pairing.selection import RUNNERS_UP
-from corpus_builder.pairing.windows import Comparison, Sources, Window
+from corpus_builder.pairing.windows import Similarities, Sources, Window
 from corpus_builder.records import Article, Candidate, Pair
 from corpus_builder.text.matching import matching_copies
 
@@ -78,8 +78,8 @@ def shortlists(
             continue
         sources = _narrowed(window, neighbours) if adaptive else window.sources
         for row in wanted:
-            comparison = Comparison(window, row, sources)
-            cosines, coverages = comparison.cosines(), comparison.coverages()
+            similarities = Similarities(window, row, sources)
+            cosines, coverages = similarities.cosines(), similarities.coverages()
             scores = (cosines + coverages) / 2
             ranked = window.best(scores, sources, most + 1).tolist()
             ids = {place: pool.sources.ids[sources.rows[place]] for place in ranked}
