@@ -7,6 +7,7 @@ only what it needs.
 
 import json
 import shutil
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -54,7 +55,7 @@ class Job:
     def summarise(self, name: str, summary: Summary) -> None:
         """Store a summary among this step's results, and print it to the job's log."""
         write_json(self.output / "summaries" / f"{name}.json", summary.to_record())
-        print(summary)
+        print(summary, file=sys.stderr)
 
 
 def _tokenise(job: Job) -> None:
