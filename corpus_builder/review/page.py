@@ -23,7 +23,7 @@ from corpus_builder.records import MAX_SENTENCES, Alignment, Decision, Document,
 from corpus_builder.review.items import Choice, Item, exact_content, gather_items
 
 T = TypeVar("T")
-Record = dict[str, Any]
+_Record = dict[str, Any]
 
 MAX_PAIRS = 50_000
 """The most targets on one page, which a browser holds in memory whole."""
@@ -106,9 +106,9 @@ class _Payload:
         self._pairs_seen = {decision.id: pair for decision, pair in with_subjects(annotations)}
         """By decision, its pair with the annotator's text, by which earlier pages may know it."""
 
-    def item(self, item: Item) -> Record:
+    def item(self, item: Item) -> _Record:
         """Return an item's record, with its pairs and the decisions that were made earlier."""
-        pairs, earlier = list[Record](), list[Record]()
+        pairs, earlier = list[_Record](), list[_Record]()
         for choice in item.choices:
             record = self._pair(choice)
             # Load needs this for records without a decision id, which are about a corpus's pairs.
@@ -120,7 +120,7 @@ class _Payload:
         missed = not (item.found or item.choices[0].pair.corrected)
         return {"place": item.place, "missed": missed, "pairs": pairs, "earlier": earlier}
 
-    def _pair(self, choice: Choice) -> Record:
+    def _pair(self, choice: Choice) -> _Record:
         """Return the record of a pair as it was given, before any decision."""
         pair = choice.pair
         stored = pair_to_record(pair)
@@ -144,7 +144,7 @@ class _Payload:
             record["compared"] = _comparison(pair, choice.compared)
         return record
 
-    def _decisions(self, choice: Choice) -> Iterable[Record]:
+    def _decisions(self, choice: Choice) -> Iterable[_Record]:
         """Yield the decisions on a pair. The text of an outdated one never reaches the page."""
         for decision in choice.decisions:
             saw = {"saw": content_id(exact_content(self._pairs_seen.get(decision.id, choice.pair)))}
@@ -153,29 +153,29 @@ class _Payload:
             links = _links(outdated.fitting_links)
             yield _described(outdated.decision) | links | {"outdated": True}
 
-    def _borrowed(self, number: int, article_id: str) -> Record:
+    def _borrowed(self, number: int, article_id: str) -> _Record:
         """Return a borrowed sentence's second source, with its text if the input has that."""
-        record: Record = {"number": number, "id": article_id}
+        record: _Record = {"number": number, "id": article_id}
         if source := self._second_sources.get(article_id):
             article = {"title": source.title, "date": source.date, "sentences": source.sentences}
             record["article"] = self._article(article)
         return record
 
-    def _article(self, record: Record) -> int:
+    def _article(self, record: _Record) -> int:
         """Store an article unless it is there already, and return its position."""
         return self.articles.setdefault(orjson.dumps(record), len(self.articles))
 
 
-def _described(decision: Decision) -> Record:
+def _described(decision: Decision) -> _Record:
     """Return who decided what and when, without the articles or the links."""
     return {name: getattr(decision, name) for name in _DECISION_FIELDS}
 
 
-def _links(alignment: Alignment | None) -> Record:
+def _links(alignment: Alignment | None) -> _Record:
     return {"links": alignment.links, "inserted": alignment.inserted} if alignment else {}
 
 
-def _labelling(decision: Decision, pair: Pair) -> Record:
+def _labelling(decision: Decision, pair: Pair) -> _Record:
     """Return the links of a decision, with its sentences if it divides the pair otherwise."""
     record = _links(decision.alignment)
     sentences = decision.source.sentences, decision.target.sentences
@@ -184,7 +184,7 @@ def _labelling(decision: Decision, pair: Pair) -> Record:
     return record
 
 
-def _comparison(pair: Pair, other: Pair) -> Record:
+def _comparison(pair: Pair, other: Pair) -> _Record:
     """Return the other corpus's labelling on the text of `pair`, or else why there is none."""
     if other.rejected:
         return {"kind": "rejected"}

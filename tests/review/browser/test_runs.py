@@ -107,26 +107,26 @@ def test_rejecting_another_candidate_leaves_the_pair_open(cli, tab, paper_run, t
 
 def test_a_borrowed_sentence_is_shown_with_its_article(cli, tab, paper_run, tmp_path, write):
     out = shutil.copytree(paper_run, tmp_path / "results")
-    first, lender, *others = read_records(out / "paper/corpus.jsonl")
-    first["target"]["sentences"].append(lender["target"]["sentences"][0])
+    first, second, *others = read_records(out / "paper/corpus.jsonl")
+    first["target"]["sentences"].append(second["target"]["sentences"][0])
     number = len(first["target"]["sentences"])
     first["inserted"].append(number)
-    first |= {"borrowed": [[number, lender["source"]["id"]]], "forward": None, "backward": None}
-    corpus = write("results/paper/corpus.jsonl", [lender, first, *others])
+    first |= {"borrowed": [[number, second["source"]["id"]]], "forward": None, "backward": None}
+    corpus = write("results/paper/corpus.jsonl", [second, first, *others])
     cli("review", corpus, "-o", tmp_path / "review.html")
     tab.open(tmp_path / "review.html").choose("operation", "borrowed")
     assert tab.listed() == [first["id"]]
-    assert lender["source"]["title"] in tab.text(".origin")
-    assert tab.text(".origin q") == lender["source"]["sentences"][0]
+    assert second["source"]["title"] in tab.text(".origin")
+    assert tab.text(".origin q") == second["source"]["sentences"][0]
     tab.button("Read").click()
-    assert tab.each("#second-source li") == lender["source"]["sentences"]
+    assert tab.each("#second-source li") == second["source"]["sentences"]
     tab.button("Close", "//dialog").click()
     tab.run("arguments[0].focus()", tab.find("#target > :last-child"))
     tab.press("o")
     assert tab.find("#second-source").is_displayed()
     tab.press("ESCAPE")
     tab.use_tool("target", 1, "join")
-    assert tab.save()[0]["borrowed"] == [[number - 1, lender["source"]["id"]]]
+    assert tab.save()[0]["borrowed"] == [[number - 1, second["source"]["id"]]]
 
 
 def test_a_dispute_on_an_unpaired_target_is_counted_as_in_the_corpus(
