@@ -1,4 +1,4 @@
-"""One command per stage of the pipeline."""
+"""The commands that run one stage of the pipeline each."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,7 +12,6 @@ from corpus_builder.articles.paired import stream_paired
 from corpus_builder.commands import options as shared
 from corpus_builder.files.guard import Replaces, is_stream
 from corpus_builder.files.pairs import read_pairs, stream_pairs, write_pairs
-from corpus_builder.linking import paper
 from corpus_builder.linking.labelling import stream_labels
 from corpus_builder.methods import align_articles as search_for_pairs
 from corpus_builder.methods import sentence_linker
@@ -34,8 +33,6 @@ _threshold_option = click.option(
     help="Least similarity (paper) or probability (refined) of a pair."
     f"  [default: {Settings.threshold}, {Settings.min_probability}]",
 )
-
-
 _summary_option = click.option(
     "--summary", "summary_path", type=shared.Output("summary"), help="Also write the summary there."
 )
@@ -138,7 +135,6 @@ def select_pairs(
     Example:
       corpus-builder select-pairs pairs.candidates.jsonl --threshold 0.6 -o pairs.jsonl
     """
-
     settings, summary = selection.with_cut_off(settings, threshold), selection.new_summary()
 
     def selected() -> Iterator[Pair]:
@@ -162,6 +158,8 @@ def align_sentences(pairs: Path, output: Path, settings: Settings) -> None:
     Example:
       corpus-builder align-sentences pairs.jsonl -o aligned.jsonl
     """
+    from corpus_builder.linking import paper  # The other stages start sooner without NumPy.
+
     aligned = paper.align_sentences(read_pairs(pairs, settings))
     write_pairs(output, aligned)
     shared.show_summary(Summary("sentence similarities", "pairs", kept=len(aligned)))

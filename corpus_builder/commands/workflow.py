@@ -1,4 +1,4 @@
-"""The whole pipeline as one command."""
+"""The command that runs the whole pipeline."""
 
 from pathlib import Path
 
