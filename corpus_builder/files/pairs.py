@@ -200,9 +200,9 @@ def _with_stated_decisions(pair: Pair, given: _PairRecord, settings: Settings) -
         decisions = [implied_decision(pair, "accept", by)]
     elif not decisions and by == "person":
         return pair
-    # What the decisions now hold must not pass through to a method's output as another column.
-    used = {"annotator", "labelled_by"} if by == "model" else {"annotator"}
-    extra = {key: value for key, value in pair.extra.items() if key not in used}
+    # Who decided must not pass through to a method's output as another column.
+    used = {"annotator": bool(decisions), "labelled_by": by == "model"}
+    extra = {key: value for key, value in pair.extra.items() if not used.get(key)}
     return replace(pair, decisions=tuple(decisions), extra=extra)
 
 
