@@ -168,25 +168,10 @@ class Settings:
         refuse_unknown_keys(values, SETTINGS)
         return cls(**{name: value for name, value in values.items() if value is not None})
 
-    def cut_off(self, method: Method) -> float:
-        """Return the least score of an article pair: a similarity, or a probability."""
-        return self.threshold if method == "paper" else self.min_probability
-
     def to_record(self) -> dict[str, Any]:
         """Return the settings as JSON values."""
         paths = {name: str(value) for name, value in vars(self).items() if isinstance(value, Path)}
         return vars(self) | paths | {"column": list(self.column)}
-
-    def as_options(self, *names: str) -> list[str]:
-        """Return the command-line arguments that give the named settings these values."""
-        options = []
-        for name in names:
-            value = getattr(self, name)
-            if isinstance(value, tuple):
-                options += [f"{option_name(name)}={item}" for item in value]
-            elif value is not None and value is not False:
-                options.append(option_name(name) + ("" if value is True else f"={value}"))
-        return options
 
 
 def option_name(setting: str) -> str:

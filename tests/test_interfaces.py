@@ -32,7 +32,7 @@ def test_the_command_line_starts_without_heavy_imports():
 
 
 def test_the_library_needs_neither_click_nor_snakemake_nor_torch():
-    assert not imported_by("import corpus_builder.api") & {"click", "snakemake", "torch"}
+    assert not imported_by("from corpus_builder import *") & {"click", "snakemake", "torch"}
 
 
 def test_records_open_in_pandas(tmp_path):

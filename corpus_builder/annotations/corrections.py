@@ -9,31 +9,12 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from corpus_builder.annotations.decisions import (
-    Option,
-    decided,
-    option_for,
-    renumbered,
-    settle,
-    settle_all,
-    stated_decisions,
-    with_distinct_ids,
-    with_subjects,
-)
+from corpus_builder import records
+from corpus_builder.annotations import decisions
+from corpus_builder.annotations.decisions import Option
 from corpus_builder.annotations.lookup import PairLookup, lined_up, same_text_on_both_sides
 from corpus_builder.errors import UserError, each_of, list_of
-from corpus_builder.records import (
-    NO_LINKS,
-    Alignment,
-    Decision,
-    Document,
-    Pair,
-    Side,
-    opinions,
-    pair_id,
-    replaced_ids,
-    resolve,
-)
+from corpus_builder.records import NO_LINKS, Alignment, Decision, Document, Pair, Side, pair_id
 from corpus_builder.summary import Summary
 from corpus_builder.text.identity import alike, surviving_sentences
 
@@ -68,7 +49,7 @@ class Outdated:
             return None
         sources = surviving_sentences(self.decision.source, self.pair.source)
         targets = surviving_sentences(self.decision.target, self.pair.target)
-        return renumbered(self.decision.alignment, sources, targets)
+        return decisions.renumbered(self.decision.alignment, sources, targets)
 
 
 @dataclass
@@ -151,28 +132,25 @@ def match_decisions(
     unless the pair can only be a row that was deleted from a table.
     """
     corpus = list_of(corpus, Pair, "corpus")
-    records = [
-        replace(pair, decisions=stated_decisions(pair))
-        for pair in each_of(annotations, Pair, "annotations")
-    ]
+    annotations = each_of(annotations, Pair, "annotations")
     # The corpus holds only copies, which give way to what a sheet's cells say now.
-    decisions = [(replace(d, revision=None), subject) for d, subject in with_subjects(corpus)]
-    decisions += with_subjects(records)
-    if not decisions:
+    given = [(replace(d, revision=None), subject) for d, subject in decisions.with_subjects(corpus)]
+    given += decisions.with_subjects(map(decisions.as_annotation, annotations))
+    if not given:
         return Corrections(corpus)
-    replaced = replaced_ids(decision for decision, _ in decisions)
-    matcher = _Matcher(corpus, articles, [subject for _, subject in decisions])
-    for decision, subject in decisions:
+    replaced = records.replaced_ids(decision for decision, _ in given)
+    matcher = _Matcher(corpus, articles, [subject for _, subject in given])
+    for decision, subject in given:
         matcher.match(decision, subject, counts=decision.id not in replaced)
     matcher.refuse_another_collection()
 
     corrections = Corrections(outdated=list(matcher.outdated.values()))
-    others = settle_all(matcher.elsewhere, replaced)
+    others = decisions.settle_all(matcher.elsewhere, replaced)
     for position, pair in enumerate(corpus):
         if position not in matcher.options:
             corrections.found.append(pair)
             continue
-        settled = settle(matcher.options[position], replaced)
+        settled = decisions.settle(matcher.options[position], replaced)
         own = _own_option(pair, settled)
         others += [option.to_pair() for option in settled if option is not own]
         if own:
@@ -181,7 +159,7 @@ def match_decisions(
             corrections.displaced += 1
     others.sort(key=lambda pair: (pair.id, pair.decisions[0].id))
     added = [replace(pair, overridden=NO_LINKS) for pair in others]
-    corrections.added = with_distinct_ids(added, (pair.id for pair in corrections.found))
+    corrections.added = decisions.with_distinct_ids(added, (pair.id for pair in corrections.found))
     return corrections
 
 
@@ -216,7 +194,11 @@ class _Matcher:
             self.elsewhere.append((decision, current))
         else:
             options = self.options.setdefault(position, [Option(corpus[position])])
-            option = options[0] if current is corpus[position] else option_for(current, options)
+            option = (
+                options[0]
+                if current is corpus[position]
+                else decisions.option_for(current, options)
+            )
             option.attach(decision)
 
     def refuse_another_collection(self) -> None:
@@ -315,20 +297,20 @@ def _own_option(pair: Pair, settled: list[Option]) -> Option | None:
     is accepted, unless the pair itself has been rejected.
     """
     own = next((option for option in settled if option.pair is pair), Option(pair))
-    if opinions(own.decisions) or not settled:
+    if records.opinions(own.decisions) or not settled:
         return own
-    status = resolve(settled[0].decisions).status
+    status = records.resolve(settled[0].decisions).status
     if status == "accepted":
         return None
     return settled[0] if status == "disputed" else own
 
 
-def _corrected(pair: Pair, decisions: Sequence[Decision]) -> Pair:
+def _corrected(pair: Pair, standing: Sequence[Decision]) -> Pair:
     """Return a pair of the corpus with these decisions in place of any that it had."""
-    if {decision.id for decision in pair.decisions} == {decision.id for decision in decisions}:
-        return replace(pair, decisions=tuple(decisions))
+    if {decision.id for decision in pair.decisions} == {decision.id for decision in standing}:
+        return replace(pair, decisions=tuple(standing))
     before = pair.undecided()
-    after = decided(before, decisions)
+    after = decisions.decided(before, standing)
     if after.outcome.status == "accepted":
         comparable = before.alignment if lined_up(before, after) else None
         return replace(after, overridden=comparable or NO_LINKS)

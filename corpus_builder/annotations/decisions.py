@@ -9,18 +9,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
 
+from corpus_builder import records
 from corpus_builder.annotations.lookup import PairLookup, same_pair, same_text_on_both_sides
 from corpus_builder.files.pairs import implied_decision
-from corpus_builder.records import (
-    POSITIONAL_ID,
-    Alignment,
-    Decision,
-    Document,
-    Pair,
-    opinions,
-    pair_id,
-    resolve,
-)
+from corpus_builder.records import POSITIONAL_ID, Alignment, Decision, Document, Pair, opinions
 from corpus_builder.text.identity import divide_like, same_division, wording
 
 
@@ -53,22 +45,22 @@ def accepted(annotations: Iterable[Pair]) -> list[Pair]:
     return [pair for pair in annotations if pair.alignment and not (pair.rejected or pair.disputed)]
 
 
-def stated_decisions(annotation: Pair) -> tuple[Decision, ...]:
-    """Return the decisions of a record that is given as an annotation.
+def as_annotation(pair: Pair) -> Pair:
+    """Return a pair as it counts when it is given as an annotation.
 
-    Links that the record does not ascribe to a method count as a person's.
+    Links that its record does not ascribe to a method then count as a person's decision.
     """
-    if not annotation.decisions and annotation.alignment and not annotation.alignment.method:
-        return (implied_decision(annotation),)
-    return annotation.decisions
+    if not pair.decisions and pair.alignment and not pair.alignment.method:
+        return replace(pair, decisions=(implied_decision(pair),))
+    return pair
 
 
-def with_subjects(records: Iterable[Pair]) -> Iterator[tuple[Decision, Pair]]:
-    """Yield each decision of the records with its subject: the pair that it is about, unlinked.
+def with_subjects(pairs: Iterable[Pair]) -> Iterator[tuple[Decision, Pair]]:
+    """Yield each decision of the pairs with its subject: the pair that it is about, unlinked.
 
     The subject is not always the record's own pair, since a dispute can be about two sources.
     """
-    for record in records:
+    for record in pairs:
         for decision in record.decisions:
             if decision.verdict == "dispute":  # It only says that decisions exist elsewhere.
                 continue
@@ -76,7 +68,7 @@ def with_subjects(records: Iterable[Pair]) -> Iterator[tuple[Decision, Pair]]:
             if source.id != record.source.id:
                 yield (
                     decision,
-                    Pair(pair_id(source.id or "", target.id or record.id), source, target),
+                    Pair(records.pair_id(source.id or "", target.id or record.id), source, target),
                 )
                 continue
             scores = record.similarity, record.probability, record.runners_up
@@ -138,14 +130,14 @@ def settle(options: Sequence[Option], replaced: set[str]) -> list[Option]:
     if not contested:
         return others
     decisions = _in_stored_order([d for option in contested for d in option.decisions])
-    leading = min(resolve(decisions).decisions, key=lambda decision: decision.id)
+    leading = min(records.resolve(decisions).decisions, key=lambda decision: decision.id)
     pair = next(option.pair for option in contested if leading in option.decisions)
     return [Option(pair, decisions), *others]
 
 
 def decided(pair: Pair, decisions: Sequence[Decision]) -> Pair:
     """Return the pair with these decisions and, if they accept it, their links and boundaries."""
-    outcome = resolve(decisions)
+    outcome = records.resolve(decisions)
     if outcome.status != "accepted":
         borrowed = pair.borrowed if pair.alignment else None
         return replace(pair, borrowed=borrowed, decisions=tuple(decisions))

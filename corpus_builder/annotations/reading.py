@@ -2,17 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
 
-from corpus_builder.annotations.decisions import (
-    decided,
-    settle_all,
-    stated_decisions,
-    with_distinct_ids,
-    with_subjects,
-)
+from corpus_builder.annotations import decisions
 from corpus_builder.annotations.sheets.pairs import read_sheet
 from corpus_builder.annotations.sheets.rows import LAYOUT_REMEDY
 from corpus_builder.errors import UserError, placed_at
@@ -27,7 +19,7 @@ from corpus_builder.files.formats import (
 )
 from corpus_builder.files.jsonl import read_jsonl
 from corpus_builder.files.pairs import pair_from_record, read_pairs
-from corpus_builder.records import Decision, Pair, opinions, replaced_ids
+from corpus_builder.records import Pair, replaced_ids
 from corpus_builder.settings import DEFAULTS, Settings
 from corpus_builder.summary import Summary
 
@@ -48,40 +40,32 @@ def load_annotations(
     """Return the decided pairs, of all annotators or one, and a summary of what was passed over."""
     summary = Summary("annotations", "records")
     records = _read_files(paths, settings, summary)
-    decisions = list(with_subjects(records))
+    given = list(decisions.with_subjects(records))
     if annotator is not None:
-        _check_annotator_exists(annotator, (decision for decision, _ in decisions))
-        decisions = [entry for entry in decisions if entry[0].annotator == annotator]
+        names = {decision.annotator or "" for decision, _ in given} - {""}
+        if annotator not in names:
+            remedy = f"The annotators are {', '.join(sorted(names)) or 'all unnamed'}."
+            raise UserError(f"no decision is by {annotator!r}", remedy=remedy)
+        given = [entry for entry in given if entry[0].annotator == annotator]
 
-    pairs = settle_all(decisions, replaced_ids(decision for decision, _ in decisions))
+    pairs = decisions.settle_all(given, replaced_ids(decision for decision, _ in given))
     standing_ids = {decision.id for pair in pairs for decision in pair.decisions}
-    standing = sum(decision.id in standing_ids for decision, _ in decisions)
+    standing = sum(decision.id in standing_ids for decision, _ in given)
     summary.kept = len(pairs)
-    summary.dropped += Counter(
-        {
-            "not yet decided": sum(not pair.decisions for pair in records),
-            "replaced by a later decision": len(decisions) - standing,
-            "on the same pair as another": standing - len(pairs),
-        }
-    )
-    pairs = with_distinct_ids(pairs)
-    if disputed := [pair.id for pair in pairs if pair.disputed]:
-        names = ", ".join(disputed[:5]) + (", …" if len(disputed) > 5 else "")
-        summary.notes.append(f"{len(disputed):,} disputed: {names}")
-    return pairs, summary
+    summary.dropped["not yet decided"] = sum(not pair.decisions for pair in records)
+    summary.dropped["replaced by a later decision"] = len(given) - standing
+    summary.dropped["on the same pair as another"] = standing - len(pairs)
+    summary.dropped = +summary.dropped  # This leaves out the reasons that never applied.
+    return decisions.with_distinct_ids(pairs), summary
 
 
 def read_handed_out(paths: Paths, settings: Settings = DEFAULTS) -> list[Pair]:
     """Return the pairs that someone has an opinion on, or has been given in an unfinished sheet."""
     records = _read_files(paths, settings, Summary("annotations", "records"))
-    decisions = list(with_subjects(records))
-    replaced = replaced_ids(decision for decision, _ in decisions)
-    with_opinions = [
-        decided(subject, [decision])
-        for decision, subject in decisions
-        if opinions([decision]) and decision.id not in replaced
-    ]
-    return with_opinions + [pair for pair in records if not pair.decisions]
+    given = list(decisions.with_subjects(records))
+    pairs = decisions.settle_all(given, replaced_ids(decision for decision, _ in given))
+    unfinished = [pair for pair in records if not pair.decisions]
+    return [pair for pair in pairs if pair.outcome.status != "undecided"] + unfinished
 
 
 def read_any_pairs(
@@ -183,12 +167,5 @@ def _read_jsonl(path: Path, settings: Settings) -> list[Pair]:
             pair = pair_from_record(record, f"pair-{ordinal}", settings)
             if not (pair.alignment or pair.decisions):
                 raise UserError('no "links"', remedy='An annotation has "links" or is "rejected".')
-        pairs.append(replace(pair, decisions=stated_decisions(pair)))
+        pairs.append(decisions.as_annotation(pair))
     return pairs
-
-
-def _check_annotator_exists(annotator: str, decisions: Iterable[Decision]) -> None:
-    names = {decision.annotator or "" for decision in decisions} - {""}
-    if annotator not in names:
-        remedy = f"The annotators are {', '.join(sorted(names))}." if names else "None has a name."
-        raise UserError(f"no decision is by {annotator!r}", remedy=remedy)

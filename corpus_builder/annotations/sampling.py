@@ -84,7 +84,7 @@ def _still_to_annotate(pairs: Sequence[Pair], annotated: Sequence[Pair]) -> list
         if (position := lookup.position(annotation)) is not None:
             if same_text_on_both_sides(annotation, pairs[position]):
                 taken.add(position)
-        elif annotation.checked and not annotation.rejected:  # Its target has another source.
+        elif annotation.checked and not annotation.rejected:  # The target has another source.
             taken.update(lookup.unchanged_targets(annotation))
     return [
         pair

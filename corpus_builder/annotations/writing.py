@@ -10,15 +10,9 @@ from pathlib import Path
 from typing import Any, Literal, get_args
 
 from corpus_builder.annotations.decisions import starting_point
+from corpus_builder.annotations.sheets import layout
 from corpus_builder.annotations.sheets.cells import needs_copy, portable_json, shown
-from corpus_builder.annotations.sheets.layout import (
-    LABEL_NAMES,
-    SHEET_VERSION,
-    STATUS_NAMES,
-    Column,
-    status_of,
-    text_checksums,
-)
+from corpus_builder.annotations.sheets.layout import LABEL_NAMES, Column, status_of, text_checksums
 from corpus_builder.annotations.sheets.workbook import write_workbook
 from corpus_builder.errors import UserError, list_of
 from corpus_builder.files.atomic import atomic_path
@@ -32,7 +26,7 @@ SheetFormat = Literal["xlsx", "tsv", "csv"]
 Fill = Literal["labels", "pending", "blank"]
 """Write the pairs' labels, write them but mark unchecked pairs as not done, or write none."""
 
-Cells = dict[Column, str]
+_Row = dict[Column, str]
 
 
 def write_sheet(
@@ -64,7 +58,7 @@ def write_sheet(
             _write_delimited(scratch, rows, "\t" if chosen == "tsv" else ",")
 
 
-def _write_delimited(path: Path, rows: Iterable[Cells], separator: str) -> None:
+def _write_delimited(path: Path, rows: Iterable[_Row], separator: str) -> None:
     # Excel reads UTF-8 only after a byte order mark.
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.DictWriter(file, list(Column), delimiter=separator)
@@ -72,20 +66,18 @@ def _write_delimited(path: Path, rows: Iterable[Cells], separator: str) -> None:
         writer.writerows(rows)
 
 
-def _rows(pair: Pair, fill: Fill, typed: bool, annotator: str | None) -> Iterator[Cells]:
+def _rows(pair: Pair, fill: Fill, typed: bool, annotator: str | None) -> Iterator[_Row]:
     """Yield a pair's rows. Row n has sentence n of each side, and row 0 has the headlines."""
     labels = _labels(pair) if pair.alignment and fill != "blank" else []
     sources, targets = ([side.title, *side.sentences] for side in (pair.source, pair.target))
     name = shown(pair.id, typed)
     for number, (source, target, label) in enumerate(zip_longest(sources, targets, labels)):
-        cells: Cells = {Column.PAIR: name, **(label or {})}
+        cells: _Row = {Column.PAIR: name, **(label or {})}
         data = _hidden_data(pair, fill) if number == 0 else {}
-        for side, text, number_column, column in (
-            ("source", source, Column.SOURCE_NUMBER, Column.SOURCE),
-            ("target", target, Column.TARGET_NUMBER, Column.TARGET),
-        ):
+        for side, text in ("source", source), ("target", target):
             if number == 0 or text is not None:
-                cells |= {number_column: str(number), column: shown(text or "", typed)}
+                cells[layout.NUMBER_COLUMN[side]] = str(number)
+                cells[layout.TEXT_COLUMN[side]] = shown(text or "", typed)
             if text is not None and needs_copy(text):
                 data[side] = text
         if number == 0:
@@ -94,7 +86,7 @@ def _rows(pair: Pair, fill: Fill, typed: bool, annotator: str | None) -> Iterato
         yield cells | ({Column.DATA: portable_json(data)} if data else {})
 
 
-def _labels(pair: Pair) -> list[Cells]:
+def _labels(pair: Pair) -> list[_Row]:
     """Return the ラベル and 対応ID of each source row. Row 0 lists the inserted targets."""
     names = [LABEL_NAMES["insert"], *(LABEL_NAMES[operation] for operation in pair.operations)]
     targets = [list(pair.inserted), *targets_by_source(pair.links, len(pair.source.sentences))]
@@ -108,7 +100,7 @@ def _status(pair: Pair, fill: Fill) -> str:
     status = None if fill == "blank" else status_of(pair)
     if fill == "pending" and status in (None, "model"):
         status = "pending"
-    return STATUS_NAMES[status] if status else ""
+    return layout.STATUS_NAMES[status] if status else ""
 
 
 def _about(pair: Pair, fill: Fill) -> str:
@@ -149,7 +141,7 @@ def _hidden_data(pair: Pair, fill: Fill) -> dict[str, Any]:
         if pair.alignment:
             record |= {"links": pair.links, "inserted": pair.inserted}
     return {
-        "sheet": SHEET_VERSION,
+        "sheet": layout.SHEET_VERSION,
         "sentences": [len(document.sentences) for document in documents.values()],
         "checksums": {side: text_checksums(d.title, d.sentences) for side, d in documents.items()},
         "written": datetime.date.today().isoformat(),

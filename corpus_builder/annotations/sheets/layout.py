@@ -37,6 +37,9 @@ class Column(StrEnum):
     ANNOTATOR = "判定者"
 
 
+NUMBER_COLUMN = {"source": Column.SOURCE_NUMBER, "target": Column.TARGET_NUMBER}
+TEXT_COLUMN = {"source": Column.SOURCE, "target": Column.TARGET}
+
 _Size = Annotated[int, Meta(ge=0, le=MAX_SENTENCES)]
 
 
@@ -47,7 +50,7 @@ class HiddenData(Struct):
     target: str | None = None
     sheet: int = SHEET_VERSION
     sentences: tuple[_Size, _Size] | None = None
-    checksums: dict[Side, list[str]] | None = None
+    checksums: dict[Side, list[str]] = {}
     """The `text_checksums` of each side, by which a slip in a text cell is noticed."""
     written: str | None = None
     """The day on which the sheet was written, which a decision typed into it gets as its time."""
@@ -71,52 +74,33 @@ def status_of(pair: Pair) -> Status | None:
     return "rejected" if pair.rejected else None
 
 
-LABEL_NAMES: dict[Label, str] = {
-    "edit": "編集",
-    "split": "スプリット",
-    "merge": "マージ",
-    "delete": "文の削除",
-    "insert": "文の挿入",
+# Each meaning has its name in a new sheet first, and then the other spellings that people type.
+_LABELS: dict[Label, list[str]] = {
+    "edit": ["編集", "E", "edit"],
+    "split": ["スプリット", "S", "split", "分割"],
+    "merge": ["マージ", "M", "merge"],
+    "delete": ["文の削除", "D", "delete", "削除"],
+    "insert": ["文の挿入", "I", "insert", "挿入"],
 }
-STATUS_NAMES: dict[Status, str] = {
-    "done": "確認済",
-    "pending": "保留",
-    "rejected": "除外",
-    "model": "モデル",
-    "withdrawn": "取消",
+_STATUSES: dict[Status, list[str]] = {
+    "done": ["確認済", "確認済み", "済", "済み", "done"],
+    "pending": ["保留", "未", "未確認", "pending"],
+    "rejected": ["除外", "却下", "reject", "rejected"],
+    "model": ["モデル", "model"],
+    "withdrawn": ["取消", "取り消し", "取消し", "withdraw", "withdrawn"],
 }
+_COLUMNS = {column: [column.value] for column in Column}
+_COLUMNS[Column.PAIR] += ["ペア", "記事ペアID", "pair", "pair_id"]
+_COLUMNS[Column.LABEL] += ["平易化操作"]
 
 
-def _spellings(names: dict[T, str], others: dict[T, str]) -> dict[str, T]:
-    """Return the meaning of each name, and of its other spellings, by its `column_key`."""
-    return {
-        column_key(spelling): meaning
-        for meaning, name in names.items()
-        for spelling in [name, *others.get(meaning, "").split()]
-    }
+def _by_spelling(spellings: dict[T, list[str]]) -> dict[str, T]:
+    """Return the meaning of each spelling, by its `column_key`."""
+    return {column_key(text): meaning for meaning, texts in spellings.items() for text in texts}
 
 
-COLUMNS = _spellings(
-    {column: column.value for column in Column},
-    {Column.PAIR: "ペア 記事ペアID pair pair_id", Column.LABEL: "平易化操作"},
-)
-LABELS: dict[str, Label] = _spellings(
-    LABEL_NAMES,
-    {
-        "edit": "E edit",
-        "split": "S split 分割",
-        "merge": "M merge",
-        "delete": "D delete 削除",
-        "insert": "I insert 挿入",
-    },
-)
-STATUSES: dict[str, Status] = _spellings(
-    STATUS_NAMES,
-    {
-        "done": "確認済み 済 済み done",
-        "pending": "未 未確認 pending",
-        "rejected": "却下 reject rejected",
-        "model": "model",
-        "withdrawn": "取り消し 取消し withdraw withdrawn",
-    },
-)
+LABEL_NAMES = {label: spellings[0] for label, spellings in _LABELS.items()}
+STATUS_NAMES = {status: spellings[0] for status, spellings in _STATUSES.items()}
+LABELS = _by_spelling(_LABELS)
+STATUSES = _by_spelling(_STATUSES)
+COLUMNS = _by_spelling(_COLUMNS)

@@ -4,28 +4,17 @@ The numbers in 対応ID make the links. A label that the annotator sets must fol
 the texts may change only by moving a sentence boundary.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import orjson
 
 from corpus_builder.annotations.decisions import decided
+from corpus_builder.annotations.sheets import layout
 from corpus_builder.annotations.sheets.cells import restored, shown, target_numbers
-from corpus_builder.annotations.sheets.layout import (
-    LABEL_NAMES,
-    LABELS,
-    SHEET_VERSION,
-    STATUS_NAMES,
-    STATUSES,
-    Column,
-    HiddenData,
-    Label,
-    Status,
-    status_of,
-    text_checksums,
-)
-from corpus_builder.annotations.sheets.rows import Faults, Line, Numbered, PairRows, gather_rows
+from corpus_builder.annotations.sheets.layout import Column, HiddenData, Label, Status
+from corpus_builder.annotations.sheets.rows import Faults, Line, PairRows, gather_rows
 from corpus_builder.digests import decision_id
 from corpus_builder.errors import UserError
 from corpus_builder.files.jsonl import parse_record
@@ -33,7 +22,7 @@ from corpus_builder.files.legacy import upgrade_sheet_data
 from corpus_builder.files.pairs import pair_from_record
 from corpus_builder.files.tables import column_key
 from corpus_builder.operations import derive_operations
-from corpus_builder.records import MAX_SENTENCES, Alignment, Decision, Pair, Side, Verdict
+from corpus_builder.records import MAX_SENTENCES, SIDES, Alignment, Decision, Pair, Side, Verdict
 
 _VERDICTS: dict[Status | None, Verdict] = {"rejected": "reject", "withdrawn": "withdraw"}
 _REASONS: dict[Label, str] = {
@@ -45,17 +34,6 @@ _REASONS: dict[Label, str] = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class _SideColumns:
-    name: Side
-    number: Column
-    text: Column
-
-
-_SOURCE = _SideColumns("source", Column.SOURCE_NUMBER, Column.SOURCE)
-_TARGET = _SideColumns("target", Column.TARGET_NUMBER, Column.TARGET)
-
-
 def read_sheet(path: Path, encoding: str | None = None, revision: int = 0) -> list[Pair] | None:
     """Return the pairs of a sheet, or None if the file is no annotation sheet.
 
@@ -64,14 +42,14 @@ def read_sheet(path: Path, encoding: str | None = None, revision: int = 0) -> li
     faults = Faults()
     if (gathered := gather_rows(path, encoding, faults)) is None:
         return None
-    names = [_annotator(rows) for rows in gathered]
+    names = [_annotator(rows) for _, rows in gathered]
     # A name that is the only one in the sheet need be typed only once.
     everyone = set(names) - {None}
     only_name = everyone.pop() if len(everyone) == 1 else None
     pairs = []
-    for ordinal, (rows, annotator) in enumerate(zip(gathered, names, strict=True), 1):
-        reader = _PairReader(rows, faults)
-        if pair := reader.read(rows.name or f"pair-{ordinal}", annotator or only_name, revision):
+    for ordinal, ((name, rows), annotator) in enumerate(zip(gathered, names, strict=True), 1):
+        reader = _PairReader(name, rows, faults)
+        if pair := reader.read(name or f"pair-{ordinal}", annotator or only_name, revision):
             pairs.append(pair)
     faults.report(path)
     return pairs
@@ -80,13 +58,15 @@ def read_sheet(path: Path, encoding: str | None = None, revision: int = 0) -> li
 class _PairReader:
     """Reads the rows of one pair, and notes each faulty cell."""
 
-    def __init__(self, rows: PairRows, faults: Faults) -> None:
-        self._rows, self._faults, self._earlier_faults = rows, faults, len(faults)
-        self._sources = self._by_number(rows.sources, _SOURCE)
-        self._targets = self._by_number(rows.targets, _TARGET)
-        self._first_line = (rows.sources or rows.targets)[0][1]
+    def __init__(self, id_cell: str, rows: PairRows, faults: Faults) -> None:
+        self._id_cell, self._rows = id_cell, rows
+        self._faults, self._earlier_faults = faults, len(faults)
+        self._lines = {side: self._by_number(side) for side in SIDES}
+        self._sources = self._lines["source"]
+        self._first_line = (rows["source"] or rows["target"])[0][1]
         self._data = self._hidden_data(self._sources[0]) if 0 in self._sources else HiddenData()
-        self._sizes = self._data.sentences or (max([1, *self._sources]), max([1, *self._targets]))
+        sizes = self._data.sentences or [max([1, *self._lines[side]]) for side in SIDES]
+        self._sizes = dict(zip(SIDES, sizes, strict=True))
         self._boundary_moved = False
 
     def read(self, name: str, annotator: str | None, revision: int) -> Pair | None:
@@ -100,7 +80,7 @@ class _PairReader:
 
         untouched = not alignment or (alignment == prefilled and not self._boundary_moved)
         unlinked = replace(written, alignment=None, decisions=())
-        if untouched and status and status == status_of(written):
+        if untouched and status and status == layout.status_of(written):
             return decided(unlinked, written.decisions)
         if status == "pending" or (untouched and not status):
             method = self._data.started_from
@@ -121,51 +101,42 @@ class _PairReader:
             revision=revision,
         )
         decision = replace(decision, id=decision_id(decision))
-        if status == status_of(written) == "model":
+        if status == layout.status_of(written) == "model":
             # モデル was pre-filled, and a person has changed the links under it.
             decision = replace(decision, by="person")
         return decided(unlinked, [decision])
 
     def _as_written(self, name: str) -> Pair | None:
         """Return the pair that was written into the sheet, with the text now in its cells."""
-        rows, record = self._rows, self._data.pair or {"id": name}
-        if rows.name and (owner := record.get("id")) and not _is_cell_of(name, str(owner)):
-            problem = (
-                f"is that of pair {str(owner)[:60]}; sort whole rows, and leave ペアID as it is"
-            )
+        record = self._data.pair or {"id": name}
+        if self._id_cell and (owner := record.get("id")) and not _is_cell_of(name, str(owner)):
+            problem = f"is that of pair {str(owner)[:60]}; sort whole rows, and keep their ペアID"
             self._faults.add(self._sources[0], Column.DATA, problem)
-        for side, lines, size, listed in (
-            (_SOURCE, self._sources, self._sizes[0], rows.sources),
-            (_TARGET, self._targets, self._sizes[1], rows.targets),
-        ):
-            if all(number is not None for number, _ in listed):
-                self._check_no_row_is_missing(lines, size, side)
-            about = record.get(side.name)
-            about = about if isinstance(about, dict) else {}
-            record[side.name] = about | self._texts(lines, size, side)
+        numbered = [side for side in SIDES if all(n is not None for n, _ in self._rows[side])]
+        for side in SIDES:
+            if side in numbered:
+                self._check_no_row_is_missing(side)
+            about = record.get(side)
+            record[side] = (about if isinstance(about, dict) else {}) | self._texts(side)
         try:
             return pair_from_record(record, name)
         except UserError as error:
-            if not self._has_faults() and all(
-                n is not None for n, _ in rows.sources + rows.targets
-            ):
+            # A faulty cell that has been noted already may be the cause.
+            if len(self._faults) == self._earlier_faults and len(numbered) == len(SIDES):
                 column = Column.DATA if self._data.pair else Column.PAIR
                 self._faults.add(self._first_line, column, f"is refused: {error.problem}")
             return None
 
-    def _has_faults(self) -> bool:
-        return len(self._faults) > self._earlier_faults
-
-    def _by_number(self, rows: Numbered, side: _SideColumns) -> dict[int, Line]:
+    def _by_number(self, side: Side) -> dict[int, Line]:
         """Return the rows of one side by their sentence numbers."""
-        lines: dict[int, Line] = {}
-        for number, line in rows:
+        lines, column = dict[int, Line](), layout.NUMBER_COLUMN[side]
+        for number, line in self._rows[side]:
             if number is None:
                 continue
             if number > MAX_SENTENCES:
-                self._faults.add(line, side.number, f"is past the limit of {MAX_SENTENCES:,}")
+                self._faults.add(line, column, f"is past the limit of {MAX_SENTENCES:,}")
             elif lines.setdefault(number, line) is not line:
-                self._faults.add(line, side.number, f"repeats {lines[number].place(side.number)}")
+                self._faults.add(line, column, f"repeats {lines[number].place(column)}")
         return lines
 
     def _hidden_data(self, line: Line) -> HiddenData:
@@ -175,7 +146,7 @@ class _PairReader:
         try:
             record = parse_record(orjson.loads(text), dict[str, Any])
             data = parse_record(upgrade_sheet_data(record), HiddenData)
-            if data.sheet <= SHEET_VERSION:
+            if data.sheet <= layout.SHEET_VERSION:
                 return data
             problem = "is from a newer release; upgrade corpus-builder"
         except (orjson.JSONDecodeError, UserError):
@@ -183,60 +154,56 @@ class _PairReader:
         self._faults.add(line, Column.DATA, problem)
         return HiddenData()
 
-    def _check_no_row_is_missing(
-        self, lines: dict[int, Line], size: int, side: _SideColumns
-    ) -> None:
-        start = 0 if side is _SOURCE and Column.DATA in self._first_line.layout else 1
-        if missing := [str(number) for number in range(start, size + 1) if number not in lines]:
+    def _check_no_row_is_missing(self, side: Side) -> None:
+        start = 0 if side == "source" and Column.DATA in self._first_line.layout else 1
+        numbers = range(start, self._sizes[side] + 1)
+        if missing := [str(number) for number in numbers if number not in self._lines[side]]:
             which = ", ".join(missing[:10]) + (", …" if len(missing) > 10 else "")
-            problem = f"belongs to a pair that lacks the row of {side.name} sentence {which}"
-            column = Column.PAIR if self._rows.name else Column.SOURCE_NUMBER
+            problem = f"belongs to a pair that lacks the row of {side} sentence {which}"
+            column = Column.PAIR if self._id_cell else Column.SOURCE_NUMBER
             self._faults.add(self._first_line, column, problem)
 
-    def _texts(self, lines: dict[int, Line], size: int, side: _SideColumns) -> dict[str, Any]:
+    def _texts(self, side: Side) -> dict[str, Any]:
         """Return the title and the sentences of one side, as a record holds them."""
-        texts = {}
-        for number, line in sorted(lines.items()):
-            copy = getattr(self._hidden_data(line), side.name)
-            text = restored(line.cell(side.text), copy)
+        texts, size = {}, self._sizes[side]
+        for number, line in sorted(self._lines[side].items()):
+            copy = getattr(self._hidden_data(line), side)
+            text = restored(line.cell(layout.TEXT_COLUMN[side]), copy)
             if number > size:
-                self._faults.add(line, side.number, f"is past the article's {size} sentences")
+                problem = f"is past the article's {size} sentences"
+                self._faults.add(line, layout.NUMBER_COLUMN[side], problem)
             elif text or text == copy:
                 texts[number] = text
             elif number:
-                self._faults.add(line, side.text, "is empty")
+                self._faults.add(line, layout.TEXT_COLUMN[side], "is empty")
         title, sentences = texts.pop(0, None), list(texts.values())
-        if self._data.checksums and len(sentences) == size:
-            self._check_text_is_unchanged(text_checksums(title, sentences), lines, side)
+        if side in self._data.checksums and len(sentences) == size:
+            self._check_text_is_unchanged(side, layout.text_checksums(title, sentences))
         return {"title": title, "sentences": sentences}
 
-    def _check_text_is_unchanged(
-        self, checksums: list[str], lines: dict[int, Line], side: _SideColumns
-    ) -> None:
+    def _check_text_is_unchanged(self, side: Side, checksums: list[str]) -> None:
         """Note each text cell that was edited, unless the edits only moved sentence boundaries."""
-        expected = (self._data.checksums or {}).get(side.name) or checksums
+        expected = self._data.checksums[side]
         for number, (now, before) in enumerate(zip(checksums[:-1], expected, strict=False)):
-            if now == before or number not in lines:
-                continue
-            if number and checksums[-1] == expected[-1]:
+            if now != before and number and checksums[-1] == expected[-1]:
                 self._boundary_moved = True
-            else:
+            elif now != before and number in self._lines[side]:
                 problem = "is not the text that was written there; only boundaries may be moved"
-                self._faults.add(lines[number], side.text, problem)
+                self._faults.add(self._lines[side][number], layout.TEXT_COLUMN[side], problem)
 
     def _status(self) -> Status | None:
         """Return the pair's 判定, which may stand on any of its rows."""
         found = None
-        for _, line in self._rows.sources + self._rows.targets:
+        for _, line in self._rows["source"] + self._rows["target"]:
             if not (text := line.text(Column.STATUS)):
                 continue
-            status = STATUSES.get(column_key(text))
+            status = layout.STATUSES.get(column_key(text))
             found = found or status
             if not status:
-                names = ", ".join(STATUS_NAMES.values())
+                names = ", ".join(layout.STATUS_NAMES.values())
                 self._faults.add(line, Column.STATUS, f"is none of {names}")
             elif found and status != found:
-                problem = f"contradicts the pair's {STATUS_NAMES[found]}"
+                problem = f"contradicts the pair's {layout.STATUS_NAMES[found]}"
                 self._faults.add(line, Column.STATUS, problem)
         return found
 
@@ -256,16 +223,16 @@ class _PairReader:
             self._faults.add(head, Column.STATUS, f"{problem}; choose 確認済 or 保留")
 
         listed: dict[int, list[int]] = {}
-        for number, line in self._rows.sources:
+        for number, line in self._rows["source"]:
             if line.text(Column.LABEL) and _label(line) is None:
-                names = ", ".join(LABEL_NAMES.values())
+                names = ", ".join(layout.LABEL_NAMES.values())
                 self._faults.add(line, Column.LABEL, f"is none of {names}")
             try:
-                targets = target_numbers(line.cell(Column.TARGETS), self._sizes[1])
+                targets = target_numbers(line.cell(Column.TARGETS), self._sizes["target"])
             except UserError as error:
                 self._faults.add(line, Column.TARGETS, error.problem)
                 continue
-            if number is not None and number <= self._sizes[0]:
+            if number is not None and number <= self._sizes["source"]:
                 listed.setdefault(number, targets)
         links = sorted((source, target) for source in listed if source for target in listed[source])
 
@@ -286,10 +253,10 @@ class _PairReader:
         prefilled: Alignment | None,
     ) -> None:
         """Note each label that the annotator set against the numbers `listed` in its row."""
-        size = self._sizes[0]
+        size = self._sizes["source"]
         expected: list[Label] = ["insert", *derive_operations(alignment.links, size)]
         given = ["insert", *derive_operations(prefilled.links, size)] if prefilled else None
-        some_unreadable = len(listed) < len(self._rows.sources)
+        some_unreadable = len(listed) < len(self._rows["source"])
         for number, targets in listed.items():
             line, right = self._sources[number], expected[number]
             label = _label(line)
@@ -299,7 +266,7 @@ class _PairReader:
                 continue  # The unreadable cell may be the other half of the merge.
             if label and label != right:
                 cell = f"対応ID {line.text(Column.TARGETS)!r} in {line.place(Column.TARGETS)}"
-                reason = f"{_REASONS[right]} means {LABEL_NAMES[right]}"
+                reason = f"{_REASONS[right]} means {layout.LABEL_NAMES[right]}"
                 self._faults.add(line, Column.LABEL, f"contradicts {cell}: {reason}")
             elif number and not (label or targets or status):
                 choice = "choose 文の削除, or set the pair's 判定 to 保留"
@@ -307,7 +274,7 @@ class _PairReader:
 
 
 def _annotator(rows: PairRows) -> str | None:
-    cells = (line.text(Column.ANNOTATOR) for _, line in rows.sources)
+    cells = (line.text(Column.ANNOTATOR) for _, line in rows["source"])
     return next(map(restored, filter(None, cells)), None)
 
 
@@ -319,4 +286,4 @@ def _is_cell_of(cell: str, pair_id: str) -> bool:
 
 def _label(line: Line) -> Label | None:
     text = line.text(Column.LABEL)
-    return LABELS.get(text) or LABELS.get(column_key(text))
+    return layout.LABELS.get(text) or layout.LABELS.get(column_key(text))

@@ -7,15 +7,15 @@ from itertools import chain, pairwise
 from pathlib import Path
 
 from corpus_builder.annotations.sheets.cells import restored, sentence_number
-from corpus_builder.annotations.sheets.layout import COLUMNS, LABELS, Column
+from corpus_builder.annotations.sheets.layout import COLUMNS, LABELS, NUMBER_COLUMN, Column
 from corpus_builder.errors import UserError
 from corpus_builder.files.tables import Row, Table, cell_name, cell_text, column_key, read_tables
+from corpus_builder.records import SIDES, Side
 
 Layout = dict[Column, int]
 
 _SOURCE_COLUMNS = (Column.LABEL, Column.TARGETS, Column.SOURCE_NUMBER, Column.SOURCE)
 _TARGET_COLUMNS = (Column.TARGET_NUMBER, Column.TARGET)
-_NUMBERS = (Column.SOURCE_NUMBER, Column.TARGET_NUMBER)
 _AS_TARGET = {Column.SOURCE_NUMBER: Column.TARGET_NUMBER, Column.SOURCE: Column.TARGET}
 LAYOUT_REMEDY = (
     "A sheet has the columns ラベル, 対応ID, 文ID and 文, and 文ID and 文 again for the target."
@@ -72,51 +72,44 @@ Numbered = list[tuple[int | None, Line]]
 """The rows of one side with their sentence numbers; None where a number is faulty."""
 
 
-@dataclass(frozen=True, slots=True)
-class PairRows:
-    """The rows of one pair."""
-
-    name: str
-    """Empty if the sheet has no pair ids."""
-    sources: Numbered
-    targets: Numbered
+PairRows = dict[Side, Numbered]
+"""The rows of one pair, by side."""
 
 
-def gather_rows(path: Path, encoding: str | None, faults: Faults) -> list[PairRows] | None:
-    """Return each pair's rows, or None if the file holds nothing like an annotation table."""
-    sources: dict[str, Numbered] = defaultdict(list)
-    targets: dict[str, Numbered] = defaultdict(list)
-    sides = (
-        (sources, Column.SOURCE_NUMBER, _SOURCE_COLUMNS),
-        (targets, Column.TARGET_NUMBER, _TARGET_COLUMNS),
-    )
+def gather_rows(
+    path: Path, encoding: str | None, faults: Faults
+) -> list[tuple[str, PairRows]] | None:
+    """Return each pair's id and rows, or None if the file holds nothing like an annotation table.
+
+    The id is empty if the sheet has none.
+    """
+    pairs = defaultdict[str, PairRows](lambda: {"source": [], "target": []})
     tables = list(read_tables(path, _is_header, encoding))
     for table in tables:
         name = ""
         for line in _lines(table, path):
             name = line.text(Column.PAIR) or name  # People write it once, or merge its cells.
-            for rows, number_column, columns in sides:
-                number = sentence_number(line.cell(number_column))
+            for side, columns in zip(SIDES, (_SOURCE_COLUMNS, _TARGET_COLUMNS), strict=True):
+                number = sentence_number(line.cell(NUMBER_COLUMN[side]))
                 if number is not None or any(map(line.text, columns)):
-                    rows[name].append((number, line))
+                    pairs[name][side].append((number, line))
                     if number is None:
-                        faults.add(line, number_column, "should be this sentence's number")
+                        faults.add(line, NUMBER_COLUMN[side], "should be this sentence's number")
     if not tables:
         if any(read_tables(path, _has_label, encoding)):
             raise UserError("labels without a header row", path, LAYOUT_REMEDY)
         return None
-    unnamed = _blocks(sources.pop("", [])), _blocks(targets.pop("", []))
-    if len(unnamed[0]) != len(unnamed[1]):
+    unnamed = pairs.pop("", {})
+    sources, targets = (_blocks(unnamed.get(side, [])) for side in SIDES)
+    if len(sources) != len(targets):
         faults.report(path)
-        raise UserError(
-            f"{len(unnamed[0])} source and {len(unnamed[1])} target articles have no ペアID",
-            path,
-            f"{LAYOUT_REMEDY} With several pairs, keep their order or add a column ペアID.",
-        )
-    names = dict.fromkeys([*sources, *targets])
-    return [PairRows(restored(name), sources[name], targets[name]) for name in names] + [
-        PairRows("", *sides) for sides in zip(*unnamed, strict=True)
-    ]
+        problem = f"{len(sources)} source and {len(targets)} target articles have no ペアID"
+        remedy = f"{LAYOUT_REMEDY} With several pairs, keep their order or add a column ペアID."
+        raise UserError(problem, path, remedy)
+    found = [(restored(name), rows) for name, rows in pairs.items()]
+    for source, target in zip(sources, targets, strict=True):
+        found.append(("", {"source": source, "target": target}))
+    return found
 
 
 def _is_header(keys: list[str]) -> bool:
@@ -134,7 +127,7 @@ def _lines(table: Table, path: Path) -> Iterator[Line]:
     for number, cells in chain([(table.header_row, table.header)], table.rows):
         cells = [*cells, *[""] * (max(layout.values(), default=0) + 1 - len(cells))]
         line = Line(table.name, number, cells, layout)
-        numbers = {sentence_number(line.cell(column)) for column in _NUMBERS} - {None}
+        numbers = {sentence_number(line.cell(column)) for column in NUMBER_COLUMN.values()} - {None}
         if not numbers and _is_header(keys := [column_key(cell) for cell in cells]):
             try:
                 layout = _layout(keys)

@@ -6,40 +6,28 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from corpus_builder.annotations.sheets.layout import LABEL_NAMES, STATUS_NAMES, Column
+from corpus_builder.annotations.sheets.layout import LABEL_NAMES, STATUS_NAMES, TEXT_COLUMN, Column
 from corpus_builder.errors import UserError
 
-_WIDTHS = {
-    Column.PAIR: 12,
-    Column.LABEL: 12,
-    Column.TARGETS: 10,
-    Column.SOURCE_NUMBER: 8,
-    Column.SOURCE: 62,
-    Column.TARGET_NUMBER: 11,
-    Column.TARGET: 54,
-    Column.STATUS: 9,
-    Column.DATA: 9,
-    Column.ABOUT: 32,
-    Column.NOTE: 30,
-    Column.ANNOTATOR: 14,
-}
 _TEXT = {"num_format": "@", "font_name": "Yu Gothic", "font_size": 10, "valign": "top"}
 _RULED = {"bottom": 1, "bottom_color": "#DDE1E6"}
 _TO_FILL = {"align": "center", "bg_color": "#FFFBEA"}
-_STYLES: dict[Column, dict[str, Any]] = {
-    Column.PAIR: {"font_color": "#8A9199", "font_size": 8, "shrink": True},
-    Column.LABEL: _TO_FILL,
-    Column.TARGETS: _TO_FILL,
-    Column.SOURCE_NUMBER: {"align": "center", "font_color": "#5B636B"},
-    Column.SOURCE: {"text_wrap": True},
-    Column.TARGET_NUMBER: {"align": "center", "bold": True, "font_color": "#1F5FA8"},
-    Column.TARGET: {"text_wrap": True},
-    Column.STATUS: {"align": "center"},
-    Column.ABOUT: {"font_color": "#5B636B", "font_size": 9, "bold": False},
+_WIDTHS_AND_STYLES: dict[Column, tuple[int, dict[str, Any]]] = {
+    Column.PAIR: (12, {"font_color": "#8A9199", "font_size": 8, "shrink": True}),
+    Column.LABEL: (12, _TO_FILL),
+    Column.TARGETS: (10, _TO_FILL),
+    Column.SOURCE_NUMBER: (8, {"align": "center", "font_color": "#5B636B"}),
+    Column.SOURCE: (62, {"text_wrap": True}),
+    Column.TARGET_NUMBER: (11, {"align": "center", "bold": True, "font_color": "#1F5FA8"}),
+    Column.TARGET: (54, {"text_wrap": True}),
+    Column.STATUS: (9, {"align": "center"}),
+    Column.DATA: (9, {}),
+    Column.ABOUT: (32, {"font_color": "#5B636B", "font_size": 9, "bold": False}),
+    Column.NOTE: (30, {}),
+    Column.ANNOTATOR: (14, {}),
 }
 _HEADLINE = {"bold": True, "bg_color": "#E4EDF7", "top": 1, "top_color": "#34495E"}
 _HEADER = {"bold": True, "font_color": "#FFFFFF", "bg_color": "#34495E"}
-_SENTENCES = (Column.SOURCE, Column.TARGET)
 _ALWAYS_WRITTEN = list(Column)[: list(Column).index(Column.STATUS)]
 
 
@@ -56,11 +44,11 @@ def write_workbook(path: Path, rows: Iterable[Mapping[Column, str]]) -> None:
         sheet = book.add_worksheet("アノテーション")
         plain, headline = [], []
         for index, column in enumerate(Column):
-            style = _STYLES.get(column, {})
+            width, style = _WIDTHS_AND_STYLES[column]
             plain.append(book.add_format(_TEXT | _RULED | style))
             headline.append(book.add_format(_TEXT | _HEADLINE | style))
             options = {"hidden": column is Column.DATA}
-            sheet.set_column(index, index, _WIDTHS[column], book.add_format(_TEXT | style), options)
+            sheet.set_column(index, index, width, book.add_format(_TEXT | style), options)
             sheet.write_string(0, index, column, book.add_format(_TEXT | _HEADER))
         columns, number = list(Column), 0
         for number, row in enumerate(rows, 1):
@@ -80,7 +68,8 @@ def write_workbook(path: Path, rows: Iterable[Mapping[Column, str]]) -> None:
 def _height(row: Mapping[Column, str]) -> int:
     """Return the points that a row's wrapped sentences need, since LibreOffice fits no rows."""
     # A full-width character takes two units of a column's width.
-    lines = max(len(row.get(column, "")) * 2 // _WIDTHS[column] + 1 for column in _SENTENCES)
+    widths = {column: _WIDTHS_AND_STYLES[column][0] for column in TEXT_COLUMN.values()}
+    lines = max(len(row.get(column, "")) * 2 // width + 1 for column, width in widths.items())
     return min(lines * 17 + 3, 409)
 
 
