@@ -26,6 +26,7 @@ from corpus_builder.text.sentences import split_sentences
 COUNT_AGAINST = ("isolation", "article length", "missing", "share in source")
 """The endings of the features that may only count against an article."""
 
+_LEAST_TO_TRACE = 0.2  # A less likely pair is mostly insertions, which are slow to trace.
 _SAME_STORY = 0.25  # The kinship from which an article is likely to report the target's story.
 # Reports of one story resemble each other anyway, so they need a higher probability.
 _LEAST_PROBABILITY, _LEAST_IN_SAME_STORY = 0.35, 0.55
@@ -62,7 +63,7 @@ class Insertion:
 
 def is_worth_tracing(pair: Pair) -> bool:
     """Tell whether a reasonable cut-off could keep the pair."""
-    return pair.known or (pair.probability or 0) >= features.LEAST_TO_LINK
+    return pair.known or (pair.probability or 0) >= _LEAST_TO_TRACE
 
 
 def with_borrowed(

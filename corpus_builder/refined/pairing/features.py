@@ -24,7 +24,7 @@ from corpus_builder.text.quantities import quantity_terms
 COUNT_AGAINST = ("undated", "days late", "source is later", "in rivals", "in source", "missing")
 """The endings of the features that may only count against a candidate. The rest count for it."""
 READ_CHARACTERS = 10_000
-LEAST_TO_LINK = 0.02
+_LEAST_TO_LINK = 0.02
 
 _RETIRED = "numbers: missing"  # Rewriters convert and add figures, so new models do without it.
 _SHORTEST_LEAD, _LONGEST_LEAD = 30, 150
@@ -163,7 +163,7 @@ class TopCandidates:
         sizes = np.array([len(listed.sources) for listed in lists], int)
         groups = owners(sizes)
         ranked = np.lexsort((-probabilities, groups))
-        is_top = (positions(sizes) < _MOST_TO_LINK) & (probabilities[ranked] >= LEAST_TO_LINK)
+        is_top = (positions(sizes) < _MOST_TO_LINK) & (probabilities[ranked] >= _LEAST_TO_LINK)
         cases = ranked[is_top]
         candidates = [(source, listed.target) for listed in lists for source in listed.sources]
         chosen = (candidates[case] for case in cases)
