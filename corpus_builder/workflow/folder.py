@@ -48,7 +48,10 @@ class Marker:
 
     @classmethod
     def read(cls, out: Path) -> "Marker":
-        """Return a folder's marker. That of a new folder is empty, if it has room for results."""
+        """Return a folder's marker, or an empty one if the workflow has never used the folder.
+
+        Such a folder is refused if it has anything where results belong.
+        """
         remedy = "Delete it and run again."
         try:
             stored = json.loads((out / MARKER).read_bytes())

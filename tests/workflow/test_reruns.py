@@ -159,7 +159,7 @@ def test_no_round_can_be_left_out_and_the_reference_is_scored_apart(folder, out,
     assert visible(out)["refined/agreement.json"] == visible(demo)["refined/agreement.json"]
     assert "agreement with the reference: 0.953 on 13" in printed
     assert "agreement with the annotations: " in printed
-    assert "1 disputed" in printed
+    assert "1 disputed" in printed and printed.count("disputed") == 1
 
     # Every pair of the second round is decided in the first round too.
     assert "round-2-sato.jsonl" in refusal(out, annotations=sorted(reviews.glob("round-1-*")))
