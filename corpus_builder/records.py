@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from types import UnionType
 from typing import Any, Literal
 
 from corpus_builder.errors import UserError, each_of
@@ -27,6 +28,14 @@ BestMatch = tuple[int, float]
 Verdict = Literal["accept", "reject", "withdraw"]
 Decider = Literal["person", "model"]
 
+_ARTICLE_TYPES: dict[str, type | UnionType] = {
+    "id": str,
+    "date": datetime.date | None,
+    "title": str,
+    "text": str,
+    "extra": dict | Mapping,  # Testing for a dict first is much faster.
+}
+
 
 @dataclass(frozen=True, slots=True)
 class Article:
@@ -39,6 +48,18 @@ class Article:
     """Paragraphs, separated by newlines."""
     extra: Mapping[str, Any] = field(default_factory=dict, hash=False)
     """Other columns of the input, such as `url`, which pass through to the corpus."""
+    cleaned_with: str | None = field(default=None, compare=False, repr=False)
+    """The `brackets` setting that it was cleaned with. Without one it is raw, and will be cleaned.
+
+    Cleaning twice would take a page's `&lt;p&gt;` for markup, and join a disc's paragraphs.
+    """
+
+    def __post_init__(self) -> None:
+        for name, kind in _ARTICLE_TYPES.items():
+            value = getattr(self, name)
+            if not isinstance(value, kind) or value != value:  # pandas's NaT passes for a date.
+                remedy = "Give Article(str, datetime.date or None, str, str), and a dict as extra."
+                raise UserError(f"an article's {name} is a {type(value).__name__}", remedy=remedy)
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,12 +8,14 @@ _MOST_NOTES = 20
 
 
 def printable(text: str) -> str:
-    """File names may hold bytes that are not UTF-8, which JSON cannot."""
+    """Escape the bytes of a file name that are not UTF-8, since JSON cannot hold them."""
     return text.encode(errors="backslashreplace").decode()
 
 
 @dataclass
 class Summary:
+    """The counts and notes of one stage, such as `load`, whose `unit` is what it counts."""
+
     stage: str
     unit: str
     kept: int = 0
@@ -27,9 +29,11 @@ class Summary:
 
     @property
     def read(self) -> int:
+        """Return the number of items, kept or not."""
         return self.kept + self.dropped.total()
 
     def add(self, other: "Summary") -> None:
+        """Add the counts and notes from another part of the same input."""
         self.kept += other.kept
         self.dropped += other.dropped
         self.notes += other.notes
@@ -55,6 +59,7 @@ class Summary:
         self.notes_by_kind.clear()
 
     def to_record(self) -> dict[str, Any]:
+        """Return the summary as JSON values."""
         dropped, notes = dict(sorted(self.dropped.items())), list(map(printable, self.notes))
         record = {**vars(self), "read": self.read, "dropped": dropped, "notes": notes}
         if not self.notes_by_kind:  # Only the summary inside a shard's index still has any.
@@ -63,6 +68,7 @@ class Summary:
 
     @classmethod
     def from_record(cls, record: dict[str, Any]) -> "Summary":
+        """Return the summary that `to_record` described."""
         fields = {key: value for key, value in record.items() if key not in ("read", "dropped")}
         return cls(**fields, dropped=Counter(record["dropped"]))
 

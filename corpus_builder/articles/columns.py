@@ -10,17 +10,15 @@ from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Se
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from itertools import chain, groupby, islice, product
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from corpus_builder.errors import UserError, placed_at
 from corpus_builder.files import tables
 from corpus_builder.files.dates import DateColumn, is_spelled_as_date
 from corpus_builder.files.decoding import Note
-from corpus_builder.files.formats import Format, format_of, ignore, is_named_like_a_table
+from corpus_builder.files.formats import Format, InspectedFile, ignore, is_named_like_a_table
 from corpus_builder.files.tables import cell_text, column_key
 from corpus_builder.records import SIDES
-from corpus_builder.settings import Settings
 from corpus_builder.summary import Summary
 
 _URL = "url link uri permalink リンク"
@@ -98,23 +96,19 @@ class TableSchema:
     """Tells a row in one of this package's own formats, whose columns need no matching."""
     finds_dates: bool = False
     """A column of dates with an unknown name is used or refused, and never passed over."""
+    tolerates_damage: bool = False
+    """A byte that is not text gives a warning, and not an error."""
 
 
 class TableRow(NamedTuple):
     """One row of a table, with the columns that hold the fields of its schema."""
 
-    origin: str
-    """The file, with the worksheet if it has them."""
-    line: int
+    place: str
+    """The file, any worksheet, and the line."""
     cells: dict[str, Any]
     columns: Mapping[str, Sequence[str]]
     """The column of each field that the row has. A target has one for each simple version."""
     dates: DateColumn
-
-    @property
-    def place(self) -> str:
-        """Return the file and line, for a message."""
-        return f"{self.origin}:{self.line}"
 
     def cell(self, field: str) -> Any:
         """Return a field's cell as it is, or None if the row has no such column."""
@@ -154,38 +148,33 @@ class TableRow(NamedTuple):
 
 
 def read_table(
-    path: Path,
-    schema: TableSchema,
-    settings: Settings,
-    summary: Summary | None = None,
-    warn: Note | None = None,
-    file_format: Format | None = None,
+    file: InspectedFile, schema: TableSchema, choices: _Choices = (), summary: Summary | None = None
 ) -> Iterator[TableRow]:
     """Yield the rows of a table in any format, or refuse it if it lacks a required column.
 
-    `summary` takes notes on the choice of columns. Without `warn`, a damaged byte is an error.
+    `summary` takes notes on the choice of columns, and warnings about damage.
     """
     note = partial(summary.note, "notes on tables") if summary else ignore
-    file_format = file_format or format_of(path, settings.encoding)
-    is_header = _header_test(path, file_format, schema, settings.column)
-    read = partial(tables.read_named_rows, path, file_format, is_header, settings.encoding)
-    for origin, rows in groupby(read(note, warn), lambda row: row[0]):
-        sample, choices = list(islice(rows, _SAMPLE_ROWS)), settings.column
+    warn = partial(summary.note, "warnings") if summary else ignore
+    is_header = _header_test(file, schema, choices)
+    named = tables.read_named_rows(file, is_header, note, warn if schema.tolerates_damage else None)
+    dates = DateColumn(_date_cells(file, schema, choices))
+    for origin, rows in groupby(named, lambda row: row[0]):
+        sample, chosen = list(islice(rows, _SAMPLE_ROWS)), choices
         with placed_at(origin):
             if not schema.is_record(sample[0][2]):
-                choices = _check_columns(origin, [row[2] for row in sample], schema, choices, note)
-            dates = DateColumn(_date_cells(read(ignore, ignore), schema, choices))
+                chosen = _check_columns(origin, [row[2] for row in sample], schema, choices, note)
             for _, line, cells in chain(sample, rows):
-                columns = {} if schema.is_record(cells) else _match(schema, choices, tuple(cells))
-                yield TableRow(origin, line, cells, columns, dates)
+                columns = {} if schema.is_record(cells) else _match(schema, chosen, tuple(cells))
+                yield TableRow(f"{origin}:{line}", cells, columns, dates)
 
 
-def has_header(path: Path, schema: TableSchema, settings: Settings, file_format: Format) -> bool:
+def has_header(file: InspectedFile, schema: TableSchema, choices: _Choices = ()) -> bool:
     """Tell whether a file is a table with the columns that the schema requires."""
-    is_header = _header_test(path, file_format, schema, settings.column)
-    if file_format not in (Format.JSON, Format.JSON_LINES):
-        return any(tables.read_tables(path, is_header, settings.encoding, ignore))
-    rows = tables.read_named_rows(path, file_format, is_header, settings.encoding)
+    is_header = _header_test(file, schema, choices)
+    if file.format not in (Format.JSON, Format.JSON_LINES):
+        return any(tables.read_tables(file.path, is_header, file.encoding, ignore))
+    rows = tables.read_named_rows(file, is_header)
     return any(is_header(list(map(column_key, cells))) for _, _, cells in islice(rows, 1))
 
 
@@ -258,12 +247,10 @@ def _field_names(schema: TableSchema, choices: _Choices) -> dict[str, dict[str, 
     return names
 
 
-def _header_test(
-    path: Path, file_format: Format, schema: TableSchema, choices: _Choices
-) -> tables.IsHeader:
+def _header_test(file: InspectedFile, schema: TableSchema, choices: _Choices) -> tables.IsHeader:
     """Return the test for a header. In a file that may be prose, it asks for two known columns."""
     names = _field_names(schema, choices)
-    least = 2 if file_format is Format.TEXT and not is_named_like_a_table(path) else 1
+    least = 2 if file.format is Format.TEXT and not is_named_like_a_table(file.path) else 1
 
     def is_header(keys: list[str]) -> bool:
         found = {field for field in names if not names[field].keys().isdisjoint(keys)}
@@ -367,14 +354,10 @@ def _holds_dates(sample: list[dict[str, Any]], name: str) -> bool:
     return dates > 0.8 * len(values)
 
 
-def _date_cells(
-    rows: Iterable[tables.NamedRow], schema: TableSchema, choices: _Choices
-) -> Iterator[Any]:
-    """Yield every cell of a file that is in a column of dates."""
-    for _, _, cells in rows:
-        for field, names in _match(schema, choices, tuple(cells)).items():
-            if field.endswith("date"):
-                yield cells[names[0]]
+def _date_cells(file: InspectedFile, schema: TableSchema, choices: _Choices) -> Iterator[Any]:
+    """Read a file once more, and yield every cell that is in a column of dates."""
+    for row in read_table(file, schema, choices):
+        yield from (row.cell(field) for field in row.columns if field.endswith("date"))
 
 
 def _missing_column(field: str, header: Iterable[str], chosen: str = "") -> UserError:

@@ -20,6 +20,7 @@ OLD_TAGS = re.compile("^＼(ＴＩＮ|ＨＯＮ)＼", re.MULTILINE)
 _FIELD = re.compile("\n＼(Ｃ０|ＡＦ|Ｔ１|Ｔ２|ＺＺ)＼(.*+(?:\n[^＼\n].*+)*+)")
 _NOT_DIGITS = re.compile("^[A-Za-z]|[-/.]")
 _BYLINE = re.compile("【[^【】\n]*+】")
+_WITHHELD_NOTICE = re.compile("【(?=[^【】\n]*+】)[^【】\n]*?著作権交渉中")
 _PICTURE = "(?:写真|地図|グラフ|イラスト|似顔絵|図|表)"
 _NOTE = "(?:＜[^＜＞\n]{1,9}＞|[左右上下中央手前奥①-⑳０-９])"
 _CREDIT = "[^＝。\n]{0,40}?(?:撮影|提供|ＡＰ|ロイター|共同|ＵＰＩ)"
@@ -81,18 +82,14 @@ def dump_chunks(
             found = data.find(record_start, position)
             return len(data) if found < 0 else found + len(newline)
 
-        def count_lines(length: int) -> int:
-            """Read on through the file by `length` bytes, and count the lines in them."""
-            sizes = (min(size, length - done) for done in range(0, length, size))
-            return sum(block.count(newline) for block in map(file.read, sizes))
-
         position = next_record(start) if start else 0
         stop = len(data) if end is None else next_record(end)
-        lines = count_lines(position)
+        skipped = (file.read(min(size, position - done)) for done in range(0, position, size))
+        lines = sum(block.count(newline) for block in skipped)
         while position < stop:
             following = min(stop, next_record(position + size))
             yield DumpChunk(path, encoding, position, following, lines)
-            lines += count_lines(following - position)
+            lines += file.read(following - position).count(newline)
             position = following
 
 
@@ -112,7 +109,7 @@ def parse_records(text: str) -> Iterator[DiscRecord]:
             date=_date(number) or _date(_half_width(fields.get("ＡＦ", [""])[0])),
             title="".join(fields.get("Ｔ１", [])),
             paragraphs=paragraphs,
-            withheld="ＺＺ" in fields or _has_withheld_notice(paragraphs),
+            withheld="ＺＺ" in fields or bool(_WITHHELD_NOTICE.search("".join(paragraphs))),
         )
         line += record.count("\n") + 1
 
@@ -138,14 +135,6 @@ def as_cp932(text: str) -> str:
         if other in text:
             text = text.replace(other, original)
     return text
-
-
-def _has_withheld_notice(paragraphs: list[str]) -> bool:
-    """Tell whether the body is only a notice that its rights are not cleared."""
-    body = "".join(paragraphs)
-    return "著作権交渉中" in body and any(
-        "著作権交渉中" in notice for notice in _BYLINE.findall(body)
-    )
 
 
 def _half_width(value: str) -> str:

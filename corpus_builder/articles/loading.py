@@ -1,15 +1,14 @@
 """Load a collection: read its files in chunks, clean each article once, and drop the copies."""
 
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from itertools import groupby
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from corpus_builder.articles import discs, reading
-from corpus_builder.articles.discs import DiscRecord, DumpChunk, remove_boilerplate
-from corpus_builder.articles.reading import CleanedArticle, FileChunk, FoundArticle, read_file
+from corpus_builder.articles.discs import DiscRecord, DumpChunk
+from corpus_builder.articles.reading import FileChunk, FoundArticle, read_file
 from corpus_builder.articles.shards import Shard, work_of
 from corpus_builder.digests import disc_id_suffix, text_hash
 from corpus_builder.errors import UserError, each_of
@@ -21,14 +20,14 @@ from corpus_builder.progress import progress
 from corpus_builder.records import LIMITS, MAX_ARTICLE_CHARACTERS, MAX_SENTENCES, Article, Document
 from corpus_builder.settings import DEFAULTS, Brackets, Settings
 from corpus_builder.summary import Summary
-from corpus_builder.text.cleaning import clean, remove_brackets
+from corpus_builder.text.cleaning import clean_text, remove_brackets
 from corpus_builder.text.sentences import split_sentences
 
 REPEATED = "already read from another place"
 """The reason for dropping an exact copy."""
 
 _EMPTY = "empty body"
-_BY_STRICTNESS: tuple[Brackets, ...] = ("none", "furigana", "all")
+_BY_STRICTNESS = ("none", "furigana", "all")
 
 Chunk = FileChunk | Shard
 """The work of one process at a time. A shard here is a group of small files, not yet opened."""
@@ -55,9 +54,9 @@ def stream_articles(
     def copies() -> Iterator[Occurrence[Article]]:
         chunks = read_chunks(Shard.of(paths), settings, summary)
         results = parallel_map(partial(clean_chunk, settings=settings), chunks, cores)
-        for result in progress(results, "Reading"):
-            summary.add(result.summary)
-            for found in result.articles:
+        for articles, left_out in progress(results, "Reading"):
+            summary.add(left_out)
+            for found in articles:
                 article, content = found.article, content_digest(found.article)
                 yield Occurrence(article.id, content, found.newness, found.place, article)
 
@@ -82,8 +81,8 @@ def write_articles(path: str | Path, articles: Iterable[Article]) -> None:
 
 def _article_to_record(article: Article) -> dict[str, Any]:
     known = {"id": article.id, "date": article.date, "title": article.title, "text": article.text}
-    if isinstance(article, CleanedArticle):
-        known["cleaned"] = f"brackets={article.brackets}"
+    if article.cleaned_with:
+        known["cleaned"] = f"brackets={article.cleaned_with}"
     return {**known, **article.extra, **known}  # Our keys come first, and keep our values.
 
 
@@ -118,14 +117,6 @@ def _find(ids: frozenset[str], chunk: DumpChunk) -> list[DiscRecord]:
 # Chunks and their cleaning
 
 
-@dataclass
-class CleanedChunk:
-    """The cleaned articles of one chunk, and a summary of what was left out."""
-
-    articles: list[FoundArticle] = field(default_factory=list)
-    summary: Summary = field(default_factory=lambda: Summary("load", "articles"))
-
-
 def read_chunks(shard: Shard, settings: Settings, summary: Summary) -> Iterator[Chunk]:
     """Yield a shard's chunks in order. Large files are cut, and small ones are grouped."""
 
@@ -140,16 +131,17 @@ def read_chunks(shard: Shard, settings: Settings, summary: Summary) -> Iterator[
             yield from (Shard(tuple(group)) for group in reading.chunked(files, work_of))
 
 
-def clean_chunk(chunk: Chunk, settings: Settings) -> CleanedChunk:
-    """Read a chunk and clean its articles."""
-    result = CleanedChunk()
-    parts = _open_files(chunk, settings, result.summary) if isinstance(chunk, Shard) else [chunk]
+def clean_chunk(chunk: Chunk, settings: Settings) -> tuple[list[FoundArticle], Summary]:
+    """Return the cleaned articles of a chunk, and a summary of what was left out."""
+    articles: list[FoundArticle] = []
+    summary = Summary("load", "articles")
+    parts = _open_files(chunk, settings, summary) if isinstance(chunk, Shard) else [chunk]
     for part in parts:
         if isinstance(part, DumpChunk):
-            result.articles += _clean_dump(part, settings.brackets, result.summary)
+            articles += _clean_dump(part, settings.brackets, summary)
         else:
-            result.articles += _clean_articles(part, settings.brackets, result.summary)
-    return result
+            articles += _clean_articles(part, settings.brackets, summary)
+    return articles, summary
 
 
 def _open_files(shard: Shard, settings: Settings, summary: Summary) -> Iterator[FileChunk]:
@@ -159,61 +151,51 @@ def _open_files(shard: Shard, settings: Settings, summary: Summary) -> Iterator[
 
 def _clean_dump(chunk: DumpChunk, brackets: Brackets, summary: Summary) -> Iterator[FoundArticle]:
     """Yield the cleaned articles of a dump. A faulty record is skipped with a warning."""
+
+    def clean(text: str) -> str:
+        return remove_brackets(discs.remove_boilerplate(text), brackets, summary, from_discs=True)
+
     origin, warn = str(chunk.path), partial(summary.note, "warnings")
     for record in discs.parse_records(chunk.text(warn)):
-        line = chunk.lines_before + record.line
+        place = f"{origin}:{chunk.lines_before + record.line}"
         if record.withheld:
             summary.dropped["body withheld"] += 1
-            continue
-        body = clean(remove_boilerplate("\n".join(record.paragraphs)), brackets, from_discs=True)
-        if record.date is None:
+        elif record.date is None:
             summary.dropped["no date"] += 1
-            problem = "neither Ｃ０ nor ＡＦ gives a date"
-            warn(f"warning: {origin}:{line}: {problem}; the record is skipped")
-        elif _is_oversized(body.text):
-            summary.dropped["oversized"] += 1
-            problem = f"article {record.id} has more than {LIMITS}"
-            warn(f"warning: {origin}:{line}: {problem} and is skipped")
-        elif not body.text:
+            warn(f"warning: {place}: neither Ｃ０ nor ＡＦ gives a date; the record is skipped")
+        elif not (body := clean("\n".join(record.paragraphs))):
             summary.dropped[_EMPTY] += 1
+        elif _is_oversized(body):
+            summary.dropped["oversized"] += 1
+            warn(f"warning: {place}: article {record.id} has more than {LIMITS} and is skipped")
         else:
-            id_ = record.id or f"{record.date:%y%m%d}-{disc_id_suffix(body.text)}"
-            title = clean(remove_boilerplate(record.title), brackets, from_discs=True)
-            summary.count_readings(title.readings_removed + body.readings_removed)
-            article = CleanedArticle(id_, record.date, title.text, body.text, {}, brackets)
-            yield FoundArticle(origin, line, article)
+            id_ = record.id or f"{record.date:%y%m%d}-{disc_id_suffix(body)}"
+            article = Article(id_, record.date, clean(record.title), body, {}, brackets)
+            yield FoundArticle(place, article)
 
 
 def _clean_articles(
     articles: Iterable[FoundArticle], brackets: Brackets, summary: Summary
 ) -> Iterator[FoundArticle]:
-    """Yield the articles of tables, files or memory in their cleaned form, but not empty ones."""
-    for found in articles:
-        article, readings_removed = _clean_article(found.article, brackets)
-        if _is_oversized(article.text):
-            problem = f"article {article.id} has more than {LIMITS}"
-            raise UserError(problem, found.place, "Divide it into sections.")
-        if article.text:
-            summary.count_readings(readings_removed)
-            yield FoundArticle(found.origin, found.line, article, found.made)
-        else:
-            summary.dropped[_EMPTY] += 1
-            summary.note("articles with no text", f"no text at {found.place}")
-
-
-def _clean_article(article: Article, brackets: Brackets) -> tuple[CleanedArticle, int]:
-    """Return an article in its cleaned form, and the number of readings that were removed.
+    """Yield the articles of tables, files or memory in their cleaned form, but not empty ones.
 
     An article that is already cleaned loses only the brackets that a stricter setting removes.
     """
-    if isinstance(article, CleanedArticle):
-        brackets = max(brackets, article.brackets, key=_BY_STRICTNESS.index)
-        remaining: Brackets = "none" if brackets == article.brackets else brackets
-        title, body = (remove_brackets(text, remaining) for text in (article.title, article.text))
-    else:
-        title, body = clean(article.title, brackets), clean(article.text, brackets)
-    done = CleanedArticle(article.id, article.date, title.text, body.text, article.extra, brackets)
-    return done, title.readings_removed + body.readings_removed
+    for place, given, made in articles:
+        strictest = max(brackets, given.cleaned_with or "none", key=_BY_STRICTNESS.index)
+        remaining: Brackets = "none" if strictest == given.cleaned_with else brackets
+        clean = remove_brackets if given.cleaned_with else clean_text
+        body = clean(given.text, remaining, summary)
+        if _is_oversized(body):
+            problem = f"article {given.id} has more than {LIMITS}"
+            raise UserError(problem, place, "Divide it into sections.")
+        if body:
+            title = clean(given.title, remaining, summary)
+            article = Article(given.id, given.date, title, body, given.extra, strictest)
+            yield FoundArticle(place, article, made)
+        else:
+            summary.dropped[_EMPTY] += 1
+            summary.note("articles with no text", f"no text at {place}")
 
 
 def _is_oversized(text: str) -> bool:

@@ -8,7 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any
 
 import lxml.html
 import orjson
@@ -53,24 +53,17 @@ _DECLARED_MAIN = etree.XPath(".//main | .//*[@itemprop='articleBody']")
 _MAIN_SHARE = 0.75
 
 
-class WebPage(NamedTuple):
-    """What a page says about its article. Whatever it lacks is empty."""
+def read_page(source: str) -> tuple[str, str, str, str]:
+    """Return the address, date, title and body of the article in a page's HTML.
 
-    url: str
-    published: str
-    title: str
-    body: str
-    """Markup, which is cleaned like that of any other body."""
-
-
-def read_page(source: str) -> WebPage:
-    """Return the article in a page's HTML."""
+    Whatever the page lacks is empty. The title and body are markup, and are cleaned like any other.
+    """
     parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, huge_tree=True)
     root = etree.fromstring(source.replace("\0", "").encode(), parser)
     if root is None or (body := root.find("body")) is None:
-        return WebPage("", "", "", "")
+        return "", "", "", ""
     titles = [title.strip() for title in _STATED_TITLE(root) if title.strip()]
-    dates = [*_STATED_DATE(root), *_linked_data(root, "datePublished")]
+    dates = [*_STATED_DATE(root), *_linked_dates(root)]
     url = next(iter(_URL(root)), "").strip()
     headline = _headline(body, titles)
     if headline is not None:
@@ -80,7 +73,7 @@ def read_page(source: str) -> WebPage:
         title = _SITE_NAME_MARK.split(titles[0])[0] if titles else ""
     text, shown_dates = _main_text(body, headline)
     published = next(filter(is_spelled_as_date, [*dates, *shown_dates]), "")
-    return WebPage(str(url), str(published), title, _markup(text))
+    return str(url), str(published), title, _markup(text)
 
 
 def _headline(body: HtmlElement, titles: list[str]) -> HtmlElement | None:
@@ -101,15 +94,15 @@ def _headline(body: HtmlElement, titles: list[str]) -> HtmlElement | None:
     return max(ranks, key=ranks.__getitem__, default=None)
 
 
-def _linked_data(root: HtmlElement, key: str) -> Iterator[Any]:
-    """Yield the values of a key in the page's JSON-LD."""
+def _linked_dates(root: HtmlElement) -> Iterator[Any]:
+    """Yield the dates of publication in the page's JSON-LD."""
     for script in root.xpath("//script[@type='application/ld+json']/text()"):
         with suppress(orjson.JSONDecodeError):
             data = orjson.loads(str(script))
             items = data.get("@graph", [data]) if isinstance(data, dict) else data
             for item in items if isinstance(items, list) else []:
-                if isinstance(item, dict) and key in item:
-                    yield item[key]
+                if isinstance(item, dict) and "datePublished" in item:
+                    yield item["datePublished"]
 
 
 def _markup(element: HtmlElement) -> str:
@@ -198,13 +191,10 @@ def _prose(blocks: dict[HtmlElement, tuple[str, str]]) -> Counter[HtmlElement]:
 def _drop_boilerplate(body: HtmlElement, above_headline: set[HtmlElement]) -> None:
     """Drop menus, side bars and other boilerplate, unless it turns out to hold the article."""
     prose = _prose(_blocks(body))
-    boilerplate = [
-        element
-        for element in body.iterdescendants()
-        if _is_boilerplate(element) and element not in above_headline
-    ]
-    for element in boilerplate:  # A wrapper may have a name such as has-sidebar.
-        if prose[element] <= 0.9 * prose[body] and not _DECLARED_MAIN(element):
+    for element in list(filter(_is_boilerplate, body.iterdescendants())):
+        # A wrapper may have a name such as has-sidebar.
+        holds_article = element in above_headline or prose[element] > 0.9 * prose[body]
+        if not holds_article and not _DECLARED_MAIN(element):
             element.drop_tree()
 
 
@@ -253,13 +243,10 @@ def _trim(main: HtmlElement, prose: Counter[HtmlElement]) -> None:
     """Drop the boxes without a sentence before and after the text, and headings after it."""
     if not prose[main]:
         return
-    for child in [] if (main.text or "").strip() else list(main):
-        if prose[child] or _is_text(child, "h2", "h3", "h4"):
+    for child in list(main):  # Dropping a child moves the text after it into `main.text`.
+        if prose[child] or _is_text(child, "h2", "h3", "h4") or (main.text or "").strip():
             break
-        followed_by_text = (child.tail or "").strip()
         child.drop_tree()
-        if followed_by_text:
-            break
     for child in list(main)[::-1]:
         if prose[child] or _is_text(child) or (child.tail or "").strip():
             break

@@ -13,12 +13,12 @@ from corpus_builder.articles.reading import id_from_text
 from corpus_builder.digests import text_hash
 from corpus_builder.errors import UserError, placed_at
 from corpus_builder.files.folders import Paths, list_files
-from corpus_builder.files.formats import format_of, is_named_like_a_table
+from corpus_builder.files.formats import inspect_file, is_named_like_a_table
 from corpus_builder.files.pairs import LABEL_KEYS, PAIR_KEYS, pair_from_record
 from corpus_builder.records import SIDES, Article, Pair, pair_id
 from corpus_builder.settings import DEFAULTS, Settings
 from corpus_builder.summary import Summary
-from corpus_builder.text.cleaning import clean
+from corpus_builder.text.cleaning import clean_text
 from corpus_builder.text.sentences import split_sentences
 
 _Record = dict[str, Any]
@@ -92,7 +92,8 @@ def _pair_records(
         if file.is_stray or not (file.named or may_be_a_table):
             summary.note("skipped files", f"skipped {path}: not a table")
             continue
-        for row in read_table(path, _PAIRS, settings, summary):
+        table = inspect_file(path, settings.encoding)
+        for row in read_table(table, _PAIRS, settings.column, summary):
             if is_pair_record(row.cells):
                 yield row, {key: value for key, value in row.cells.items() if key not in LABEL_KEYS}
             else:
@@ -122,7 +123,7 @@ def _side_record(row: TableRow, side: str, cell: object, settings: Settings) -> 
     date = made and made.date()
     title = text_of(row.cell(f"{side}_title") or row.cell("title"), "title")
     about = {"id": id_of(row.cell(f"{side}_id"), date) or None, "date": date}
-    about["title"] = clean(title, settings.brackets).text or None
+    about["title"] = clean_text(title, settings.brackets) or None
     if isinstance(cell, dict):
         return about | cell
     text = {"sentences": cell} if isinstance(cell, list) else {"text": text_of(cell, side)}
@@ -142,10 +143,9 @@ def _as_sentences(side: _Record, summary: Summary, settings: Settings) -> _Recor
     """Clean and split a side that is given as text, and count its readings in `summary`."""
     if side.get("sentences") is not None or not isinstance(side.get("text"), str):
         return side
-    cleaned = clean(side["text"], settings.brackets)
-    summary.count_readings(cleaned.readings_removed)
+    cleaned = clean_text(side["text"], settings.brackets, summary)
     rest = {key: value for key, value in side.items() if key != "text"}
-    return rest | {"sentences": split_sentences(cleaned.text)}
+    return rest | {"sentences": split_sentences(cleaned)}
 
 
 # Two collections with the same ids
@@ -213,7 +213,7 @@ def read_known_pairs(path: str | Path, settings: Settings = DEFAULTS) -> dict[st
     """
     known: dict[str, tuple[str, str]] = {}
     # The encoding is always detected, since the setting describes the articles.
-    for row in read_table(Path(path), _KNOWN_PAIRS, Settings(column=settings.column)):
+    for row in read_table(inspect_file(Path(path)), _KNOWN_PAIRS, settings.column):
         with placed_at(row.place):
             source, target = (_id_in(row, f"{side}_id") for side in SIDES)
         if not (source and target):
@@ -229,7 +229,7 @@ def read_known_pairs(path: str | Path, settings: Settings = DEFAULTS) -> dict[st
 
 def is_known_pairs_table(path: Path) -> bool:
     """Tell whether a file is a table with columns for the source's and the target's id."""
-    return path.is_file() and columns.has_header(path, _ONLY_IDS, DEFAULTS, format_of(path))
+    return path.is_file() and columns.has_header(inspect_file(path), _ONLY_IDS)
 
 
 def _id_in(row: TableRow, field: str) -> str:

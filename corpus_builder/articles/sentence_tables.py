@@ -10,9 +10,8 @@ from typing import NamedTuple
 
 from corpus_builder.articles.columns import TableRow, TableSchema, has_header, read_table, text_of
 from corpus_builder.errors import UserError, placed_at
-from corpus_builder.files.formats import Format, format_of
+from corpus_builder.files.formats import Format, inspect_file
 from corpus_builder.files.tables import BLANK, HEADER_SEARCH_ROWS, tab_separated_rows
-from corpus_builder.settings import Settings
 
 CEFR_LEVELS = {"A1": 1.0, "A2": 2.0, "B1": 3.0, "B2": 4.0, "C1": 5.0, "C2": 6.0}
 SENTENCE_LAYOUTS = (
@@ -43,11 +42,11 @@ class SentenceRow(NamedTuple):
 
 def read_sentence_table(path: Path, encoding: str | None = None) -> Iterator[SentenceRow]:
     """Yield the sentences of a table, once for each simple version. They are not cleaned."""
-    settings, file_format = Settings(encoding=encoding), format_of(path, encoding)
-    if file_format is Format.TEXT and not has_header(path, _SENTENCES, settings, file_format):
-        yield from _read_without_header(path, encoding)
+    file = inspect_file(path, encoding)
+    if file.format is Format.TEXT and not has_header(file, _SENTENCES):
+        yield from _read_without_header(path, file.encoding)
         return
-    for row in read_table(path, _SENTENCES, settings):
+    for row in read_table(file, _SENTENCES):
         with placed_at(row.place):
             yield from _sentences_in(row)
 
@@ -67,7 +66,7 @@ def _sentences_in(row: TableRow) -> Iterator[SentenceRow]:
         yield alone._replace(simple=text_of(cell, "target").strip(BLANK))
 
 
-def _read_without_header(path: Path, encoding: str | None) -> Iterator[SentenceRow]:
+def _read_without_header(path: Path, encoding: str) -> Iterator[SentenceRow]:
     """Read tab-separated lines, and tell their layout by the columns that hold levels.
 
     A title above the first tab is passed over, and so is a # comment that has no tab.

@@ -7,7 +7,7 @@ from typing import get_args
 
 from corpus_builder.articles.discs import DiscRecord, remove_boilerplate
 from corpus_builder.settings import Brackets
-from corpus_builder.text.cleaning import clean
+from corpus_builder.text.cleaning import remove_brackets
 from corpus_builder.text.shape_cleaning import clean_by_shape
 
 _STOPS = "。？！?!"
@@ -82,7 +82,7 @@ def _jados_bodies(record: DiscRecord) -> Iterator[str]:
 def _cleanings(text: str) -> Iterator[str]:
     """Yield a text as each of our cleanings leaves it, and lastly as it is."""
     for brackets in get_args(Brackets):
-        yield clean(text, brackets, from_discs=True).text
+        yield remove_brackets(text, brackets, from_discs=True)
     yield clean_by_shape(text)
     yield clean_by_shape(text, all_brackets=True)
     yield text

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from enum import StrEnum
 from pathlib import Path
+from typing import NamedTuple
 
 from corpus_builder.files.decoding import MARK_BAD_BYTES, Note, check_text, encoding_of
 
@@ -27,6 +28,16 @@ class Format(StrEnum):
     PAGE = "web page"
     TEXT = "text"
     """Prose, or rows with separators. `read_tables` finds the header if there is one."""
+
+
+class InspectedFile(NamedTuple):
+    """A file with what a first look at it shows, so that its reader need not look again."""
+
+    path: Path
+    format: Format
+    encoding: str
+    start: str
+    """Its first characters, unchecked."""
 
 
 _STARTS = {
@@ -75,19 +86,23 @@ def ignore(warning: str) -> None:
     """Discard a warning. This is `warn` for a look at a file that is also read in full."""
 
 
-def format_of(path: Path, encoding: str | None = None) -> Format:
-    """Return a file's format by its content, or by its name where the content shows nothing."""
-    if is_workbook(path):
-        return Format.WORKBOOK
-    start = read_start(path, encoding_of(path, encoding))
+def inspect_file(path: Path, encoding: str | None = None) -> InspectedFile:
+    """Find a file's encoding and format. Its name counts only where the content shows nothing."""
+    encoding = encoding_of(path, encoding)
+    start = read_start(path, encoding)
     by_name = _BY_SUFFIX.get(path.suffix.lower(), Format.TEXT)
-    return next((kind for kind, pattern in _STARTS.items() if re.match(pattern, start)), by_name)
+    by_content = (kind for kind, pattern in _STARTS.items() if re.match(pattern, start))
+    file_format = Format.WORKBOOK if is_workbook(path) else next(by_content, by_name)
+    return InspectedFile(path, file_format, encoding, start)
+
+
+def format_of(path: Path, encoding: str | None = None) -> Format:
+    """Return a file's format."""
+    return inspect_file(path, encoding).format
 
 
 def is_workbook(path: Path) -> bool:
     """Tell a workbook by its name or, since outputs may have any name, by a zip file's start."""
-    if path.is_dir():
-        return False
     with path.open("rb") as file:
         return path.suffix.lower() in WORKBOOK_SUFFIXES or file.read(4) == b"PK\x03\x04"
 

@@ -4,15 +4,14 @@ import csv
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from corpus_builder.errors import UserError
 from corpus_builder.files.decoding import Note, encoding_of
-from corpus_builder.files.formats import Format, ignore, is_workbook, stream_lines
+from corpus_builder.files.formats import Format, InspectedFile, ignore, is_workbook, stream_lines
 from corpus_builder.files.jsonl import read_json, read_jsonl
 
 HEADER_SEARCH_ROWS = 50
@@ -32,8 +31,7 @@ NamedRow = tuple[str, int, dict[str, Any]]
 """A row's file with any worksheet, the row's number, and its cells by column name."""
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(NamedTuple):
     """The rows under a header, in one worksheet or one file of delimited text."""
 
     name: str
@@ -52,10 +50,10 @@ def read_tables(
     A workbook gives at most one table per worksheet. In delimited text, the separator is the one
     under which a header appears.
     """
+    encoding = encoding_of(path, encoding)
     if is_workbook(path):
         yield from filter(None, (_find_table(*sheet, is_header) for sheet in _worksheets(path)))
         return
-    encoding = encoding_of(path, encoding)
     csv.field_size_limit(1 << 30)
     head = list(islice(stream_lines(path, encoding, warn and ignore), 4 * HEADER_SEARCH_ROWS))
     found = {
@@ -67,28 +65,24 @@ def read_tables(
         separator = min(found, key=lambda mark: (found[mark].header_row, -len(found[mark].header)))
         table = found[separator]
         body = _delimited(path, separator, encoding, warn, skip=table.header_row)
-        yield replace(table, rows=_body(enumerate(body, table.header_row + 1), len(table.header)))
+        yield table._replace(rows=_body(enumerate(body, table.header_row + 1), len(table.header)))
 
 
-def tab_separated_rows(path: Path, encoding: str | None = None) -> Iterator[tuple[int, Row]]:
+def tab_separated_rows(path: Path, encoding: str) -> Iterator[tuple[int, Row]]:
     """Yield the non-empty rows, with their numbers, of a file that has no header."""
     csv.field_size_limit(1 << 30)
-    return _body(enumerate(_delimited(path, "\t", encoding_of(path, encoding)), 1), 0)
+    return _body(enumerate(_delimited(path, "\t", encoding), 1), 0)
 
 
 def read_named_rows(
-    path: Path,
-    file_format: Format,
-    is_header: IsHeader,
-    encoding: str | None,
-    skip: Note = ignore,
-    warn: Note | None = None,
+    file: InspectedFile, is_header: IsHeader, skip: Note = ignore, warn: Note | None = None
 ) -> Iterator[NamedRow]:
     """Yield every row of a table in any format. `skip` is told of worksheets that are left out.
 
     `is_header` finds the header, or the records inside a JSON wrapper. Where it finds none, one
     row comes with the names that the file does have, so that the caller's error can list them.
     """
+    path, file_format, encoding, _ = file
     is_record = lru_cache(1 << 10)(lambda names: is_header(list(map(column_key, names))))
     if file_format is Format.JSON_LINES:
         for line, record in read_jsonl(path, encoding, warn):

@@ -68,12 +68,6 @@ class Block:
         current[self.about.get("superseded", [])] = False
         return current
 
-    def origins(self) -> list[str]:
-        """Return the file and line that each article came from."""
-        files = self.read_strings("origins")
-        numbers, lines = self.read("origin_numbers").tolist(), self.read("lines").tolist()
-        return [f"{files[number]}:{line}" for number, line in zip(numbers, lines, strict=True)]
-
 
 @dataclass(frozen=True)
 class Articles:
@@ -182,7 +176,7 @@ class Collection:
     def first_undated(self) -> str:
         """Return the file and line of an article that has no date."""
         return next(
-            block.origins()[row]
+            block.read_strings("origins")[row]
             for block in self.blocks
             for row in np.flatnonzero((block.read("days") == UNDATED) & block.is_current())
         )
@@ -222,7 +216,7 @@ class Collection:
         by_block = np.split(counts[inverse] > 1, offsets(list(map(len, self.blocks)))[1:-1])
         for number in (number for number, repeated in enumerate(by_block) if repeated.any()):
             block = self.blocks[number]
-            ids, places = block.read_strings("ids"), block.origins()
+            ids, places = block.read_strings("ids"), block.read_strings("origins")
             contents = block.read("content_digests")
             newness = block.read("newness") if "newness" in block.places else np.zeros(len(ids))
             for row in np.flatnonzero(by_block[number]).tolist():

@@ -32,7 +32,7 @@ def index_articles(inputs: ArticleInput, path: Path, settings: Settings, cores: 
     items = [inputs] if isinstance(inputs, str) or not isinstance(inputs, Iterable) else [*inputs]
     shard = Shard.of([item for item in items if not isinstance(item, Article)])
     in_memory = (
-        FoundArticle(path.name, number, item)
+        FoundArticle(f"{path.name}:{number}", item)
         for number, item in enumerate(items, 1)
         if isinstance(item, Article)
     )
@@ -79,12 +79,10 @@ def _cached_content_words(settings: Settings, _words_version: object) -> Content
 
 def _index_chunk(settings: Settings, chunk: Chunk) -> tuple[dict[str, NDArray[Any]], Summary]:
     """Clean and tokenise a chunk of the input. Return its block's arrays, and what was read."""
-    batch = clean_chunk(chunk, settings)
-    found, articles = batch.articles, [row.article for row in batch.articles]
+    found, summary = clean_chunk(chunk, settings)
+    articles = [row.article for row in found]
     texts = list(map(_stored_text, articles))
     days = [article.date.toordinal() if article.date else UNDATED for article in articles]
-    origins: dict[str, int] = {}
-    origin_numbers = [origins.setdefault(row.origin, len(origins)) for row in found]
     counts = _content_words(settings).count([article.text for article in articles])
     arrays: dict[str, NDArray[Any]] = vars(counts) | {
         "days": np.array(days, np.int32),
@@ -94,13 +92,11 @@ def _index_chunk(settings: Settings, chunk: Chunk) -> tuple[dict[str, NDArray[An
         "texts": np.frombuffer(b"".join(texts), np.uint8),
         "text_lengths": np.array([len(text) for text in texts], np.int64),
         "columns": _json_array(sorted({name for article in articles for name in article.extra})),
-        "origins": _json_array(list(map(printable, origins))),
-        "origin_numbers": np.array(origin_numbers, np.int32),
-        "lines": np.array([row.line for row in found], np.int64),
+        "origins": _json_array([printable(row.place) for row in found]),
     }
     if settings.keep_newest:
         arrays["newness"] = np.array([row.newness for row in found], np.float64)
-    return arrays, batch.summary
+    return arrays, summary
 
 
 def _stored_text(article: Article) -> bytes:

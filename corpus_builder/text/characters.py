@@ -21,31 +21,27 @@ class BracketPairs:
     def __init__(self, *kinds: tuple[str, str]) -> None:
         self._opens = {mark: kind for kind, (marks, _) in enumerate(kinds) for mark in marks}
         self._closes = {mark: kind for kind, (_, marks) in enumerate(kinds) for mark in marks}
-        self._kinds = len(kinds)
         self.closers = "".join(mark for mark in self._closes if mark not in self._opens)
         self._marks = re.compile(f"[{re.escape(''.join(self._opens) + self.closers)}\n]")
 
     def spans(self, text: str) -> list[tuple[int, int]]:
         """Return the outermost bracketed spans. A mark with no partner on its line is text."""
         spans: list[tuple[int, int]] = []
-        stack: list[tuple[int, int]] = []  # The kind and position of each open bracket.
-        waiting = [0] * self._kinds  # How many of each kind are open.
+        unclosed: dict[int, list[int]] = {}  # The positions of the open brackets of each kind.
         for match in self._marks.finditer(text):
             mark = match[0]
             if mark == "\n":
-                while stack:
-                    waiting[stack.pop()[0]] = 0
-            elif mark in self._closes and waiting[self._closes[mark]]:
-                kind = None
-                while kind != self._closes[mark]:
-                    kind, start = stack.pop()
-                    waiting[kind] -= 1
+                unclosed.clear()
+            elif mark in self._closes and unclosed.get(self._closes[mark]):
+                start = unclosed[self._closes[mark]].pop()
+                for starts in unclosed.values():
+                    while starts and starts[-1] > start:
+                        starts.pop()
                 while spans and spans[-1][0] > start:
                     spans.pop()
                 spans.append((start, match.end()))
             elif mark in self._opens:
-                stack.append((self._opens[mark], match.start()))
-                waiting[self._opens[mark]] += 1
+                unclosed.setdefault(self._opens[mark], []).append(match.start())
         return spans
 
 

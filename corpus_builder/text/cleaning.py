@@ -4,10 +4,10 @@ import html
 import re
 from collections import Counter
 from collections.abc import Callable
-from typing import NamedTuple
 
 from corpus_builder.errors import UserError
 from corpus_builder.settings import Brackets
+from corpus_builder.summary import Summary
 from corpus_builder.text.characters import DIGITS, HIRAGANA, remove_round_brackets
 from corpus_builder.text.furigana import remove_furigana
 
@@ -38,45 +38,33 @@ _ENTITY = re.compile(r"&#?[A-Za-z0-9]{1,32};")
 _BREAK = re.compile(r"[\r\n]\s*+")
 
 
-class CleanedText(NamedTuple):
-    """A cleaned text, and the number of readings that were removed from it."""
-
-    text: str
-    readings_removed: int
-
-
-def clean_text(text: str, brackets: Brackets = "furigana") -> str:
+def clean_text(text: str, brackets: Brackets = "furigana", summary: Summary | None = None) -> str:
     """Return a text without markup, furigana, control characters, indents or wrapping.
 
     Other round brackets hold ages and glosses, and stay unless `brackets` is "all". With "none",
-    the readings stay too.
+    the readings stay too. Those that are removed are counted in `summary`.
     """
     if not isinstance(text, str):
         raise UserError(f"text is a {type(text).__name__}", remedy="Give one string.")
-    return clean(text, brackets).text
+    text = _strip_markup(_unescape_breaks(text), brackets == "none", summary)
+    return remove_brackets(_join_wrapped_lines(text), brackets, summary)
 
 
-def clean(text: str, brackets: Brackets = "furigana", *, from_discs: bool = False) -> CleanedText:
-    """Return what `clean_text` does, with the number of readings removed.
+def remove_brackets(
+    text: str, brackets: Brackets, summary: Summary | None = None, from_discs: bool = False
+) -> str:
+    """Tidy the lines of plain text, and remove the brackets that the setting names.
 
-    The discs have no markup and one paragraph to a line, so their text skips those steps.
+    This is all the cleaning that the discs need: they have no markup, and one paragraph to a line.
     """
-    if from_discs:
-        return remove_brackets(text, brackets, from_discs)
-    text, rubies = _strip_markup(_unescape_breaks(text), keep_readings=brackets == "none")
-    text, readings = remove_brackets(_join_wrapped_lines(text), brackets)
-    return CleanedText(text, rubies + readings)
-
-
-def remove_brackets(text: str, brackets: Brackets, from_discs: bool = False) -> CleanedText:
-    """Tidy the lines of plain text, and remove the brackets that the setting names."""
-    readings = 0
     tidy = text = tidy_lines(text)
     if brackets != "none" and ("（" in text or "(" in text or "《" in text):
         text, readings = remove_furigana(text, from_discs)
+        if summary:
+            summary.count_readings(readings)
     if brackets == "all":
         text = remove_round_brackets(text)
-    return CleanedText(text if len(text) == len(tidy) else tidy_lines(text), readings)
+    return text if len(text) == len(tidy) else tidy_lines(text)
 
 
 # Lines
@@ -148,21 +136,19 @@ def _full_width_characters(line: str) -> int:
 # Markup
 
 
-def _strip_markup(text: str, keep_readings: bool = False) -> tuple[str, int]:
-    """Return the text that a browser shows, and the number of ruby readings removed.
+def _strip_markup(text: str, keep_readings: bool, summary: Summary | None) -> str:
+    """Return the text that a browser shows, with each paragraph on one line.
 
-    Each paragraph is one line. With `keep_readings`, a reading follows its word in round brackets.
+    With `keep_readings`, a reading follows its word in round brackets.
     """
     if "<" in text and _SIGN_OF_MARKUP.search(text):
         from lxml import etree
 
-        reader = _TextReader(keep_readings)
+        reader = _TextReader(keep_readings, summary)
         parser = etree.HTMLParser(target=reader, encoding="utf-8", huge_tree=True)
         source = "<body>" + text.replace("\0", "")
-        return etree.fromstring(source.encode(errors="replace"), parser), reader.readings_removed
-    if "&" in text:
-        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
-    return text, 0
+        return str(etree.fromstring(source.encode(errors="replace"), parser))
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
 
 
 class _TextReader:
@@ -172,17 +158,17 @@ class _TextReader:
     markup: inside a block element, and inside or around ruby that is spread over lines.
     """
 
-    def __init__(self, keep_readings: bool) -> None:
-        self.readings_removed = 0
+    def __init__(self, keep_readings: bool, summary: Summary | None) -> None:
         self._keep_readings = keep_readings
+        self._summary = summary
         self._open: Counter[str] = Counter()
         self._pieces: list[str] = []
         self._ruby_is_spread = False
 
     def start(self, tag: str, _attributes: object) -> None:
         self._open[_role(tag)] += 1
-        if tag == "rt" and not self._open["hidden"]:
-            self.readings_removed += not self._keep_readings
+        if tag == "rt" and self._summary and not (self._keep_readings or self._open["hidden"]):
+            self._summary.count_readings(1)
         self._mark(tag, "（")
 
     def end(self, tag: str) -> None:

@@ -6,6 +6,7 @@ per entry changes no analysis, because surfaces, costs and context ids stay as t
 A compiled dictionary is a header, a trie, the entries, and their comma-separated features.
 """
 
+import struct
 from pathlib import Path
 
 import numpy as np
@@ -13,16 +14,8 @@ from numpy.typing import NDArray
 
 from corpus_builder.arrays import Flags, Ints, offsets, ranges
 
-_HEADER = np.dtype(
-    [
-        ("checksum", "<u4"),
-        ("unchanged", "V20"),
-        ("trie_size", "<u4"),
-        ("entries_size", "<u4"),
-        ("features_size", "<u4"),
-        ("charset", "V36"),
-    ]
-)
+_HEADER = struct.Struct("<I20sIII36s")
+"""A checksum, five counts, the sizes of the trie, entry table and features, and the charset."""
 _ENTRY = np.dtype([("ids_and_cost", "V8"), ("features", "<u4"), ("unused", "<u4")])
 _MAGIC = 0xEF718F77
 _BASE_FORM_FIELD = 6
@@ -34,12 +27,11 @@ _Bytes = NDArray[np.uint8]
 def write_content_dictionary(original: Path, copy: Path) -> None:
     """Write the copy, or raise ValueError if `original` is not compiled in IPADIC's layout."""
     data = np.memmap(original, np.uint8, "r").view(np.ndarray)
-    header = data[: _HEADER.itemsize].view(_HEADER).copy()
-    if not len(header) or header["checksum"][0] ^ _MAGIC != len(data):
+    if len(data) < _HEADER.size or _HEADER.unpack_from(data.data)[0] ^ _MAGIC != len(data):
         raise ValueError("not a MeCab dictionary")
-    section_sizes = [_HEADER.itemsize, header["trie_size"][0], header["entries_size"][0]]
-    _, trie, entry_bytes, features = np.split(data, np.cumsum(section_sizes))
-    entries = entry_bytes.view(_ENTRY).copy()
+    _, counts, trie_size, table_size, _, charset = _HEADER.unpack_from(data.data)
+    trie, table, features = np.split(data[_HEADER.size :], [trie_size, trie_size + table_size])
+    entries = table.view(_ENTRY).copy()
 
     starts, entry_starts = np.unique(entries["features"].astype(np.int64), return_inverse=True)
     bounds = np.append(starts, len(features))
@@ -50,10 +42,10 @@ def write_content_dictionary(original: Path, copy: Path) -> None:
     lengths = np.concatenate([sizes for _, sizes in parts])
     words = np.concatenate([np.zeros(1, np.uint8), *(text for text, _ in parts)])
     entries["features"] = np.where(lengths > 0, 1 + offsets(lengths)[:-1], 0)[entry_starts]
-    header["features_size"] = len(words)
-    header["checksum"] = (len(data) - len(features) + len(words)) ^ _MAGIC
+    checksum = (len(data) - len(features) + len(words)) ^ _MAGIC
+    header = _HEADER.pack(checksum, counts, trie_size, table_size, len(words), charset)
     with copy.open("wb") as file:
-        file.writelines(part.view(np.uint8).data for part in (header, trie, entries, words))
+        file.writelines([header, trie.data, entries.view(np.uint8).data, words.data])
 
 
 def _content_words(features: _Bytes, bounds: Ints) -> tuple[_Bytes, Ints]:

@@ -6,11 +6,11 @@ Kana are a reading if IPADIC can read the words before them that way.
 import re
 import unicodedata
 from collections.abc import Collection
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from corpus_builder.text.characters import DIGITS, HIRAGANA, KANJI, KATAKANA
-from corpus_builder.text.mecab import Tagger
+from corpus_builder.text.mecab import shared_tagger
 
 _KANA = f"[{HIRAGANA}{KATAKANA}ｦ-ﾝ][{HIRAGANA}{KATAKANA}ｦ-ﾟー・＝　 \u3099\u309a]{{0,39}}+"
 _BRACKETED = re.compile(f"[（(《]({_KANA})[）)》]")
@@ -116,7 +116,7 @@ class _Word(NamedTuple):
 @lru_cache(maxsize=1 << 17)
 def _is_usual_reading(kanji: str, kana: str) -> bool:
     """Tell whether MeCab reads the kanji this way. This quick test settles most brackets."""
-    return _sound(_reading_tagger().parse(kanji)) == _sound(kana)
+    return _sound(shared_tagger("%f[7]", "%m").parse(kanji)) == _sound(kana)
 
 
 @lru_cache(maxsize=1 << 17)
@@ -128,9 +128,8 @@ def _dictionary_reads(before: str, kana: str, after: str = "") -> bool:
     sound, end = _sound(kana), len(before)
     words = _words(before + after, every=True)
     holds_it = (word.start < end <= word.end and sound in word.sound for word in words)
-    if not _ALL_HIRAGANA.fullmatch(
-        kana
-    ):  # Katakana reads whole words: 地帯（タイ） is in Thailand.
+    if not _ALL_HIRAGANA.fullmatch(kana):
+        # Katakana reads whole words: 地帯（タイ） is in Thailand.
         starts = {word.start for word in _words(before + after)}
         words = [word for word in words if word.start in starts]
     elif _NEEDS_READING.match(before, end - 1) and any(holds_it):
@@ -209,9 +208,8 @@ def _spells(
         for word in words:
             for spoken in _ways_to_end(word, end, len(text)):
                 if sound.endswith(spoken, 0, left):
-                    solid = bool(_NEEDS_READING.search(text, word.start, end)) and len(
-                        spoken
-                    ) > bool(free)
+                    has_kanji = bool(_NEEDS_READING.search(text, word.start, end))
+                    solid = has_kanji and len(spoken) > bool(free)
                     waiting.append((word.start, left - len(spoken), confirmed or solid))
     return False
 
@@ -233,25 +231,14 @@ def _sound(kana: str) -> str:
 
 def _words(text: str, every: bool = False) -> list[_Word]:
     """Return the likeliest words of a text, or every entry that occurs anywhere in it."""
+    # MeCab gives positions in bytes.
     positions = {len(text[:index].encode()): index for index in range(len(text) + 1)}
-    rows = (
-        line.split("\t") for line in dict.fromkeys(_word_tagger(every).parse(text).splitlines())
-    )
+    if every:
+        tagger = shared_tagger(r"%ps\t%pe\t\t%f[7]\n", "", options=("--all-morphs",))
+    else:
+        tagger = shared_tagger(r"%ps\t%pe\t%F,[0,1,2]\t\n", r"%ps\t%pe\t\t\n")
+    rows = (line.split("\t") for line in dict.fromkeys(tagger.parse(text).splitlines()))
     return [
         _Word(positions[int(start)], positions[int(end)], part, _sound(reading))
         for start, end, part, reading in rows
     ]
-
-
-@cache
-def _reading_tagger() -> Tagger:
-    """Return a tagger that prints only a text's reading."""
-    return Tagger("%f[7]", "%m")
-
-
-@cache
-def _word_tagger(every: bool) -> Tagger:
-    """Return a tagger that prints the fields of `_Word`, with positions in bytes."""
-    if every:
-        return Tagger(r"%ps\t%pe\t\t%f[7]\n", "", options=["--all-morphs"])
-    return Tagger(r"%ps\t%pe\t%F,[0,1,2]\t\n", r"%ps\t%pe\t\t\n")

@@ -77,14 +77,13 @@ class Tagger:
         return "".join(map(self._tagger.parse, lines))
 
 
-@cache
-def _surface_tagger() -> Tagger:
-    return Tagger(r"%m\n", r"%m\n")
+shared_tagger = cache(Tagger)
+"""Returns this process's one `Tagger` for the given arguments, since starting one is slow."""
 
 
 def split_words(text: str) -> list[str]:
     """Return the words of a text as they are written, by plain IPADIC."""
-    return _surface_tagger().parse(text).split()
+    return shared_tagger(r"%m\n", r"%m\n").parse(text).split()
 
 
 def dictionary_files(dictionary: Path) -> list[Path]:

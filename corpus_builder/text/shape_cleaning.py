@@ -12,8 +12,10 @@ _READING = "[ぁ-ゖ][ぁ-ゖゝゞー・　 \u3099\u309a]*+"
 
 
 def _furigana(opener: str, closers: str) -> str:
-    # Starting with a literal lets the regex engine skip ahead to it.
-    """Return the pattern of one or more bracketed readings after a kanji."""
+    """Return the pattern of one or more bracketed readings after a kanji.
+
+    It starts with a literal, which lets the regex engine skip ahead.
+    """
     bracketed = f"[（(]{_READING}[）)]"
     return f"{opener}(?<=[{KANJI}]{opener}){_READING}[{closers}](?:{bracketed})*+"
 

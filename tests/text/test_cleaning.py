@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corpus_builder import clean_text, split_sentences
-from corpus_builder.text.cleaning import clean
+from corpus_builder.summary import Summary
+from corpus_builder.text.cleaning import remove_brackets
 
 
 @pytest.mark.parametrize(
@@ -80,14 +81,19 @@ def test_content_stays(text):
     ],
 )
 def test_only_the_discs_give_a_bracket_the_benefit_of_the_doubt(text, in_a_table, on_the_discs):
-    assert clean(text).readings_removed == in_a_table
-    assert clean(text, from_discs=True).readings_removed == on_the_discs
+    assert counted(clean_text, text)[1] == in_a_table
+    assert counted(remove_brackets, text, from_discs=True)[1] == on_the_discs
+
+
+def counted(clean, text, brackets="furigana", **options):
+    summary = Summary("load", "articles")
+    return clean(text, brackets, summary, **options), summary.details.get("readings_removed", 0)
 
 
 def test_readings_are_counted_or_kept():
     text = "<ruby>山<rp>(</rp><rt>やま</rt><rp>)</rp></ruby>と川（かわ）と｜空《そら》"
-    assert clean(text) == ("山と川と空", 3)
-    assert clean(text, "none") == ("山（やま）と川（かわ）と｜空《そら》", 0)
+    assert counted(clean_text, text) == ("山と川と空", 3)
+    assert counted(clean_text, text, "none") == ("山（やま）と川（かわ）と｜空《そら》", 0)
 
 
 def test_all_brackets_can_go():
