@@ -27,8 +27,8 @@ from .evaluation.sari import split_sari as split_sari
 from .evaluation.systems import evaluate as evaluate
 from .exports.jados import import_jados as import_jados
 from .exports.lexicon import lexicon_of as lexicon_of
-from .exports.release.publishing import restore_release as restore_release
-from .exports.release.publishing import write_release as write_release
+from .exports.release import write_release as write_release
+from .exports.restoring import restore_release as restore_release
 from .exports.splits import split_pairs as split_pairs
 from .exports.writing import export_pairs as export_pairs
 from .files.pairs import read_pairs as read_pairs

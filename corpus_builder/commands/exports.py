@@ -10,8 +10,9 @@ from corpus_builder.commands import annotation
 from corpus_builder.commands import options as shared
 from corpus_builder.errors import UserError
 from corpus_builder.exports import jados
-from corpus_builder.exports.release.manifest import RELEASE_FILES, refuse_inside_release
-from corpus_builder.exports.release.publishing import restore_release, write_release
+from corpus_builder.exports.manifest import refuse_inside_release
+from corpus_builder.exports.release import RELEASE_FILES, write_release
+from corpus_builder.exports.restoring import restore_release
 from corpus_builder.exports.splits import parse_shares
 from corpus_builder.exports.writing import EXPORT_FORMATS, export_pairs
 from corpus_builder.files.atomic import atomic_path

@@ -7,7 +7,7 @@ import click
 from corpus_builder.commands import options as shared
 from corpus_builder.errors import UserError, placed_at
 from corpus_builder.evaluation.agreement import count_pairs
-from corpus_builder.exports.release.manifest import MANIFEST
+from corpus_builder.exports.manifest import MANIFEST
 from corpus_builder.exports.splits import SPLITS
 from corpus_builder.files.jsonl import read_json
 from corpus_builder.files.pairs import stream_pairs

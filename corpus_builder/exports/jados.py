@@ -12,11 +12,10 @@ from typing import Any, Literal
 import msgspec
 
 from corpus_builder.annotations.sheets.cells import target_numbers
-from corpus_builder.errors import UserError
+from corpus_builder.errors import UserError, placed_at
+from corpus_builder.exports import published
 from corpus_builder.exports.disc_texts import jados_text
-from corpus_builder.exports.omissions import drop_pairs, name_pairs
-from corpus_builder.exports.published import other_columns, public_id, record_without_text
-from corpus_builder.exports.restoring import ArticleChecksums, disc_passes, restore_pairs
+from corpus_builder.exports.restoring import ArticleChecksums, restore_from_discs
 from corpus_builder.files.folders import Paths
 from corpus_builder.files.jsonl import parse_record, read_json
 from corpus_builder.files.pairs import pair_to_record
@@ -27,7 +26,6 @@ from corpus_builder.summary import Summary
 
 _FORMAT = 1
 _REMEDY = "Give JADOS's mainichi_v0.0.0.json, or a file from `export --format jados`."
-_WHERE = "on the discs"
 _ARTICLE_NUMBER = re.compile("[A-Z]?[0-9]{9,14}")
 _WIDEN = {code: code + 0xFEE0 for code in range(0x21, 0x7F)}
 _DETAILS = (
@@ -82,20 +80,17 @@ def import_jados(
         raise UserError("not a list of pairs in JADOS's layout", path, _REMEDY)
     records = []
     for number, entry in enumerate(entries, 1):
-        try:
+        with placed_at(f"{path}, entry {number}"):
             records.append(_entry_to_record(entry))
-        except UserError as error:
-            raise error.at(f"{path}, entry {number}") from None
 
     summary = Summary("import-jados", "pairs")
-    passes = disc_passes({"source": sources, "target": targets}, records, settings)
-    restored = restore_pairs(records, passes, summary, where=_WHERE)
+    restored = restore_from_discs(records, (sources, targets), settings, summary)
     relabelled = [
         pair.id
         for entry, pair in zip(entries, restored, strict=True)
         if pair and _labels(pair) != entry["annotations"]["simplification_labels"][1:]
     ]
-    name_pairs(summary, "kept with a label changed to follow from the links", relabelled)
+    published.name_pairs(summary, "kept with a label changed to follow from the links", relabelled)
     if not summary.kept:
         remedy = "Give the Mainichi discs of these years as --source, and Maishō's as --target."
         raise UserError(f"no pair could be restored\n{summary}", path, remedy)
@@ -116,11 +111,10 @@ def expressible_pairs(
             failures[reason].append(f"{pair.id} ({place})")
         else:
             kept.append(pair)
-    drop_pairs(summary, failures)
+    published.drop_pairs(summary, failures)
     if discs:
         records = [_entry_to_record(pair_to_entry(pair)) | {"id": pair.id} for pair in kept]
-        passes = disc_passes({"source": discs[0], "target": discs[1]}, records, DEFAULTS)
-        restored = restore_pairs(records, passes, summary, where=_WHERE)
+        restored = restore_from_discs(records, discs, DEFAULTS, summary)
         kept = [pair for pair, copy in zip(kept, restored, strict=True) if copy]
     elif kept:
         summary.notes.append("not checked against the discs; give --source and --target for that")
@@ -129,16 +123,16 @@ def expressible_pairs(
             f"{count:,} of {len(kept):,} keep text that JADOS's own preprocessing deletes, such as"
             " brackets; import-jados restores them, JADOS's script does not"
         )
-    if columns := other_columns(kept):
+    if columns := published.other_columns(kept):
         summary.notes.append(f"keys left out, since they may hold text: {', '.join(columns)}")
     return kept
 
 
 def pair_to_entry(pair: Pair) -> dict[str, Any]:
     """Return one of the `expressible_pairs` in JADOS's layout."""
-    record = pair_to_record(replace(pair, extra={})) | record_without_text(pair, ())
+    record = pair_to_record(replace(pair, extra={})) | published.record_without_text(pair, ())
     for candidate in record.get("runners_up", ()):
-        candidate["id"] = public_id(candidate["id"])
+        candidate["id"] = published.public_id(candidate["id"])
     source, target = record["source"], record["target"]
     targets = [list(pair.inserted), *targets_by_source(pair.links, len(pair.source.sentences))]
     slots = [slot[0] if len(slot) == 1 else ",".join(map(str, slot)) for slot in targets]

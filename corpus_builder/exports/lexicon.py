@@ -45,18 +45,12 @@ def lexicon_of(pairs: Iterable[Pair]) -> list[LexiconEntry]:
     for rule, support in supports.items():
         replaced[rule.hard] += support.pairs
         written[rule.simple.text] += support.pairs
-    entries = [
-        LexiconEntry(
-            hard.text,
-            simple.text,
-            support.pairs,
-            support.occurrences,
-            round(support.pairs / support.occurrences, 4),
-            round(support.pairs / replaced[hard], 4),
-        )
-        for (hard, simple), support in supports.items()
-        if support.pairs >= max(_LEAST_COUNT, _LEAST_PROBABILITY * support.occurrences)
-    ]
+    entries = []
+    for (hard, simple), support in supports.items():
+        count, occurrences = support.pairs, support.occurrences
+        if count >= max(_LEAST_COUNT, _LEAST_PROBABILITY * occurrences):
+            ratios = round(count / occurrences, 4), round(count / replaced[hard], 4)
+            entries.append(LexiconEntry(hard.text, simple.text, count, occurrences, *ratios))
 
     def strength(entry: LexiconEntry) -> float:
         """Score an entry by its count, and by how specific its two sides are to each other.

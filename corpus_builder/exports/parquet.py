@@ -11,7 +11,6 @@ import pyarrow as pa
 import pyarrow.json
 from pyarrow.parquet import ParquetWriter
 
-from corpus_builder.files.atomic import atomic_path
 from corpus_builder.files.jsonl import json_line
 from corpus_builder.records import SIDES
 
@@ -43,11 +42,7 @@ def write_parquet(path: Path, records: Iterable[Mapping[str, Any]], with_text: b
     # pyarrow parses JSON faster than it converts Python objects, for which it also imports pandas.
     parsing = pyarrow.json.ParseOptions(schema, unexpected_field_behavior="ignore")
     lines = (json_line(_row(record, columns, fields)) for record in records)
-    with (
-        atomic_path(path) as scratch,
-        scratch.open("wb") as file,
-        ParquetWriter(file, schema) as writer,
-    ):
+    with path.open("wb") as file, ParquetWriter(file, schema) as writer:
         while batch := b"".join(islice(lines, _ROWS_AT_ONCE)):
             reading = pyarrow.json.ReadOptions(block_size=len(batch))
             writer.write_table(pyarrow.json.read_json(pa.BufferReader(batch), reading, parsing))

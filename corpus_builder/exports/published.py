@@ -1,25 +1,27 @@
-"""What is published of a pair, with or without its text.
+"""Which pairs are published, and what is published of each, with or without its text.
 
 Everything is listed here or named by the user. A field that is added to pairs elsewhere stays
 unpublished until it is added here too.
 """
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+import textwrap
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import accumulate
 from typing import Any
 
 from corpus_builder.digests import checksum
+from corpus_builder.errors import UserError
 from corpus_builder.files.pairs import pair_to_record
 from corpus_builder.records import SIDES, Document, Pair
+from corpus_builder.summary import Summary
 
 _RELEASED_KEYS = {
     *("id", "similarity", "probability", "known", "complete", "source", "target", "links"),
     *("link_probabilities", "confidence", "inserted", "operations", "borrowed"),
     *("checked", "disputed", "labelled_by"),
 }
-_RELEASED_ARTICLE_KEYS = ("id", "date", "title", "sentences")
 
 # Any other word might be part of a headline, a name, a path or a password.
 _NEUTRAL_WORDS = (
@@ -67,8 +69,10 @@ def record_with_text(pair: Pair, columns: Collection[str]) -> dict[str, Any]:
     """Return a pair as a release with text holds it, with the named `columns`."""
     record = _listed_keys(pair, published_columns(pair.extra, columns))
     for side in SIDES:
-        article = {key: record[side][key] for key in _RELEASED_ARTICLE_KEYS if key in record[side]}
-        record[side] = article | published_columns(getattr(pair, side).extra, columns)
+        document = getattr(pair, side)
+        text = {"title": document.title, "sentences": document.sentences}
+        record[side] = _present(id=document.id, date=document.date, **text)
+        record[side] |= published_columns(document.extra, columns)
     return record
 
 
@@ -101,9 +105,8 @@ def _listed_keys(pair: Pair, columns: Mapping[str, Any]) -> dict[str, Any]:
 
 def _article_without_text(document: Document, columns: Collection[str]) -> dict[str, Any]:
     """Return what finds an article again. Offsets count in its sentences, joined without gaps."""
-    names = {"id": document.id and public_id(document.id), "date": document.date}
     return {
-        **{key: str(value) for key, value in names.items() if value is not None},
+        **_present(id=document.id and public_id(document.id), date=document.date),
         **_columns_without_text(document.extra, columns),
         "offsets": list(accumulate(map(len, document.sentences), initial=0))[:-1],
         "checksums": {
@@ -128,3 +131,36 @@ def _columns_without_text(extra: Mapping[str, Any], named: Collection[str]) -> d
     if extra.get("url") is not None:
         columns["url"] = str(columns.get("url", public_id(str(extra["url"]))))
     return columns
+
+
+def _present(**values: object) -> dict[str, Any]:
+    """Return the values that are not None."""
+    return {key: value for key, value in values.items() if value is not None}
+
+
+# Pairs that are left out
+
+
+def accepted_pairs(pairs: Sequence[Pair], summary: Summary, need_links: bool = True) -> list[Pair]:
+    """Return the pairs that no annotation rejects, and count the others in `summary`."""
+    accepted = [pair for pair in pairs if not pair.rejected]
+    if len(accepted) < len(pairs):
+        summary.dropped["rejected by an annotation"] = len(pairs) - len(accepted)
+    for pair in accepted:
+        if need_links and not pair.alignment:
+            raise UserError(f"pair {pair.id} has no links", remedy="Run label-ops first.")
+    return accepted
+
+
+def drop_pairs(summary: Summary, ids_by_reason: Mapping[str, Sequence[str]]) -> None:
+    """Count pairs as dropped in `summary`, and list their ids under each reason."""
+    for reason, ids in ids_by_reason.items():
+        summary.dropped[reason] += len(ids)
+        name_pairs(summary, reason, ids)
+
+
+def name_pairs(summary: Summary, heading: str, ids: Sequence[str]) -> None:
+    """List ids under a heading in the notes of `summary`, if there are any."""
+    if ids:
+        lines = textwrap.wrap(", ".join(ids), 92, break_long_words=False, break_on_hyphens=False)
+        summary.notes += [f"{heading}:", *(f"  {line}" for line in lines)]

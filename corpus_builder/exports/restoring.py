@@ -6,8 +6,9 @@ Releases without text and files in JADOS's layout are both restored here.
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from itertools import accumulate, chain, pairwise
+from dataclasses import replace
+from itertools import accumulate, chain, islice, pairwise
+from pathlib import Path
 from typing import Any, NamedTuple, get_args
 
 import msgspec
@@ -18,17 +19,74 @@ from corpus_builder.articles.paired import stream_paired
 from corpus_builder.digests import checksum
 from corpus_builder.errors import UserError
 from corpus_builder.exports import disc_texts, published
-from corpus_builder.exports.omissions import drop_pairs, name_pairs
+from corpus_builder.exports.manifest import SPLIT_FILES, read_manifest, refuse_inside_release
 from corpus_builder.exports.published import public_id
+from corpus_builder.files.atomic import atomic_folder
 from corpus_builder.files.folders import Paths
-from corpus_builder.files.jsonl import parse_record
+from corpus_builder.files.jsonl import parse_record, read_jsonl
 from corpus_builder.files.legacy_exports import columns_of_format_1
-from corpus_builder.files.pairs import pair_from_record
+from corpus_builder.files.pairs import pair_from_record, write_pairs
 from corpus_builder.records import SIDES, Pair, Side, pair_id
-from corpus_builder.settings import Brackets, Settings
+from corpus_builder.settings import DEFAULTS, Brackets, Settings
 from corpus_builder.summary import Summary
 from corpus_builder.text.sentences import split_sentences
 from corpus_builder.text.shape_cleaning import clean_by_shape
+
+
+def restore_release(
+    release: str | Path,
+    folder: str | Path,
+    sources: Paths = (),
+    targets: Paths = (),
+    *,
+    pairs: Paths = (),
+    settings: Settings = DEFAULTS,
+    force: bool = False,
+) -> Summary:
+    """Write a release's splits with their text, from both collections or from a table of `pairs`.
+
+    The summary names each pair that cannot be restored, with the reason.
+    """
+    release, folder, summary = Path(release), Path(folder), Summary("restore", "pairs")
+    # The paths are read several times, which a generator would not survive.
+    sources, targets, pairs = (
+        list(paths) if isinstance(paths, Iterable) and not isinstance(paths, str) else paths
+        for paths in (sources, targets, pairs)
+    )
+    if bool(sources) != bool(targets) or bool(sources) == bool(pairs):
+        raise UserError("which articles?", remedy="Give --source and --target, or else --pairs.")
+    manifest = read_manifest(release)
+    if manifest.with_text:
+        raise UserError("this release already has its text", release, "Use its splits as they are.")
+    refuse_inside_release(folder)
+    splits = [list(read_jsonl(release / name, "utf_8")) for name in SPLIT_FILES]
+    restorer = _Restorer([record for split in splits for _, record in split], manifest.columns)
+
+    with atomic_folder(folder, SPLIT_FILES, "anything" if force else "nothing") as scratch:
+        # The corpus may have been built under any choice of brackets. The user's own comes first.
+        for brackets in dict.fromkeys((settings.brackets, *get_args(Brackets))):
+            if pairs:
+                restorer.read_table(pairs, replace(settings, brackets=brackets))
+            else:
+                restorer.read_collections((sources, targets), replace(settings, brackets=brackets))
+        if not pairs:
+            restorer.read_discs((sources, targets), settings)
+        restored = iter(restorer.pairs(summary, "among the articles"))
+        if not summary.kept:
+            remedy = "Give the articles that the release's README.md describes."
+            raise UserError(f"no pair could be restored\n{summary}", release, remedy)
+        for name, split in zip(SPLIT_FILES, splits, strict=True):
+            write_pairs(scratch / name, filter(None, islice(restored, len(split))))
+    return summary
+
+
+def restore_from_discs(
+    records: list[dict[str, Any]], discs: tuple[Paths, Paths], settings: Settings, summary: Summary
+) -> list[Pair | None]:
+    """Return a pair for each record without text, or None for one that `summary` then names."""
+    restorer = _Restorer(records, columns=())
+    restorer.read_discs(discs, settings)
+    return restorer.pairs(summary, "on the discs")
 
 
 class ArticleChecksums(msgspec.Struct):
@@ -64,161 +122,140 @@ class _Copy(NamedTuple):
     """The uncleaned record, which stands in for `bodies`, if it comes straight from the discs."""
 
 
-@dataclass(slots=True)
 class _Match:
-    """The best copy that has been found so far for one published article."""
+    """The best copy that has been found so far for one side of a published record."""
 
-    pointer: _Pointer
-    ids: tuple[str, str]
-    """The published ids of the article and of its pair."""
-    copy: _Copy | None = None
-    same_ids: tuple[bool, ...] = ()
-    """Whether the copy has each of those ids. More agreement makes a better copy."""
-    sentences: Sequence[str] = ()
-    title: str | None = None
-    retitled: bool = False
-    problem: str = ""
-    """Why the last copy that was tried did not fit."""
-
-    @classmethod
-    def of(cls, record: Mapping[str, Any], side: Side) -> "_Match":
-        """Start the search for one side of a record."""
-        pointer = parse_record(record[side], _Pointer)
-        return cls(pointer, (public_id(pointer.id) if pointer.id else "", public_id(record["id"])))
+    def __init__(self, record: Mapping[str, Any], side: Side) -> None:
+        self.pointer = parse_record(record[side], _Pointer)
+        self.ids = public_id(self.pointer.id) if self.pointer.id else "", public_id(record["id"])
+        """The published ids of the article and of its pair."""
+        self.copy: _Copy | None = None
+        self.sentences: Sequence[str] = ()
+        self.problem = ""
+        """Why the last copy that was tried did not fit."""
+        self._same_ids: tuple[bool, ...] = ()
 
     def offer(self, copy: _Copy, ids: tuple[str, str]) -> None:
         """Take a copy that has the published sentences, unless an earlier one's ids fit as well."""
         same_ids = ids[0] == self.ids[0], ids[1] == self.ids[1]
-        if same_ids <= self.same_ids:
-            return
-        try:
-            self.sentences = _cut(self.pointer, copy)
-        except UserError as error:
-            self.problem = error.problem
-            return
-        self.copy, self.same_ids, self.title = copy._replace(bodies=()), same_ids, copy.titles[0]
-        if checksums := self.pointer.checksums:
-            titles = {checksum(title): title for title in (*copy.titles, None, "")}
-            self.title = titles.get(checksums.title, self.title)
-            self.retitled = checksums.title not in titles
+        if same_ids > self._same_ids:
+            try:
+                self.sentences = _cut(self.pointer, copy)
+                self.copy, self._same_ids = copy._replace(bodies=()), same_ids
+            except UserError as error:
+                self.problem = error.problem
+
+    def titles(self) -> list[str | None]:
+        """Return those of the copy's possible titles that fit the published checksum, if any."""
+        titles = [*self.copy.titles, None, ""] if self.copy else []
+        checksums = self.pointer.checksums
+        return [title for title in titles if not checksums or checksum(title) == checksums.title]
 
 
-Pass = tuple[Sequence[Side], Iterable[_Copy]]
-"""One reading of the user's articles: the sides that it covers, and a lazy stream of copies."""
+class _Restorer:
+    """A search for the articles of records without text, by their ids, URLs or texts.
 
-
-def collection_passes(paths: Mapping[str, Paths], settings: Settings) -> Iterator[Pass]:
-    """Read each side's collection under each `brackets` setting."""
-    for cleaning in _cleanings(settings):
-        for side in SIDES:
-            yield [side], _article_copies(paths[side], side, cleaning)
-
-
-def table_passes(paths: Paths, settings: Settings) -> Iterator[Pass]:
-    """Read a table of pairs under each `brackets` setting."""
-    return ((SIDES, _row_copies(paths, cleaning)) for cleaning in _cleanings(settings))
-
-
-def disc_passes(
-    paths: Mapping[str, Paths], records: Sequence[dict[str, Any]], settings: Settings
-) -> Iterator[Pass]:
-    """Read each side's uncleaned disc records that have the published article numbers."""
-
-    def copies(side: Side) -> Iterator[_Copy]:
-        numbers = {record[side].get("id", "") for record in records}
-        for disc in find_disc_records(paths[side], numbers, settings).values():
-            yield _Copy(side, disc.id, disc_texts.known_titles(disc), (), {}, disc=disc)
-
-    return (([side], copies(side)) for side in SIDES)
-
-
-def restore_pairs(
-    records: Sequence[dict[str, Any]],
-    passes: Iterable[Pass],
-    summary: Summary,
-    columns: Collection[str] | None = (),
-    where: str = "among the articles",
-) -> list[Pair | None]:
-    """Return a pair for each record without text, or None for one that `summary` then names.
-
-    `passes` read the user's articles, and `where` names them in messages. The pairs get the
-    articles' named other `columns`, or all of them if that is None.
+    Each `read_` method reads only what may hold an article that is still missing. The restored
+    pairs get their articles' named other `columns`, or all of them if that is None.
     """
-    found, real_ids = _search(records, passes)
-    pairs: list[Pair | None] = [None] * len(records)
-    failures, retitled = defaultdict(list), []
-    for position, (record, matches) in enumerate(zip(records, found, strict=True)):
-        try:
-            pairs[position] = _restored_pair(record, matches, real_ids, columns, where)
-        except UserError as error:
-            failures[error.problem].append(record["id"])
-            continue
-        summary.kept += 1
-        if any(match.retitled for match in matches.values()):
-            retitled.append(record["id"])
-    drop_pairs(summary, failures)
-    name_pairs(summary, "restored under another headline than the corpus had", retitled)
-    return pairs
 
+    def __init__(self, records: list[dict[str, Any]], columns: Collection[str] | None) -> None:
+        self._records, self._columns = records, columns
+        self._matches = {side: [_Match(record, side) for record in records] for side in SIDES}
+        self._real_ids: dict[str, str] = {}
+        """The id of each of the user's articles, under what would be published for it."""
+        self._by_key = defaultdict(list)
+        for side, matches in self._matches.items():
+            for match in matches:
+                url, checksums = match.pointer.url, match.pointer.checksums
+                for key in *match.ids, url and public_id(url), checksums and checksums.text:
+                    self._by_key[side, key].append(match)
 
-def _search(
-    records: Sequence[dict[str, Any]], passes: Iterable[Pass]
-) -> tuple[list[dict[Side, _Match]], dict[str, str]]:
-    """Find both sides of each record by their ids, URLs or texts, or by the pair's id.
+    def read_collections(self, collections: tuple[Paths, Paths], settings: Settings) -> None:
+        """Look among the source and the target articles."""
+        for side, paths in zip(SIDES, collections, strict=True):
+            if self._is_missing(side):
+                for article in stream_articles(paths, Summary("load", "articles"), settings):
+                    titles, bodies = _texts(article.title, settings), _texts(article.text, settings)
+                    self._offer(_Copy(side, article.id, titles, bodies, article.extra))
 
-    Also return the id of each of the user's articles, under what would be published for it. A pass
-    is made only if it may find an article that is still missing.
-    """
-    matches = [{side: _Match.of(record, side) for side in SIDES} for record in records]
-    by_key, real_ids = defaultdict(list), {}
-    for position, sides in enumerate(matches):
-        for side, match in sides.items():
-            url, checksums = match.pointer.url, match.pointer.checksums
-            for key in *match.ids, url and public_id(url), checksums and checksums.text:
-                by_key[side, key].append(position)
-    for covered, copies in passes:
-        if all(sides[side].copy for sides in matches for side in covered):
-            continue
-        for copy in copies:
-            ids = copy.id and public_id(copy.id), public_id(copy.row.id) if copy.row else ""
-            real_ids[ids[0]] = copy.id
-            url = public_id(str(copy.extra.get("url")))
-            keys = filter(None, [*ids, url, *map(published.text_checksum, copy.bodies)])
-            for position in {found for key in keys for found in by_key.get((copy.side, key), ())}:
-                matches[position][copy.side].offer(copy, ids)
-    return matches, real_ids
+    def read_table(self, paths: Paths, settings: Settings) -> None:
+        """Look at both sides of each row in a table of pairs."""
+        if any(map(self._is_missing, SIDES)):
+            for row in stream_paired(paths, Summary("pairs", "pairs"), settings):
+                for side, article in zip(SIDES, (row.source, row.target), strict=True):
+                    titles = _texts(article.title, settings) if article.title else [article.title]
+                    bodies = _texts("".join(article.sentences), settings)
+                    self._offer(_Copy(side, article.id or "", titles, bodies, article.extra, row))
 
+    def read_discs(self, discs: tuple[Paths, Paths], settings: Settings) -> None:
+        """Look at the uncleaned source and target records that have the published numbers."""
+        for side, paths in zip(SIDES, discs, strict=True):
+            if self._is_missing(side):
+                numbers = {match.pointer.id or "" for match in self._matches[side]}
+                for disc in find_disc_records(paths, numbers, settings).values():
+                    titles = disc_texts.known_titles(disc)
+                    self._offer(_Copy(side, disc.id, titles, (), {}, disc=disc))
 
-def _restored_pair(
-    record: dict[str, Any],
-    matches: Mapping[Side, _Match],
-    real_ids: Mapping[str, str],
-    columns: Collection[str] | None,
-    where: str,
-) -> Pair:
-    """Put a record's articles, ids and other columns back into it, or raise the reason why not."""
-    articles: dict[str, dict[str, Any]] = {}
-    for side, match in matches.items():
-        if not (copy := match.copy):
-            raise UserError(f"the {side} {match.problem or f'is not {where}'}")
-        article = _with_columns(record[side], copy.extra, columns)
-        if "id" in article:
-            article["id"] = real_ids.get(article["id"], article["id"])
-        if copy.disc:
-            article.setdefault("date", copy.disc.date)
-        articles[side] = article | {"title": match.title, "sentences": match.sentences}
-        row = copy.row  # The target's is the pair's own, since several rows may share a source.
-    extra = row.extra if row else {}
-    if columns is None:
-        extra = columns_of_format_1(extra, record)
-    restored = _with_columns(record, extra, columns) | articles
-    source_id, target_id = (articles[side].get("id", "") for side in SIDES)
-    for candidate in pair_id(source_id, target_id), source_id, row.id if row else "":
-        if public_id(candidate) == record["id"]:
-            restored["id"] = candidate
-    if borrowed := record.get("borrowed"):
-        restored["borrowed"] = [[target, real_ids.get(id_, id_)] for target, id_ in borrowed]
-    return pair_from_record(restored)
+    def pairs(self, summary: Summary, where: str) -> list[Pair | None]:
+        """Return each record's pair, or None for one that `summary` then names.
+
+        `where` says in messages where the articles were looked for.
+        """
+        pairs: list[Pair | None] = [None] * len(self._records)
+        failures, retitled = defaultdict(list), []
+        for position, record in enumerate(self._records):
+            matches = [self._matches[side][position] for side in SIDES]
+            try:
+                pairs[position] = self._pair(record, matches, where)
+            except UserError as error:
+                failures[error.problem].append(record["id"])
+                continue
+            summary.kept += 1
+            if not all(match.titles() for match in matches):
+                retitled.append(record["id"])
+        published.drop_pairs(summary, failures)
+        heading = "restored under another headline than the corpus had"
+        published.name_pairs(summary, heading, retitled)
+        return pairs
+
+    def _is_missing(self, side: Side) -> bool:
+        return not all(match.copy for match in self._matches[side])
+
+    def _offer(self, copy: _Copy) -> None:
+        """Offer a copy to each match that has its id, its row's id, its URL or its text."""
+        ids = copy.id and public_id(copy.id), public_id(copy.row.id) if copy.row else ""
+        self._real_ids[ids[0]] = copy.id
+        url = public_id(str(copy.extra.get("url")))
+        keys = filter(None, [*ids, url, *map(published.text_checksum, copy.bodies)])
+        for match in {match for key in keys for match in self._by_key.get((copy.side, key), ())}:
+            match.offer(copy, ids)
+
+    def _pair(self, record: dict[str, Any], matches: list[_Match], where: str) -> Pair:
+        """Put a record's articles, ids and other columns back, or raise the reason why not."""
+        articles: dict[str, dict[str, Any]] = {}
+        for side, match in zip(SIDES, matches, strict=True):
+            if not (copy := match.copy):
+                raise UserError(f"the {side} {match.problem or f'is not {where}'}")
+            article = _with_columns(record[side], copy.extra, self._columns)
+            if "id" in article:
+                article["id"] = self._real_ids.get(article["id"], article["id"])
+            if copy.disc:
+                article.setdefault("date", copy.disc.date)
+            title = (match.titles() or copy.titles)[0]
+            articles[side] = article | {"title": title, "sentences": match.sentences}
+            row = copy.row  # The target's is the pair's own, since several rows may share a source.
+        extra = row.extra if row else {}
+        if self._columns is None:
+            extra = columns_of_format_1(extra, record)
+        restored = _with_columns(record, extra, self._columns) | articles
+        source_id, target_id = (articles[side].get("id", "") for side in SIDES)
+        for candidate in pair_id(source_id, target_id), source_id, row.id if row else "":
+            if public_id(candidate) == record["id"]:
+                restored["id"] = candidate
+        if borrowed := record.get("borrowed"):
+            restored["borrowed"] = [[n, self._real_ids.get(id_, id_)] for n, id_ in borrowed]
+        return pair_from_record(restored)
 
 
 def _with_columns(
@@ -291,28 +328,6 @@ def _pick_sentences(sentences: Sequence[str], wanted: list[tuple[int, str]]) -> 
             return
         end = start + length
         yield text[start:end]
-
-
-def _article_copies(paths: Paths, side: Side, settings: Settings) -> Iterator[_Copy]:
-    """Yield the articles of one side's collection."""
-    for article in stream_articles(paths, Summary("load", "articles"), settings):
-        titles, bodies = _texts(article.title, settings), _texts(article.text, settings)
-        yield _Copy(side, article.id, titles, bodies, article.extra)
-
-
-def _row_copies(paths: Paths, settings: Settings) -> Iterator[_Copy]:
-    """Yield both sides of each row in a table of pairs."""
-    for row in stream_paired(paths, Summary("pairs", "pairs"), settings):
-        for side, article in zip(SIDES, (row.source, row.target), strict=True):
-            titles = _texts(article.title, settings) if article.title else [article.title]
-            bodies = _texts("".join(article.sentences), settings)
-            yield _Copy(side, article.id or "", titles, bodies, article.extra, row)
-
-
-def _cleanings(settings: Settings) -> list[Settings]:
-    """Return the settings with each choice of `brackets`, the user's own first."""
-    choices = dict.fromkeys((settings.brackets, *get_args(Brackets)))
-    return [replace(settings, brackets=brackets) for brackets in choices]
 
 
 def _texts(text: str, settings: Settings) -> list[str]:

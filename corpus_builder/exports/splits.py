@@ -1,15 +1,15 @@
 """Train, validation and test splits that share no article and no story.
 
-Exports and releases are split by the same `Splitter`. A release also tells it where its earlier
-versions put pairs and articles.
+Exports and releases are split by the same `Splitter`. A release first places the pairs and articles
+of its earlier versions.
 """
 
 import math
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from corpus_builder.arrays import connected_groups
@@ -36,7 +36,6 @@ class Splitting:
     shares: Shares | None = None
     """None means 80/10/10, with validation and test enlarged to take all checked pairs."""
     seed: int = 0
-    by_date: bool = False
     first_days: dict[str, str] | None = None
     """The days on which validation and test begin, in a split by date."""
 
@@ -83,115 +82,96 @@ def split_pairs(
     Pairs that share an article or a near-duplicate story stay together. Checked pairs go to test
     and validation first.
     """
-    pairs = list_of(pairs, Pair, "pairs")
-    splitter = Splitter(pairs, list(map(ArticleMarks.of, pairs)), Splitting(shares, seed))
-    return splitter.split(earlier={}, reserved={})
+    return Splitter(list_of(pairs, Pair, "pairs"), Splitting(shares, seed)).place_the_rest()
+
+
+def first_days(pairs: list[Pair], shares: Shares | None) -> dict[str, str]:
+    """Return the days on which validation and test must begin in order to have these shares."""
+    days, quotas = sorted(map(_day, pairs)), _quotas(len(pairs), shares or DEFAULT_SHARES)
+    test = min(round(len(days) - quotas["test"]), len(days) - 1)
+    validation = min(round(quotas["train"]), days.index(days[test]) - 1)
+    return {"validation": days[max(validation, 0)], "test": days[test]}
 
 
 class Splitter:
     """The assignment of pairs, known by their positions, to splits. No mark is ever in two."""
 
-    def __init__(self, pairs: list[Pair], marks: list[ArticleMarks], splitting: Splitting) -> None:
-        self.splitting = splitting
+    def __init__(self, pairs: list[Pair], splitting: Splitting) -> None:
+        self.pairs = pairs
+        self.marks = list(map(ArticleMarks.of, pairs))
         self.split_of: dict[int, str] = {}
-        self.left_out: dict[int, str] = {}
-        """The reason for each pair that has no split."""
-        self._pairs = pairs
+        self.left_out: dict[str, list[str]] = defaultdict(list)
+        """The ids of the pairs that can have no split, by reason. Only a split by date has any,
+        or one that starts with placed pairs or `owners`."""
+        self.owners: dict[Hashable, str] = {}
+        """The split to which each mark or story belongs."""
+        self._splitting = splitting
         self._quotas = _quotas(len(pairs), splitting.shares or DEFAULT_SHARES)
         self._sizes: Counter[str] = Counter()
-        self._owners: dict[Hashable, str] = {}
-        self._marks: list[list[Hashable]] = [list(pair_marks.all) for pair_marks in marks]
+        self._waiting = set(range(len(pairs)))
+        self._ties: list[list[Hashable]] = [list(marks.all) for marks in self.marks]
+        """The marks of each pair, and the stories that it shares with another."""
         texts = ["".join(side.sentences) for pair in pairs for side in (pair.source, pair.target)]
         for first, second in near_duplicates(texts):
             story = first // 2, second // 2
             for position in story:
-                self._marks[position].append(story)
+                self._ties[position].append(story)
 
-    def split(
-        self, earlier: Mapping[int, str], reserved: Mapping[str, str]
-    ) -> dict[str, list[Pair]]:
-        """Place every pair, and return the pairs of each split.
+    def place(self, position: int, split: str) -> None:
+        """Put a pair into a split, or leave it out if it is tied to another."""
+        self._waiting.remove(position)
+        if self.tied_to(position) - {split}:
+            self.left_out[_LEAKS].append(self.pairs[position].id)
+        else:
+            self.owners.update(dict.fromkeys(self._ties[position], split))
+            self.split_of[position] = split
+            self._sizes[split] += 1
 
-        `earlier` gives the splits that some pairs must keep; where two such pairs clash, the first
-        stays. `reserved` gives the splits that marks already belong to. Only with these, or in a
-        split by date, can a pair be left out.
-        """
-        self._owners.update(reserved.items())
-        for position, split in earlier.items():
-            self._place(position, split)
-        new = [position for position in range(len(self._pairs)) if position not in earlier]
-        new.sort(key=lambda position: seeded_rank(self._pairs[position].id, self.splitting.seed))
-        if self.splitting.by_date:
-            self._place_by_date(new)
+    def tied_to(self, position: int) -> set[str]:
+        """Return the splits that already have one of a pair's marks or stories."""
+        return {self.owners[tie] for tie in self._ties[position] if tie in self.owners}
+
+    def place_the_rest(self) -> dict[str, list[Pair]]:
+        """Place every pair that is still waiting, and return the pairs of each split."""
+        new = sorted(self._waiting)
+        new.sort(key=lambda position: seeded_rank(self.pairs[position].id, self._splitting.seed))
+        if starts := self._splitting.first_days:
+            for position in sorted(new, key=lambda position: _day(self.pairs[position])):
+                begun = (name for name in _HELD_OUT if _day(self.pairs[position]) >= starts[name])
+                self.place(position, next(begun, "train"))
         else:
             self._place_by_share(new)
 
         splits: dict[str, list[Pair]] = {split: [] for split in self._quotas}
         for position, split in sorted(self.split_of.items()):
-            splits[split].append(self._pairs[position])
+            splits[split].append(self.pairs[position])
         if empty := [split for split, pairs in splits.items() if not pairs]:
-            raise UserError(
-                f"too few unrelated pairs to split: none is left for {' and '.join(empty)}",
-                remedy="Add pairs, or use `export` without --split.",
-            )
+            problem = f"too few unrelated pairs to split: none is left for {' and '.join(empty)}"
+            raise UserError(problem, remedy="Add pairs, or use `export` without --split.")
         return splits
 
-    def _place(self, position: int, split: str) -> None:
-        """Put a pair into a split, or leave it out if it is tied to another."""
-        if self._tied_to(position) - {split}:
-            self.left_out[position] = _LEAKS
-        else:
-            self._owners.update(dict.fromkeys(self._marks[position], split))
-            self.split_of[position] = split
-            self._sizes[split] += 1
-
-    def _tied_to(self, position: int) -> set[str]:
-        """Return the splits that already have one of a pair's marks."""
-        return {self._owners[mark] for mark in self._marks[position] if mark in self._owners}
-
-    def _place_by_date(self, new: list[int]) -> None:
-        """Place pairs from the oldest to the newest, and fix the splits' first days if need be."""
-        first_days = self.splitting.first_days
-        if first_days is None:
-            days = sorted(map(_day, self._pairs))
-            test = min(round(len(days) - self._quotas["test"]), len(days) - 1)
-            validation = min(round(self._quotas["train"]), days.index(days[test]) - 1)
-            first_days = {"validation": days[max(validation, 0)], "test": days[test]}
-            self.splitting = replace(self.splitting, first_days=first_days)
-        for position in sorted(new, key=lambda position: _day(self._pairs[position])):
-            day = _day(self._pairs[position])
-            begun = (split for split in _HELD_OUT if day >= first_days[split])
-            self._place(position, next(begun, "train"))
-
     def _place_by_share(self, new: list[int]) -> None:
-        """Place each group of related pairs where there is most room for it."""
+        """Let pairs follow their ties, and then place each group where there is most room."""
         held_out = sum(self._sizes[split] for split in _HELD_OUT) + self._count_checked(new)
-        hold_out_checked = self.splitting.shares is None and held_out <= len(self._pairs) / 2
-        untied = [
-            position
-            for group in self._groups(new)
-            for position in self._follow_ties(group, hold_out_checked)
-        ]
+        hold_out_checked = self._splitting.shares is None and held_out <= len(self.pairs) / 2
+        while tied := list(filter(self.tied_to, new)):
+            for position in tied:
+                split = min(self.tied_to(position))
+                if hold_out_checked and split == "train" and self.pairs[position].checked:
+                    self.left_out[_NOT_HELD_OUT].append(self.pairs[position].id)
+                    self._waiting.remove(position)
+                else:
+                    self.place(position, split)
+            new = [position for position in new if position in self._waiting]
+
+        related = connected_groups([self._ties[position] for position in new])
+        groups = [[new[member] for member in members] for members in related]
         # Checked groups come first and then large ones, while there is still room for them.
-        groups = self._groups(untied)
         groups.sort(key=lambda group: (-self._count_checked(group) / len(group), -len(group)))
         for placed, group in enumerate(groups):
             split = self._choose_split(group, len(groups) - placed, hold_out_checked)
             for position in group:
-                self._place(position, split)
-
-    def _follow_ties(self, group: list[int], hold_out_checked: bool) -> list[int]:
-        """Place the pairs of a group that are tied to a split, and return the others."""
-        while tied := list(filter(self._tied_to, group)):
-            for position in tied:
-                split = min(self._tied_to(position))
-                if hold_out_checked and split == "train" and self._pairs[position].checked:
-                    self.left_out[position] = _NOT_HELD_OUT
-                else:
-                    self._place(position, split)
-            done = set(tied)
-            group = [position for position in group if position not in done]
-        return group
+                self.place(position, split)
 
     def _choose_split(self, group: list[int], groups_left: int, hold_out_checked: bool) -> str:
         """Return the split with most room, a held-out one for checked pairs, leaving none empty."""
@@ -206,13 +186,8 @@ class Splitter:
             choices = held_out or choices
         return max(choices, key=room.__getitem__)
 
-    def _groups(self, positions: list[int]) -> list[list[int]]:
-        """Group the pairs that share a mark, directly or through others among them."""
-        groups = connected_groups([self._marks[position] for position in positions])
-        return [[positions[member] for member in group] for group in groups]
-
     def _count_checked(self, positions: Iterable[int]) -> int:
-        return sum(self._pairs[position].checked for position in positions)
+        return sum(self.pairs[position].checked for position in positions)
 
 
 def _quotas(count: int, shares: Shares) -> dict[str, float]:

@@ -8,8 +8,8 @@ from corpus_builder.annotations.writing import Fill, SheetFormat, write_sheet
 from corpus_builder.errors import UserError, list_of
 from corpus_builder.exports.jados import expressible_pairs, pair_to_entry
 from corpus_builder.exports.lexicon import write_lexicon
-from corpus_builder.exports.omissions import require_links, without_rejected
-from corpus_builder.exports.release.manifest import refuse_inside_release
+from corpus_builder.exports.manifest import refuse_inside_release
+from corpus_builder.exports.published import accepted_pairs
 from corpus_builder.exports.splits import SPLITS, Shares, split_pairs
 from corpus_builder.files.atomic import atomic_folder, atomic_path, write_text
 from corpus_builder.files.folders import Paths
@@ -23,8 +23,9 @@ from corpus_builder.summary import Summary
 ExportFormat = Literal["jsonl", "xlsx", "tsv", "csv", "parallel", "parquet", "jados", "lexicon"]
 EXPORT_FORMATS: tuple[ExportFormat, ...] = get_args(ExportFormat)
 
+_BY_SUFFIX = {f".{format}": format for format in EXPORT_FORMATS}
 _OTHER_SUFFIXES = {"parallel": "", "jados": ".json", "lexicon": ".tsv"}
-"""The formats whose files are not named after them."""
+"""The formats whose splits are not named after them."""
 _SHEETS = get_args(SheetFormat)
 _LEVELS, _PARTS = ("documents", "sentences"), ("source", "target", "ids")
 _BORROWED = "documents.borrowed.txt"
@@ -48,7 +49,10 @@ def export_pairs(
     source and target `discs`, a JADOS export is checked against them.
     """
     pairs, path = list_of(pairs, Pair, "pairs"), Path(path)
-    format = format or _format_from_name(path)
+    format = format or _BY_SUFFIX.get(path.suffix.lower())
+    if not format:
+        remedy = "End it in .xlsx, .tsv, .csv or .jsonl, or give `export` a --format."
+        raise UserError("the name does not tell the format", path, remedy)
     if format not in EXPORT_FORMATS:
         raise UserError(f"the format is {format!r}", remedy=f"Use {', '.join(EXPORT_FORMATS)}.")
     if (fill != "labels" or annotator) and format not in _SHEETS:
@@ -65,7 +69,10 @@ def export_pairs(
 
     summary = Summary("export", "pairs")
     with output as scratch:
-        pairs = _exportable(pairs, format, discs, summary)
+        if format not in ("jsonl", *_SHEETS):  # Those can mark a pair as rejected or unlabelled.
+            pairs = accepted_pairs(pairs, summary, need_links=format != "parquet")
+        if format == "jados":
+            pairs = expressible_pairs(pairs, summary, discs)
         summary.kept = len(pairs)
         if not pairs:
             raise UserError(f"no pair to write\n{summary}", remedy="Check the input.")
@@ -76,14 +83,6 @@ def export_pairs(
             summary.notes.append(f"{split}: {len(part):,}")
             _write(scratch / _split_name(split, format), part, format, fill, annotator)
     return summary
-
-
-def _format_from_name(path: Path) -> ExportFormat:
-    for format in EXPORT_FORMATS:
-        if path.suffix.lower() == f".{format}" and format not in _OTHER_SUFFIXES:
-            return format
-    remedy = "End it in .xlsx, .tsv, .csv or .jsonl, or give `export` a --format."
-    raise UserError("the name does not tell the format", path, remedy)
 
 
 def _split_name(split: str, format: ExportFormat) -> str:
@@ -99,18 +98,6 @@ def _folder_files(format: ExportFormat) -> list[str]:
         return [_split_name(split, format) for split in SPLITS]
     names = [f"{level}.{part}.txt" for level in _LEVELS for part in _PARTS] + [_BORROWED]
     return [str(Path(split, name)) for split in ("", *SPLITS) for name in names]
-
-
-def _exportable(
-    pairs: list[Pair], format: ExportFormat, discs: tuple[Paths, Paths] | None, summary: Summary
-) -> list[Pair]:
-    """Return the pairs that a format can hold, and count the others in `summary`."""
-    if format == "jsonl" or format in _SHEETS:
-        return pairs  # These can say that a pair is rejected, or not yet labelled.
-    accepted = without_rejected(pairs, summary)
-    if format != "parquet":
-        require_links(accepted)
-    return expressible_pairs(accepted, summary, discs) if format == "jados" else accepted
 
 
 def _write(

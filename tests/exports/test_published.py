@@ -12,7 +12,7 @@ import pytest
 
 import corpus_builder as cb
 from corpus_builder.digests import file_checksum
-from corpus_builder.exports.release import publishing
+from corpus_builder.exports import release as publishing
 from tests.exports.releases import SPLITS, pair, released, text
 from tests.samples import EXAMPLE_OPTIONS, ROOT, write, write_records
 
@@ -233,13 +233,13 @@ def test_a_folder_with_other_files_is_refused(tmp_path, name):
 def test_a_repository_gets_no_scratch_file_even_while_it_is_written(tmp_path, monkeypatch):
     folder, seen = tmp_path / "v1", []
     own = {write(folder / name, "mine") for name in (".git/HEAD", ".gitattributes", "LICENSE.txt")}
-    write_card = publishing.write_card
+    write_card = publishing._write_card
 
     def look_then_write(*arguments):
         seen.append({path for path in folder.rglob("*") if path.is_file()})
         write_card(*arguments)
 
-    monkeypatch.setattr(publishing, "write_card", look_then_write)
+    monkeypatch.setattr(publishing, "_write_card", look_then_write)
     cb.write_release(map(pair, range(5)), folder)
     assert seen == [own]
     cb.write_release(map(pair, range(5)), folder, with_text=False, force=True)

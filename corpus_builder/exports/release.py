@@ -1,0 +1,223 @@
+"""A corpus written as a release: a versioned data set that is ready to publish."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from jinja2 import StrictUndefined, Template
+
+from corpus_builder import __version__
+from corpus_builder.digests import file_checksum
+from corpus_builder.errors import UserError, list_of
+from corpus_builder.exports import manifest as manifests
+from corpus_builder.exports import published
+from corpus_builder.exports.manifest import CHECKSUMS, MANIFEST, SPLIT_FILES, Manifest, NextVersion
+from corpus_builder.exports.splits import SPLITS, Shares, Splitting, first_days
+from corpus_builder.files.atomic import atomic_folder
+from corpus_builder.files.jsonl import read_jsonl, write_jsonl
+from corpus_builder.files.run_folder import RunFolder
+from corpus_builder.records import Pair
+from corpus_builder.report.statistics import write_statistics
+from corpus_builder.settings import SETTINGS
+from corpus_builder.summary import Summary
+
+_CARD = "README.md"
+_TABLES = ("parquet/*.parquet", "statistics/*.csv", "statistics/*.tex", "statistics/*.svg")
+RELEASE_FILES = (*SPLIT_FILES, MANIFEST, CHECKSUMS, _CARD, *_TABLES)
+"""Glob patterns for all files that a release writes."""
+
+_AUTHORS_FILES = (".git", ".gitattributes", ".gitignore", ".DS_Store", "LICEN[CS]E*", "CITATION*")
+_WORDED_SETTINGS = ("brackets", "encoding")
+"""The settings whose values come from a fixed vocabulary. Other words name files or columns."""
+_NO_VERSION = Manifest(version=0, with_text=True, columns=[], splitting=Splitting(), entries=[])
+"""What a first version follows."""
+
+
+def write_release(
+    pairs: Iterable[Pair],
+    folder: str | Path,
+    *,
+    previous: str | Path | None = None,
+    with_text: bool | None = None,
+    keep_columns: Iterable[str] | None = None,
+    shares: Shares | None = None,
+    seed: int | None = None,
+    by_date: bool = False,
+    corpus_path: str | Path | None = None,
+    force: bool = False,
+) -> Summary:
+    """Write pairs as a release: three splits, a data card, statistics and checksums.
+
+    Of the input's other columns, only `keep_columns` are published. With `previous`, every pair
+    keeps its split, and options that are not given are as in that version. A first version has its
+    text unless `with_text` is false. If `corpus_path` lies in a run's folder, the card describes
+    that run.
+    """
+    from corpus_builder.exports.parquet import write_parquet  # pyarrow is slow to import.
+
+    folder, summary = Path(folder), Summary("release", "pairs")
+    before = manifests.read_manifest(Path(previous)) if previous else _NO_VERSION
+    manifests.refuse_inside_release(folder.resolve().parent)
+    _refuse_foreign_files(folder)
+    pairs = _releasable(list_of(pairs, Pair, "pairs"), summary)
+    splitting = _splitting(pairs, before, shares, seed, by_date)
+    with_text = before.with_text if with_text is None else with_text
+    # A column that was named for a release with text may hold text, so one without drops it.
+    carried = before.columns if with_text or not before.with_text else None
+    columns = _columns(published.other_columns(pairs), keep_columns, carried or ())
+    to_record = published.record_with_text if with_text else published.record_without_text
+
+    inputs = [Path(previous)] if previous else []
+    with atomic_folder(folder, RELEASE_FILES, "anything" if force else "nothing", inputs) as new:
+        version = NextVersion(pairs, before.entries, splitting)
+        manifest = Manifest(before.version + 1, with_text, columns, splitting, version.entries)
+        (new / "parquet").mkdir()
+        for name, (split, part) in zip(SPLIT_FILES, version.splits.items(), strict=True):
+            write_jsonl(new / name, (to_record(pair, columns) for pair in part))
+            records = (record for _, record in read_jsonl(new / name, "utf_8"))
+            write_parquet(new / "parquet" / f"{split}.parquet", records, with_text)
+            checked = sum(pair.checked for pair in part)
+            summary.notes.append(f"{split}: {len(part):,}, {checked:,} checked")
+        statistics = write_statistics(version.splits, new / "statistics")
+        manifests.write_manifest(new, manifest)
+        _write_card(new, manifest, version, statistics.markdown(), corpus_path)
+
+    if previous:
+        summary.notes.append(f"since version {before.version}: {version.count_changes()}")
+    summary.kept = len(version.split_of)
+    published.drop_pairs(summary, version.left_out)
+    summary.notes += _notes_on_content(pairs, with_text, columns)
+    return summary
+
+
+def _refuse_foreign_files(folder: Path) -> None:
+    """Refuse to release into a folder that holds anything else, which might carry text.
+
+    A git repository, a licence and a citation file may stay.
+    """
+    patterns = *RELEASE_FILES, "parquet/", "statistics/", *_AUTHORS_FILES
+    expected = {path for pattern in patterns for path in folder.glob(pattern)}
+    present = {*folder.glob("*"), *folder.glob("parquet/*"), *folder.glob("statistics/*")}
+    if foreign := sorted(str(path.relative_to(folder)) for path in present - expected):
+        problem = f"holds files that would be published with the release: {', '.join(foreign[:5])}"
+        raise UserError(problem, folder, "Move them away, or choose a new folder.")
+
+
+def _releasable(pairs: Sequence[Pair], summary: Summary) -> list[Pair]:
+    """Return the pairs that are not rejected, and refuse them if they cannot make a release."""
+    accepted = published.accepted_pairs(pairs, summary)
+    if len(accepted) < len(SPLITS):
+        problem = f"too few pairs to split: {len(accepted)}"
+        raise UserError(problem, remedy="Add pairs, or use `export`, which needs no splits.")
+    id_, count = Counter(pair.id for pair in accepted).most_common(1)[0]
+    if count > 1:
+        raise UserError(f"{count} pairs have the id {id_}", remedy="Give each pair its own id.")
+    return accepted
+
+
+def _splitting(
+    pairs: list[Pair], before: Manifest, shares: Shares | None, seed: int | None, by_date: bool
+) -> Splitting:
+    """Combine the options for splitting with those of the previous version."""
+    if shares and 0 in shares:
+        raise UserError("a release has three splits", remedy="Give each a share above 0.")
+    if before is _NO_VERSION:
+        return Splitting(shares, seed or 0, first_days(pairs, shares) if by_date else None)
+    old = before.splitting
+    if by_date and not old.first_days:
+        raise UserError("the previous version was not split by date", remedy="Leave out --by-date.")
+    if shares and old.first_days and shares != old.shares:
+        problem = "the previous version's dates decide the split"
+        raise UserError(problem, remedy="Leave out --split.")
+    return Splitting(shares or old.shares, old.seed if seed is None else seed, old.first_days)
+
+
+def _columns(present: list[str], named: Iterable[str] | None, carried: Iterable[str]) -> list[str]:
+    """Return which of the `present` columns to publish: the `named` ones, or else the `carried`."""
+    if named is None:
+        return [name for name in carried if name in present]
+    columns = sorted(set(list_of(named, str, "keep_columns")))
+    if unknown := [name for name in columns if name not in present]:
+        remedy = f"The corpus's other columns are: {', '.join(present) or 'none'}."
+        raise UserError(f"no pair has the column {unknown[0]!r}", remedy=remedy)
+    return columns
+
+
+def _notes_on_content(pairs: Sequence[Pair], with_text: bool, columns: list[str]) -> Iterator[str]:
+    """Tell the user what the release holds and lacks. No published file names what it lacks."""
+    if columns:
+        yield f"columns published as they are: {', '.join(columns)}"
+    left_out: set[str] = set()
+    for extra in (part.extra for pair in pairs for part in (pair, pair.source, pair.target)):
+        left_out |= extra.keys() - published.published_columns(extra, columns)
+    if left_out:
+        yield f"columns left out: {', '.join(sorted(left_out))}; --keep-column NAME publishes one"
+    if with_text:
+        yield "it holds the articles' text; if that is not yours, use --without-text"
+    elif hidden := sum(published.public_id(pair.id) != pair.id for pair in pairs):
+        yield f"{hidden:,} pairs' ids could hold text, so their checksums are published"
+
+
+# The data card
+
+
+def _write_card(
+    folder: Path, manifest: Manifest, version: NextVersion, tables: str, corpus: str | Path | None
+) -> None:
+    """Write the README.md of a release whose other files are complete.
+
+    The card is not in SHA256SUMS, since its authors will edit it. Its header holds a checksum of
+    that file, because `datasets` caches a data set by its folder's name and this header.
+    """
+    source = Path(__file__).with_name("card.md.jinja").read_text("utf-8")
+    card = Template(source, undefined=StrictUndefined, trim_blocks=True, keep_trailing_newline=True)
+    text = card.render(
+        tool_version=__version__,
+        data_checksum=file_checksum(folder / CHECKSUMS)[:16],
+        manifest=manifest,
+        version=version,
+        shown_id=str if manifest.with_text else published.public_id,
+        splits={split: _split_facts(pairs) for split, pairs in version.splits.items()},
+        statistics=tables,
+        run=corpus and _run_facts(Path(corpus)),
+    )
+    (folder / _CARD).write_text(text, "utf-8", newline="")
+
+
+def _split_facts(pairs: Sequence[Pair]) -> dict[str, Any]:
+    """Return a split's counts and dates, for its row in the card's table."""
+    dates = [date for pair in pairs if (date := pair.target.date or pair.source.date)]
+    return {
+        "pairs": len(pairs),
+        "checked": sum(pair.checked for pair in pairs),
+        "model_labelled": sum(pair.model_labelled for pair in pairs),
+        "disputed": sum(pair.disputed for pair in pairs),
+        "dates": f"{min(dates)} to {max(dates)}" if dates else "none",
+    }
+
+
+def _run_facts(corpus: Path) -> dict[str, Any] | None:
+    """Return what may be published about the run in whose folder a corpus lies, if there is one."""
+    if not (run := RunFolder.of_corpus(corpus)):
+        return None
+    method = corpus.resolve().parent.name
+    stages = {"Hard articles": "source", "Simple articles": "target", "Pairs": f"{method}-pairs"}
+    stages["Corrections"] = f"{method}-corrections"
+    settings = {}
+    for name in SETTINGS:
+        value = run.record["settings"].get(name)
+        if isinstance(value, int | float) or (value and name in _WORDED_SETTINGS):
+            settings[name] = value
+        elif value:
+            settings[name] = "set by the authors"
+    for name, number in run.record["versions"].items():
+        settings[name] = re.sub(r"\+.*", "", number)  # What follows a + describes a local build.
+    return {
+        "method": method,
+        "already_paired": run.already_paired,
+        "example": run.record.get("example"),
+        "stages": {name: found for name, key in stages.items() if (found := run.summary(key))},
+        "settings": settings,
+    }

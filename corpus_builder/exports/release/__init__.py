@@ -1,1 +1,0 @@
-"""A corpus as a versioned data set that is ready to publish."""
