@@ -30,7 +30,6 @@ from corpus_builder.records import (
     pair_id,
 )
 from corpus_builder.settings import DEFAULTS, Settings
-from corpus_builder.text.cleaning import clean_text
 from corpus_builder.text.identity import same_division
 from corpus_builder.text.sentences import split_sentences
 
@@ -247,6 +246,8 @@ def _read_document(record: object, side: str, settings: Settings) -> Document:
     given = parse_record(record, _DocumentRecord, remedy=f'Correct the record\'s "{side}".')
     sentences, known_keys = given.sentences, _DocumentRecord.__struct_fields__
     if sentences is None and isinstance(record.get("text"), str):
+        from corpus_builder.text.cleaning import clean_text  # It is slow to import.
+
         sentences = tuple(split_sentences(clean_text(record["text"], settings.brackets)))
         known_keys += ("text",)
     elif sentences is None and "checksums" in record:
