@@ -1,11 +1,18 @@
-"""The one error that users see, and the check of arguments that they pass from Python."""
+"""The one error that users see, and the checks of the arguments that they pass from Python."""
 
-from collections.abc import Iterable, Iterator, Mapping
+import inspect
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import wraps
+from numbers import Integral, Real
+from os import PathLike
 from pathlib import Path
-from typing import TypeVar
+from types import UnionType
+from typing import Any, TypeVar, get_args
 
 T = TypeVar("T")
+
+_ALSO_ACCEPTED = {Path: PathLike, int: Integral, float: Real, bool: object}
 
 
 class UserError(Exception):
@@ -51,3 +58,28 @@ def each_of(values: Iterable[T], kind: type, name: str) -> Iterator[T]:
 def list_of(values: Iterable[T], kind: type, name: str) -> list[T]:
     """Return the items of an argument as a list, checked as by `each_of`."""
     return list(each_of(values, kind, name))
+
+
+def with_checked_arguments(function: Callable[..., T]) -> Callable[..., T]:
+    """Return a function that refuses any argument which is not of its annotated class.
+
+    Every function of `corpus_builder` is given to users in this form. Annotations that are not
+    plain classes, such as `Iterable[Pair]`, are left to the function and `each_of`.
+    """
+    signature, expected = inspect.signature(function), {}
+    for name, parameter in signature.parameters.items():
+        annotation = parameter.annotation
+        kinds = get_args(annotation) if isinstance(annotation, UnionType) else (annotation,)
+        if all(isinstance(kind, type) for kind in kinds):
+            expected[name] = tuple(_ALSO_ACCEPTED.get(kind, kind) for kind in kinds)
+
+    @wraps(function, assigned=("__name__", "__qualname__", "__doc__"))
+    def checked(*arguments: Any, **keywords: Any) -> T:
+        for name, value in signature.bind(*arguments, **keywords).arguments.items():
+            if not isinstance(value, expected.get(name, object)):
+                remedy = f"Give {' or '.join(kind.__name__ for kind in expected[name])}."
+                raise UserError(f"{name} is a {type(value).__name__}", function.__name__, remedy)
+        return function(*arguments, **keywords)
+
+    checked.__module__ = "corpus_builder"  # Where pickle will find it.
+    return checked

@@ -5,7 +5,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from types import UnionType
 from typing import Any, Literal
 
 from corpus_builder.errors import UserError, each_of
@@ -28,13 +27,14 @@ BestMatch = tuple[int, float]
 Verdict = Literal["accept", "reject", "withdraw"]
 Decider = Literal["person", "model"]
 
-_ARTICLE_TYPES: dict[str, type | UnionType] = {
-    "id": str,
-    "date": datetime.date | None,
-    "title": str,
-    "text": str,
-    "extra": dict | Mapping,  # Testing for a dict first is much faster.
-}
+
+def _check_types(record: object, *names: str) -> None:
+    """Refuse a record in which any of the named fields is not of its annotated type."""
+    for name in names:
+        value, kind = getattr(record, name), type(record).__annotations__[name]
+        if not isinstance(value, kind) or value != value:  # pandas's NaT passes for a date.
+            problem = f"{type(record).__name__}'s {name} is a {type(value).__name__}"
+            raise UserError(problem, remedy=f"Give {getattr(kind, '__name__', kind)}.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,11 +55,7 @@ class Article:
     """
 
     def __post_init__(self) -> None:
-        for name, kind in _ARTICLE_TYPES.items():
-            value = getattr(self, name)
-            if not isinstance(value, kind) or value != value:  # pandas's NaT passes for a date.
-                remedy = "Give Article(str, datetime.date or None, str, str), and a dict as extra."
-                raise UserError(f"an article's {name} is a {type(value).__name__}", remedy=remedy)
+        _check_types(self, "id", "date", "title", "text")
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +69,7 @@ class Document:
     extra: Mapping[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        _check_types(self, "date")
         sentences = tuple(each_of(self.sentences, str, "sentences"))
         object.__setattr__(self, "sentences", sentences)
         if len(sentences) > MAX_SENTENCES or sum(map(len, sentences)) > MAX_ARTICLE_CHARACTERS:
@@ -219,8 +216,7 @@ class Pair:
     outcome: Outcome = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
-        if not (isinstance(self.source, Document) and isinstance(self.target, Document)):
-            raise UserError("a pair's side is no Document", remedy="Give Document(sentences).")
+        _check_types(self, "source", "target")
         outcome = resolve(self.decisions) if self.decisions else _UNDECIDED
         object.__setattr__(self, "outcome", outcome)
 

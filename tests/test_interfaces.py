@@ -1,6 +1,7 @@
 """What holds for every command and for the package as a whole."""
 
 import os
+import pickle
 import subprocess
 import sys
 
@@ -66,3 +67,28 @@ def test_a_full_disk_gives_a_message_and_keeps_the_old_output(tmp_path):
 def test_a_dead_worker_is_an_error():
     with pytest.raises(corpus_builder.UserError, match="a worker process died"):
         list(parallel_map(os._exit, [1, 1], cores=2))
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda cb, pairs: cb.write_pairs(pairs, "corpus.jsonl"), "path is a list"),
+        (lambda cb, pairs: cb.label_pairs(pairs, "paper", {"threshold": 1}), "settings is a dict"),
+        (lambda cb, pairs: cb.label_pairs(pairs[0]), "pairs is a single Pair"),
+        (lambda cb, pairs: cb.label_pairs([{"source": "雨。"}]), "pairs holds a dict"),
+        (lambda cb, pairs: cb.sample_random(pairs, "5"), "size is a str"),
+        (lambda cb, pairs: cb.read_pairs(SOURCE), "is a folder"),
+        (lambda cb, pairs: cb.Document("台風が来た。"), "sentences is a single str"),
+        (lambda cb, pairs: cb.Document(["雨。"], date="2019-04-02"), "date is a str"),
+        (lambda cb, pairs: cb.Pair("p", "雨。", "あめ。"), "source is a str"),
+    ],
+)
+def test_a_wrong_type_is_a_user_error(call, message):
+    with pytest.raises(corpus_builder.UserError, match=message):
+        call(corpus_builder, corpus_builder.read_pairs(ANNOTATIONS))
+
+
+def test_numpy_numbers_pass_and_public_functions_can_be_pickled():
+    pairs = corpus_builder.read_pairs(ANNOTATIONS)
+    assert len(corpus_builder.sample_random(pd.Series(pairs), pd.Series([2])[0])) == 2
+    assert pickle.loads(pickle.dumps(corpus_builder.clean_text)) is corpus_builder.clean_text

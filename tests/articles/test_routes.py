@@ -137,5 +137,5 @@ def test_paths_come_in_any_iterable_and_other_types_are_refused(sides, tmp_path)
 )
 def test_an_article_with_a_field_of_the_wrong_type_is_refused(field, value):
     fields = {"id": "a", "date": DAY, "title": "", "text": BUS, field: value}
-    with pytest.raises(cb.UserError, match=f"an article's {field} is a {type(value).__name__}"):
+    with pytest.raises(cb.UserError, match=f"Article's {field} is a {type(value).__name__}"):
         cb.Article(**fields)
