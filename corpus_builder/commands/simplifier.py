@@ -230,7 +230,7 @@ def evaluate(
 def _read_texts(path: str, settings: Settings) -> list[str]:
     """Return the texts of a file or a pipe. An error about them names it."""
     from corpus_builder.simplifier import read_sentences
-    from corpus_builder.simplifier.model import checked_texts
+    from corpus_builder.simplifier.dataset import checked_texts
 
     with click.open_file(path, "rb") as file, TemporaryDirectory() as folder, placed_at(path):
         # A pipe can be read only once, and its format and encoding are found by reading.

@@ -14,12 +14,10 @@ if _missing := [name for name in ("torch", "tokenizers", "safetensors") if not f
         remedy='In a clone of corpus-builder, run: pip install ".[simplifier]"',
     )
 
+from corpus_builder.simplifier.dataset import Example
 from corpus_builder.simplifier.edits import Edit, Revision
 from corpus_builder.simplifier.evaluation import Evaluation, evaluate
-from corpus_builder.simplifier.examples import Example
-from corpus_builder.simplifier.model import Simplifier
-from corpus_builder.simplifier.model import load_simplifier as load_model
-from corpus_builder.simplifier.model import save_simplifier as save_model
+from corpus_builder.simplifier.model import Simplifier, load_model, save_model
 from corpus_builder.simplifier.presets import PRESETS, Recipe
 from corpus_builder.simplifier.reading import read_documents, read_examples, read_sentences
 from corpus_builder.simplifier.training.trainer import train

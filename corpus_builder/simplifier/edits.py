@@ -16,9 +16,6 @@ from itertools import accumulate, takewhile
 from corpus_builder.linking.edits import Phrase, Rule, Support, count_edits, neighbours, phrases_in
 from corpus_builder.linking.wording import Word, negations, spelled, words_of
 
-RISK = 0.18
-"""The default for the most that the risks of one sentence's edits may add up to."""
-
 _TYPICAL_WORDS = 11
 _GAIN_WEIGHT, _LARGEST_GAIN = -0.06, 10
 _LEAST_APPEAL = -1.0
@@ -76,6 +73,11 @@ class Revision:
 
     text: str
     edits: tuple[Edit, ...]
+
+    @classmethod
+    def of(cls, source: str, edits: Sequence[Edit]) -> "Revision":
+        """Return the result of making edits that do not overlap."""
+        return cls(apply_edits(source, edits), tuple(sorted(edits, key=lambda edit: edit.start)))
 
 
 def apply_edits(text: str, edits: Iterable[Edit]) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from corpus_builder.arrays import Floats
-from corpus_builder.simplifier.examples import Example, differing_pairs, labelled_sentences
+from corpus_builder.simplifier.dataset import Example, differing_pairs, labelled_sentences
 from corpus_builder.simplifier.vocabulary import Tokens
 
 MEAN_LEVEL, LEVEL_SPREAD = 1.0, 0.2

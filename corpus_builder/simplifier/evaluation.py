@@ -14,15 +14,9 @@ from corpus_builder.evaluation.sari import DocumentSari, corpus_sari, split_sari
 from corpus_builder.evaluation.words import join_sentences, language_of
 from corpus_builder.linking.groups import grouped_texts
 from corpus_builder.records import Pair
-from corpus_builder.simplifier import measures
-from corpus_builder.simplifier.edits import RISK
-from corpus_builder.simplifier.examples import (
-    Example,
-    differing_pairs,
-    distinct_sentences,
-    labelled_sentences,
-)
-from corpus_builder.simplifier.model import BEAM, Simplifier
+from corpus_builder.simplifier import dataset, measures
+from corpus_builder.simplifier.dataset import Example
+from corpus_builder.simplifier.model import Simplifier
 from corpus_builder.simplifier.reading import source_text
 
 _SWEEP_STEPS = 5
@@ -40,20 +34,20 @@ class DocumentQuality:
     d_sari: DocumentSari
 
 
-@dataclass(frozen=True)
+@dataclass
 class Evaluation:
     """How well each system ranks sentences by difficulty, and how well it simplifies them."""
 
     pairs: int
     labelled_sentences: int
     skipped: Mapping[str, int]
-    ranking: Mapping[str, measures.Ranking]
-    correlation: Mapping[str, measures.Correlation]
-    simplification: Mapping[str, measures.Quality] = field(default_factory=dict)
+    ranking: dict[str, measures.Ranking] = field(default_factory=dict)
+    correlation: dict[str, measures.Correlation] = field(default_factory=dict)
+    simplification: dict[str, measures.Quality] = field(default_factory=dict)
     sweep: Sequence[measures.Quality] = ()
     """The model at five levels, from hard to easy."""
     signature: str | None = None
-    documents: Mapping[str, DocumentQuality] = field(default_factory=dict)
+    documents: dict[str, DocumentQuality] = field(default_factory=dict)
 
     def to_record(self) -> dict[str, Any]:
         """Return every figure as JSON."""
@@ -87,14 +81,13 @@ def evaluate(
     *,
     documents: Iterable[Pair] = (),
     level: float | str | None = None,
-    risk: float = RISK,
-    beam: int = BEAM,
-    rewrite_all: bool = False,
     include_seen: bool = False,
+    **options: Any,
 ) -> Evaluation:
     """Score a model and its baselines on pairs that differ, labelled sentences and documents.
 
-    Of a release, only the test split counts. `level` is for `model` only.
+    Of a release, only the test split counts. `level` is for `model` only. The `options` are
+    `risk`, `beam` and `rewrite_all`, as in `Simplifier.revise`.
     """
     examples = list_of(examples, Example, "examples")
     documents = list_of(documents, Pair, "documents")
@@ -103,13 +96,13 @@ def evaluate(
     seen = set().union(*(() if include_seen else each.seen for each in models.values()))
     tests = [example for example in examples if example.part in (None, "test")]
     usable = [example for example in tests if training_sentence_hash(example.text) not in seen]
-    unseen_documents, pairs = _unseen_documents(documents, seen), differing_pairs(usable)
-    labels = labelled_sentences(usable)
+    new_documents, pairs = _unseen_documents(documents, seen), dataset.differing_pairs(usable)
+    labels = dataset.labelled_sentences(usable)
     labels = {text: labels[text] for text in labels if training_sentence_hash(text) not in seen}
     skipped = {
         "not in the test split": len(examples) - len(tests),
         "seen in training": len(tests) - len(usable),
-        "documents seen in training": len(documents) - len(unseen_documents),
+        "documents seen in training": len(documents) - len(new_documents),
         "both sides alike": sum(example.text == example.simple for example in usable),
     }
     skipped = {reason: count for reason, count in skipped.items() if count}
@@ -118,17 +111,16 @@ def evaluate(
         remedy = "Give pairs that differ or labelled sentences that the model has not seen."
         raise UserError(f"nothing to evaluate{reasons}", remedy=remedy)
 
-    ranking, correlation = {}, {}
-    for name, difficulty in _difficulties(models, distinct_sentences(usable)).items():
+    result = Evaluation(len(pairs), len(labels), skipped)
+    for name, difficulty in _difficulties(models, dataset.distinct_sentences(usable)).items():
         if pairs:
-            ranking[name] = measures.ranking(pairs, difficulty)
+            result.ranking[name] = measures.ranking(pairs, difficulty)
         if labels:
             estimates = [difficulty[text] for text in labels]
-            correlation[name] = measures.correlation(estimates, list(labels.values()))
+            result.correlation[name] = measures.correlation(estimates, list(labels.values()))
     if not pairs:
-        return Evaluation(0, len(labels), skipped, ranking, correlation)
+        return result
 
-    options: dict[str, Any] = {"risk": risk, "beam": beam, "rewrite_all": rewrite_all}
     test = measures.SentenceTest(pairs)
 
     def rewritten(system: Simplifier, level: float | None) -> measures.Quality:
@@ -136,17 +128,17 @@ def evaluate(
         outputs = system.simplify(test.hard, level or system.difficulty(test.simple), **options)
         return test.quality(outputs, level)
 
-    systems = {"copy": test.quality(test.hard), "reference": test.quality(test.simple)}
-    by_document = {}
+    result.signature = test.signature
+    result.simplification["copy"] = test.quality(test.hard)
+    result.simplification["reference"] = test.quality(test.simple)
     for name, system in models.items():
-        systems[name] = rewritten(system, levels[name])
-        systems[f"{name}, at the reference's level"] = rewritten(system, None)
-        if unseen_documents:
-            by_document[name] = _score_documents(unseen_documents, system, levels[name], options)
+        result.simplification[name] = rewritten(system, levels[name])
+        result.simplification[f"{name}, at the reference's level"] = rewritten(system, None)
+        if new_documents:
+            result.documents[name] = _score_documents(new_documents, system, levels[name], options)
     steps = np.linspace(model.levels.hard, model.levels.easiest, _SWEEP_STEPS).round(3).tolist()
-    sweep = [rewritten(model, step) for step in steps]
-    results = ranking, correlation, systems, sweep, test.signature, by_document
-    return Evaluation(len(pairs), len(labels), skipped, *results)
+    result.sweep = [rewritten(model, step) for step in steps]
+    return result
 
 
 def _difficulties(models: Mapping[str, Simplifier], texts: list[str]) -> dict[str, dict[str, Any]]:

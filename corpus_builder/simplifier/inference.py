@@ -1,9 +1,8 @@
 """A trained network run on text in batches: norms, beam search, and scores of given outputs."""
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 
 import torch
 from torch import Tensor
@@ -17,18 +16,14 @@ _TOKENS_PER_SENTENCE = 48
 """Batches of longer sentences hold fewer of them, which bounds a step's time and memory."""
 
 
-class Prompt(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Prompt:
     """A piece of text, and the level to rewrite it at."""
 
     text: str
     level: float
-
-
-class Draft(NamedTuple):
-    """What the decoder writes freely for a prompt."""
-
-    text: str
-    log_probability: float
+    now: float = field(compare=False)
+    """The level that the text has."""
 
 
 @dataclass(frozen=True)
@@ -55,8 +50,11 @@ class Inference:
         return [norms[index] for index in range(len(texts))]
 
     @torch.inference_mode()
-    def drafts(self, prompts: Sequence[Prompt], beam: int) -> dict[Prompt, Draft]:
-        """Return each prompt's draft, unless the prompt is too long or the draft is no text."""
+    def drafts(self, prompts: Iterable[Prompt], beam: int, floor: float) -> dict[Prompt, str]:
+        """Return what the decoder writes freely for each prompt that is not too long.
+
+        A draft is left out if it is no text, or if its log-probability is below `floor`.
+        """
         prompts = list(dict.fromkeys(prompts))
         tokens, drafts = self.encode([prompt.text for prompt in prompts]), {}
         for batch, source in self._batches(tokens, "Writing"):
@@ -64,19 +62,20 @@ class Inference:
             for index, (output, log_probability) in zip(batch, outputs, strict=True):
                 decoded = self.vocabulary.decode(output, prompts[index].text)
                 text = " ".join(decoded.splitlines()).strip()
-                if text and "\ufffd" not in text and len(tokens[index]) <= MAX_TOKENS:
-                    drafts[prompts[index]] = Draft(text, log_probability)
+                is_whole = "\ufffd" not in text and len(tokens[index]) <= MAX_TOKENS
+                if text and is_whole and log_probability >= floor:
+                    drafts[prompts[index]] = text
         return drafts
 
     @torch.inference_mode()
-    def score(self, outputs: Sequence[tuple[Prompt, str]]) -> dict[tuple[Prompt, str], float]:
-        """Return the log-probability of writing each text for its prompt.
+    def gains(self, outputs: Sequence[tuple[Prompt, str]]) -> dict[tuple[Prompt, str], float]:
+        """Return how much more log-probability each text has than a copy of its prompt.
 
         A prompt is encoded once, however many texts it has.
         """
         texts_of: dict[Prompt, list[str]] = {}
         for prompt, text in dict.fromkeys(outputs):
-            texts_of.setdefault(prompt, []).append(text)
+            texts_of.setdefault(prompt, [prompt.text]).append(text)
         prompts, scores = list(texts_of), dict[tuple[Prompt, str], float]()
         for batch, source in self._batches(self.encode([prompt.text for prompt in prompts])):
             memory = self.network.encode(source, self._levels(prompts, batch))
@@ -86,7 +85,7 @@ class Inference:
                 sources = memory.select(torch.tensor([rows[n] for n in some], device=source.device))
                 totals = self.network.log_likelihoods(sources, target).sum(1)
                 scores.update(zip((asked[n] for n in some), totals.tolist(), strict=True))
-        return scores
+        return {(p, text): scores[p, text] - scores[p, p.text] for p, text in outputs}
 
     def _batches(self, tokens: list[Tokens], doing: str = "") -> Iterator[tuple[list[int], Tensor]]:
         """Yield each batch's indices and padded tokens. `doing` labels a progress bar."""

@@ -14,23 +14,22 @@ import torch
 from safetensors.torch import load_file, save
 from tokenizers import Tokenizer
 
-from corpus_builder.errors import UserError, list_of
+from corpus_builder.errors import UserError
 from corpus_builder.files.atomic import atomic_folder
 from corpus_builder.files.guard import SIMPLIFIER_FILES, check_output_folder
 from corpus_builder.files.jsonl import parse_record, read_json, write_json
 from corpus_builder.files.legacy_training import upgrade_simplifier
 from corpus_builder.linking.edits import Phrase, Support
-from corpus_builder.records import MAX_ARTICLE_CHARACTERS
-from corpus_builder.simplifier.edits import RISK, EditTable, Revision, apply_edits
+from corpus_builder.simplifier.dataset import checked_texts
+from corpus_builder.simplifier.edits import EditTable, Revision
 from corpus_builder.simplifier.estimator import MEAN_LEVEL, Estimator
 from corpus_builder.simplifier.inference import Inference
 from corpus_builder.simplifier.layers import PretrainedEncoder, SmallEncoder
 from corpus_builder.simplifier.network import EncoderDecoder
-from corpus_builder.simplifier.presets import Shape, positive
-from corpus_builder.simplifier.revising import Goal, Reviser, cut_into_pieces
+from corpus_builder.simplifier.presets import BEAM, RISK, Shape, positive
+from corpus_builder.simplifier.revising import Reviser, cut_into_pieces
 from corpus_builder.simplifier.vocabulary import MAX_TOKENS, SpecialTokens, Vocabulary
 
-BEAM = 4
 _FORMAT = 2
 _DESCRIPTION, _TOKENIZER, _TENSORS, _EDITS = SIMPLIFIER_FILES
 
@@ -129,17 +128,13 @@ class Simplifier:
         """
         texts, inference = checked_texts(sentences), Inference(self.network, self.vocabulary)
         goals = self._goals(len(texts), level, ratio)
-        reviser = Reviser(inference, self.difficulty, self.longest, texts, goals)
+        reviser = Reviser(inference, self.difficulty, self.longest, texts, goals, bool(ratio))
         if rewrite_all:
-            found = reviser.drafted(beam)
-        elif self.table is None:
-            found = reviser.guarded(beam, -math.inf if self.floor is None else self.floor)
-        else:
-            found = reviser.attested(self.table, positive(risk, "the risk"))
-        return [
-            Revision(apply_edits(text, edits), tuple(sorted(edits, key=lambda edit: edit.start)))
-            for text, edits in zip(texts, found, strict=True)
-        ]
+            return reviser.revised(reviser.drafted(beam))
+        if self.table is None:
+            floor = -math.inf if self.floor is None else self.floor
+            return reviser.revised(reviser.guarded(beam, floor))
+        return reviser.revised(reviser.attested(self.table, positive(risk, "the risk")))
 
     def sweep(self, sentence: str, steps: int = 5, beam: int = BEAM) -> list[Rewrite]:
         """Rewrite one sentence at evenly spaced levels, from its own down to the easiest."""
@@ -158,31 +153,18 @@ class Simplifier:
             remedy = f"It has {self.levels}."
             raise UserError(f"this model has no level {given}", remedy=remedy) from None
 
-    def _goals(self, count: int, level: Level, ratio: float | None) -> list[Goal]:
-        """Return a goal for each of `count` texts."""
+    def _goals(self, count: int, level: Level, ratio: float | None) -> list[float]:
+        """Return the level or the ratio for each of `count` texts."""
         if level is not None and ratio is not None:
             raise UserError("both a level and a ratio are given", remedy="Give one of them.")
         if ratio is not None:
-            return [Goal(positive(ratio, "the ratio"), relative=True)] * count
+            return [positive(ratio, "the ratio")] * count
         if isinstance(level, str) or not isinstance(level, Iterable):
-            return [Goal(self.level(level))] * count
-        goals = [Goal(self.level(each)) for each in level]
+            return [self.level(level)] * count
+        goals = list(map(self.level, level))
         if len(goals) != count:
             raise UserError(f"{len(goals):,} levels for {count:,} texts", remedy="Give one each.")
         return goals
-
-
-def checked_texts(sentences: Iterable[str]) -> list[str]:
-    """Return the texts as a list, and refuse any that is longer than a document may be."""
-    texts = list_of(sentences, str, "sentences")
-    for number, text in enumerate(texts, 1):
-        if len(text) > MAX_ARTICLE_CHARACTERS:
-            raise UserError(
-                f"line {number} has {len(text):,} characters,"
-                f" past the limit of {MAX_ARTICLE_CHARACTERS:,}",
-                remedy="Put one sentence or one document on each line.",
-            )
-    return texts
 
 
 class _Description(msgspec.Struct):
@@ -230,7 +212,7 @@ def check_model_folder(folder: Path, force: bool) -> None:
     check_output_folder(folder, SIMPLIFIER_FILES, "anything" if force else "nothing")
 
 
-def save_simplifier(model: Simplifier, folder: str | Path, force: bool = False) -> None:
+def save_model(model: Simplifier, folder: str | Path, force: bool = False) -> None:
     """Write a simplifier to a folder. Only with `force` is another model there replaced."""
     folder, network, encoder = Path(folder), model.network, model.network.encoder
     check_model_folder(folder, force)
@@ -257,7 +239,7 @@ def save_simplifier(model: Simplifier, folder: str | Path, force: bool = False) 
             (scratch / _EDITS).write_bytes(msgspec.json.encode(_StoredEditTable.of(model.table)))
 
 
-def load_simplifier(folder: str | Path) -> Simplifier:
+def load_model(folder: str | Path) -> Simplifier:
     """Return the simplifier in a folder, on a GPU if there is one."""
     folder = Path(folder)
     remedy = "Give a folder that `corpus-builder simplifier train` wrote."

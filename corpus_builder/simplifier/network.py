@@ -81,7 +81,8 @@ class EncoderDecoder(nn.Module):
         super().__init__()
         self.shape, self.encoder, self.marks = shape, encoder, marks
         self.inputs = PositionalEncoding(shape)
-        self.layers = nn.ModuleList(DecoderLayer(shape) for _ in range(shape.layers))
+        self._layers = [DecoderLayer(shape) for _ in range(shape.layers)]
+        self.layers = nn.ModuleList(self._layers)
         self.norm = nn.LayerNorm(shape.width)
         if shape.architecture == "source":
             self.steering = nn.Linear(3, shape.width)
@@ -173,10 +174,6 @@ class EncoderDecoder(nn.Module):
         """Return the log-probability of each token of `target` after the first, 0 for padding."""
         prediction, _ = self.predict(memory, target[:, :-1])
         return prediction.log_probability_of(target[:, 1:]) * (target[:, 1:] != self.marks.pad)
-
-    @property
-    def _layers(self) -> list[DecoderLayer]:
-        return [layer for layer in self.layers if isinstance(layer, DecoderLayer)]
 
 
 def _cues(memory: Memory, written: Tensor, first: int) -> Tensor:

@@ -1,10 +1,14 @@
-"""The shape of a model and the recipe that trains it."""
+"""The shape of a model, the recipe that trains it, and the defaults of its use."""
 
 import math
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
 from corpus_builder.errors import UserError
+
+RISK = 0.18
+"""The default for the most that the risks of one sentence's edits may add up to."""
+BEAM = 4
 
 Architecture = Literal["source", "vector", "level-token"]
 """What the decoder sees.
@@ -107,21 +111,19 @@ class Recipe:
         architecture: Architecture | None = None,
         encoder: str | None = None,
         only: StageName | None = None,
-        minutes: float | None = None,
-        steps: int | None = None,
-        seed: int = 0,
         no_test: bool = False,
+        **fields: Any,
     ) -> "Recipe":
         """Return the recipe that the options of `simplifier train` describe."""
-        base = PRESETS[preset]
-        if encoder and not base.encoder:
+        chosen = PRESETS[preset]
+        if encoder and not chosen.encoder:
             remedy = "Add --preset paper."
             raise UserError(f"the {preset} preset trains a new encoder", remedy=remedy)
-        shape = replace(base.shape, architecture=architecture or base.shape.architecture)
-        chosen = replace(base, shape=shape)
         if encoder:
             chosen = replace(chosen, encoder=encoder, japanese_encoder=None)
-        return cls(chosen, (only,) if only else STAGES, minutes, steps, seed, not no_test)
+        if architecture:
+            chosen = replace(chosen, shape=replace(chosen.shape, architecture=architecture))
+        return cls(chosen, (only,) if only else STAGES, keep_test=not no_test, **fields)
 
 
 def positive(value: float, name: str) -> float:

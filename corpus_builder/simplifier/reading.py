@@ -16,7 +16,7 @@ from corpus_builder.files.pairs import stream_pairs
 from corpus_builder.linking.groups import grouped_texts
 from corpus_builder.records import Pair
 from corpus_builder.settings import Settings
-from corpus_builder.simplifier.examples import Example, Part
+from corpus_builder.simplifier.dataset import Example, Part
 from corpus_builder.summary import Summary
 
 

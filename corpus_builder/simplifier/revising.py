@@ -6,24 +6,17 @@ sentences that it was trained on.
 
 import math
 import re
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import accumulate
 from typing import NamedTuple
 
 from corpus_builder.linking.edits import differences
 from corpus_builder.linking.wording import spelled, words_of
 from corpus_builder.progress import progress
-from corpus_builder.simplifier.edits import (
-    Edit,
-    EditTable,
-    Proposal,
-    apply_edits,
-    drops_content,
-    keeps_facts,
-    protected_words,
-    safest_edits,
-)
+from corpus_builder.simplifier import edits
+from corpus_builder.simplifier.edits import Edit, EditTable, Proposal, Revision
 from corpus_builder.simplifier.inference import Inference, Prompt
 
 _SENTENCE_END = re.compile(
@@ -40,13 +33,6 @@ _SENTENCES_AT_ONCE = 1_000
 _ATTEMPTS = 2
 
 
-class Goal(NamedTuple):
-    """The level to write at or, if `relative`, its ratio to each piece's present level."""
-
-    value: float
-    relative: bool = False
-
-
 class _Piece(NamedTuple):
     row: int
     """The index of the text that the piece is part of."""
@@ -54,84 +40,85 @@ class _Piece(NamedTuple):
     text: str
 
 
+_Found = Iterator[tuple[_Piece, Iterable[Edit]]]
+"""Pieces with their edits, whose offsets count from the piece's start."""
+
+
 @dataclass(frozen=True)
 class Reviser:
-    """Some texts and their goals. Each public method returns the edits of each text."""
+    """Some texts and their goals, with three ways of finding their edits."""
 
     inference: Inference
     difficulty: Callable[[Sequence[str]], list[float]]
     longest: int
     texts: Sequence[str]
-    goals: Sequence[Goal]
+    goals: Sequence[float]
+    """The level to write each text at or, if `relative`, its ratio to each piece's level."""
+    relative: bool = False
 
-    def attested(self, table: EditTable, risk: float) -> list[list[Edit]]:
+    def revised(self, found: _Found) -> list[Revision]:
+        """Return each text after the edits that were found in its pieces."""
+        by_text: list[list[Edit]] = [[] for _ in self.texts]
+        for piece, local in found:
+            by_text[piece.row] += (edit.moved(piece.start) for edit in local)
+        return list(map(Revision.of, self.texts, by_text))
+
+    def attested(self, table: EditTable, risk: float) -> _Found:
         """Let the table propose edits and the network score them, and keep the safest."""
         sentences = self._pieces(_sentence_pieces, _LONGEST_SENTENCE)
-        edits: list[list[Edit]] = [[] for _ in self.texts]
         for first in progress(range(0, len(sentences), _SENTENCES_AT_ONCE), "Editing"):
             batch = sentences[first : first + _SENTENCES_AT_ONCE]
-            for sentence, gains in zip(batch, self._gains(batch, table, risk), strict=True):
-                chosen = _keeping_facts(sentence.text, safest_edits(gains, risk))
-                edits[sentence.row] += (edit.moved(sentence.start) for edit in chosen)
-        return edits
+            for sentence, gains in self._gains(batch, table, risk).items():
+                yield sentence, _keeping_facts(sentence.text, edits.safest_edits(gains, risk))
 
-    def drafted(self, beam: int) -> list[list[Edit]]:
+    def drafted(self, beam: int) -> _Found:
         """Keep every edit that the decoder's drafts make."""
-        pieces = self._pieces(cut_into_pieces, self.longest)
-        prompts = [prompt for prompt, _ in self._prompts(pieces)]
-        drafts = self.inference.drafts(prompts, beam)
-        edits: list[list[Edit]] = [[] for _ in self.texts]
-        for piece, prompt in zip(pieces, prompts, strict=True):
+        prompts = self._prompts(self._pieces(cut_into_pieces, self.longest))
+        drafts = self.inference.drafts(prompts.values(), beam, -math.inf)
+        for piece, prompt in prompts.items():
             if prompt in drafts:
-                found = _edits_in_draft(piece.text, drafts[prompt].text, guarded=False)
-                edits[piece.row] += (edit.moved(piece.start) for edit in found)
-        return edits
+                yield piece, _edits_in_draft(piece.text, drafts[prompt], guarded=False)
 
-    def guarded(self, beam: int, floor: float) -> list[list[Edit]]:
+    def guarded(self, beam: int, floor: float) -> _Found:
         """Keep the drafts' edits that change no fact. This serves models without an edit table.
 
         If a draft's log-probability is below `floor`, try once more at a level half as far down.
         """
-        pieces = self._pieces(cut_into_pieces, self.longest)
-        waiting = list(zip(pieces, self._prompts(pieces), strict=True))
-        edits: list[list[Edit]] = [[] for _ in self.texts]
+        prompts = self._prompts(self._pieces(cut_into_pieces, self.longest))
+        waiting = {piece: prompt for piece, prompt in prompts.items() if prompt.level < prompt.now}
         for _ in range(_ATTEMPTS):
-            tried = [(piece, prompt, now) for piece, (prompt, now) in waiting if prompt.level < now]
-            drafts = self.inference.drafts([prompt for _, prompt, _ in tried], beam)
-            waiting = []
-            for piece, prompt, now in tried:
-                if prompt in drafts and drafts[prompt].log_probability >= floor:
-                    found = _edits_in_draft(piece.text, drafts[prompt].text, guarded=True)
-                    kept = _keeping_facts(piece.text, list(found))
-                    edits[piece.row] += (edit.moved(piece.start) for edit in kept)
+            drafts = self.inference.drafts(waiting.values(), beam, floor)
+            tried, waiting = waiting, {}
+            for piece, prompt in tried.items():
+                if prompt in drafts:
+                    found = _edits_in_draft(piece.text, drafts[prompt], guarded=True)
+                    yield piece, _keeping_facts(piece.text, found)
                 else:
-                    waiting.append((piece, (Prompt(prompt.text, (prompt.level + now) / 2), now)))
-        return edits
+                    waiting[piece] = replace(prompt, level=(prompt.level + prompt.now) / 2)
 
     def _gains(
         self, sentences: Sequence[_Piece], table: EditTable, risk: float
-    ) -> list[list[tuple[Proposal, float]]]:
-        """Return each sentence's proposals, with the log-probability each gains over copying."""
-        longest, contexts = min(self.longest, _LONGEST_CONTEXT), []
-        for index, sentence in enumerate(sentences):
+    ) -> dict[_Piece, list[tuple[Proposal, float]]]:
+        """Return each sentence's proposals, with the log-probability each gains over copying.
+
+        The network reads only a proposal's context, which is a short piece of the sentence.
+        """
+        longest, options = min(self.longest, _LONGEST_CONTEXT), []
+        for sentence in sentences:
             proposals = [p for p in table.proposals(sentence.text) if p.risk(math.inf) <= risk]
             for start, text in _with_offsets(cut_into_pieces(sentence.text, longest)):
-                end = start + len(text)
-                if inside := [p for p in proposals if start <= p.edit.start and p.edit.end <= end]:
-                    contexts.append((index, _Piece(sentence.row, start, text), inside))
-        prompts = self._prompts([piece for _, piece, _ in contexts])
-        options = [
-            (index, proposal, prompt, apply_edits(piece.text, [proposal.edit.moved(-piece.start)]))
-            for (index, piece, inside), (prompt, now) in zip(contexts, prompts, strict=True)
-            if prompt.level < now
-            for proposal in inside
-        ]
-        scores = self.inference.score(
-            [(prompt, text) for _, _, prompt, edited in options for text in (prompt.text, edited)]
-        )
-        gains: list[list[tuple[Proposal, float]]] = [[] for _ in sentences]
-        for index, proposal, prompt, edited in options:
-            gains[index].append((proposal, scores[prompt, edited] - scores[prompt, prompt.text]))
+                context = _Piece(sentence.row, sentence.start + start, text)
+                for proposal in proposals:
+                    if start <= proposal.edit.start and proposal.edit.end <= start + len(text):
+                        edited = edits.apply_edits(text, [proposal.edit.moved(-start)])
+                        options.append((sentence, proposal, context, edited))
+        prompts = self._prompts(dict.fromkeys(context for _, _, context, _ in options))
+        asked = [(prompts[context], edited) for _, _, context, edited in options]
+        scores = self.inference.gains([(p, edited) for p, edited in asked if p.level < p.now])
+        gains = defaultdict(list)
+        for (sentence, proposal, _, _), request in zip(options, asked, strict=True):
+            if request in scores:
+                gains[sentence].append((proposal, scores[request]))
         return gains
 
     def _pieces(self, cut: Callable[[str, int], list[str]], longest: int) -> list[_Piece]:
@@ -143,12 +130,12 @@ class Reviser:
             if piece.strip()
         ]
 
-    def _prompts(self, pieces: Sequence[_Piece]) -> list[tuple[Prompt, float]]:
-        """Return each piece's prompt, and the level that the piece has now."""
-        levels, prompts = self.difficulty([piece.text for piece in pieces]), []
+    def _prompts(self, pieces: Collection[_Piece]) -> dict[_Piece, Prompt]:
+        """Measure each piece's level, and return its prompt."""
+        levels, prompts = self.difficulty([piece.text for piece in pieces]), {}
         for piece, now in zip(pieces, levels, strict=True):
-            value, relative = self.goals[piece.row]
-            prompts.append((Prompt(piece.text, value * now if relative else value), now))
+            goal = self.goals[piece.row]
+            prompts[piece] = Prompt(piece.text, goal * now if self.relative else goal, now)
         return prompts
 
 
@@ -190,19 +177,19 @@ def ending_like(piece: str, draft: str) -> str:
 def _edits_in_draft(piece: str, draft: str, guarded: bool) -> Iterator[Edit]:
     """Yield the differences between a piece and its draft; if `guarded`, only harmless ones."""
     hard, simple = words_of(piece), words_of(ending_like(piece, draft))
-    protected = protected_words(hard)
+    protected = edits.protected_words(hard)
     for old, new in differences(*([word.text for word in side] for side in (hard, simple))):
         sides = hard[old], simple[new]
         # Content is neither dropped nor added, so a phrase that the draft moved stays in place.
-        replaces = not drops_content(*sides) and not drops_content(*sides[::-1])
-        if not guarded or (replaces and keeps_facts(*sides) and not any(protected[old])):
+        replaces = not edits.drops_content(*sides) and not edits.drops_content(*sides[::-1])
+        if not guarded or (replaces and edits.keeps_facts(*sides) and not any(protected[old])):
             yield Edit(len(spelled(hard[: old.start])), spelled(hard[old]), spelled(simple[new]))
 
 
-def _keeping_facts(text: str, edits: Sequence[Edit]) -> list[Edit]:
+def _keeping_facts(text: str, proposed: Iterable[Edit]) -> list[Edit]:
     """Drop each edit that changes a fact together with earlier ones, such as by making a name."""
     words, kept = words_of(text), list[Edit]()
-    for edit in edits:
-        if keeps_facts(words, words_of(apply_edits(text, [*kept, edit]))):
+    for edit in proposed:
+        if edits.keeps_facts(words, words_of(edits.apply_edits(text, [*kept, edit]))):
             kept.append(edit)
     return kept

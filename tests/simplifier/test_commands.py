@@ -13,7 +13,7 @@ pytest.importorskip("torch", reason="needs the simplifier extra")
 from corpus_builder.commands import main
 from corpus_builder.errors import UserError
 from corpus_builder.simplifier import PRESETS, Example, Simplifier, load_model, save_model
-from corpus_builder.simplifier.examples import split_examples
+from corpus_builder.simplifier.dataset import split_examples
 from tests.samples import ROOT
 
 

@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 pytest.importorskip("torch", reason="needs the simplifier extra")
 
 from corpus_builder.linking.wording import spelled, words_of
-from corpus_builder.simplifier.edits import RISK, EditTable, apply_edits, safest_edits
-from corpus_builder.simplifier.inference import Draft
-from corpus_builder.simplifier.revising import Goal, Reviser
+from corpus_builder.simplifier.edits import EditTable, apply_edits, safest_edits
+from corpus_builder.simplifier.presets import RISK
+from corpus_builder.simplifier.revising import Reviser
 
 # Model-written. Each pair is attested three times, whether or not it keeps the meaning.
 PAIRS = [
@@ -97,12 +97,12 @@ def test_a_phrase_that_is_mostly_left_alone_is_a_riskier_edit():
 )
 def test_a_model_without_a_table_keeps_the_facts_of_its_source(source, draft, repaired):
     class Decoder:
-        def drafts(self, jobs, beam):
-            return dict.fromkeys(jobs, Draft(draft, 0))
+        def drafts(self, prompts, beam, floor):
+            return dict.fromkeys(prompts, draft)
 
-    reviser = Reviser(Decoder(), lambda texts: [1] * len(texts), 99, [source], [Goal(0.5)])
-    assert apply_edits(source, reviser.guarded(1, -1)[0]) == repaired
-    assert apply_edits(source, reviser.drafted(1)[0]) == draft
+    reviser = Reviser(Decoder(), lambda texts: [1] * len(texts), 99, [source], [0.5])
+    assert reviser.revised(reviser.guarded(1, -1))[0].text == repaired
+    assert reviser.revised(reviser.drafted(1))[0].text == draft
 
 
 @given(st.text() | st.text("猫が𠮷 　\t\n\r\0aｱ1。"))

@@ -6,7 +6,7 @@ pytest.importorskip("torch", reason="needs the simplifier extra")
 
 from corpus_builder.digests import training_sentence_hash
 from corpus_builder.simplifier import load_model, read_examples
-from corpus_builder.simplifier.examples import split_examples
+from corpus_builder.simplifier.dataset import split_examples
 
 
 @pytest.fixture(scope="module")

@@ -12,7 +12,7 @@ import torch
 
 from corpus_builder.errors import UserError
 from corpus_builder.simplifier import PRESETS, Example, Recipe, load_model, train
-from corpus_builder.simplifier.examples import split_examples
+from corpus_builder.simplifier.dataset import split_examples
 from corpus_builder.simplifier.training import loop
 from corpus_builder.simplifier.training.trainer import prepare_training
 
@@ -136,8 +136,8 @@ def test_the_first_stage_runs_only_where_it_adds_something(examples):
 def test_the_papers_first_stage_has_the_single_sentences_alone_and_balanced(examples):
     singles = [Example(f"文{n}。", label=1 if n % 10 else 5) for n in range(400)]
     recipe = Recipe(replace(TINY, shortcuts=False))
-    prepared = prepare_training(split_examples(examples + singles), recipe, lambda message: None)
-    first, checks = prepared.training_sets["autoencoding"], prepared.autoencoding_validation
+    _, [plan, _], _ = prepare_training(split_examples(examples + singles), recipe, print)
+    first, (_, checks, _) = plan.data, plan.validate.args
     assert Counter(each.label for each in checks.examples) == {1: 10, 5: 10}
     assert set(first.examples) == set(singles) - set(checks.examples)
     epoch = first.epoch("autoencoding", False, random.Random(0))

@@ -9,14 +9,8 @@ import numpy as np
 from corpus_builder.arrays import Floats
 from corpus_builder.linking.labelling import batches
 from corpus_builder.records import Pair
+from corpus_builder.refined.linking import features
 from corpus_builder.refined.linking.cells import Cells
-from corpus_builder.refined.linking.features import (
-    LEFTOVERS,
-    OF_LINKS,
-    OF_TEXTS,
-    OVERLAP,
-    cell_features,
-)
 from corpus_builder.refined.linking.linker import link_matrix, predict_links
 from corpus_builder.refined.linking.source_sets import SourceSets
 from corpus_builder.refined.model import Features, Model, Network, wording_hash
@@ -68,8 +62,9 @@ def _added(*amounts: str) -> list[str]:
     return [f"{amount} added by {role}" for amount in amounts for role in _ROLES]
 
 
-_OF_CELLS = [*OF_TEXTS, *_each(_FIRST_KINDS, OVERLAP)]
-_OF_SOURCES = [*OF_TEXTS, *OF_LINKS, *_each(_KINDS, OVERLAP), *_each(_KINDS, LEFTOVERS)]
+_OF_CELLS = [*features.OF_TEXTS, *_each(_FIRST_KINDS, features.OVERLAP)]
+_OF_TERMS = _each(_KINDS, features.OVERLAP) + _each(_KINDS, features.LEFTOVERS)
+_OF_SOURCES = [*features.OF_TEXTS, *features.OF_LINKS, *_OF_TERMS]
 _OF_MERGES = [
     *(f"{role}'s {name}" for role in _ROLES for name in _OF_EACH_SOURCE),
     *(f"first's {name}" for name in _OF_SOURCES if name.startswith("pair's") or name in _OF_TARGET),
@@ -149,7 +144,7 @@ def _cell_choices(
     """Return the named features after the `earlier` rounds, and a choice per plausible cell."""
     tables, labels = [], []
     for cells, linked, _ in data:
-        tables.append(cell_features(names, predict_links(cells, earlier), cells.plausible))
+        tables.append(features.cell_features(names, predict_links(cells, earlier), cells.plausible))
         labels.append(linked[cells.plausible])
     weights = np.repeat([batch.weight for batch in data], list(map(len, labels)))
     return [_stack(tables)], Choices(np.ones(len(weights), int), weights, [np.concatenate(labels)])

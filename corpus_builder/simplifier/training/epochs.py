@@ -8,16 +8,12 @@ from itertools import cycle, islice
 
 import numpy as np
 
-from corpus_builder.simplifier.estimator import Estimator
-from corpus_builder.simplifier.examples import (
-    Example,
-    distinct_sentences,
-    group_by_label,
-    labelled_sentences,
-)
+from corpus_builder.simplifier import dataset
+from corpus_builder.simplifier.dataset import Example
 from corpus_builder.simplifier.inference import batches_by_length
+from corpus_builder.simplifier.model import Simplifier
 from corpus_builder.simplifier.presets import StageName
-from corpus_builder.simplifier.vocabulary import MAX_TOKENS, Tokens, Vocabulary
+from corpus_builder.simplifier.vocabulary import MAX_TOKENS, Tokens
 
 # What the shortcuts add to each epoch of the second stage, as shares of the pairs that differ.
 _INVENTED_SHARE = 0.15
@@ -52,35 +48,27 @@ class EncodedPair:
         return max(len(self.source), len(self.target))
 
 
-@dataclass(frozen=True)
 class TrainingSet:
     """The examples of one stage, from which each epoch is drawn."""
 
-    examples: Sequence[Example]
-    sentences: Mapping[str, EncodedPair]
-    """Each sentence as its own target."""
-    vocabulary: Vocabulary
-    balanced: bool = False
+    balanced = False
     """Whether an epoch of autoencoding holds as many sentences of each level."""
 
-    @classmethod
-    def prepare(
-        cls,
-        examples: Sequence[Example],
-        tokens: Mapping[str, Tokens],
-        vocabulary: Vocabulary,
-        estimator: Estimator,
-    ) -> "TrainingSet":
+    def __init__(
+        self, examples: Sequence[Example], tokens: Mapping[str, Tokens], model: Simplifier
+    ) -> None:
         """Give each sentence a level: from its label if it has one, or else by the estimator."""
-        texts, labels = distinct_sentences(examples), labelled_sentences(examples)
-        estimated = estimator.levels([tokens[text] for text in texts])
-        given = estimator.level_of(np.array(list(labels.values())))
+        self.examples, self._vocabulary = examples, model.vocabulary
+        texts, labels = dataset.distinct_sentences(examples), dataset.labelled_sentences(examples)
+        estimated = model.estimator.levels([tokens[text] for text in texts])
+        given = model.estimator.level_of(np.array(list(labels.values())))
         levels = dict(zip(texts, estimated.tolist(), strict=True))
         levels.update(zip(labels, given.tolist(), strict=True))
-        encoded = {
-            text: EncodedPair(tokens[text], tokens[text], n, n) for text, n in levels.items()
+        self.sentences = {
+            text: EncodedPair(tokens[text], tokens[text], level, level)
+            for text, level in levels.items()
         }
-        return cls(examples, encoded, vocabulary)
+        """Each sentence as its own target."""
 
     def epoch(self, stage: StageName, shortcuts: bool, rng: random.Random) -> list[EncodedPair]:
         """Draw what one epoch of a stage trains on."""
@@ -102,7 +90,7 @@ class TrainingSet:
 
     def _balanced(self, rng: random.Random) -> list[EncodedPair]:
         """Draw as many sentences of each level, repeating those of rare levels."""
-        levels = group_by_label(self.examples)
+        levels = dataset.group_by_label(self.examples)
         count = len(self.examples) // len(levels)
         drawn = (islice(cycle(rng.sample(level, len(level))), count) for level in levels)
         return [self.sentences[each.text] for level in drawn for each in level]
@@ -116,7 +104,7 @@ class TrainingSet:
         invented = []
         for pair in pairs:
             if texts := _with_invented_name(pair.text, pair.simple or "", rng):
-                source, target = self.vocabulary.encode(texts)
+                source, target = self._vocabulary.encode(texts)
                 old = self._encoded(pair)
                 invented.append(EncodedPair(source, target, old.source_level, old.target_level))
         return [pair for pair in invented if pair.length <= MAX_TOKENS]

@@ -1,4 +1,4 @@
-"""One stage of training: the paper's losses, AdamW, validation, early stopping and checkpoints."""
+"""The training loop: the paper's losses, AdamW, validation, early stopping and checkpoints."""
 
 import math
 import random
@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 import torch
@@ -31,6 +31,8 @@ _SAVING_SHARE = 0.05
 """The share of the time that checkpoints may take, so that a large model is saved less often."""
 _MIN_STEPS_PER_CHECK = 50
 _DECAY_SHARE = 0.6
+_AUTOENCODING_SHARE = {"source": 0.05, "level-token": 0.05, "vector": 0.5}
+"""A decoder that can copy soon reconstructs its input. One that has only the vector needs long."""
 
 
 def batch_loss(
@@ -96,31 +98,161 @@ class Position:
     """The number of validations since the best one."""
 
 
-class TrainingState:
-    """Everything that changes while a network trains. A checkpoint holds it as safetensors."""
+class StagePlan(NamedTuple):
+    """What one stage trains on, and how it is validated."""
 
-    def __init__(self, network: EncoderDecoder) -> None:
-        self.network = network
-        self.start_stage([])
+    name: StageName
+    settings: Stage
+    data: TrainingSet
+    validate: Callable[[], float]
+    """Returns the validation loss for autoencoding, and SARI for simplification."""
 
-    def start_stage(self, finished: list[dict[str, Any]]) -> None:
+
+@dataclass
+class TrainingLoop:
+    """A network in training, which can be interrupted and continued from its checkpoint."""
+
+    network: EncoderDecoder
+    recipe: Recipe
+    plans: Sequence[StagePlan]
+    seconds: float
+    """The time that all stages together may take."""
+    checkpoint: Path | None
+    log: Log
+
+    def run(self) -> list[dict[str, Any]]:
+        """Train the stages that the checkpoint has not finished, and return each stage's record."""
+        self._start_stage([])
+        if self.checkpoint and self.checkpoint.exists():
+            self._restore(self.checkpoint)
+            self.log(f"resuming from {self.checkpoint}")
+        for plan in self.plans[len(self.position.finished) :]:
+            self._train(plan)
+            self._finish(plan)
+        return self.position.finished
+
+    def _start_stage(self, finished: list[dict[str, Any]]) -> None:
         """Begin a stage with a new optimiser, after the stages whose records are given."""
         self.optimizer = torch.optim.AdamW(self.network.parameters(), betas=(0.9, 0.98), fused=True)
         self.position = Position(finished)
         self.best_weights: dict[str, Tensor] = {}
 
-    def save(self, path: Path) -> None:
-        """Write a checkpoint."""
+    @property
+    def _spent(self) -> float:
+        """Return the share of its budget that the stage has spent. Without a limit, this is 0."""
+        position, finished = self.position, self.position.finished
+        is_last = len(finished) + 1 == len(self.plans)
+        share = 1 if is_last else _AUTOENCODING_SHARE[self.network.shape.architecture]
+        seconds = share * (self.seconds - sum(stage["seconds"] for stage in finished))
+        steps = share * ((self.recipe.steps or math.inf) - sum(each["steps"] for each in finished))
+        return max(position.seconds / max(seconds, 1e-3), position.step / max(steps, 1))
+
+    def _train(self, plan: StagePlan) -> None:
+        """Train one stage until its budget is spent or validation stops improving."""
+        position = self.position
+        started = time.monotonic() - position.seconds
+        next_report, losses = position.seconds + _REPORT_SECONDS, []
+        for batch, interval in self._batches(plan):
+            if position.step and self._spent >= 1:
+                break
+            losses.append(self._step(plan, batch))
+            position.step += 1
+            position.batch += 1
+            if position.step - position.checked_step >= interval:
+                self._check(plan)
+            position.seconds = time.monotonic() - started
+            if position.stale_checks >= plan.settings.patience:
+                break
+            if position.seconds >= next_report:
+                self._report(plan, f"training loss {fmean(losses):.3f}")
+                wait = max(_REPORT_SECONDS, self._save() / _SAVING_SHARE)
+                next_report, losses = position.seconds + wait, []
+        if position.checked_step < position.step:
+            self._check(plan)
+
+    def _batches(self, plan: StagePlan) -> Iterator[tuple[list[EncodedPair], int]]:
+        """Yield batches without end, each with the number of steps between validations."""
+        position, shortcuts = self.position, self.recipe.preset.shortcuts
+        while True:
+            rng = random.Random(f"{self.recipe.seed} {plan.name} {position.epoch}")
+            pairs = plan.data.epoch(plan.name, shortcuts, rng)
+            batches = shuffled_batches(pairs, plan.settings.batch_size, shortcuts, rng)
+            interval = max(_MIN_STEPS_PER_CHECK, len(batches) // plan.settings.checks_per_epoch)
+            for batch in batches[position.batch :]:
+                yield batch, interval
+            position.epoch += 1
+            position.batch = 0
+
+    def _step(self, plan: StagePlan, batch: list[EncodedPair]) -> float:
+        """Update the network on one batch, and return the loss."""
+        network, step, stage = self.network.train(), self.position.step, plan.settings
+        # Seeding each step makes a resumed training draw what an unbroken one would.
+        torch.manual_seed(random.Random(f"{self.recipe.seed} {plan.name} {step}").getrandbits(32))
+        # The rate rises linearly, stays level, and falls to zero at the end of the budget.
+        decay = (1 - self._spent) / _DECAY_SHARE
+        for group in self.optimizer.param_groups:
+            group["lr"] = stage.learning_rate * min((step + 1) / stage.warmup_steps, 1, decay)
+        with torch.autocast(network.device.type, torch.bfloat16, _has_bfloat16(network.device)):
+            loss = batch_loss(network, batch, stage.generation_weight, self.recipe.preset.shortcuts)
+        if not loss.isfinite():
+            remedy = "Train again with another --seed."
+            raise UserError(f"{plan.name} diverged at step {step:,}", remedy=remedy)
+        self.optimizer.zero_grad()
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
+        self.optimizer.step()
+        return loss.item()
+
+    def _check(self, plan: StagePlan) -> None:
+        """Validate, and keep the weights if they are the best so far."""
+        position, score = self.position, plan.validate()
+        measure, sign = ("loss", -1) if plan.name == "autoencoding" else ("SARI", 1)
+        position.checked_step = position.step
+        position.stale_checks += 1
+        if position.best_score is None or sign * score > sign * position.best_score:
+            position.best_score, position.stale_checks = score, 0
+            weights = self.network.state_dict().items()
+            self.best_weights = {name: tensor.to("cpu", copy=True) for name, tensor in weights}
+        self._report(plan, f"validation {measure} {score:.3f}")
+
+    def _finish(self, plan: StagePlan) -> None:
+        """Go back to the best weights, and record the stage as finished."""
+        position = self.position
+        early = position.stale_checks >= plan.settings.patience
+        if early:
+            self._report(plan, f"no better in {position.stale_checks} checks, so stopping")
+        record = {
+            "stage": plan.name,
+            "steps": position.step,
+            "seconds": round(position.seconds, 1),
+            "best_validation": position.best_score,
+            "stopped_early": early,
+        }
+        self.network.load_state_dict(self.best_weights)
+        self._start_stage([*position.finished, record])
+        self._save()
+
+    def _report(self, plan: StagePlan, news: str) -> None:
+        position = self.position
+        share = f" {min(self._spent, 1):4.0%}" if self._spent else ""
+        self.log(f"{plan.name}{share}: epoch {position.epoch + 1}, step {position.step:,}, {news}")
+
+    def _save(self) -> float:
+        """Write the checkpoint as safetensors, and return the seconds that this took."""
+        if not self.checkpoint:
+            return 0
+        started = time.monotonic()
         groups = {"weights": self.network.state_dict(), "best": self.best_weights}
         tensors = {
             f"{group}/{name}": tensor.contiguous()
             for group, members in (groups | self.optimizer.state_dict()["state"]).items()
             for name, tensor in members.items()
         }
-        with atomic_path(path, "anything") as scratch:
+        with atomic_path(self.checkpoint, "anything") as scratch:
             save_file(tensors, scratch, {"position": msgspec.json.encode(self.position).decode()})
+        return time.monotonic() - started
 
-    def restore(self, path: Path) -> None:
+    def _restore(self, path: Path) -> None:
         """Continue from a checkpoint."""
         groups: dict[str, dict[str, Tensor]] = {}
         try:
@@ -136,136 +268,6 @@ class TrainingState:
         self.best_weights = groups.pop("best", {})
         state = {int(index): tensors for index, tensors in groups.items()}
         self.optimizer.load_state_dict(self.optimizer.state_dict() | {"state": state})
-
-
-@dataclass(frozen=True, slots=True)
-class Budget:
-    """The time and the steps that a stage may take."""
-
-    seconds: float = math.inf
-    steps: float = math.inf
-
-    def used(self, position: Position) -> float:
-        """Return the share that is spent, which is always 0 without a limit."""
-        return max(position.seconds / max(self.seconds, 1e-3), position.step / max(self.steps, 1))
-
-
-@dataclass(frozen=True)
-class StageLoop:
-    """The training loop of one stage."""
-
-    name: StageName
-    recipe: Recipe
-    data: TrainingSet
-    validate: Callable[[], float]
-    """Returns the validation loss for autoencoding, and SARI for simplification."""
-    budget: Budget
-    checkpoint: Path | None
-    log: Log
-
-    @property
-    def stage(self) -> Stage:
-        """Return the preset's settings for this stage."""
-        stage: Stage = getattr(self.recipe.preset, self.name)
-        return stage
-
-    def train(self, state: TrainingState) -> None:
-        """Train from the state's position, and leave the network as it was at its best check."""
-        position = state.position
-        started = time.monotonic() - position.seconds
-        next_report, losses = position.seconds + _REPORT_SECONDS, []
-        for batch, check_due in self._batches(position):
-            if position.step and self.budget.used(position) >= 1:
-                break
-            losses.append(self._step(state, batch))
-            position.step += 1
-            position.batch += 1
-            if check_due:
-                self._check(state)
-            position.seconds = time.monotonic() - started
-            if position.stale_checks >= self.stage.patience:
-                break
-            if position.seconds >= next_report:
-                self._report(position, f"training loss {fmean(losses):.3f}")
-                wait = max(_REPORT_SECONDS, self._save(state) / _SAVING_SHARE)
-                next_report, losses = position.seconds + wait, []
-        if position.checked_step < position.step:
-            self._check(state)
-        self._finish(state)
-
-    def _batches(self, position: Position) -> Iterator[tuple[list[EncodedPair], bool]]:
-        """Yield batches without end, each with whether a validation follows it."""
-        shortcuts = self.recipe.preset.shortcuts
-        while True:
-            rng = random.Random(f"{self.recipe.seed} {self.name} {position.epoch}")
-            pairs = self.data.epoch(self.name, shortcuts, rng)
-            batches = shuffled_batches(pairs, self.stage.batch_size, shortcuts, rng)
-            interval = max(_MIN_STEPS_PER_CHECK, len(batches) // self.stage.checks_per_epoch)
-            for batch in batches[position.batch :]:
-                yield batch, position.step + 1 - position.checked_step >= interval
-            position.epoch += 1
-            position.batch = 0
-
-    def _step(self, state: TrainingState, batch: list[EncodedPair]) -> float:
-        """Update the network on one batch, and return the loss."""
-        network, step, stage = state.network.train(), state.position.step, self.stage
-        # Seeding each step makes a resumed training draw what an unbroken one would.
-        torch.manual_seed(random.Random(f"{self.recipe.seed} {self.name} {step}").getrandbits(32))
-        # The rate rises linearly, stays level, and falls to zero at the end of the budget.
-        decay = (1 - self.budget.used(state.position)) / _DECAY_SHARE
-        for group in state.optimizer.param_groups:
-            group["lr"] = stage.learning_rate * min((step + 1) / stage.warmup_steps, 1, decay)
-        with torch.autocast(network.device.type, torch.bfloat16, _has_bfloat16(network.device)):
-            loss = batch_loss(network, batch, stage.generation_weight, self.recipe.preset.shortcuts)
-        if not loss.isfinite():
-            remedy = "Train again with another --seed."
-            raise UserError(f"{self.name} diverged at step {step:,}", remedy=remedy)
-        state.optimizer.zero_grad()
-        loss.backward()
-        torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
-        state.optimizer.step()
-        return loss.item()
-
-    def _check(self, state: TrainingState) -> None:
-        """Validate, and keep the weights if they are the best so far."""
-        position, score = state.position, self.validate()
-        measure, sign = ("loss", -1) if self.name == "autoencoding" else ("SARI", 1)
-        position.checked_step = position.step
-        position.stale_checks += 1
-        if position.best_score is None or sign * score > sign * position.best_score:
-            position.best_score, position.stale_checks = score, 0
-            weights = state.network.state_dict().items()
-            state.best_weights = {name: tensor.to("cpu", copy=True) for name, tensor in weights}
-        self._report(position, f"validation {measure} {score:.3f}")
-
-    def _finish(self, state: TrainingState) -> None:
-        """Go back to the best weights, and record the stage as finished."""
-        position = state.position
-        early = position.stale_checks >= self.stage.patience
-        if early:
-            self._report(position, f"no better in {position.stale_checks} checks, so stopping")
-        record = {
-            "stage": self.name,
-            "steps": position.step,
-            "seconds": round(position.seconds, 1),
-            "best_validation": position.best_score,
-            "stopped_early": early,
-        }
-        state.network.load_state_dict(state.best_weights)
-        state.start_stage([*position.finished, record])
-        self._save(state)
-
-    def _save(self, state: TrainingState) -> float:
-        """Write the checkpoint, and return the seconds that this took."""
-        started = time.monotonic()
-        if self.checkpoint:
-            state.save(self.checkpoint)
-        return time.monotonic() - started
-
-    def _report(self, position: Position, news: str) -> None:
-        used = self.budget.used(position)
-        share = f" {min(used, 1):4.0%}" if used else ""
-        self.log(f"{self.name}{share}: epoch {position.epoch + 1}, step {position.step:,}, {news}")
 
 
 def _has_bfloat16(device: torch.device) -> bool:

@@ -3,8 +3,9 @@
 import math
 import random
 import time
+from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from functools import partial
 from itertools import accumulate
 from pathlib import Path
@@ -19,34 +20,19 @@ from corpus_builder.digests import checkpoint_id, training_sentence_hash
 from corpus_builder.errors import UserError, list_of
 from corpus_builder.evaluation.sari import corpus_sari
 from corpus_builder.evaluation.words import language_of
+from corpus_builder.simplifier import dataset
+from corpus_builder.simplifier.dataset import Example, ExampleSplits
 from corpus_builder.simplifier.edits import EditTable
 from corpus_builder.simplifier.estimator import Estimator
-from corpus_builder.simplifier.examples import (
-    Example,
-    ExampleSplits,
-    differing_pairs,
-    distinct_sentences,
-    labelled_sentences,
-    split_examples,
-    split_for_pretraining,
-)
 from corpus_builder.simplifier.layers import SmallEncoder, load_pretrained
 from corpus_builder.simplifier.measures import chrf
-from corpus_builder.simplifier.model import Levels, Simplifier, check_model_folder, save_simplifier
+from corpus_builder.simplifier.model import Levels, Simplifier, check_model_folder, save_model
 from corpus_builder.simplifier.network import EncoderDecoder
 from corpus_builder.simplifier.presets import STAGES, Preset, Recipe, StageName
 from corpus_builder.simplifier.training.epochs import TrainingSet, shuffled_batches
-from corpus_builder.simplifier.training.loop import (
-    Budget,
-    Log,
-    StageLoop,
-    TrainingState,
-    batch_loss,
-)
+from corpus_builder.simplifier.training.loop import Log, StagePlan, TrainingLoop, batch_loss
 from corpus_builder.simplifier.vocabulary import MAX_TOKENS, Tokens, Vocabulary
 
-_AUTOENCODING_SHARE = {"source": 0.05, "level-token": 0.05, "vector": 0.5}
-"""A decoder that can copy soon reconstructs its input. One that has only the vector needs long."""
 _CALIBRATION_SECONDS = 25
 _LONGEST_PERCENTILE = 99
 _SAMPLE_SENTENCES = 2_000
@@ -77,32 +63,23 @@ def train(
         check_model_folder(folder, force)
     if cores:
         torch.set_num_threads(cores)
+    examples = list_of(examples, Example, "examples")
     validation = list_of(validation, Example, "validation")
-    splits = split_examples(list_of(examples, Example, "examples"), validation, recipe.keep_test)
+    splits = dataset.split_examples(examples, validation, recipe.keep_test)
     stages = _stages(recipe, splits)
     log(str(splits))
-    prepared = prepare_training(splits, recipe, log)
-    model = prepared.model
+    model, plans, validation = prepare_training(splits, recipe, log)
 
-    state = TrainingState(model.network)
+    plans = [plan for plan in plans if plan.name in stages]
     checkpoint = folder and _checkpoint_path(folder, splits, recipe)
-    if checkpoint and checkpoint.exists():
-        state.restore(checkpoint)
-        log(f"resuming from {checkpoint}")
-    preparation = time.monotonic() - started
-    validators = {
-        "autoencoding": partial(_autoencoding_loss, prepared, recipe.preset),
-        "simplification": partial(_draft_sari, model, _pairs_to_score(prepared.validation)),
-    }
-    for name in stages[len(state.position.finished) :]:
-        budget = _budget(recipe, state, preparation, last=name == stages[-1])
-        data = prepared.training_sets[name]
-        StageLoop(name, recipe, data, validators[name], budget, checkpoint, log).train(state)
+    minutes = recipe.minutes or (None if recipe.steps else recipe.preset.minutes) or math.inf
+    seconds = 60 * minutes - (time.monotonic() - started) - min(_CALIBRATION_SECONDS, 6 * minutes)
+    finished = TrainingLoop(model.network, recipe, plans, seconds, checkpoint, log).run()
 
-    record = {"version": __version__, **asdict(recipe), "stages": state.position.finished}
-    model = replace(model, levels=_calibrate(model, prepared.validation, log), training=record)
+    record = {"version": __version__, **asdict(recipe), "stages": finished}
+    model = replace(model, levels=_calibrate(model, validation, log), training=record)
     if folder and checkpoint:
-        save_simplifier(model, folder, force)
+        save_model(model, folder, force)
         checkpoint.unlink(missing_ok=True)
     return model
 
@@ -110,7 +87,7 @@ def train(
 def _stages(recipe: Recipe, splits: ExampleSplits) -> list[StageName]:
     """Return the stages that the recipe asks for and that can learn from these examples."""
     stages = [name for name in STAGES if name in recipe.stages]
-    if not differing_pairs(splits.training):
+    if not dataset.differing_pairs(splits.training):
         if "autoencoding" in stages:
             return ["autoencoding"]
         remedy = "Give hard<TAB>simple lines."
@@ -131,56 +108,41 @@ def _checkpoint_path(folder: Path, splits: ExampleSplits, recipe: Recipe) -> Pat
     return folder.with_name(f"{folder.name}.{checkpoint_id(map(repr, parts))}.checkpoint")
 
 
-def _budget(recipe: Recipe, state: TrainingState, preparation: float, last: bool) -> Budget:
-    """Return the current stage's part of what preparation and the finished stages have left."""
-    minutes = recipe.minutes or (None if recipe.steps else recipe.preset.minutes) or math.inf
-    seconds = 60 * minutes - preparation - min(_CALIBRATION_SECONDS, 6 * minutes)
-    seconds -= sum(stage["seconds"] for stage in state.position.finished)
-    steps = (recipe.steps or math.inf) - sum(stage["steps"] for stage in state.position.finished)
-    share = 1 if last else _AUTOENCODING_SHARE[recipe.preset.shape.architecture]
-    return Budget(share * seconds, share * steps)
-
-
-@dataclass(frozen=True)
-class PreparedTraining:
-    """An untrained model, with what each stage trains and validates on."""
-
-    model: Simplifier
-    training_sets: Mapping[StageName, TrainingSet]
-    autoencoding_validation: TrainingSet
-    validation: Sequence[Example]
-
-
-def prepare_training(splits: ExampleSplits, recipe: Recipe, log: Log) -> PreparedTraining:
-    """Learn the vocabulary, the estimator and the edit table, and build a new network."""
+def prepare_training(
+    splits: ExampleSplits, recipe: Recipe, log: Log
+) -> tuple[Simplifier, list[StagePlan], list[Example]]:
+    """Return a model with a new network, the plans of both stages, and the validation examples."""
+    preset = recipe.preset
     torch.manual_seed(recipe.seed)
-    network, vocabulary = _new_network(recipe.preset, distinct_sentences(splits.training), log)
-    texts = distinct_sentences(splits.training + splits.validation)
+    network, vocabulary = _new_network(preset, dataset.distinct_sentences(splits.training), log)
+    texts = dataset.distinct_sentences(splits.training + splits.validation)
     tokens = dict(zip(texts, vocabulary.encode(texts), strict=True))
     splits = _without_long_examples(splits, tokens, log)
     training, validation = splits.training, splits.validation
 
     estimator = Estimator.fit(training, tokens)
-    table = EditTable.learn([(each.text, each.simple) for each in training if each.simple])
+    pairs = [each for each in training if each.simple is not None]
+    table = EditTable.learn([(each.text, each.simple) for each in pairs if each.simple])
     longest = int(np.percentile([len(each.text) for each in training], _LONGEST_PERCENTILE))
-    seen = frozenset(map(training_sentence_hash, distinct_sentences(training + validation)))
+    seen = frozenset(map(training_sentence_hash, dataset.distinct_sentences(training + validation)))
     model = Simplifier(network, vocabulary, estimator, longest, table, seen=seen)
     size = sum(parameter.numel() for parameter in network.parameters())
     learned = f"{len(vocabulary):,} subwords and {len(table):,} edits"
     log(f"{size:,} parameters, {learned}, on {network.device}")
 
-    set_of = partial(TrainingSet.prepare, tokens=tokens, vocabulary=vocabulary, estimator=estimator)
-    singles = [each for each in training if each.simple is None]
-    first_validation = validation
-    if singles and not recipe.preset.shortcuts:
+    singles, held_out = [each for each in training if each.simple is None], validation
+    if singles and not preset.shortcuts:
         # As in the paper, the first stage never sees the pairs.
-        singles, first_validation = split_for_pretraining(singles)
-        first = replace(set_of(singles), balanced=True)
-        second = set_of([each for each in training if each.simple is not None])
+        singles, held_out = dataset.split_for_pretraining(singles)
+        first, second = TrainingSet(singles, tokens, model), TrainingSet(pairs, tokens, model)
+        first.balanced = True
     else:
-        first = second = set_of(training)
-    sets: dict[StageName, TrainingSet] = {"autoencoding": first, "simplification": second}
-    return PreparedTraining(model, sets, set_of(first_validation), validation)
+        first = second = TrainingSet(training, tokens, model)
+    loss = partial(_autoencoding_loss, network, TrainingSet(held_out, tokens, model), preset)
+    sari = partial(_draft_sari, model, _pairs_to_score(validation))
+    autoencoding = StagePlan("autoencoding", preset.autoencoding, first, loss)
+    simplification = StagePlan("simplification", preset.simplification, second, sari)
+    return model, [autoencoding, simplification], validation
 
 
 def _new_network(preset: Preset, texts: list[str], log: Log) -> tuple[EncoderDecoder, Vocabulary]:
@@ -218,10 +180,10 @@ def _without_long_examples(
 
 
 @torch.inference_mode()
-def _autoencoding_loss(prepared: PreparedTraining, preset: Preset) -> float:
+def _autoencoding_loss(network: EncoderDecoder, validation: TrainingSet, preset: Preset) -> float:
     """Return the first stage's loss on its validation sentences."""
-    stage, network = preset.autoencoding, prepared.model.network.eval()
-    sentences = list(prepared.autoencoding_validation.sentences.values())
+    stage, network = preset.autoencoding, network.eval()
+    sentences = list(validation.sentences.values())
     batches = shuffled_batches(sentences, stage.batch_size, preset.shortcuts, random.Random(0))
     losses = [batch_loss(network, b, stage.generation_weight, preset.shortcuts) for b in batches]
     return fmean(map(float, losses), weights=list(map(len, batches)))
@@ -229,11 +191,10 @@ def _autoencoding_loss(prepared: PreparedTraining, preset: Preset) -> float:
 
 def _pairs_to_score(validation: Sequence[Example]) -> list[tuple[str, str]]:
     """Return a fixed sample of the validation pairs, to measure SARI on."""
-    pairs = sorted(differing_pairs(validation), key=lambda p: training_sentence_hash("".join(p)))
-    before = accumulate((len(hard) for hard, _ in pairs), initial=0)
-    return [
-        pair for pair, size in zip(pairs, before, strict=False) if size < _VALIDATION_CHARACTERS
-    ]
+    pairs = dataset.differing_pairs(validation)
+    pairs.sort(key=lambda pair: training_sentence_hash("".join(pair)))
+    ends = list(accumulate(len(hard) for hard, _ in pairs))
+    return pairs[: bisect_left(ends, _VALIDATION_CHARACTERS) + 1]
 
 
 def _draft_sari(model: Simplifier, pairs: Sequence[tuple[str, str]]) -> float:
@@ -245,7 +206,7 @@ def _draft_sari(model: Simplifier, pairs: Sequence[tuple[str, str]]) -> float:
 
 def _calibrate(model: Simplifier, validation: Sequence[Example], log: Log) -> Levels:
     """Find the landmarks on a trained model's scale from its validation examples."""
-    texts, labels = distinct_sentences(validation), labelled_sentences(validation)
+    texts, labels = dataset.distinct_sentences(validation), dataset.labelled_sentences(validation)
     level = dict(zip(texts, model.difficulty(texts), strict=True))
     named = _cefr_levels(list(labels.values()), [level[text] for text in labels])
     easiest, default, hard = _percentiles(list(level.values()), (1, 25, 90))

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from corpus_builder.digests import training_sentence_hash
-from corpus_builder.errors import UserError
+from corpus_builder.errors import UserError, list_of
+from corpus_builder.records import MAX_ARTICLE_CHARACTERS
 
 Part = Literal["train", "validation", "test"]
 
@@ -37,6 +38,19 @@ class Example:
         """Return the one or two sentences, each with its label."""
         sides = [(self.text, self.label), (self.simple, self.simple_label)]
         return [(text, label) for text, label in sides if text is not None]
+
+
+def checked_texts(sentences: Iterable[str]) -> list[str]:
+    """Return the texts as a list, and refuse any that is longer than a document may be."""
+    texts = list_of(sentences, str, "sentences")
+    for number, text in enumerate(texts, 1):
+        if len(text) > MAX_ARTICLE_CHARACTERS:
+            raise UserError(
+                f"line {number} has {len(text):,} characters,"
+                f" past the limit of {MAX_ARTICLE_CHARACTERS:,}",
+                remedy="Put one sentence or one document on each line.",
+            )
+    return texts
 
 
 def differing_pairs(examples: Iterable[Example]) -> list[tuple[str, str]]:
