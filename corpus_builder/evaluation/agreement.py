@@ -3,10 +3,10 @@
 The tables are laid out from the JSON record, so `evaluate`, `train` and the report share them.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from corpus_builder.errors import UserError, list_of
@@ -93,25 +93,21 @@ class Agreement(Scores):
 
     metric: Callable[[Totals], Mapping[str, Any]] = _agreement_metric
 
-    @property
-    def kappa(self) -> float | None:
-        """Return Cohen's κ on the source sentences' operations."""
-        rows = [list(row.values()) for row in confusion_matrix(self.totals).values()]
-        return stored_score(scores.cohens_kappa(rows))
-
     def to_record(self) -> dict[str, Any]:
         """Return every figure under the keys that docs/evaluation.md lists."""
         totals = self.totals
+        confusion = confusion_matrix(totals)
+        kappa = scores.cohens_kappa([list(row.values()) for row in confusion.values()])
         operations = {name: stored_scores(label_scores(totals, name)) for name in SENTENCE_LABELS}
         return {
             "pairs": len(self.counts),
             "sentences": totals["sentence", "annotated"],
             "agreement": self.scores["agreement"],
-            "kappa": self.kappa,
+            "kappa": stored_score(kappa),
             "links": stored_scores(label_scores(totals, "link")),
             "operations": operations,
             "table6": self._table6(),
-            "confusion": confusion_matrix(totals),
+            "confusion": confusion,
             "intervals": self.intervals,
         }
 
@@ -187,24 +183,20 @@ class Comparison:
         (first_name, first), *others = self.agreements.items()
         return {f"{name} - {first_name}": other.minus(first) for name, other in others}
 
-    @property
-    def model_labelled(self) -> bool:
-        """Return whether a model made any of the scored annotations."""
-        return any(pair.model_labelled for pair in self.annotated)
-
     def by_start(self, name: str) -> dict[str, Agreement]:
         """Return a system's scores apart for each kind of start, such as "blank"."""
         whole, starts = self.agreements[name], self.bases[name].starts
         if len(set(starts)) == 1:
             return {starts[0]: whole}
-        counts_by_start: dict[str, list[Totals]] = {start: [] for start in _STARTS}
+        by_start = defaultdict(list)
         for start, counts in zip(starts, whole.counts, strict=True):
-            counts_by_start[start].append(counts)
-        return {start: Agreement(counts) for start, counts in counts_by_start.items() if counts}
+            by_start[start].append(counts)
+        return {start: Agreement(by_start[start]) for start in _STARTS if start in by_start}
 
     def to_record(self) -> dict[str, Any]:
         """Return one system's record, or several under `systems` with their `differences`."""
-        about = {"left_out": self.left_out, "model_labelled": self.model_labelled}
+        model_labelled = any(pair.model_labelled for pair in self.annotated)
+        about = {"left_out": self.left_out, "model_labelled": model_labelled}
         records = self._records()
         if len(records) == 1:
             return records.popitem()[1] | about
@@ -256,58 +248,50 @@ def describe_basis(record: AgreementRecord) -> list[str]:
     return sentences
 
 
-def score_name(key: str) -> str:
-    """Return the name of a score's row, such as "Link F1" for `link_f1`."""
+def _row_name(key: str) -> str:
     return key.capitalize().replace("_f1", " F1")
+
+
+def score_rows(values: Mapping[str, float | None], intervals: Mapping[str, Any]) -> Cells:
+    """Return a row for each score, such as "Link F1" for `link_f1`."""
+    return {_row_name(key): [score_cell(values[key], intervals.get(key))] for key in values}
 
 
 def difference_rows(differences: Mapping[str, Mapping[str, Any]]) -> Cells:
     """Return a row for each score of `Scores.minus`."""
     return {
-        score_name(key): [score_cell(gap["difference"], gap["interval"], "+")]
+        _row_name(key): [score_cell(gap["difference"], gap["interval"], "+")]
         for key, gap in differences.items()
     }
 
 
-def _score_rows(record: AgreementRecord) -> Cells:
+def _overall_rows(record: AgreementRecord) -> Cells:
     values = {"agreement": record["agreement"], "link_f1": record["links"]["f1"]}
     values |= {f"{label}_f1": row["f1"] for label, row in record["operations"].items()}
     values |= {f"link {key}": record["links"][key] for key in ("precision", "recall")}
     values["Cohen's κ"] = record["kappa"]
-    intervals = record["intervals"]
-    return {score_name(key): [score_cell(values[key], intervals.get(key))] for key in values}
-
-
-def _operation_rows(record: AgreementRecord) -> Cells:
-    return {
-        label.capitalize(): [score_cell(row["precision"]), score_cell(row["recall"])]
-        for label, row in record["operations"].items()
-    }
+    return score_rows(values, record["intervals"])
 
 
 def _start_rows(record: AgreementRecord) -> Cells:
     rows = {}
     for start, part in record.get("by_start", {}).items():
-        values = _score_rows(part)
+        values = _overall_rows(part)
         rows[_STARTS[start]] = [Cell(part["pairs"]), *values["Agreement"], *values["Link F1"]]
     return {} if list(rows) == [_STARTS["unknown"]] else rows
 
 
-def _match_rows(record: AgreementRecord) -> Cells:
+def _label_rows(section: str, keys: Sequence[str], record: AgreementRecord) -> Cells:
+    """Return a row for each label in a section of the record, with a cell for each of `keys`."""
     return {
-        label.capitalize(): [Cell(row["given"]), Cell(row["matched"]), Cell(row["rate"], ".1%")]
-        for label, row in record["table6"].items()
+        label.capitalize(): [Cell(row[key], ".1%" if key == "rate" else "") for key in keys]
+        for label, row in record[section].items()
     }
-
-
-def _confusion_rows(record: AgreementRecord) -> Cells:
-    rows = record["confusion"].items()
-    return {label.capitalize(): list(map(Cell, row.values())) for label, row in rows}
 
 
 _TABLES = {
     "scores": TableLayout(
-        _score_rows,
+        _overall_rows,
         "Agreement and F1",
         "Agreement is the share of source sentences whose label and targets both match."
         " Brackets hold 95% bootstrap intervals over pairs.",
@@ -321,14 +305,14 @@ _TABLES = {
         ("Pairs", "Agreement", "Link F1"),
     ),
     "precision_and_recall": TableLayout(
-        _operation_rows,
+        partial(_label_rows, "operations", ("precision", "recall")),
         "Precision and recall",
         "A label is right only if its target numbers are right too.",
         "Label",
         ("Precision", "Recall"),
     ),
     "matches": TableLayout(
-        _match_rows,
+        partial(_label_rows, "table6", ("given", "matched", "rate")),
         "Labels that match (the paper's Table 6)",
         "A label matches if its target numbers do too. None counts the insertions that only the"
         " annotations have. The paper's total is as printed; its rows add up to 324 matches.",
@@ -336,7 +320,7 @@ _TABLES = {
         ("Given", "Matched", "Rate"),
     ),
     "confusion": TableLayout(
-        _confusion_rows,
+        partial(_label_rows, "confusion", OPERATIONS),
         "Confusion",
         "Annotated labels are rows, and automatic labels are columns.",
         "Annotated",

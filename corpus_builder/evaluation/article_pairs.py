@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from corpus_builder.errors import UserError, each_of
-from corpus_builder.evaluation.result_table import ResultTable, score_cell
+from corpus_builder.evaluation.result_table import Cell, text_table
 from corpus_builder.evaluation.scores import precision_recall_f1, stored_scores
 from corpus_builder.pairing.known import same_id
 from corpus_builder.records import Pair
@@ -38,7 +38,7 @@ class ArticlePairScores:
         if self.unlisted:
             rows["If the list is complete"] = self.scores(complete=True)
         lines = [
-            article_pair_table(rows).text(),
+            article_pair_table(rows),
             f"{self.known:,} known pairs: {self.right:,} found, {self.wrong:,} mispaired."
             f" {self.unlisted:,} found pairs have a target that is not listed.",
         ]
@@ -47,10 +47,10 @@ class ArticlePairScores:
         return "\n".join(lines)
 
 
-def article_pair_table(scores_by_row: Mapping[str, Mapping[str, float | None]]) -> ResultTable:
+def article_pair_table(scores_by_row: Mapping[str, Mapping[str, float | None]]) -> str:
     """Return a table with a row for each named result of `ArticlePairScores.scores`."""
-    rows = {name: list(map(score_cell, row.values())) for name, row in scores_by_row.items()}
-    return ResultTable("", "Article pairs", ("Precision", "Recall", "F1"), {"": rows})
+    rows = [[name, *map(Cell, scores.values())] for name, scores in scores_by_row.items()]
+    return text_table([["Article pairs", "Precision", "Recall", "F1"], *rows])
 
 
 def score_article_pairs(known: Mapping[str, str], found: Iterable[Pair]) -> ArticlePairScores:

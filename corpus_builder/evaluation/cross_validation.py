@@ -48,8 +48,10 @@ class Validation:
         So recall and F1 are given only with known pairs, and then all three count only those.
         """
         trials, known = _as_given(self.trainer), self.trainer.known
-        true = {str(trial.pair.target.id): trial.answer for trial in trials if trial.answer}
-        true = {str(pair.target.id): str(pair.source.id) for pair in known} or true
+        if known:
+            true = {str(pair.target.id): str(pair.source.id) for pair in known}
+        else:
+            true = {str(trial.pair.target.id): trial.answer for trial in trials if trial.answer}
         unknown = {} if known else {"recall": None, "f1": None}
         return {
             name: score_article_pairs(true, predictions.found).scores(complete=not known) | unknown
@@ -68,7 +70,7 @@ class Validation:
             parts.append(f"Cross-validated {count_pairs(len(self.trainer.pairs))}.")
             parts.append(self.comparison.score_table().text())
         if scores := self.article_scores():
-            parts.append(article_pair_table(scores).text())
+            parts.append(article_pair_table(scores))
             parts += [] if self.trainer.known else [_NO_RECALL]
         return "\n\n".join(parts)
 

@@ -1,6 +1,5 @@
 """Where annotations differ from a system, from a second annotator, or from the refined model."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -18,10 +17,10 @@ from corpus_builder.settings import DEFAULTS, Settings
 
 _FIRM_DISAGREEMENT = 0.9
 _VERDICT_COUNTS = {
-    "both_accept": (False, False),
-    "both_reject": (True, True),
-    "only_first_rejects": (True, False),
-    "only_second_rejects": (False, True),
+    "both_accept": (0, 0),
+    "both_reject": (1, 1),
+    "only_first_rejects": (1, 0),
+    "only_second_rejects": (0, 1),
 }
 
 
@@ -49,11 +48,11 @@ def compare_verdicts(
     shows. In the scores, accepting another source counts as rejecting the first annotator's.
     """
     lookup = PairLookup(_decided(second))
-    rejections = Counter[tuple[bool, bool]]()
+    confusion = np.zeros((2, 2), int)  # By whether the first and the second annotator reject.
     differing, other_sources = [], []
     for pair in _decided(first):
         if other := lookup.find(pair):
-            rejections[pair.rejected, other.rejected] += 1
+            confusion[int(pair.rejected), int(other.rejected)] += 1
             if pair.rejected != other.rejected:
                 labels = ["reject", "accept"] if pair.rejected else ["accept", "reject"]
                 differing.append(_pair_record(pair, labels))
@@ -63,13 +62,12 @@ def compare_verdicts(
             labels = [f"accept source {each.source.id or '(no id)'}" for each in (pair, rivals[0])]
             other_sources.append(_pair_record(pair, labels))
 
-    counts = {name: rejections[key] for name, key in _VERDICT_COUNTS.items()}
+    counts = {name: int(confusion[cell]) for name, cell in _VERDICT_COUNTS.items()}
     counts["other_source"] = len(other_sources)
-    rejections[False, True] += len(other_sources)
-    confusion = [[rejections[row, column] for column in (False, True)] for row in (False, True)]
-    agreement = ratio(np.trace(confusion), rejections.total())
-    scores = stored_scores({"agreement": agreement, "kappa": cohens_kappa(confusion)})
-    return {"pairs": rejections.total()} | scores | counts, differing + other_sources
+    confusion[0, 1] += len(other_sources)
+    pairs = sum(counts.values())
+    scores = {"agreement": ratio(confusion.trace(), pairs), "kappa": cohens_kappa(confusion)}
+    return {"pairs": pairs} | stored_scores(scores) | counts, differing + other_sources
 
 
 def likely_mistakes(

@@ -11,7 +11,7 @@ from corpus_builder.articles.paired import is_known_pairs_table, read_known_pair
 from corpus_builder.errors import UserError, placed_at
 from corpus_builder.evaluation import disagreements, plans, systems
 from corpus_builder.evaluation.article_pairs import score_article_pairs
-from corpus_builder.evaluation.result_table import Cell, ResultTable
+from corpus_builder.evaluation.result_table import Cell, text_table
 from corpus_builder.files.pairs import read_pairs, stream_pairs
 from corpus_builder.files.run_folder import RunFolder
 from corpus_builder.records import Pair
@@ -93,7 +93,7 @@ class FileEvaluation:
         comparison = systems.compare_systems(annotations, compared, may_be_empty)
         yield comparison.to_record(), str(comparison)
         if verdicts:
-            yield {"verdicts": verdicts}, _verdict_table(verdicts).text()
+            yield {"verdicts": verdicts}, _verdict_table(verdicts)
         if self.disagreements:
             for name, labelled in comparison.systems.items():
                 found = disagreements.list_disagreements(comparison.annotated, labelled)
@@ -141,7 +141,8 @@ class FileEvaluation:
             if refined := [pair for pair in found if pair.probability is not None]:
                 seen = sum(map(load_model(self._made_with(path).model).was_trained_on, refined))
             records[str(path)] = scores.to_record() | {"in_training": seen, "corrected": corrected}
-            lines = [str(path), str(scores)] if len(self.predicted) > 1 else [str(scores)]
+            lines = [str(path)] if len(self.predicted) > 1 else []
+            lines.append(str(scores))
             if seen:
                 lines.append(f"The model was trained on {seen:,} of the pairs, so this is no test.")
             if corrected:
@@ -156,9 +157,6 @@ class FileEvaluation:
         return replace(self.settings, model=run.settings("model").model) if run else self.settings
 
 
-def _verdict_table(verdicts: dict[str, Any]) -> ResultTable:
-    rows = {
-        key.replace("_", " ").capitalize(): [Cell(value, "," if isinstance(value, int) else ".3f")]
-        for key, value in verdicts.items()
-    }
-    return ResultTable("", "Accepting and rejecting", [""], {"": rows})
+def _verdict_table(verdicts: dict[str, Any]) -> str:
+    rows = [(key.replace("_", " ").capitalize(), Cell(value)) for key, value in verdicts.items()]
+    return text_table([("Accepting and rejecting", ""), *rows])

@@ -23,7 +23,8 @@ class Cell(NamedTuple):
     """A number, or None for a missing one, with its format and its 95% interval if it has one."""
 
     value: float | None = None
-    format: str = ","
+    format: str = ""
+    """By default, a count is shown with commas and any other number with three decimals."""
     interval: Sequence[float] | None = None
     interval_format: str = ".3f"
 
@@ -35,7 +36,8 @@ class Cell(NamedTuple):
     @property
     def number(self) -> str:
         """Return the formatted value, or a dash if it is missing."""
-        return "–" if self.value is None else format(self.value, self.format)
+        default = "," if isinstance(self.value, int) else ".3f"
+        return "–" if self.value is None else format(self.value, self.format or default)
 
     @property
     def bounds(self) -> str:
@@ -127,10 +129,13 @@ class ResultTable:
     def _grid(self, text_of: Callable[[Cell], str]) -> list[list[list[str]]]:
         """Return the heading and then each part as rows of text. Several parts are named."""
         blocks = self.blocks
-        grid = [[["Split", self.subject, *blocks[0][1]]]]
+        named = len(blocks) > 1
+        heading = ["Split", self.subject] if named else [self.subject]
+        grid = [[[*heading, *blocks[0][1]]]]
         for group, _, rows in blocks:
-            grid.append([[group, name, *map(text_of, cells)] for name, cells in rows.items()])
-        return grid if len(blocks) > 1 else [[row[1:] for row in block] for block in grid]
+            lead = [group] if named else []
+            grid.append([[*lead, name, *map(text_of, cells)] for name, cells in rows.items()])
+        return grid
 
 
 class TableLayout(NamedTuple):

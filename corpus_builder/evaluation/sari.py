@@ -14,7 +14,10 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from corpus_builder import __version__
+from corpus_builder.arrays import Ints
 from corpus_builder.errors import UserError, each_of, list_of
 from corpus_builder.evaluation import words
 from corpus_builder.evaluation.result_table import Cell, ResultTable
@@ -77,32 +80,25 @@ class BaselineGap:
 
 
 @dataclass(frozen=True, slots=True)
-class DocumentSari:
+class DocumentSari(SystemScore):
     """A system's D-SARI beside that of the baselines "copy" and "first_sentences"."""
 
     documents: int
     references: int
-    system: SystemScore
     baselines: dict[str, SystemScore]
     differences: dict[str, BaselineGap]
     signature: str
 
-    @property
-    def d_sari(self) -> float:
-        """Return the system's D-SARI."""
-        return self.system.d_sari
-
     def to_record(self) -> dict[str, Any]:
-        """Return the scores as JSON, with the system's at the top level."""
-        record = asdict(self)
-        return {**record.pop("system"), **record}
+        """Return the scores as JSON."""
+        return asdict(self)
 
     def __str__(self) -> str:
         def cells(score: SystemScore) -> list[Cell]:
             means = [Cell(getattr(score, name), ".2f") for name in _MEANS]
             return [*means, Cell(score.d_sari, ".4f", score.interval, ".2f")]
 
-        rows = {"system": [*cells(self.system), Cell()]}
+        rows = {"system": [*cells(self), Cell()]}
         for key, gap in self.differences.items():
             gap_cell = Cell(gap.difference, "+.4f", gap.interval, "+.2f")
             rows[_BASELINES[key]] = [*cells(self.baselines[key]), gap_cell]
@@ -119,12 +115,13 @@ def corpus_sari(
 ) -> Sari:
     """Score sentences with SARI. Each item of `references` has one reference for every source."""
     rows, language = _parallel_rows(sources, outputs, references, language)
-    totals = Counter[Any]()
-    for row in rows:  # SARI is given without an interval, so only the sum is kept.
-        totals.update(_count_sentence(row, language))
+    totals = sum(_count_sentence(row, language) for row in rows)
+    matched, produced, expected = np.transpose(totals)
+    f1 = precision_recall_f1(matched, produced, expected, undefined=0)["f1"]
+    add, keep, delete = (100 * fmean(by_order) for by_order in f1)
     tokenization = f"case:{'mixed' if language == 'ja' else 'lc'}|tok:{words.TOKENIZERS[language]}"
     signature = f"nrefs:{len(rows[0].references)}|{tokenization}|del:f1|version:{__version__}"
-    return Sari(**_sari_metric(totals), sentences=len(rows), signature=signature)
+    return Sari(fmean([add, keep, delete]), add, keep, delete, len(rows), signature)
 
 
 def document_sari(
@@ -152,14 +149,19 @@ def document_sari(
 
     baselines, gaps = {}, {}
     for name, baseline in zip(_BASELINES, others, strict=True):
-        baselines[name] = _system_score(baseline)
+        baselines[name] = SystemScore(**_means(baseline))
         gaps[name] = BaselineGap(**system.minus(baseline)["d_sari"])
     nrefs = reference_counts[0] if len(set(reference_counts)) == 1 else "var"
-    signature = (
-        f"d-sari|nrefs:{nrefs}|case:lc|tok:{words.TOKENIZERS[language]}|version:{__version__}"
+    tokenizer = words.TOKENIZERS[language]
+    signature = f"d-sari|nrefs:{nrefs}|case:lc|tok:{tokenizer}|version:{__version__}"
+    return DocumentSari(
+        **_means(system),
+        documents=len(rows),
+        references=sum(reference_counts),
+        baselines=baselines,
+        differences=gaps,
+        signature=signature,
     )
-    sizes = len(rows), sum(reference_counts)
-    return DocumentSari(*sizes, _system_score(system), baselines, gaps, signature)
 
 
 def split_sari(
@@ -264,40 +266,29 @@ def _ngrams(texts: Sequence[Sequence[str]], order: int) -> _Ngrams:
     return counts
 
 
-def _count_sentence(row: _Row, language: Language) -> Totals:
-    """Count the n-grams that the output, the references and both add, keep and delete."""
+def _count_sentence(row: _Row, language: Language) -> Ints:
+    """Count the n-grams that the output and the references add, keep and delete.
+
+    The axes are the order, the operation, and whose they are: both, the output or the references.
+    """
     texts = row.source, row.output, *row.references
     source_words, output_words, *reference_words = (words_in(text, language) for text in texts)
-    counts = {}
+    counts: list[int] = []
     for order in _ORDERS:
         # Repeating the source and output weighs them against the pooled references.
         source = _ngrams([source_words] * len(reference_words), order)
         output = _ngrams([output_words] * len(reference_words), order)
         reference = _ngrams(reference_words, order)
-        operations = {
-            "add": (Counter(output.keys() - source), Counter(reference.keys() - source)),
-            "keep": (source & output, source & reference),
-            "delete": (source - output, source - reference),
-        }
-        for operation, (produced, expected) in operations.items():
-            counts[operation, order, "matched"] = (produced & expected).total()
-            counts[operation, order, "produced"] = produced.total()
-            counts[operation, order, "expected"] = expected.total()
-    return counts
-
-
-def _sari_metric(totals: Totals) -> dict[str, float]:
-    def f1(operation: str, order: int) -> float:
-        counts = (totals[operation, order, kind] for kind in ("matched", "produced", "expected"))
-        return _f1(*counts)
-
-    names = "add", "keep", "delete"
-    scores = {name: 100 * fmean(f1(name, order) for order in _ORDERS) for name in names}
-    return {"sari": fmean(scores.values())} | scores
+        added = Counter(output.keys() - source), Counter(reference.keys() - source)
+        kept = source & output, source & reference
+        deleted = source - output, source - reference
+        for produced, expected in added, kept, deleted:
+            counts += (produced & expected).total(), produced.total(), expected.total()
+    return np.reshape(counts, (len(_ORDERS), 3, 3))
 
 
 def _f1(matched: float, produced: float, expected: float) -> float:
-    """Return F1, which both SARIs take to be 0 where there is nothing to count."""
+    """Return F1, which is 0 where there is nothing to count."""
     return float(precision_recall_f1(matched, produced, expected, undefined=0)["f1"])
 
 
@@ -314,7 +305,8 @@ class _CountedText(NamedTuple):
         tokens = [words_in(text.lower(), language) for text in texts]
         ngrams = [_ngrams(tokens, order) for order in _ORDERS]
         sentences = sum(len(sentences_in(text, language)) for text in texts)
-        return cls(ngrams, sum(map(len, tokens)) // len(texts), sentences // len(texts), len(texts))
+        versions = len(texts)
+        return cls(ngrams, sum(map(len, tokens)) // versions, sentences // versions, versions)
 
 
 def _score_documents(rows: Sequence[_Row], language: Language) -> list[list[Totals]]:
@@ -353,7 +345,8 @@ def _score_order(
 
     Ratios are means over n-gram types. The source and the output count once for each reference.
     """
-    kept, wanted = source.keys() & output.keys(), source.keys() & references.keys()
+    kept = source.keys() & output.keys()
+    wanted = source.keys() & references.keys()
     precisions, recalls, wrong_deletions = [], [], []
     for ngram in wanted:
         had, has = source[ngram] * versions, output.get(ngram, 0) * versions
@@ -365,7 +358,8 @@ def _score_order(
         if has < had:
             wrong_deletions.append(min(expected / (had - has), 1))
     # Exact sums do not depend on the order of a set, which differs between processes.
-    precision, recall = ratio(fsum(precisions), len(kept), 0), ratio(fsum(recalls), len(wanted), 0)
+    precision = ratio(fsum(precisions), len(kept), 0)
+    recall = ratio(fsum(recalls), len(wanted), 0)
     deleted = len(source) - sum(output[ngram] >= source[ngram] for ngram in kept)
     rightly_added = len((output.keys() & references.keys()) - wanted)
     return (
@@ -379,5 +373,6 @@ def _mean_metric(totals: Totals) -> dict[str, Any]:
     return {name: totals[name] / totals["documents"] for name in (*_MEANS, "d_sari")}
 
 
-def _system_score(means: Scores) -> SystemScore:
-    return SystemScore(**means.scores, interval=means.intervals["d_sari"])
+def _means(system: Scores) -> dict[str, Any]:
+    """Return the fields of a `SystemScore`."""
+    return system.scores | {"interval": system.intervals["d_sari"]}

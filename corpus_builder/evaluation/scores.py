@@ -121,7 +121,7 @@ def precision_recall_f1(
     }
 
 
-def cohens_kappa(confusion: Sequence[Sequence[int]]) -> float:
+def cohens_kappa(confusion: Any) -> float:
     """Return Cohen's κ from a square table of counts by two raters' labels, or NaN."""
     table = np.array(confusion)
     items, by_chance = table.sum(), table.sum(axis=0) @ table.sum(axis=1)

@@ -65,13 +65,16 @@ def compare_systems(
 ) -> Comparison:
     """Compare the systems on those accepted annotations that all of them have labelled."""
     annotated = accepted(annotations)
-    kept = sorted(set(range(len(annotated))).intersection(*(s.labels for s in systems.values())))
-    in_training = len(set[int]().union(*(system.in_training for system in systems.values())))
+    kept = list(range(len(annotated)))
+    for system in systems.values():
+        kept = [position for position in kept if position in system.labels]
+    in_training = len({position for system in systems.values() for position in system.in_training})
     if annotated and not (kept or in_training or may_be_empty):
         problem = "none of the annotated pairs has labels to compare with"
         raise UserError(problem, remedy="Give files that hold the same pairs, or use --method.")
     scored = [annotated[position] for position in kept]
-    rejected, disputed = sum(p.rejected for p in annotations), sum(p.disputed for p in annotations)
+    rejected = sum(pair.rejected for pair in annotations)
+    disputed = sum(pair.disputed for pair in annotations)
     counts = {
         "annotated": len(annotated) + rejected + disputed,
         "scored": len(scored),
@@ -94,10 +97,8 @@ def compare_systems(
 
 def _start(annotation: Pair, method: str | None) -> str:
     """Return what an annotation started from, as seen from the method that is scored on it."""
-    start = first_start(annotation.decisions)
-    if start in ("nothing", "unknown"):
-        return "blank" if start == "nothing" else start
-    return "prefilled" if start == method else "other_method"
+    starts = {method: "prefilled", "nothing": "blank", "unknown": "unknown"}
+    return starts.get(first_start(annotation.decisions), "other_method")
 
 
 def method_system(

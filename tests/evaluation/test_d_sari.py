@@ -57,7 +57,7 @@ def test_known_values(cli, file, output, references, expected):
 def test_documents_are_scored_alone_and_a_blank_reference_is_none():
     score = document_sari([SOURCE] * 2, [OUTPUT] * 2, [[R1, R1], ["", R2]])
     assert score.d_sari == pytest.approx((51.9638 + 44.8466) / 2, abs=1e-4)
-    assert score.system.interval == pytest.approx((44.8466, 51.9638), abs=1e-4)
+    assert score.interval == pytest.approx((44.8466, 51.9638), abs=1e-4)
     assert (score.references, "nrefs:var" in score.signature) == (3, True)
 
 
@@ -66,8 +66,8 @@ def test_the_baselines_are_scored_as_a_system_would_be_and_on_the_same_resamples
     openings = [RAIN[: RAIN.index("復旧")], SNOW]
     for name, outputs in ("copy", sources), ("first_sentences", openings):
         score = document_sari(sources, outputs, references)
-        assert score.system == score.baselines[name]
-        assert score.system.interval[0] < score.system.interval[1]
+        assert score.to_record().items() > score.to_record()["baselines"][name].items()
+        assert score.interval[0] < score.interval[1]
         assert score.differences[name].interval == (0, 0)
 
 

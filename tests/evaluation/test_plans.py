@@ -46,7 +46,8 @@ def test_a_plan_is_found_by_its_source_and_may_spell_labels_as_sheets_do(score):
     scores = score(
         {"source": {"sentences": list("五六七")}, "operations": ["M", "マージ", "Delete"]}
     )
-    assert (scores.pairs, scores.left_out, scores.planner.macro_f1) == (1, 1, 1)
+    record = scores.to_record()
+    assert (record["pairs"], record["left_out"], record["macro_f1"]) == (1, 1, 1)
 
 
 @pytest.mark.parametrize(
@@ -65,9 +66,14 @@ def test_plans_that_do_not_fit_are_refused(score, records, message):
         score(*records)
 
 
+def test_a_plan_that_is_found_by_its_source_needs_an_operation_for_each_sentence():
+    with pytest.raises(UserError, match="pair x has 1 operations for 3 sentences"):
+        score_plans(ANNOTATED, [Plan("x", ("edit",), tuple("五六七"))])
+
+
 @settings(max_examples=10)
 @given(st.lists(st.sampled_from(OPERATIONS), min_size=4, max_size=4))
 def test_macro_f1_is_scikit_learns(guesses):
     scores = score_plans(ANNOTATED, [Plan("a", tuple(guesses))])
     expected = f1_score(ANNOTATED[0].operations, guesses, average="macro")
-    assert scores.planner.macro_f1 == pytest.approx(expected, abs=1e-6)
+    assert scores.planner.scores["macro_f1"] == pytest.approx(expected, abs=1e-6)
