@@ -7,8 +7,6 @@ import click
 from corpus_builder.commands import options as shared
 from corpus_builder.errors import UserError, placed_at
 from corpus_builder.evaluation.agreement import count_pairs
-from corpus_builder.exports.manifest import MANIFEST
-from corpus_builder.exports.splits import SPLITS
 from corpus_builder.files.jsonl import read_json
 from corpus_builder.files.pairs import stream_pairs
 from corpus_builder.report import statistics
@@ -68,6 +66,9 @@ def stats(corpus: Path, output: Path | None, settings: Settings, force: bool) ->
 
 def _read_splits(corpus: Path, settings: Settings) -> statistics.PairsBySplit:
     """Stream the splits of a folder, or a file of pairs as one split."""
+    # `report` starts sooner without the exports.
+    from corpus_builder.exports.manifest import MANIFEST, SPLIT_FILES
+
     if not corpus.is_dir():
         return {"all": stream_pairs(corpus, settings)}
     match (corpus / MANIFEST).is_file() and read_json(corpus / MANIFEST):
@@ -75,8 +76,8 @@ def _read_splits(corpus: Path, settings: Settings) -> statistics.PairsBySplit:
             remedy = "Its statistics are in README.md and statistics/. To count them again, first"
             remedy += " give it its text with `corpus-builder restore`."
             raise UserError("this release has no text", corpus, remedy)
-    files = {name: path for name in SPLITS if (path := corpus / f"{name}.jsonl").is_file()}
-    if not files:
+    files = {split: corpus / name for split, name in SPLIT_FILES.items()}
+    if not any(map(Path.is_file, files.values())):
         remedy = "Give a file such as results/paper/corpus.jsonl, or a release's folder."
         raise UserError("no train.jsonl, validation.jsonl or test.jsonl", corpus, remedy)
-    return {name: stream_pairs(path, settings) for name, path in files.items()}
+    return {name: stream_pairs(path, settings) for name, path in files.items() if path.is_file()}

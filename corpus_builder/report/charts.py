@@ -2,14 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from itertools import accumulate, count
+from dataclasses import dataclass
+from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from numpy.typing import NDArray
 
+from corpus_builder.arrays import Floats, Ints, concatenated
 from corpus_builder.records import SIDES
 from corpus_builder.report.counts import CorpusCounts
 
@@ -40,34 +40,13 @@ def _round_step(span: float, most: int) -> int:
     return next(step for step in steps if step * most >= span)
 
 
-@dataclass(frozen=True)
-class Bins:
-    """Equal ranges of whole numbers. The first and last also take what lies beyond them."""
-
-    starts: range
-
-    @classmethod
-    def covering(cls, distributions: Iterable[Counter[int]], include: Sequence[int]) -> "Bins":
-        """Return bins for the values to `include` and all but the outermost 0.5% at each end."""
-        values = sorted(sum(distributions, Counter[int]()).items())
-        below = [0, *accumulate(number for _, number in values)]
-        tail = below[-1] // 200
-        kept = [
-            value
-            for index, (value, _) in enumerate(values)
-            if below[index + 1] > tail and below[index] < below[-1] - tail
-        ]
-        low, high = min([*kept, *include]), max([*kept, *include])
-        width = _round_step(high - low + 1, _MOST_BINS)
-        return cls(range(low // width * width, high + 1, width))
-
-    def counts(self, distribution: Counter[int]) -> Counter[int]:
-        """Return how many values fall into each bin, by the bin's start."""
-        binned = Counter[int]()
-        for value, number in distribution.items():
-            start = value // self.starts.step * self.starts.step
-            binned[min(max(start, self.starts[0]), self.starts[-1])] += number
-        return binned
+def bin_starts(series: Iterable[Ints], include: Sequence[int]) -> range:
+    """Return equal bins for the values to `include` and all but the outermost 0.5% at each end."""
+    values = np.sort(concatenated(series, int))
+    tail = len(values) // 200
+    kept = [*values[tail : len(values) - tail].tolist(), *include]
+    width = _round_step(max(kept) - min(kept) + 1, _MOST_BINS)
+    return range(min(kept) // width * width, max(kept) + 1, width)
 
 
 class Mark(NamedTuple):
@@ -88,10 +67,10 @@ class Chart:
     low: float
     high: float
     ticks: Sequence[float]
+    markers: Mapping[str, float]
+    """The positions of dashed lines, by series."""
     bars: Sequence[Mark] = ()
     points: Sequence[Mark] = ()
-    markers: Mapping[str, float] = field(default_factory=dict)
-    """The positions of dashed lines, by series."""
     legend: Sequence[str] = ()
 
     width, height = 340, 216
@@ -115,36 +94,43 @@ class Chart:
 
 
 def histogram(
-    series: Mapping[str, Counter[int]], bins: Bins, quantity: str, markers: Mapping[str, float]
+    series: Mapping[str, Ints], starts: range, quantity: str, markers: Mapping[str, float]
 ) -> Chart:
-    """Return a chart in which the bars of all series lie over one another."""
-    starts, width = bins.starts, bins.starts.step
+    """Return a chart in which the bars of all series lie over one another.
+
+    The first and the last bin also take the values that lie beyond them.
+    """
+    width = starts.step
     shift = -0.5 if width == 1 else 0  # Single values stand over their tick.
     bars = []
     for name, values in series.items():
-        for start, pairs in sorted(bins.counts(values).items()):
+        binned = np.clip(values // width * width, starts[0], starts[-1])
+        for start, pairs in sorted(Counter(binned.tolist()).items()):
             span = f"{start:,}" if width == 1 else f"{start:,} to {start + width - 1:,}"
-            span += " or more" * (start == starts[-1] and max(values) >= start + width)
-            span += " or less" * (start == starts[0] and min(values) < start)
+            if start == starts[-1] and values.max() >= start + width:
+                span += " or more"
+            if start == starts[0] and values.min() < start:
+                span += " or less"
             hint = f"{name}, {span}: {pairs:,}"
             bars.append(Mark(name, start + shift + 0.05 * width, pairs, hint, 0.9 * width))
     every = max(width, _round_step(len(starts) * width, 9 if starts[-1] < 100 else 6))
     ticks = [tick for tick in range(starts[0], starts[-1] + 1) if tick % every == 0]
     ends = starts[0] + shift, starts[-1] + width + shift
     legend = list(series) if len(series) > 1 else []
-    return Chart(quantity, *ends, ticks, bars, markers=markers, legend=legend)
+    return Chart(quantity, *ends, ticks, markers, bars, legend=legend)
 
 
-def yield_curve(points: Sequence[tuple[float, int]], threshold: float, score: str) -> Chart:
-    """Return a chart of the pairs found at each threshold from 0 to 1, marking the one in use."""
-    marks = [Mark("pairs", at, pairs, f"{at:.2f}: {pairs:,}") for at, pairs in points]
-    quantity = f"Threshold on {score} (in use: {threshold:g})"
+def yield_curve(search: Mapping[str, Any]) -> Chart:
+    """Return a chart of the pairs at each threshold, from the details of a search's summary."""
+    threshold = search["threshold"]
+    marks = [Mark("pairs", at, pairs, f"{at:.2f}: {pairs:,}") for at, pairs in search["yield"]]
+    quantity = f"Threshold on {search['score']} (in use: {threshold:g})"
     ticks = [fifth / 5 for fifth in range(6)]
-    return Chart(quantity, 0, 1, ticks, points=marks, markers={"source": threshold})
+    return Chart(quantity, 0, 1, ticks, {"source": threshold}, points=marks)
 
 
 def corpus_histograms(
-    corpora: Mapping[str, CorpusCounts], markers: Mapping[str, Mapping[str, float]] | None = None
+    corpora: Mapping[str, CorpusCounts], markers: Mapping[str, Mapping[str, float]]
 ) -> dict[str, dict[str, Chart]]:
     """Return each histogram for each corpus that has values for it, on a common axis.
 
@@ -153,28 +139,28 @@ def corpus_histograms(
     distributions = {corpus: _distributions(counts) for corpus, counts in corpora.items()}
     charts = {}
     for name, (quantity, always_shown) in HISTOGRAMS.items():
-        marked = (markers or {}).get(name, {})
+        marked = markers.get(name, {})
         drawn = {corpus: distributions[corpus][name] for corpus in corpora}
         all_series = (values for series in drawn.values() for values in series.values())
-        bins = Bins.covering(all_series, [*always_shown, *map(round, marked.values())])
+        starts = bin_starts(all_series, [*always_shown, *map(round, marked.values())])
         charts[name] = {
-            corpus: histogram(series, bins, quantity, marked)
+            corpus: histogram(series, starts, quantity, marked)
             for corpus, series in drawn.items()
-            if any(series.values())
+            if any(map(len, series.values()))
         }
     return charts
 
 
-def _distributions(counts: CorpusCounts) -> dict[str, dict[str, Counter[int]]]:
-    """Return, by histogram and series, how many pairs have each value."""
+def _distributions(counts: CorpusCounts) -> dict[str, dict[str, Ints]]:
+    """Return the pairs' values, by histogram and series."""
     return {
-        "characters": {side: _floored(counts.texts[side]["characters"]) for side in SIDES},
-        "sentences": {side: _floored(counts.texts[side]["sentences"]) for side in SIDES},
+        "characters": {side: counts.texts[side]["characters"] for side in SIDES},
+        "sentences": {side: counts.texts[side]["sentences"] for side in SIDES},
         "compression": {"pairs": _floored(100 * counts.compression)},
         "readability": {side: _floored(counts.readability[side]) for side in SIDES},
-        "delay": {"pairs": counts.delays},
+        "delay": {"pairs": np.array(counts.delays, int)},
     }
 
 
-def _floored(values: NDArray[Any]) -> Counter[int]:
-    return Counter(np.floor(values[~np.isnan(values)]).astype(int).tolist())
+def _floored(values: Floats) -> Ints:
+    return np.floor(values[~np.isnan(values)]).astype(int)

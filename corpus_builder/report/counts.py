@@ -34,9 +34,9 @@ class CorpusCounts:
     texts: dict[str, TextCounts]
     """The character counts of each side, in the order of `ids`."""
     tally: Counter[str]
-    """Pairs and sentences of each kind, as `_tally_pair` and `_tally_links` name them."""
-    delays: Counter[int]
-    """How many targets appeared each number of days after their source."""
+    """Pairs and sentences of each kind, as `_count_batch` and `_tally_links` name them."""
+    delays: list[int]
+    """The days from the source to the target, for each pair that has both dates."""
     second_sources: Counter[str]
     """How many sentences were borrowed from each article."""
 
@@ -53,13 +53,18 @@ class CorpusCounts:
             side: {key: np.concatenate([part.texts[side][key] for part in parts]) for key in keys}
             for side, keys in parts[0].texts.items()
         }
-        whole = cls([], texts, Counter(), Counter(), Counter())
+        whole = cls([], texts, Counter(), [], Counter())
         for part in parts:
             whole.ids.extend(part.ids)
             whole.tally.update(part.tally)
-            whole.delays.update(part.delays)
+            whole.delays.extend(part.delays)
             whole.second_sources.update(part.second_sources)
         return whole
+
+    @cached_property
+    def pooled(self) -> list[TextCounts]:
+        """Return the counts of all the sources, and of all the targets, each taken as one text."""
+        return [{key: side[key].sum() for key in side} for side in self.texts.values()]
 
     @cached_property
     def readability(self) -> dict[str, Floats]:
@@ -75,9 +80,8 @@ class CorpusCounts:
     def harder_pairs(self) -> list[HarderPair]:
         """Return the pairs whose simple side scores as the harder one, the worst first."""
         source, target = (self.readability[side] for side in SIDES)
-        harder = sorted(
-            np.flatnonzero(target < source).tolist(), key=lambda i: target[i] - source[i]
-        )
+        gains = target - source
+        harder = sorted(np.flatnonzero(gains < 0).tolist(), key=gains.item)
         scores = np.column_stack([source, target]).round(2)
         return [HarderPair(self.ids[i], i + 1, *scores[i].tolist()) for i in harder]
 
@@ -85,7 +89,9 @@ class CorpusCounts:
 def _count_batch(pairs: Sequence[Pair]) -> CorpusCounts:
     tally = defaultdict[str, int](int)  # This is quicker to add to than a Counter.
     for pair in pairs:
-        _tally_pair(pair, tally)
+        for flag in "complete", "checked", "model_labelled", "disputed", "known", "borrowed":
+            tally[flag] += bool(getattr(pair, flag))
+        tally["searched for borrowing"] += pair.borrowed is not None
         if pair.alignment:
             _tally_links(pair, tally)
     dates = ((pair.source.date, pair.target.date) for pair in pairs)
@@ -93,19 +99,9 @@ def _count_batch(pairs: Sequence[Pair]) -> CorpusCounts:
         [pair.id for pair in pairs],
         {side: count_characters([getattr(p, side).sentences for p in pairs]) for side in SIDES},
         Counter(tally),
-        Counter((target - source).days for source, target in dates if source and target),
+        [(target - source).days for source, target in dates if source and target],
         Counter(article for pair in pairs for _, article in pair.borrowed or ()),
     )
-
-
-def _tally_pair(pair: Pair, tally: dict[str, int]) -> None:
-    tally["complete pairs"] += pair.complete
-    tally["checked pairs"] += pair.checked
-    tally["model-labelled pairs"] += pair.model_labelled
-    tally["disputed pairs"] += pair.disputed
-    tally["known pairs"] += pair.known
-    tally["pairs searched for borrowing"] += pair.borrowed is not None
-    tally["borrowing pairs"] += bool(pair.borrowed)
 
 
 def _tally_links(pair: Pair, tally: dict[str, int]) -> None:

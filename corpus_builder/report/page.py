@@ -1,30 +1,91 @@
 """The report on a run, as one self-contained page."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path, PurePath
+from typing import Any, NamedTuple
 
+from corpus_builder.annotations.lookup import lined_up, same_text_on_both_sides
+from corpus_builder.errors import UserError, placed_at
 from corpus_builder.evaluation.agreement import agreement_tables, describe_basis
-from corpus_builder.evaluation.result_table import Cell, Cells, ResultTable
+from corpus_builder.evaluation.result_table import Cell, Cells
 from corpus_builder.evaluation.scores import ratio
 from corpus_builder.evaluation.words import JAPANESE
 from corpus_builder.files.atomic import write_text
+from corpus_builder.files.decoding import UTF8
 from corpus_builder.files.guard import Replaces, check_output
+from corpus_builder.files.jsonl import read_json, read_jsonl
+from corpus_builder.files.legacy_scores import upgrade_agreement
+from corpus_builder.files.pairs import pair_from_record
+from corpus_builder.files.run_folder import RunFolder
+from corpus_builder.progress import progress
+from corpus_builder.records import SIDES, Pair
 from corpus_builder.report import published
 from corpus_builder.report.charts import TEMPLATES, corpus_histograms, yield_curve
-from corpus_builder.report.results import MethodResults, RunResults, read_results, workflow_output
+from corpus_builder.report.counts import CorpusCounts
 from corpus_builder.report.statistics import corpus_tables
-from corpus_builder.settings import DEFAULTS
+from corpus_builder.settings import DEFAULTS, Method
+from corpus_builder.summary import Summary
 
 _START = b'<!doctype html>\n<html lang="en" data-page="corpus-builder report">\n'
 _JAPANESE_IN_AN_ID = 4
 _FOLDERS = re.compile(r"(?<![\w.])(?:~?/|[A-Za-z]:\\)(?=\S).*[/\\](?=.)", re.DOTALL)
+# Checking these keys would take a sixth of the time that reading takes.
+_NOT_COUNTED = dict.fromkeys(["runners_up", "forward", "backward", "link_probabilities"])
 _CORRECTION_ROWS = {
     "disputed": "Disputed pairs",
     "added": "Further pairs that annotators added",
     "outdated": "Outdated decisions",
 }
+
+
+class _MethodOutput:
+    """One method's files in a run's folder."""
+
+    def __init__(self, run: RunFolder, name: Method, corrected: bool) -> None:
+        self.run = run
+        self.name = name
+        self.stages = {stage: _summary(run, f"{name}-{stage}") for stage in ("pairs", "labels")}
+        self.corrections = Counter[str]()
+        if corrected and (summary := run.summary(f"{name}-corrections")):
+            self.stages["corrections"] = summary
+            self.corrections.update(summary.details)
+            self.corrections["added"] += self.corrections["other_source"]
+
+    def pairs(self) -> Iterator[Pair]:
+        """Yield the corpus without the pairs that annotators added, which stand at its end."""
+        added = self.corrections["added"]
+        own = self.stages["corrections"].kept - added if added else None
+        with _workflow_output(path := self.run.corpus(self.name)):
+            records = progress(read_jsonl(path, UTF8), f"Reading {self.name}")
+            for line, record in islice(records, own):
+                with placed_at(f"{path}:{line}"):
+                    yield pair_from_record(record | _NOT_COUNTED)
+
+    def overview(self, loaded: dict[str, Summary], size: Cells) -> Cells:
+        """Return rows for the articles and pairs, the corpus's `size`, and the corrections."""
+        pairs = self.stages["pairs"].kept
+        rows = {f"{side.capitalize()} articles": [Cell(loaded[side].kept)] for side in loaded}
+        rows["Pairs given" if self.run.already_paired else "Pairs found"] = [Cell(pairs)]
+        if loaded:
+            rows["Share of targets paired"] = [Cell.of(ratio(pairs, loaded["target"].kept), ".1%")]
+        # A dispute can be about a pair that is in no corpus, so only the corrections know them all.
+        corrected = {}
+        for key, name in _CORRECTION_ROWS.items():
+            corrected[name] = [Cell(self.corrections[key] or None)]
+        return {**rows, **size, **corrected}
+
+
+class _Measurement(NamedTuple):
+    """A set of annotations, and each method's record of agreement with it."""
+
+    name: str
+    summary: Summary
+    agreements: dict[Method, dict[str, Any]]
 
 
 def write_report(folder: str | Path, output: str | Path | None = None, force: bool = False) -> Path:
@@ -34,35 +95,52 @@ def write_report(folder: str | Path, output: str | Path | None = None, force: bo
     """
     folder = Path(folder)
     output = Path(output or folder / "report.html")
-    replaces: Replaces = "anything" if force or _is_report(output) else "nothing"
+    is_report = output.is_file() and output.read_bytes().startswith(_START)
+    replaces: Replaces = "anything" if force or is_report else "nothing"
     check_output(output, replaces)
-    with workflow_output(folder):
-        page = _render(read_results(folder))
+    with _workflow_output(folder):
+        page = _render(RunFolder.open(folder))
     write_text(output, page, replaces=replaces)
     return output
 
 
-def _render(results: RunResults) -> str:
-    corpora = {str(method.name): method.corpus for method in results.methods}
+def _render(run: RunFolder) -> str:
+    loaded = {} if run.inputs("pairs") else {str(side): _summary(run, side) for side in SIDES}
+    measurements = list(_measurements(run))
+    corrected = bool(run.inputs("annotations") and measurements[-1].summary.kept)
+    methods = [_MethodOutput(run, name, corrected) for name in run.methods]
+    pairs: list[Iterable[Pair]] = [method.pairs() for method in methods]
+    same_links = None
+    if len(pairs) == 2:
+        pairs = list(map(list, pairs))
+        same_links = list(_compare_links(*pairs))
+    corpora = dict(zip(map(str, run.methods), map(CorpusCounts.of, pairs), strict=True))
+
     tables = corpus_tables(corpora)
-    overview = {
-        str(each.name): _overview(results, each, tables["size"]) for each in results.methods
-    }
-    tables["overview"] = replace(tables["size"], groups=overview)
     figures = corpus_histograms(corpora, published.PUBLISHED_MEANS)
-    figures["yield"] = {
-        method.name: yield_curve(search["yield"], search["threshold"], search["score"])
-        for method in results.methods
-        if "yield" in (search := method.stages["pairs"].details)
-    }
-    inputs = results.run.record["inputs"].items()
+    figures["yield"] = {}
+    overview: dict[str, Cells] = {}
+    for method in methods:
+        name = method.name
+        overview[name] = method.overview(loaded, tables["size"].groups[name])
+        if "yield" in (search := method.stages["pairs"].details):
+            figures["yield"][name] = yield_curve(search)
+        # Only the corrections know which disputes are about the text that the run has now.
+        if "corrections" in method.stages and (record := measurements[-1].agreements.get(name)):
+            record["measured_on"]["disputed"] = method.corrections["disputed"]
+    tables["overview"] = replace(tables["size"], groups=overview)
+    inputs = run.record["inputs"].items()
     return TEMPLATES.get_template("report.html").render(
-        results=results,
-        record=results.run.record,
+        run=run,
+        loaded=loaded,
+        measurements=measurements,
+        methods=methods,
+        corpora=corpora,
+        same_links=same_links,
         tables=published.beside_the_paper(tables),
         figures=figures,
         captions={name: f"{name.capitalize()} method" for name in corpora},
-        corrections=sum((each.corrections for each in results.methods), Counter()),
+        corrections=sum((method.corrections for method in methods), Counter()),
         published=published,
         inputs={name: [PurePath(path).name for path in paths] for name, paths in inputs if paths},
         defaults=DEFAULTS.to_record(),
@@ -73,18 +151,58 @@ def _render(results: RunResults) -> str:
     )
 
 
-def _overview(results: RunResults, method: MethodResults, size: ResultTable) -> Cells:
-    """Return a method's articles and pairs, its corpus's `size`, and what annotators did to it."""
-    articles = {side: summary.kept for side, summary in results.loaded.items()}
-    pairs = method.stages["pairs"].kept
-    rows = {f"{side.capitalize()} articles": [Cell(kept)] for side, kept in articles.items()}
-    rows["Pairs given" if results.run.already_paired else "Pairs found"] = [Cell(pairs)]
-    if articles:
-        rows["Share of targets paired"] = [Cell.of(ratio(pairs, articles["target"]), ".1%")]
-    # A dispute can be about a pair that is in no corpus, so only the corrections know them all.
-    counts = method.corrections
-    corrected = {name: [Cell(counts[key] or None)] for key, name in _CORRECTION_ROWS.items()}
-    return {**rows, **size.groups[method.name], **corrected}
+def _measurements(run: RunFolder) -> Iterator[_Measurement]:
+    """Yield the run's first set of annotations and, if it had a reference too, its corrections."""
+
+    def read(name: str, is_second: bool) -> _Measurement:
+        summary, agreements = _summary(run, "annotations" if is_second else "measured_on"), {}
+        for method in run.methods:
+            if summary.kept and (path := run.agreement(method, of_annotations=is_second)):
+                agreements[method] = upgrade_agreement(read_json(path))
+        return _Measurement(name, summary, agreements)
+
+    annotations = run.inputs("annotations")
+    apart = run.agreement(run.methods[0], of_annotations=True)
+    if annotations or run.inputs("reference"):
+        yield read("the reference" if apart or not annotations else "annotations", is_second=False)
+    if apart:
+        yield read("annotations", is_second=True)
+
+
+def _compare_links(first: Iterable[Pair], second: Iterable[Pair]) -> Iterator[bool]:
+    """Yield, for each pair that is in both corpora, whether it has the same links in both.
+
+    The methods read the same targets, but may take different copies of a source.
+    """
+    unmatched = defaultdict[str, list[Pair]](list)
+    for pair in first:
+        unmatched["".join(pair.target.sentences)].append(pair)
+    for pair in second:
+        with_target = unmatched["".join(pair.target.sentences)]
+        for other in with_target:
+            if same_text_on_both_sides(pair, other):
+                with_target.remove(other)
+                yield pair.links == other.links and lined_up(pair, other)
+                break
+
+
+def _summary(run: RunFolder, name: str) -> Summary:
+    with _workflow_output(run.path / "summaries" / f"{name}.json"):
+        if (summary := run.summary(name)) is None:
+            raise FileNotFoundError
+        return summary
+
+
+@contextmanager
+def _workflow_output(path: Path) -> Iterator[None]:
+    """Turn a file's absence, or a shape that the workflow never writes, into one message."""
+    remedy = "Give the folder that `corpus-builder run` wrote; running it again completes it."
+    try:
+        yield
+    except FileNotFoundError:
+        raise UserError("not found", path, remedy) from None
+    except (AttributeError, LookupError, TypeError, ValueError) as error:
+        raise UserError(f"not as the workflow writes it ({error})", path, remedy) from None
 
 
 def _shown(value: object) -> str:
@@ -99,10 +217,3 @@ def _shown(value: object) -> str:
 def _shown_id(id: str) -> str:
     """Cut an id short if it has much Japanese, since it may be a file named after a headline."""
     return f"{id[:_JAPANESE_IN_AN_ID]}…" if len(JAPANESE.findall(id)) > _JAPANESE_IN_AN_ID else id
-
-
-def _is_report(path: Path) -> bool:
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return file.read(len(_START)) == _START

@@ -93,11 +93,6 @@ def advanced_kanji_share(counts: TextCounts) -> Any:
     return ratio(counts["Other joyo"] + counts["Not joyo"], counts["characters"])
 
 
-def pooled(counts: TextCounts) -> TextCounts:
-    """Return the counts of all the documents taken as one."""
-    return {name: values.sum() for name, values in counts.items()}
-
-
 @cache
 def _character_tables() -> tuple[Ints, Ints]:
     """Return, by code point, the index in `_KINDS` and the place in `GRADES` from 1, or 0."""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,6 @@ from corpus_builder.records import SIDES, Pair
 from corpus_builder.report import readability
 from corpus_builder.report.charts import HISTOGRAMS, TEMPLATES, Chart, corpus_histograms
 from corpus_builder.report.counts import CorpusCounts
-from corpus_builder.report.readability import GRADES, pooled
 
 PairsBySplit = Mapping[str, Iterable[Pair]]
 
@@ -76,9 +76,11 @@ def corpus_statistics(pairs: Iterable[Pair] | PairsBySplit) -> Statistics:
         raise UserError("no pairs to describe", remedy="Give a corpus in JSON Lines.")
     if len(parts) > 1 and _WHOLE in parts:
         raise UserError(f'a split is named "{_WHOLE}", as their total is', remedy="Rename it.")
-    corpora = parts if len(parts) == 1 else parts | {_WHOLE: CorpusCounts.total([*parts.values()])}
+    corpora = dict(parts)
+    if len(parts) > 1:
+        corpora[_WHOLE] = CorpusCounts.total(list(parts.values()))
     figures = {}
-    for name, charts in corpus_histograms(corpora).items():
+    for name, charts in corpus_histograms(corpora, markers={}).items():
         for split, chart in charts.items():
             is_whole = len(parts) == 1 or split == _WHOLE
             figures[name if is_whole else re.sub(r"\W", "-", f"{name}-{split}")] = chart
@@ -116,67 +118,59 @@ def corpus_tables(corpora: Mapping[str, CorpusCounts]) -> dict[str, ResultTable]
 
 def _size(counts: CorpusCounts) -> Cells:
     tally, pairs = counts.tally, len(counts.ids)
+    source, target = counts.pooled
     return {
         "Pairs in the corpus": [Cell(pairs)],
         "Pairs without labels": [Cell(pairs - tally["labelled pairs"] or None)],
-        "Known pairs, given in advance": [Cell(tally["known pairs"] or None)],
-        "Complete pairs": [Cell(tally["complete pairs"])],
-        "Pairs checked by a person": [Cell(tally["checked pairs"])],
-        "Model-labelled pairs": [Cell(tally["model-labelled pairs"] or None)],
-        "Disputed pairs": [Cell(tally["disputed pairs"] or None)],
-        **{
-            f"{side.capitalize()} sentences": [Cell(int(counts.texts[side]["sentences"].sum()))]
-            for side in SIDES
-        },
+        "Known pairs, given in advance": [Cell(tally["known"] or None)],
+        "Complete pairs": [Cell(tally["complete"])],
+        "Pairs checked by a person": [Cell(tally["checked"])],
+        "Model-labelled pairs": [Cell(tally["model_labelled"] or None)],
+        "Disputed pairs": [Cell(tally["disputed"] or None)],
+        "Source sentences": [Cell(int(source["sentences"]))],
+        "Target sentences": [Cell(int(target["sentences"]))],
     }
 
 
 def _operations(counts: CorpusCounts) -> Cells:
     tally = counts.tally
     everything = sum(tally[label] for label in SENTENCE_LABELS)
-    return {
-        label.capitalize(): [
-            Cell(tally[label]),
-            _share(tally[label], everything),
-            _mean(tally[f"{label} characters"], tally[label]),
-        ]
-        for label in SENTENCE_LABELS
-    }
+    rows = {}
+    for label in SENTENCE_LABELS:
+        length = _mean(tally[f"{label} characters"], tally[label])
+        rows[label.capitalize()] = [Cell(tally[label]), _share(tally[label], everything), length]
+    return rows
 
 
 def _merges_and_splits(counts: CorpusCounts) -> Cells:
     tally = counts.tally
-    borrowing = {
-        "Borrowed sentences": counts.second_sources.total(),
-        "Pairs that borrow": tally["borrowing pairs"],
-        "Articles borrowed from": len(counts.second_sources),
-    }
-    searched = tally["pairs searched for borrowing"]
+    searched = tally["searched for borrowing"]
     return {
         "Merges, per sentence": [Cell(tally["merge"])],
         "Merges, per event": [Cell(tally["merge events"])],
         "Merges of adjacent sentences": [_share(tally["adjacent merges"], tally["merge events"])],
         "Splits into consecutive sentences": [_share(tally["consecutive splits"], tally["split"])],
         "Targets neither linked nor inserted": [Cell(tally["unaligned"])],
-        **{name: [Cell(number if searched else None)] for name, number in borrowing.items()},
+        "Borrowed sentences": [Cell(counts.second_sources.total() if searched else None)],
+        "Pairs that borrow": [Cell(tally["borrowed"] if searched else None)],
+        "Articles borrowed from": [Cell(len(counts.second_sources) if searched else None)],
     }
 
 
 def _lengths(counts: CorpusCounts) -> Cells:
-    def row(side: str) -> list[Cell]:
-        total, pairs = pooled(counts.texts[side]), len(counts.ids)
-        means = _mean(total["characters"], pairs), _mean(total["sentences"], pairs)
-        return [*means, Cell.of(readability.sentence_length(total))]
-
-    return {side.capitalize(): row(side) for side in SIDES}
+    rows = {}
+    for side, total in zip(SIDES, counts.pooled, strict=True):
+        means = [_mean(total[unit], len(counts.ids)) for unit in ("characters", "sentences")]
+        rows[side.capitalize()] = [*means, Cell.of(readability.sentence_length(total))]
+    return rows
 
 
 def _compression_and_reordering(counts: CorpusCounts) -> Cells:
-    source, target = (pooled(counts.texts[side]) for side in SIDES)
+    source, target = counts.pooled
     ratios, tally = _defined(counts.compression), counts.tally
     return {
         "Ratio of all characters": [_mean(target["characters"], source["characters"], ".2f")],
-        "Ratio in the median pair": [Cell.of(np.median(ratios) if len(ratios) else np.nan, ".2f")],
+        "Ratio in the median pair": [Cell(median(ratios.tolist()) if len(ratios) else None, ".2f")],
         "Ratio of all sentences": [_mean(target["sentences"], source["sentences"], ".2f")],
         "Pairs that grow longer": [_share((ratios > 1).sum(), len(ratios))],
         "Reordered pairs": [_share(tally["reordered pairs"], tally["labelled pairs"])],
@@ -193,17 +187,18 @@ def _simplicity(counts: CorpusCounts) -> Cells:
     rows = {"Readability": [*means, easier(gains)]}
     source, target = (counts.texts[side] for side in SIDES)
     for name, (measure, format) in _LOWER_IS_EASIER.items():
-        overall = (Cell.of(measure(pooled(side)), format) for side in (source, target))
+        overall = (Cell.of(measure(side), format) for side in counts.pooled)
         rows[name] = [*overall, easier(measure(source) - measure(target))]
     return rows
 
 
 def _kanji_grades(counts: CorpusCounts) -> Cells:
-    sides = [pooled(counts.texts[side]) for side in SIDES]
-    return {
-        grade: [_share(side[grade], sum(side[other] for other in GRADES)) for side in sides]
-        for grade in GRADES
-    }
+    rows: dict[str, list[Cell]] = {grade: [] for grade in readability.GRADES}
+    for side in counts.pooled:
+        kanji = sum(side[grade] for grade in rows)
+        for grade, cells in rows.items():
+            cells.append(_share(side[grade], kanji))
+    return rows
 
 
 def _mean(total: Any, count: Any, format: str = ",.1f") -> Cell:

@@ -1,17 +1,16 @@
-from collections import Counter
-
+import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corpus_builder.report.charts import Bins, histogram
+from corpus_builder.report.charts import bin_starts, histogram
 
 
 @given(st.dictionaries(st.integers(-4_000, 100_000), st.integers(1, 5_000)))
 def test_bars_are_few_lose_nothing_and_stay_within_the_axes(values):
-    distribution = Counter(values)
-    chart = histogram({"pairs": distribution}, Bins.covering([distribution], [0, 7]), "", {})
+    distribution = np.repeat(np.array(list(values), int), list(values.values()))
+    chart = histogram({"pairs": distribution}, bin_starts([distribution], [0, 7]), "", {})
     assert len(chart.bars) <= 41
-    assert sum(bar.pairs for bar in chart.bars) == distribution.total()
+    assert sum(bar.pairs for bar in chart.bars) == len(distribution)
     assert 2 <= len(chart.ticks) <= 10
     for bar in chart.bars:
         assert chart.left <= chart.x(bar.x) < chart.x(bar.x + bar.width) <= chart.right
@@ -19,4 +18,4 @@ def test_bars_are_few_lose_nothing_and_stay_within_the_axes(values):
 
 
 def test_an_outlier_does_not_flatten_the_histogram():
-    assert Bins.covering([Counter({5: 999, 2_000: 1})], include=[0]).starts == range(6)
+    assert bin_starts([np.array([5] * 999 + [2_000])], include=[0]) == range(6)

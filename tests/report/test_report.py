@@ -143,6 +143,15 @@ def test_the_same_pairs_under_other_ids_are_in_both_corpora(report, folder):
     assert expected in report().words["overview"]
 
 
+def test_a_copy_of_a_source_with_a_byline_is_the_same_and_a_pair_counts_once(report, folder):
+    first, *rest = PAIRS[0].source.sentences
+    copy = replace(PAIRS[0], source=Document((f"【記者】{first}", *rest), "copy"))
+    other_source = replace(PAIRS[1], source=PAIRS[0].source, alignment=Alignment())
+    replace_corpus(folder, "paper", [copy, PAIRS[0], other_source])
+    expected = "methods have: 1, with the same links in 1. Others: 2 only in paper, 1 only in"
+    assert expected in report().words["overview"]
+
+
 def test_agreement_says_what_it_was_measured_on(report, folder):
     record = evaluate(
         [*PAIRS, with_verdict(replace(PAIRS[0], id="c"), "reject")], "paper"
