@@ -10,7 +10,7 @@ from pathlib import Path
 from types import UnionType
 from typing import Any, TypeVar, get_args
 
-T = TypeVar("T")
+_T = TypeVar("_T")
 
 _ALSO_ACCEPTED = {Path: PathLike, int: Integral, float: Real, bool: object}
 
@@ -40,7 +40,7 @@ def placed_at(place: str | Path) -> Iterator[None]:
         raise error.at(place) from None
 
 
-def each_of(values: Iterable[T], kind: type, name: str) -> Iterator[T]:
+def each_of(values: Iterable[_T], kind: type, name: str) -> Iterator[_T]:
     """Iterate once over the argument called `name`, and refuse any item that is not a `kind`.
 
     Public functions pass their collections through this, so that a list, a generator and a pandas
@@ -55,12 +55,12 @@ def each_of(values: Iterable[T], kind: type, name: str) -> Iterator[T]:
         yield value
 
 
-def list_of(values: Iterable[T], kind: type, name: str) -> list[T]:
+def list_of(values: Iterable[_T], kind: type, name: str) -> list[_T]:
     """Return the items of an argument as a list, checked as by `each_of`."""
     return list(each_of(values, kind, name))
 
 
-def with_checked_arguments(function: Callable[..., T]) -> Callable[..., T]:
+def with_checked_arguments(function: Callable[..., _T]) -> Callable[..., _T]:
     """Return a function that refuses any argument which is not of its annotated class.
 
     Every function of `corpus_builder` is given to users in this form. Annotations that are not
@@ -74,7 +74,7 @@ def with_checked_arguments(function: Callable[..., T]) -> Callable[..., T]:
             expected[name] = tuple(_ALSO_ACCEPTED.get(kind, kind) for kind in kinds)
 
     @wraps(function, assigned=("__name__", "__qualname__", "__doc__"))
-    def checked(*arguments: Any, **keywords: Any) -> T:
+    def checked(*arguments: Any, **keywords: Any) -> _T:
         for name, value in signature.bind(*arguments, **keywords).arguments.items():
             if not isinstance(value, expected.get(name, object)):
                 remedy = f"Give {' or '.join(kind.__name__ for kind in expected[name])}."

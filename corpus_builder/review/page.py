@@ -22,7 +22,7 @@ from corpus_builder.progress import progress
 from corpus_builder.records import MAX_SENTENCES, Alignment, Decision, Document, Pair
 from corpus_builder.review.items import Choice, Item, exact_content, gather_items
 
-T = TypeVar("T")
+_T = TypeVar("_T")
 _Record = dict[str, Any]
 
 MAX_PAIRS = 50_000
@@ -85,7 +85,7 @@ def write_review_page(
     return len(items)
 
 
-def within_limit(pairs: Iterable[T]) -> list[T]:
+def within_limit(pairs: Iterable[_T]) -> list[_T]:
     """Return the pairs as a list, or refuse them as soon as there are too many for one page."""
     taken = list(islice(pairs, MAX_PAIRS + 1))
     if len(taken) > MAX_PAIRS:

@@ -17,7 +17,7 @@ if _missing := [name for name in ("torch", "tokenizers", "safetensors") if not f
 from corpus_builder.simplifier.dataset import Example
 from corpus_builder.simplifier.edits import Edit, Revision
 from corpus_builder.simplifier.evaluation import Evaluation, evaluate
-from corpus_builder.simplifier.model import Simplifier, load_model, save_model
+from corpus_builder.simplifier.model import Simplifier, load_model
 from corpus_builder.simplifier.presets import PRESETS, Recipe
 from corpus_builder.simplifier.reading import read_documents, read_examples, read_sentences
 from corpus_builder.simplifier.training.trainer import train
@@ -35,6 +35,5 @@ __all__ = [
     "read_documents",
     "read_examples",
     "read_sentences",
-    "save_model",
     "train",
 ]

@@ -153,6 +153,32 @@ class Simplifier:
             remedy = f"It has {self.levels}."
             raise UserError(f"this model has no level {given}", remedy=remedy) from None
 
+    def save(self, folder: str | Path, force: bool = False) -> None:
+        """Write the model to a folder. Only with `force` is another model there replaced."""
+        folder, network, encoder = Path(folder), self.network, self.network.encoder
+        check_model_folder(folder, force)
+        description = _Description(
+            format=_FORMAT,
+            levels=self.levels,
+            longest=self.longest,
+            floor=self.floor,
+            shape=network.shape,
+            marks=network.marks,
+            pretrained_encoder=encoder.config if isinstance(encoder, PretrainedEncoder) else None,
+            labels={"mean": self.estimator.mean, "deviation": self.estimator.deviation},
+            training=self.training,
+            has_edit_table=self.table is not None,
+        )
+        tensors = {name: tensor.contiguous() for name, tensor in network.state_dict().items()}
+        tensors["estimator"] = torch.tensor(self.estimator.weights)
+        tensors["seen"] = torch.tensor(sorted(self.seen), dtype=torch.int64)
+        with atomic_folder(folder, SIMPLIFIER_FILES, "anything" if force else "nothing") as scratch:
+            write_json(scratch / _DESCRIPTION, msgspec.to_builtins(description, str_keys=True))
+            (scratch / _TOKENIZER).write_text(self.vocabulary.tokenizer.to_str(), "utf-8")
+            (scratch / _TENSORS).write_bytes(save(tensors))
+            if self.table is not None:
+                (scratch / _EDITS).write_bytes(msgspec.json.encode(_StoredEditTable.of(self.table)))
+
     def _goals(self, count: int, level: Level, ratio: float | None) -> list[float]:
         """Return the level or the ratio for each of `count` texts."""
         if level is not None and ratio is not None:
@@ -210,33 +236,6 @@ def check_model_folder(folder: Path, force: bool) -> None:
     if folder.is_dir() and any(folder.iterdir()) and not (folder / _DESCRIPTION).is_file():
         raise UserError("exists and is not a model", folder, "Choose a new or empty folder.")
     check_output_folder(folder, SIMPLIFIER_FILES, "anything" if force else "nothing")
-
-
-def save_model(model: Simplifier, folder: str | Path, force: bool = False) -> None:
-    """Write a simplifier to a folder. Only with `force` is another model there replaced."""
-    folder, network, encoder = Path(folder), model.network, model.network.encoder
-    check_model_folder(folder, force)
-    description = _Description(
-        format=_FORMAT,
-        levels=model.levels,
-        longest=model.longest,
-        floor=model.floor,
-        shape=network.shape,
-        marks=network.marks,
-        pretrained_encoder=encoder.config if isinstance(encoder, PretrainedEncoder) else None,
-        labels={"mean": model.estimator.mean, "deviation": model.estimator.deviation},
-        training=model.training,
-        has_edit_table=model.table is not None,
-    )
-    tensors = {name: tensor.contiguous() for name, tensor in network.state_dict().items()}
-    tensors["estimator"] = torch.tensor(model.estimator.weights)
-    tensors["seen"] = torch.tensor(sorted(model.seen), dtype=torch.int64)
-    with atomic_folder(folder, SIMPLIFIER_FILES, "anything" if force else "nothing") as scratch:
-        write_json(scratch / _DESCRIPTION, msgspec.to_builtins(description, str_keys=True))
-        (scratch / _TOKENIZER).write_text(model.vocabulary.tokenizer.to_str(), "utf-8")
-        (scratch / _TENSORS).write_bytes(save(tensors))
-        if model.table is not None:
-            (scratch / _EDITS).write_bytes(msgspec.json.encode(_StoredEditTable.of(model.table)))
 
 
 def load_model(folder: str | Path) -> Simplifier:

@@ -12,7 +12,7 @@ pytest.importorskip("torch", reason="needs the simplifier extra")
 
 from corpus_builder.commands import main
 from corpus_builder.errors import UserError
-from corpus_builder.simplifier import PRESETS, Example, Simplifier, load_model, save_model
+from corpus_builder.simplifier import PRESETS, Example, Simplifier, load_model
 from corpus_builder.simplifier.dataset import split_examples
 from tests.samples import ROOT
 
@@ -80,7 +80,7 @@ def test_without_a_table_a_draft_below_the_floor_gives_way(trained, unseen):
 
 def test_a_model_of_0_1_0_can_be_saved_again(tmp_path):
     old, texts = load_model(ROOT / "tests/released/0.1.0/simplifier"), ["台風が接近した。"]
-    save_model(old, tmp_path)
+    old.save(tmp_path)
     saved = load_model(tmp_path)
     assert (saved.table, saved.levels, saved.training) == (None, old.levels, old.training)
     assert saved.revise(texts, rewrite_all=True) == old.revise(texts, rewrite_all=True)
@@ -88,7 +88,7 @@ def test_a_model_of_0_1_0_can_be_saved_again(tmp_path):
 
 def test_the_files_of_0_2_0_are_written_again_as_they_were(tmp_path):
     stored = ROOT / "tests/released/0.2.0/simplifier"
-    save_model(load_model(stored), tmp_path)
+    load_model(stored).save(tmp_path)
     for name in "edits.json", "model.safetensors":
         assert (tmp_path / name).read_bytes() == (stored / name).read_bytes()
     old, new = (json.loads((path / "simplifier.json").read_bytes()) for path in (stored, tmp_path))

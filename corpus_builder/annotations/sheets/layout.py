@@ -16,7 +16,7 @@ SHEET_VERSION = 2
 
 Label = Operation | Literal["insert"]
 Status = Literal["done", "pending", "rejected", "model", "withdrawn"]
-T = TypeVar("T")
+_T = TypeVar("_T")
 
 
 class Column(StrEnum):
@@ -94,7 +94,7 @@ _COLUMNS[Column.PAIR] += ["ペア", "記事ペアID", "pair", "pair_id"]
 _COLUMNS[Column.LABEL] += ["平易化操作"]
 
 
-def _by_spelling(spellings: dict[T, list[str]]) -> dict[str, T]:
+def _by_spelling(spellings: dict[_T, list[str]]) -> dict[str, _T]:
     """Return the meaning of each spelling, by its `column_key`."""
     return {column_key(text): meaning for meaning, texts in spellings.items() for text in texts}
 
@@ -103,4 +103,4 @@ LABEL_NAMES = {label: spellings[0] for label, spellings in _LABELS.items()}
 STATUS_NAMES = {status: spellings[0] for status, spellings in _STATUSES.items()}
 LABELS = _by_spelling(_LABELS)
 STATUSES = _by_spelling(_STATUSES)
-COLUMNS = _by_spelling(_COLUMNS)
+HEADERS = _by_spelling(_COLUMNS)

@@ -7,7 +7,7 @@ from itertools import chain, pairwise
 from pathlib import Path
 
 from corpus_builder.annotations.sheets.cells import restored, sentence_number
-from corpus_builder.annotations.sheets.layout import COLUMNS, LABELS, NUMBER_COLUMN, Column
+from corpus_builder.annotations.sheets.layout import HEADERS, LABELS, NUMBER_COLUMN, Column
 from corpus_builder.errors import UserError
 from corpus_builder.files.tables import Row, Table, cell_name, cell_text, column_key, read_tables
 from corpus_builder.records import SIDES, Side
@@ -113,7 +113,7 @@ def gather_rows(
 
 
 def _is_header(keys: list[str]) -> bool:
-    found = {COLUMNS.get(key) for key in keys}
+    found = {HEADERS.get(key) for key in keys}
     return len(found.intersection(_SOURCE_COLUMNS + _TARGET_COLUMNS)) >= 2
 
 
@@ -142,7 +142,7 @@ def _layout(keys: list[str]) -> Layout:
 
     文ID and 文 are the target's when they stand without labels, or for a second time.
     """
-    found = [(COLUMNS[key], index) for index, key in enumerate(keys) if key in COLUMNS]
+    found = [(HEADERS[key], index) for index, key in enumerate(keys) if key in HEADERS]
     labels = [index for column, index in found if column in (Column.LABEL, Column.TARGETS)]
     layout: Layout = {}
     # The source's columns are those that follow its labels.

@@ -26,7 +26,7 @@ from corpus_builder.simplifier.edits import EditTable
 from corpus_builder.simplifier.estimator import Estimator
 from corpus_builder.simplifier.layers import SmallEncoder, load_pretrained
 from corpus_builder.simplifier.measures import chrf
-from corpus_builder.simplifier.model import Levels, Simplifier, check_model_folder, save_model
+from corpus_builder.simplifier.model import Levels, Simplifier, check_model_folder
 from corpus_builder.simplifier.network import EncoderDecoder
 from corpus_builder.simplifier.presets import STAGES, Preset, Recipe, StageName
 from corpus_builder.simplifier.training.epochs import TrainingSet, shuffled_batches
@@ -79,7 +79,7 @@ def train(
     record = {"version": __version__, **asdict(recipe), "stages": finished}
     model = replace(model, levels=_calibrate(model, validation, log), training=record)
     if folder and checkpoint:
-        save_model(model, folder, force)
+        model.save(folder, force)
         checkpoint.unlink(missing_ok=True)
     return model
 
