@@ -76,8 +76,8 @@ def _read_splits(corpus: Path, settings: Settings) -> statistics.PairsBySplit:
             remedy = "Its statistics are in README.md and statistics/. To count them again, first"
             remedy += " give it its text with `corpus-builder restore`."
             raise UserError("this release has no text", corpus, remedy)
-    files = {split: corpus / name for split, name in SPLIT_FILES.items()}
-    if not any(map(Path.is_file, files.values())):
+    files = [corpus / name for name in SPLIT_FILES if (corpus / name).is_file()]
+    if not files:
         remedy = "Give a file such as results/paper/corpus.jsonl, or a release's folder."
         raise UserError("no train.jsonl, validation.jsonl or test.jsonl", corpus, remedy)
-    return {name: stream_pairs(path, settings) for name, path in files.items() if path.is_file()}
+    return {path.stem: stream_pairs(path, settings) for path in files}
