@@ -1,7 +1,6 @@
 """The two methods by name, each of which is imported only when it is used."""
 
-from collections.abc import Iterable, Iterator
-from functools import partial
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from corpus_builder.errors import each_of
@@ -25,13 +24,8 @@ def article_pairer(method: Method) -> "ArticlePairer":
     return pair_articles
 
 
-def sentence_linker(method: Method, keep_links: bool = False) -> SentenceLinker:
-    """Return the function with which a method links sentences.
-
-    With `keep_links`, that function skips the pairs that the search has linked already.
-    """
-    if keep_links:
-        return partial(_link_the_rest, method)
+def sentence_linker(method: Method) -> SentenceLinker:
+    """Return the function with which a method links sentences."""
     if parse_method(method) == "paper":
         from corpus_builder.linking.paper import link_sentences
     else:
@@ -61,14 +55,3 @@ def label_pairs(
     """Return the pairs with links, and so with operations. Any earlier links are ignored."""
     summary, pairs = Summary("labels", "pairs"), each_of(pairs, Pair, "pairs")
     return list(stream_labels(pairs, summary, sentence_linker(method), settings, cores))
-
-
-def _link_the_rest(
-    method: Method, pairs: Iterable[Pair], settings: Settings, cores: int | None
-) -> Iterator[Pair]:
-    """Link only the pairs that have no links. If there are none, the linker is never imported."""
-    pairs = list(pairs)
-    rest = [pair for pair in pairs if pair.alignment is None]
-    linked = sentence_linker(method)(rest, settings, cores) if rest else iter(rest)
-    for pair in pairs:
-        yield pair if pair.alignment else next(linked)

@@ -44,22 +44,26 @@ def parallel_map(
         while pending:
             yield pending.popleft().result()
     except BrokenExecutor:
-        raise UserError(
-            "a worker process died", remedy="Run again; if memory ran out, use fewer --cores."
-        ) from None
+        remedy = "Run again; if memory ran out, use fewer --cores."
+        raise UserError("a worker process died", remedy=remedy) from None
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _die_with_parent() -> None:
-    """Make a worker stop at once on Ctrl-C, and when its parent is killed."""
+def when_parent_ends(action: Callable[[], None]) -> None:
+    """Make a process that `multiprocessing` has started call `action`, however its parent ends."""
     from multiprocessing import parent_process
 
     def watch() -> None:
         if parent := parent_process():
             parent.join()
-            os._exit(1)
+            action()
 
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _die_with_parent() -> None:
+    """Make a worker stop at once on Ctrl-C, and when its parent is killed."""
     for number in signal.SIGINT, signal.SIGTERM:
         signal.signal(number, signal.SIG_DFL)
-    threading.Thread(target=watch, daemon=True).start()
+    when_parent_ends(lambda: os._exit(1))

@@ -16,7 +16,7 @@ rule gather_annotations:
     params:
         digest("gather_annotations"),
     shell:
-        "{JOB:q} gather-annotations {output} &> {log}"
+        "{JOB:q} gather_annotations {output} &> {log}"
 
 
 rule label:

@@ -31,7 +31,7 @@ rule find_candidates:
     params:
         digest("find_candidates {method}"),
     shell:
-        "{JOB:q} find-candidates {output} {input} --method {wildcards.method}"
+        "{JOB:q} find_candidates {output} {input} --method {wildcards.method}"
         " --part {wildcards.part} {wildcards.parts} --cores {threads} &> {log}"
 
 
@@ -47,7 +47,7 @@ rule read_pairs:
     params:
         digest("read_pairs"),
     shell:
-        "{JOB:q} read-pairs {output} --cores {threads} &> {log}"
+        "{JOB:q} read_given_pairs {output} --cores {threads} &> {log}"
 
 
 FOUND = branch(

@@ -38,4 +38,4 @@ rule simplifier:
         "logs/publish-simplifier.log",
     localrule: True
     shell:
-        "{JOB:q} publish-simplifier simplifier {input} &> {log}"
+        "{JOB:q} publish_simplifier simplifier {input} &> {log}"

@@ -1,21 +1,14 @@
 """The `sample` command, and the options of every command that writes a sheet."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
 from corpus_builder.annotations.reading import read_handed_out
 from corpus_builder.annotations.sampling import sample_pairs
 from corpus_builder.annotations.writing import Fill
-from corpus_builder.commands.options import (
-    INPUT,
-    INPUT_FILE,
-    GuardedCommand,
-    force_option,
-    output_option,
-    setting_options,
-    show_summary,
-)
+from corpus_builder.commands import options as shared
 from corpus_builder.exports.writing import export_pairs
 from corpus_builder.files.pairs import read_pairs
 from corpus_builder.settings import Settings
@@ -37,9 +30,9 @@ def sheet_fill(blank: bool, pending: bool) -> Fill:
     return "pending" if pending else "labels"
 
 
-@click.command(cls=GuardedCommand)
-@click.argument("corpus", type=INPUT_FILE)
-@output_option
+@click.command(cls=shared.GuardedCommand)
+@click.argument("corpus", type=shared.INPUT_FILE)
+@shared.output_option
 @click.option(
     "--strategy",
     type=click.Choice(["bands", "random", "least-confident"], case_sensitive=False),
@@ -53,29 +46,22 @@ def sheet_fill(blank: bool, pending: bool) -> Fill:
     help="Pairs to take.  [default: 3 per band, otherwise 50 in all]",
 )
 @seed_option
-@click.option(
-    "--exclude",
-    type=INPUT,
-    multiple=True,
-    help="Annotations or sheets whose pairs are not to be drawn.",
-)
+@shared.inputs_option("--exclude", help="Annotations or sheets whose pairs are not to be drawn.")
 @blank_option
 @pending_option
 @annotator_option
-@force_option
-@setting_options("brackets", "encoding")
+@shared.force_option
+@shared.setting_options("brackets", "encoding")
 def sample(
     corpus: Path,
     output: Path,
-    strategy: str | None,
-    size: int | None,
-    seed: int,
     exclude: tuple[Path, ...],
     blank: bool,
     pending: bool,
     annotator: str | None,
     force: bool,
     settings: Settings,
+    **drawing: Any,
 ) -> None:
     """Choose pairs that nobody has checked, and write them as an annotation sheet.
 
@@ -86,12 +72,6 @@ def sample(
       corpus-builder sample corpus.jsonl --strategy least-confident --annotator 佐藤 -o next.xlsx
     """
     done = read_handed_out(exclude, settings)
-    pairs, summary = sample_pairs(read_pairs(corpus, settings), strategy, size, seed, done)
-    export_pairs(
-        pairs,
-        output,
-        fill=sheet_fill(blank, pending),
-        annotator=annotator,
-        force=force,
-    )
-    show_summary(summary)
+    pairs, summary = sample_pairs(read_pairs(corpus, settings), annotated=done, **drawing)
+    export_pairs(pairs, output, fill=sheet_fill(blank, pending), annotator=annotator, force=force)
+    shared.show_summary(summary)

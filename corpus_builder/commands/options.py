@@ -1,9 +1,9 @@
 """The options that several commands share, and the check of the paths among them."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import wraps
+from functools import partial, wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 from click.core import ParameterSource
@@ -11,11 +11,9 @@ from click.core import ParameterSource
 from corpus_builder.errors import UserError
 from corpus_builder.files import guard
 from corpus_builder.files.jsonl import write_json
+from corpus_builder.records import Pair
 from corpus_builder.settings import FLAG, METHODS, SETTINGS, Settings, option_name
 from corpus_builder.summary import Summary
-
-if TYPE_CHECKING:
-    from corpus_builder.records import Pair
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
@@ -105,18 +103,18 @@ cores_option = click.option(
 )
 
 
+def inputs_option(*names: str, help: str, required: bool = False) -> Decorator:
+    """Return an option that names an input file or folder, and may be repeated."""
+    help += " May be repeated."
+    return click.option(*names, type=INPUT, multiple=True, required=required, help=help)
+
+
 def collection_options(required: bool = True) -> Decorator:
     """Return a decorator that adds --source and --target, passed as `sources` and `targets`."""
-
-    def decorate(command: Command) -> Command:
-        for side, texts in ("target", "Simple"), ("source", "Hard"):
-            help = f"{texts} articles: a file or folder. May be repeated."
-            command = click.option(
-                f"--{side}", f"{side}s", type=INPUT, multiple=True, required=required, help=help
-            )(command)
-        return command
-
-    return decorate
+    option = partial(inputs_option, required=required)
+    source = option("--source", "sources", help="Hard articles: a file or folder.")
+    target = option("--target", "targets", help="Simple articles: a file or folder.")
+    return lambda command: source(target(command))
 
 
 def setting_options(*names: str) -> Decorator:
@@ -148,7 +146,7 @@ def setting_options(*names: str) -> Decorator:
     return decorate
 
 
-def read_annotations(paths: Iterable[Path], settings: Settings) -> list["Pair"]:
+def read_annotations(paths: Iterable[Path], settings: Settings) -> list[Pair]:
     """Read annotations, and say so if a file or a pair was passed over."""
     from corpus_builder.annotations.reading import load_annotations
 

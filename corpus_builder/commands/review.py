@@ -24,12 +24,7 @@ from corpus_builder.settings import Method, Settings
 @click.option(
     "--method", type=shared.METHOD, help="Which of a run's corpora.  [default: refined, if it ran]"
 )
-@click.option(
-    "--annotations",
-    type=shared.INPUT,
-    multiple=True,
-    help="Show these decisions too: a file or folder. May be repeated.",
-)
+@shared.inputs_option("--annotations", help="Show these decisions too: a file or folder.")
 @click.option("--compare", type=shared.INPUT_FILE, help="Show where this other corpus differs.")
 @click.option("--annotator", metavar="NAME", help="Fill in the name of who is to use the page.")
 @shared.setting_options("brackets", "encoding")

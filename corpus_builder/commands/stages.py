@@ -1,10 +1,12 @@
 """The commands that run one stage of the pipeline each."""
 
-from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import click
 
+from corpus_builder import methods
+from corpus_builder import settings as setting_names
 from corpus_builder.annotations.corrections import apply_corrections, no_other_articles
 from corpus_builder.annotations.reading import is_jsonl
 from corpus_builder.articles.loading import stream_articles, write_articles
@@ -13,18 +15,8 @@ from corpus_builder.commands import options as shared
 from corpus_builder.files.guard import Replaces, is_stream
 from corpus_builder.files.pairs import read_pairs, stream_pairs, write_pairs
 from corpus_builder.linking.labelling import stream_labels
-from corpus_builder.methods import align_articles as search_for_pairs
-from corpus_builder.methods import sentence_linker
 from corpus_builder.pairing import selection
-from corpus_builder.records import Pair
-from corpus_builder.settings import (
-    LABEL_SETTINGS,
-    PAIR_SETTINGS,
-    READ_SETTINGS,
-    TOKENISE_SETTINGS,
-    Method,
-    Settings,
-)
+from corpus_builder.settings import LABEL_SETTINGS, Method, Settings
 from corpus_builder.summary import Summary
 
 _threshold_option = click.option(
@@ -55,7 +47,7 @@ def _beside_the_output(context: click.Context, _: object, given: Path | None) ->
 @click.command(cls=shared.GuardedCommand)
 @click.argument("inputs", nargs=-1, required=True, type=shared.INPUT)
 @_output_option("articles")
-@shared.setting_options(*READ_SETTINGS)
+@shared.setting_options(*setting_names.READ_SETTINGS)
 @shared.cores_option
 def load(inputs: tuple[Path, ...], output: Path, settings: Settings, cores: int | None) -> None:
     """Read dumps or article tables into cleaned JSON Lines.
@@ -82,17 +74,12 @@ def load(inputs: tuple[Path, ...], output: Path, settings: Settings, cores: int 
     help="Where to keep every target's best candidate, for select-pairs."
     "  [default: beside the output, as NAME.candidates.jsonl]",
 )
-@shared.setting_options("complete_only", *PAIR_SETTINGS, *TOKENISE_SETTINGS, "model")
+@shared.setting_options(
+    "complete_only", *setting_names.PAIR_SETTINGS, *setting_names.TOKENISE_SETTINGS, "model"
+)
 @shared.cores_option
 def align_articles(
-    sources: tuple[Path, ...],
-    targets: tuple[Path, ...],
-    output: Path,
-    method: Method,
-    threshold: float | None,
-    candidates: Path | None,
-    settings: Settings,
-    cores: int | None,
+    output: Path, threshold: float | None, candidates: Path | None, settings: Settings, **given: Any
 ) -> None:
     """Pair each simple article with its source.
 
@@ -102,8 +89,7 @@ def align_articles(
       corpus-builder align-articles --source hard.csv --target easy.csv -o pairs.jsonl \\
           --method refined
     """
-    settings = selection.with_cut_off(settings, threshold)
-    found = search_for_pairs(sources, targets, method, settings, cores)
+    found = methods.align_articles(settings=selection.with_cut_off(settings, threshold), **given)
     for loaded in found.loaded:
         shared.show_summary(loaded)
     summary = found.summary
@@ -136,14 +122,11 @@ def select_pairs(
       corpus-builder select-pairs pairs.candidates.jsonl --threshold 0.6 -o pairs.jsonl
     """
     settings, summary = selection.with_cut_off(settings, threshold), selection.new_summary()
-
-    def selected() -> Iterator[Pair]:
-        pairs = (pair for path in candidates for pair in stream_pairs(path, settings))
-        yield from selection.select_pairs(pairs, settings, summary)
-        if not allow_empty:
-            selection.require_pairs(summary)
-
-    write_pairs(output, selected())
+    given = (pair for path in candidates for pair in stream_pairs(path, settings))
+    pairs = list(selection.select_pairs(given, settings, summary))
+    if not allow_empty:
+        selection.require_pairs(summary)
+    write_pairs(output, pairs)
     shared.show_summary(summary, summary_path)
 
 
@@ -169,13 +152,10 @@ def align_sentences(pairs: Path, output: Path, settings: Settings) -> None:
 @click.argument("pairs", type=shared.INPUT)
 @_output_option("pairs")
 @shared.method_option
-@click.option(
-    "--annotations",
-    type=shared.INPUT,
-    multiple=True,
-    help="Corrections that override the result. May be repeated.",
+@shared.inputs_option("--annotations", help="Corrections that override the result.")
+@shared.setting_options(
+    *LABEL_SETTINGS["paper"], *LABEL_SETTINGS["refined"], *setting_names.READ_SETTINGS
 )
-@shared.setting_options(*LABEL_SETTINGS["paper"], *LABEL_SETTINGS["refined"], *READ_SETTINGS)
 @shared.cores_option
 @_summary_option
 def label_ops(
@@ -200,7 +180,7 @@ def label_ops(
     summary, corrections = Summary("labels", "pairs"), Summary("corrections", "pairs")
     read = Summary("pairs", "pairs")
     given = stream_paired(pairs, read, settings)
-    corpus = stream_labels(given, summary, sentence_linker(method), settings, cores)
+    corpus = stream_labels(given, summary, methods.sentence_linker(method), settings, cores)
     if annotations:
         annotated = shared.read_annotations(annotations, Settings(brackets=settings.brackets))
         # A table is the whole input. Pair records come from a search, which may have missed pairs.

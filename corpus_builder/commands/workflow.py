@@ -18,34 +18,19 @@ from corpus_builder.workflow.messages import describe_results
     type=click.Choice(["id"], case_sensitive=False),
     help="Pair the documents that have the same id, or file name, on both sides.",
 )
-@click.option(
-    "--pairs",
-    type=shared.INPUT,
-    multiple=True,
-    help="Documents that are already paired, one pair per row. May be repeated.",
-)
-@click.option(
-    "--out",
-    metavar="PATH",  # The workflow guards this folder itself, also when Snakemake is run directly.
-    default="results",
-    show_default=True,
-    help="Output folder.",
-)
+@shared.inputs_option("--pairs", help="Documents that are already paired, one pair per row.")
+# The workflow guards this folder itself, also when Snakemake is run directly.
+@click.option("--out", metavar="PATH", default="results", show_default=True, help="Output folder.")
 @click.option(
     "--methods",
     multiple=True,
     metavar="LIST",
     help=f"Methods to build.  [default: {','.join(METHODS)}]",
 )
-@click.option(
-    "--annotations",
-    type=shared.INPUT,
-    multiple=True,
-    help="Sheets or review files that correct the corpus and measure agreement. May be repeated.",
+@shared.inputs_option(
+    "--annotations", help="Sheets or review files that correct the corpus and measure agreement."
 )
-@click.option(
-    "--reference", type=shared.INPUT, multiple=True, help="Annotations that only measure agreement."
-)
+@shared.inputs_option("--reference", help="Annotations that only measure agreement.")
 @shared.cores_option
 @click.option("--profile", help='"slurm", or the name or folder of another Snakemake profile.')
 @click.option(

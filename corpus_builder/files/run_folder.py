@@ -8,7 +8,7 @@ from corpus_builder.errors import UserError, placed_at
 from corpus_builder.files.jsonl import parse_record, read_json
 from corpus_builder.files.legacy_workflow import upgrade_run_record
 from corpus_builder.records import Side
-from corpus_builder.settings import SETTINGS, Method, Settings, parse_methods
+from corpus_builder.settings import Method, Settings, parse_methods
 from corpus_builder.summary import Summary
 
 RECORD = "settings.json"
@@ -64,20 +64,15 @@ class RunFolder:
         return run if corpus in map(run.corpus, run.methods) else None
 
     @property
-    def main_method(self) -> Method:
-        """Return the more accurate of the run's methods."""
-        return "refined" if "refined" in self.methods else "paper"
-
-    @property
     def already_paired(self) -> bool:
         """Tell whether the documents came as pairs, and so have no scores or candidates."""
         return bool(self.inputs("pairs") or self.record["pair_by"])
 
     def settings(self, *names: str) -> Settings:
-        """Return the run's settings, or only the named ones. The files they name must exist."""
+        """Return the named settings of the run. The files that they name must exist."""
         recorded = self.record["settings"]
         with placed_at(self.path / RECORD):
-            return Settings.from_mapping({name: recorded.get(name) for name in names or SETTINGS})
+            return Settings.from_mapping({name: recorded.get(name) for name in names})
 
     def inputs(self, name: InputName) -> list[Path]:
         """Return the absolute paths that the run was given under a name."""
@@ -87,20 +82,12 @@ class RunFolder:
         """Return the file of a method's labelled and corrected pairs."""
         return self.path / method / "corpus.jsonl"
 
-    def candidates(self, method: Method) -> Path | None:
-        """Return the file of each target's best source and its runners-up, whatever the score."""
-        return self._existing(f"{method}/candidates.jsonl")
-
     def agreement(self, method: Method, of_annotations: bool = False) -> Path | None:
         """Return the file of a method's scores on the reference, or else on the annotations.
 
         A run that had both also has a second file, `of_annotations`.
         """
         return self._existing(f"{method}/agreement{'-annotations' if of_annotations else ''}.json")
-
-    def annotations(self) -> Path | None:
-        """Return the file in which the run gathered the annotations that corrected it."""
-        return self._existing(CORRECTIONS) if self.inputs("annotations") else None
 
     def indexes(self, side: Side) -> list[Path]:
         """Return the stored articles for `Collection.open`, or none if .snakemake/ is gone."""

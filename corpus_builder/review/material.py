@@ -9,7 +9,7 @@ from corpus_builder.annotations.corrections import ArticleLookup, automatic_labe
 from corpus_builder.annotations.reading import is_jsonl, read_any_pairs
 from corpus_builder.errors import UserError
 from corpus_builder.files.pairs import stream_pairs
-from corpus_builder.files.run_folder import RunFolder
+from corpus_builder.files.run_folder import CORRECTIONS, RunFolder
 from corpus_builder.methods import label_pairs
 from corpus_builder.pairing.collection import find_documents
 from corpus_builder.records import Document, Pair, Side, pair_id
@@ -36,7 +36,7 @@ def read_material(
     """Read a run's folder, a corpus or a sheet. Only a run's folder gives other candidates."""
     if path.is_dir():
         run = RunFolder.open(path)
-        method = method or run.main_method
+        method = method or ("refined" if "refined" in run.methods else "paper")
         if method not in run.methods:
             remedy = "Drop --method, or run with it."
             raise UserError(f"the run has no {method} corpus", path, remedy)
@@ -58,11 +58,10 @@ def _read_run(run: RunFolder, method: Method, cores: int | None, with_candidates
         return find_documents(run.indexes(side), ids) if ids else {}
 
     corpus = within_limit(stream_pairs(run.corpus(method)))
-    path = run.candidates(method) if with_candidates else None
-    if run.already_paired:
-        # The given pairs stand in as candidates, since only they have the text of a rejected one.
-        path = run.corpus(method).with_name("pairs.jsonl")
-    best = within_limit(stream_pairs(path) if path and path.exists() else ())
+    # The given pairs stand in as candidates, since only they have the text of a rejected one.
+    path = run.path / method / ("pairs.jsonl" if run.already_paired else "candidates.jsonl")
+    is_needed = with_candidates or run.already_paired
+    best = within_limit(stream_pairs(path)) if is_needed and path.exists() else []
     sources = articles("source", {other.id for pair in best for other in pair.runners_up})
 
     known = chain(best, map(automatic_labels, corpus))  # Refined pairing links as it goes.
@@ -84,8 +83,8 @@ def _annotation_paths(run: RunFolder) -> list[Path]:
     """Return the run's annotation files as they are now, and its copy of them if any has moved."""
     given = run.inputs("annotations")
     paths = [path for path in given if path.exists()]
-    copy = run.annotations()
-    return [copy, *paths] if copy and paths != given else paths
+    copy = run.path / CORRECTIONS
+    return [copy, *paths] if copy.is_file() and paths != given else paths
 
 
 def _runners_up(best: Pair, sources: dict[str, Document]) -> Iterator[Pair]:

@@ -1,28 +1,14 @@
 """The workflow's configuration, which is validated before any job starts."""
 
+import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from corpus_builder import settings
 from corpus_builder.errors import UserError
-from corpus_builder.settings import (
-    FLAG,
-    LABEL_SETTINGS,
-    METHODS,
-    MINUTES,
-    READ_SETTINGS,
-    SEARCH_SETTINGS,
-    SETTINGS,
-    TOKENISE_SETTINGS,
-    Method,
-    Settings,
-    one_of,
-    option_name,
-    parse_methods,
-    parse_value,
-    refuse_unknown_keys,
-)
+from corpus_builder.settings import METHODS, SETTINGS, Method, Settings, one_of, parse_value
 
 PACKAGE = Path(__file__).resolve().parents[1]
 _SHIPPED = PACKAGE / "workflow" / "shipped"
@@ -36,11 +22,11 @@ _OTHER_KEYS = ("pair_by", "out", "methods", "force", "simplifier_minutes")
 _CUT_OFFS = {"paper": "threshold", "refined": "min_probability"}
 
 STEP_SETTINGS = {
-    "tokenise": TOKENISE_SETTINGS,
-    "read_pairs": (*READ_SETTINGS, "complete_only"),
+    "tokenise": settings.TOKENISE_SETTINGS,
+    "read_pairs": (*settings.READ_SETTINGS, "complete_only"),
     "gather_annotations": ("brackets",),
-    **{f"find_candidates {method}": SEARCH_SETTINGS[method] for method in METHODS},
-    **{f"label {m}": (_CUT_OFFS[m], "complete_only", *LABEL_SETTINGS[m]) for m in METHODS},
+    **{f"find_candidates {method}": settings.SEARCH_SETTINGS[method] for method in METHODS},
+    **{f"label {m}": (_CUT_OFFS[m], "complete_only", *settings.LABEL_SETTINGS[m]) for m in METHODS},
 }
 """The settings that each step sees. A change to one of them reruns the step."""
 
@@ -69,7 +55,7 @@ class WorkflowConfig:
     @classmethod
     def from_mapping(cls, config: Mapping[str, Any]) -> "WorkflowConfig":
         """Validate config keys and values. Without any input, take the embedded example."""
-        refuse_unknown_keys(config, [*INPUTS, *_OTHER_KEYS, *SETTINGS])
+        settings.refuse_unknown_keys(config, [*INPUTS, *_OTHER_KEYS, *SETTINGS])
         inputs = {name: _input_paths(name, config.get(name)) for name in INPUTS}
         pair_by = config.get("pair_by") and parse_value("pair_by", config["pair_by"], one_of("id"))
         if inputs["pairs"] and (inputs["source"] or inputs["target"] or pair_by):
@@ -87,23 +73,20 @@ class WorkflowConfig:
             **inputs,
             pair_by=pair_by or None,
             out=_absolute(config.get("out") or "results"),
-            methods=parse_methods(config.get("methods") or METHODS),
-            force=parse_value("force", config.get("force", False), FLAG),
-            simplifier_minutes=parse_value("simplifier_minutes", minutes, MINUTES),
+            methods=settings.parse_methods(config.get("methods") or METHODS),
+            force=parse_value("force", config.get("force", False), settings.FLAG),
+            simplifier_minutes=parse_value("simplifier_minutes", minutes, settings.MINUTES),
             settings=Settings.from_mapping({name: config.get(name) for name in SETTINGS}),
         )
         values = vars(workflow.settings)
         workflow.refuse_unused(name for name in SETTINGS if values[name] != SETTINGS[name].default)
         return workflow
 
-    def to_mapping(self) -> dict[str, Any]:
-        """Return the JSON values that `from_mapping` turns back into this configuration."""
-        return {
-            **{name: [str(path) for path in getattr(self, name)] for name in INPUTS},
-            **{name: getattr(self, name) for name in _OTHER_KEYS},
-            "out": str(self.out),
-            **self.settings.to_record(),
-        }
+    def to_json(self) -> str:
+        """Return the config file whose keys `from_mapping` turns back into this configuration."""
+        values = vars(self) | self.settings.to_record()
+        del values["settings"]
+        return json.dumps(values, default=str)
 
     @property
     def already_paired(self) -> bool:
@@ -128,22 +111,21 @@ class WorkflowConfig:
         """
         return Settings(**{name: getattr(self.settings, name) for name in STEP_SETTINGS[step]})
 
-    def refuse_unused(self, settings: Iterable[str]) -> None:
+    def refuse_unused(self, names: Iterable[str]) -> None:
         """Refuse any of the named settings that this run would ignore."""
-        used = {*READ_SETTINGS, "complete_only"}
+        used, linking = set(STEP_SETTINGS["read_pairs"]), settings.LABEL_SETTINGS
         for method in self.methods:
-            used |= {*LABEL_SETTINGS[method]}
+            used.update(linking[method])
             if not self.already_paired:
-                used |= {*TOKENISE_SETTINGS, *SEARCH_SETTINGS[method], _CUT_OFFS[method]}
-        for name in settings:
-            if name in used:
-                continue
-            reason, remedy = f"with only the {self.methods[0]} method", "Leave it out"
-            if self.already_paired and not any(name in names for names in LABEL_SETTINGS.values()):
+                used.update(STEP_SETTINGS["tokenise"], settings.SEARCH_SETTINGS[method])
+                used.add(_CUT_OFFS[method])
+        for name in (name for name in names if name not in used):
+            reason, remedy = f"with only the {self.methods[0]} method", "Leave it out."
+            if self.already_paired and name not in linking["paper"] + linking["refined"]:
                 reason = "on documents that are already paired"
             elif name in _CUT_OFFS.values():
-                remedy = f"Give {option_name(_CUT_OFFS[self.methods[0]])} instead"
-            raise UserError(f"{name} has no effect {reason}", remedy=f"{remedy}.")
+                remedy = f"Give {settings.option_name(_CUT_OFFS[self.methods[0]])} instead."
+            raise UserError(f"{name} has no effect {reason}", remedy=remedy)
 
 
 def _input_paths(name: str, value: object) -> tuple[Path, ...]:

@@ -1,78 +1,68 @@
-"""Snakemake as `run` starts it: at the head of a process group, and with a logger plugin.
+"""Snakemake as `run` starts it: in a forked process, which this module may change at will."""
 
-This module is also that plugin, which writes each event to a pipe as a line of JSON.
-"""
-
-import atexit
 import gc
-import json
+import io
 import logging
 import os
 import signal
 import sys
-import threading
-from dataclasses import dataclass, field
+from contextlib import nullcontext, redirect_stderr
+from pathlib import Path
 
-from snakemake_interface_logger_plugins.base import LogHandlerBase
-from snakemake_interface_logger_plugins.registry import LoggerPluginRegistry
-from snakemake_interface_logger_plugins.settings import LogHandlerSettingsBase
-
-from corpus_builder.parallel import available_cores
-
-_EVENT_FIELDS = ("event", "rule_name", "log", "stats", "done", "exception")
+from corpus_builder.errors import UserError
+from corpus_builder.files.run_folder import WORK
+from corpus_builder.parallel import available_cores, when_parent_ends
+from corpus_builder.workflow.messages import Event, describe_failure, progress_bar
 
 
-@dataclass
-class LogHandlerSettings(LogHandlerSettingsBase):
-    """The plugin's options, under the name that Snakemake looks for."""
-
-    pipe: int = field(default=2, metadata={"help": "The file descriptor to write to."})
-
-
-class LogHandler(LogHandlerBase):
-    """The plugin's handler, under the name that Snakemake looks for."""
-
-    settings: LogHandlerSettings
-    writes_to_stream = writes_to_file = has_formatter = needs_rulegraph = False
-    has_filter = True  # It adds none, so that --quiet hides no event.
-
-    def emit(self, record: logging.LogRecord) -> None:
-        if hasattr(record, "event"):
-            event = {name: value for name, value in vars(record).items() if name in _EVENT_FIELDS}
-            with os.fdopen(self.settings.pipe, "w", closefd=False) as pipe:
-                print(json.dumps(event | {"message": record.getMessage()}, default=str), file=pipe)
-
-
-def _die_with_parent() -> None:
-    """Kill this group, and so every job, when standard input closes: however the parent ends."""
-    os.read(sys.stdin.fileno(), 1)
-    os.killpg(os.getpid(), signal.SIGKILL)
-
-
-def _skip_imports(*modules: str) -> None:
-    """Make modules look absent. Snakemake imports them if it can, for a third of its start-up."""
-    for module in modules:
-        sys.modules.setdefault(module, None)  # type: ignore[arg-type]
-
-
-def main() -> None:
-    """Run Snakemake with this process's arguments, by default on all of this machine's cores."""
+def run_snakemake(arguments: list[str], out: Path, quietly: bool) -> UserError | None:
+    """Run Snakemake at the head of a new process group, and return what went wrong, if anything."""
+    os.setpgid(0, 0)
+    when_parent_ends(lambda: os.killpg(0, signal.SIGKILL))
     # A shell makes its background jobs ignore the signal with which `run` stops Snakemake.
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    threading.Thread(target=_die_with_parent, daemon=True).start()
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # Reading the terminal would suspend this group.
+    sys.stdout = sys.__stdout__  # Jobs inherit it, so it must be a real file.
+    os.chdir(out)
+    os.environ["XDG_CACHE_HOME"] = str(out / WORK / "cache")  # HOME may be read-only.
+    events, output = _collect_events(), io.StringIO()
+    bar = progress_bar(events) if quietly and sys.stderr.isatty() else nullcontext()
+    try:
+        with bar, redirect_stderr(output if quietly else sys.stderr):
+            _run(arguments)
+    except SystemExit as stop:
+        if not stop.code:
+            return None
+    except KeyboardInterrupt:
+        pass  # `run` has been stopped, and says so itself.
+    return describe_failure(events, out, output.getvalue())
+
+
+def _collect_events() -> list[Event]:
+    """Return a list that grows by each of Snakemake's log records, whatever --quiet hides."""
+    events: list[Event] = []
+
+    def collect(record: logging.LogRecord) -> bool:
+        events.append(vars(record).copy())
+        return True
+
+    logging.getLogger("snakemake.logging").addFilter(collect)
+    return events
+
+
+def _run(words: list[str]) -> None:
+    """Run a command line of Snakemake's, by default on all cores, and exit with its status."""
     gc.set_threshold(1_000_000)  # Collecting while Snakemake imports takes a fifth of its start-up.
-    atexit.register(gc.freeze)  # Skip the collection at exit too.
     _skip_imports("numpy")
     import yte  # noqa: F401  # Snakemake reads profiles with it.
 
-    del sys.modules["numpy"]  # Executors may need it.
+    if sys.modules["numpy"] is None:
+        del sys.modules["numpy"]  # Executors may need it.
     from snakemake.cli import args_to_api, parse_args
 
-    registry = LoggerPluginRegistry()
-    registry.register_plugin(f"{registry.module_prefix}events", sys.modules[__name__])
-    if not any(word.startswith(("--report", "--profile")) for word in sys.argv):
+    if not any(word.startswith(("--report", "--profile")) for word in words):
         _skip_imports("snakemake.report")
-    parser, arguments = parse_args(sys.argv[1:])
+    parser, arguments = parse_args(words)
     if arguments.executor in (None, "local"):
         if not (arguments.cores or arguments.jobs):
             # With two to spare, short jobs start beside a long one instead of after it.
@@ -85,5 +75,7 @@ def main() -> None:
     sys.exit(0 if args_to_api(arguments, parser) else 1)
 
 
-if __name__ == "__main__":
-    main()
+def _skip_imports(*modules: str) -> None:
+    """Make modules look absent. Snakemake imports them if it can, for a third of its start-up."""
+    for module in modules:
+        sys.modules.setdefault(module, None)  # type: ignore[arg-type]

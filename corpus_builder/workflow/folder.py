@@ -4,7 +4,6 @@ Jobs write only under the work folder. The last one publishes their results as a
 that fails or is killed leaves the earlier results as they were.
 """
 
-import errno
 import json
 import os
 import shutil
@@ -22,7 +21,7 @@ from corpus_builder.files import guard, legacy_workflow
 from corpus_builder.files.atomic import atomic_folder, write_text
 from corpus_builder.files.jsonl import parse_record
 from corpus_builder.files.run_folder import RECORD, WORK
-from corpus_builder.records import Decision
+from corpus_builder.records import SIDES, Decision, replaced_ids
 from corpus_builder.settings import METHODS, Method
 from corpus_builder.workflow.config import WorkflowConfig
 
@@ -60,9 +59,10 @@ class Marker:
         except ValueError:
             raise UserError("is damaged", out / MARKER, remedy) from None
         if stored is None:
-            for path in filter(_is_occupied, (out / name for name in _RESERVED)):
-                raise _not_ours(path)
-            stored = {}
+            for path in (out / name for name in _RESERVED):
+                if path.is_file() or any(path.glob("*")):
+                    raise _not_ours(path)
+            return cls()
         return parse_record(legacy_workflow.upgrade_marker(stored, out), cls, out / MARKER, remedy)
 
     def write(self, out: Path) -> None:
@@ -72,9 +72,7 @@ class Marker:
 
 def result_names(methods: Iterable[Method]) -> list[str]:
     """Return every file that a run of these methods may publish, with settings.json last."""
-    names = [
-        f"summaries/{name}.json" for name in ("source", "target", "annotations", "measured_on")
-    ]
+    names = [f"summaries/{name}.json" for name in (*SIDES, "annotations", "measured_on")]
     for method in methods:
         names += [f"{method}/{name}.jsonl" for name in ("candidates", "pairs", "corpus")]
         names += [f"{method}/agreement.json", f"{method}/agreement-annotations.json"]
@@ -100,7 +98,7 @@ def claim(config: WorkflowConfig) -> Path:
     (out / WORK).mkdir(parents=True, exist_ok=True)
     with suppress(PermissionError):  # Some file systems have no permissions.
         (out / WORK).chmod(0o700)  # It holds a copy of all the input.
-    text = json.dumps(config.to_mapping())
+    text = config.to_json()
     config_file = out / WORK / "config" / f"{checksum(text)}.json"
     if not config_file.exists():
         write_text(config_file, text)
@@ -127,33 +125,28 @@ def refuse_losses(config: WorkflowConfig) -> Marker:
     marker = Marker.read(config.out)
     check_replaceable(config, [*result_names(config.methods), *marker.files], "anything")
     if config.is_example and marker.holds_real_corpus and not config.force:
-        raise UserError(
-            "no input is given, so the example would replace the corpus in this folder",
-            config.out,
-            "Give the same input as before, choose another --out, or confirm with --force.",
-        )
+        problem = "no input is given, so the example would replace the corpus in this folder"
+        remedy = "Give the same input as before, choose another --out, or confirm with --force."
+        raise UserError(problem, config.out, remedy)
     if marker.decisions and not config.force:
         _refuse_dropping_corrections(config, marker)
     return marker
 
 
-def check_replaceable(
-    config: WorkflowConfig, names: Iterable[str], replaces: guard.Replaces
-) -> Marker:
-    """Refuse to replace the named files unless they are the workflow's. Return the marker."""
-    marker = Marker.read(config.out)
-    paths = [config.out / name for name in dict.fromkeys(names) if (config.out / name).exists()]
-    for path in paths:
-        if str(path.relative_to(config.out)) not in marker.files:
+def check_replaceable(config: WorkflowConfig, names: list[str], replaces: guard.Replaces) -> None:
+    """Refuse to replace the named files unless they are the workflow's."""
+    ours = Marker.read(config.out).files
+    existing = {name: config.out / name for name in names if (config.out / name).exists()}
+    for name, path in existing.items():
+        if name not in ours:
             raise _not_ours(path)
     try:
-        guard.check_not_inputs(paths, config.input_paths)
-        for path in filter(Path.is_file, paths):
+        guard.check_not_inputs(existing.values(), config.input_paths)
+        for path in filter(Path.is_file, existing.values()):
             guard.check_output(path, replaces)
     except UserError as error:
         problem = f"the workflow rewrites this file ({error.problem})"
         raise UserError(problem, error.place, "Move it out of the folder.") from None
-    return marker
 
 
 def publish(config: WorkflowConfig, staged: Path, decisions: dict[str, list[str]]) -> None:
@@ -183,7 +176,8 @@ def publish(config: WorkflowConfig, staged: Path, decisions: dict[str, list[str]
 
 def publish_simplifier(config: WorkflowConfig, trained: Path) -> None:
     """Copy a trained simplifier into the output folder, in place of the workflow's earlier one."""
-    marker = check_replaceable(config, [SIMPLIFIER], "anything")
+    check_replaceable(config, [SIMPLIFIER], "anything")
+    marker = Marker.read(config.out)
     replace(marker, files=sorted({*marker.files, SIMPLIFIER})).write(config.out)
     names = [file.name for file in trained.glob("[!.]*")]
     with atomic_folder(config.out / SIMPLIFIER, names, "anything", config.input_paths) as scratch:
@@ -225,10 +219,6 @@ def _not_ours(path: Path) -> UserError:
     return UserError(problem, path, "Choose another output folder, or move this away.")
 
 
-def _is_occupied(path: Path) -> bool:
-    return any(path.iterdir()) if path.is_dir() else path.exists()
-
-
 def _refuse_dropping_corrections(config: WorkflowConfig, marker: Marker) -> None:
     """Refuse a run that leaves out an annotation file, unless its decisions are in other files.
 
@@ -242,10 +232,8 @@ def _refuse_dropping_corrections(config: WorkflowConfig, marker: Marker) -> None
     absent = [name for name in marker.decisions if Path(name).resolve() not in given]
     if not absent:
         return
-    kept = set()
-    for decisions in decisions_by_file(config).values():
-        for decision in decisions:
-            kept |= {decision.id, *decision.replaces}
+    decisions = [decision for held in decisions_by_file(config).values() for decision in held]
+    kept = {decision.id for decision in decisions} | replaced_ids(decisions)
     for name in absent:
         if not kept.issuperset(marker.decisions[name]):
             remedy = "Give them with --annotations, or confirm with --force."
@@ -263,9 +251,7 @@ def _lock(out: Path) -> None:
             return fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             time.sleep(0.1)
-        except OSError as error:
-            if error.errno not in (errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP):
-                raise
+        except OSError:
             problem = "this file system cannot lock files, which keeps two runs apart"
             raise UserError(problem, out, "Put the output folder on another one.") from None
     raise UserError("another run is using this folder", out, "Wait for it, or choose another.")

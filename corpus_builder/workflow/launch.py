@@ -1,32 +1,25 @@
 """Start the workflow from anywhere, and stop all of it when this process is stopped."""
 
-import json
+import multiprocessing
 import os
 import re
 import signal
-import subprocess
 import sys
-import tempfile
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
-from typing import IO
 
 from corpus_builder.errors import UserError
-from corpus_builder.files.run_folder import WORK
 from corpus_builder.workflow.config import WORKFLOW_FOLDER, WorkflowConfig
+from corpus_builder.workflow.engine import run_snakemake
 from corpus_builder.workflow.folder import claim
-from corpus_builder.workflow.messages import Event, describe_failure, with_progress_bar
 
 
 def run_workflow(
-    config: WorkflowConfig,
-    cores: int | None = None,
-    profile: str | None = None,
-    snakemake_arguments: Sequence[str] = (),
+    config: WorkflowConfig, cores: int | None, profile: str | None, extra_arguments: Sequence[str]
 ) -> None:
-    """Run Snakemake, and show its own output only if it is given arguments."""
+    """Run Snakemake, and show its own output only if it is given extra arguments."""
     if sys.platform == "win32":
         remedy = "Run it inside WSL, or use the stage commands, such as align-articles."
         raise UserError("on Windows, `run` needs WSL", remedy=remedy)
@@ -36,17 +29,8 @@ def run_workflow(
         arguments.append(f"--profile={_find_profile(profile)}")
     if cores:
         arguments.append(f"--cores={cores}")
-    arguments = ["--configfile", str(claim(config)), *arguments, *snakemake_arguments]
-
-    with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as output:
-        captured = None if snakemake_arguments else output
-        with _engine(arguments, config.out, captured) as (snakemake, events):
-            if captured and sys.stderr.isatty():
-                events = with_progress_bar(events)
-            reported = list(events)
-        if snakemake.returncode:
-            output.seek(0)
-            raise describe_failure(reported, config.out, output.read())
+    arguments = ["--configfile", str(claim(config)), *arguments, *extra_arguments]
+    _supervise(lambda: run_snakemake(arguments, config.out, quietly=not extra_arguments))
 
 
 def _find_profile(profile: str) -> Path:
@@ -74,52 +58,36 @@ def _require_executor(profile: Path) -> None:
             raise UserError(f"the {name} executor is not installed", profile, remedy)
 
 
-@contextmanager
-def _engine(
-    arguments: Sequence[str], out: Path, output: IO[str] | None
-) -> Iterator[tuple[subprocess.Popen[bytes], Iterator[Event]]]:
-    """Yield Snakemake's process and its events. Its process group does not outlive the block."""
-    reading_end, writing_end = os.pipe()
-    logger = "--logger=events", f"--logger-events-pipe={writing_end}"
-    snakemake = subprocess.Popen(
-        [sys.executable, "-P", "-m", "corpus_builder.workflow.engine", *logger, *arguments],
-        cwd=out,
-        env=os.environ | {"XDG_CACHE_HOME": str(out / WORK / "cache")},  # HOME may be read-only.
-        stdin=subprocess.PIPE,
-        stderr=output,
-        pass_fds=[writing_end],
-        process_group=0,
-    )
-    os.close(writing_end)
-    with snakemake, os.fdopen(reading_end) as lines, _suspended_together(snakemake):
-        try:
-            yield snakemake, (json.loads(line) for line in lines if line.endswith("\n"))
-            snakemake.wait()
-        except BaseException:
-            _signal_group(snakemake, signal.SIGINT)  # Snakemake then cancels any cluster jobs.
-            with suppress(subprocess.TimeoutExpired):
-                snakemake.wait(timeout=60)
-            raise
-        finally:
-            _signal_group(snakemake, signal.SIGKILL)
+def _supervise(work: Callable[[], UserError | None]) -> None:
+    """Call `work` in a process group that does not outlive this call, and raise what it returns."""
+    receiver, sender = multiprocessing.Pipe(duplex=False)
+    leader = multiprocessing.get_context("fork").Process(target=lambda: sender.send(work()))
+    leader.start()
+    sender.close()
 
-
-@contextmanager
-def _suspended_together(snakemake: subprocess.Popen[bytes]) -> Iterator[None]:
-    """Pass Ctrl-Z on to Snakemake and its jobs, since the terminal sends it only here."""
+    def signal_group(number: signal.Signals) -> None:
+        assert leader.pid
+        with suppress(ProcessLookupError, PermissionError):  # macOS gives the latter for zombies.
+            os.killpg(leader.pid, number)
 
     def suspend(*_: object) -> None:
-        _signal_group(snakemake, signal.SIGSTOP)
+        """Pass Ctrl-Z on to Snakemake and its jobs, since the terminal sends it only here."""
+        signal_group(signal.SIGSTOP)
         signal.raise_signal(signal.SIGSTOP)
-        _signal_group(snakemake, signal.SIGCONT)
+        signal_group(signal.SIGCONT)
 
-    earlier = signal.signal(signal.SIGTSTP, suspend)
+    earlier_handler = signal.signal(signal.SIGTSTP, suspend)
     try:
-        yield
+        error = receiver.recv()
+    except EOFError:
+        error = UserError("Snakemake ended unexpectedly", remedy="Running again resumes.")
+    except BaseException:
+        signal_group(signal.SIGINT)  # Snakemake then cancels any cluster jobs.
+        raise
     finally:
-        signal.signal(signal.SIGTSTP, earlier)
-
-
-def _signal_group(leader: subprocess.Popen[bytes], number: signal.Signals) -> None:
-    with suppress(ProcessLookupError, PermissionError):  # macOS gives the latter for zombies.
-        os.killpg(leader.pid, number)
+        leader.join(timeout=60)
+        signal_group(signal.SIGKILL)
+        leader.kill()  # In its first moment, it has no group of its own yet.
+        signal.signal(signal.SIGTSTP, earlier_handler)
+    if error:
+        raise error

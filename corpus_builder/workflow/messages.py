@@ -2,7 +2,9 @@
 
 import shlex
 import threading
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -12,52 +14,50 @@ from corpus_builder.files.run_folder import RunFolder
 from corpus_builder.workflow.folder import REPORT
 
 Event = Mapping[str, Any]
-"""The fields of one of Snakemake's log records. Its "event" is a value of `LogEvent`."""
+"""The fields of one of Snakemake's log records. Its "event", if any, is a `LogEvent`."""
 
 REFUSAL = {"event": "error", "exception": UserError.__name__}
 """The fields with which the Snakefile logs its own refusal."""
 
 
-def with_progress_bar(events: Iterable[Event]) -> Iterator[Event]:
-    """Yield the events, and show them as a bar whose clock keeps going during a long job."""
+@contextmanager
+def progress_bar(events: Sequence[Event]) -> Iterator[None]:
+    """Show a growing list of events as a bar, whose clock keeps going during a long job."""
     from tqdm import tqdm
 
-    finished = threading.Event()
-    with tqdm(leave=False, bar_format="{desc:20}{bar} {n}/{total_fmt} steps, {elapsed}") as bar:
-
-        def tick() -> None:
-            while not finished.wait(0.5):
-                bar.refresh()
-
-        threading.Thread(target=tick, daemon=True).start()
-        try:
+    def follow() -> None:
+        while not bar.disable:  # Closing the bar disables it.
             for event in events:
                 match event:
                     case {"event": "run_info", "stats": {"total": total}}:
                         bar.total = total
                     case {"event": "job_info", "rule_name": rule}:
-                        bar.set_description_str(rule.replace("_", " "))
+                        bar.desc = rule.replace("_", " ")
                     case {"event": "progress", "done": done}:
-                        bar.update(done - bar.n)
-                yield event
-        finally:
-            finished.set()
+                        bar.n = done
+            bar.refresh()
+            time.sleep(0.25)
+
+    with tqdm(leave=False, bar_format="{desc:20}{bar} {n}/{total_fmt} steps, {elapsed}") as bar:
+        threading.Thread(target=follow, daemon=True).start()
+        yield
 
 
 def describe_failure(events: Sequence[Event], out: Path, output: str) -> UserError:
     """Return the refusal of the Snakefile or of a job, or else the end of Snakemake's `output`."""
+    logs = []
     for event in events:
         if REFUSAL.items() <= event.items():
-            return UserError(event["message"].removeprefix("Error: "))
-    logs = [out / log for event in events if event["event"] == "job_error" for log in event["log"]]
+            return UserError(event["msg"].removeprefix("Error: "))
+        if event.get("event") == "job_error":
+            logs += [out / log for log in event["log"]]
     for log in filter(Path.is_file, logs):
         # A command ends its messages with its refusal.
         if message := f"\n{log.read_text('utf-8', 'replace')}".partition("\nError: ")[2]:
             return UserError(message.strip())
-    return UserError(
-        "\n".join(["the workflow failed", *output.splitlines()[-40:]]),
-        remedy=f"The jobs' logs are in {out / 'logs'}. Running again resumes.",
-    )
+    problem = "\n".join(["the workflow failed", *output.splitlines()[-40:]])
+    remedy = f"The jobs' logs are in {out / 'logs'}. Running again resumes."
+    return UserError(problem, remedy=remedy)
 
 
 def describe_results(out: Path) -> str:

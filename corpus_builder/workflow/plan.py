@@ -7,7 +7,6 @@ import hashlib
 import json
 import platform
 from collections.abc import Iterable
-from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
@@ -27,7 +26,11 @@ class Plan:
 
     def __init__(self, config: WorkflowConfig) -> None:
         self.config = config
-        self._software_digest = _software_digest()
+        self._versions = {"corpus-builder": __version__, "python": platform.python_version()}
+        self._versions |= {library: version(library) for library in _LIBRARIES}
+        code = sorted(path for path in PACKAGE.rglob("*") if path.suffix in _CODE_SUFFIXES)
+        self._code_digest = _content_digest(code)
+        """It changes with the code and the shipped model, even within a version."""
         self._setting_digests = {
             name: _path_digest(value)
             for name, value in vars(config.settings).items()
@@ -49,7 +52,7 @@ class Plan:
         Other steps' outputs are left to Snakemake, and shards have digests in their names.
         """
         config, settings = self.config, self.config.settings_of(step)
-        read: list[object] = [self._software_digest, settings]
+        read: list[object] = [self._code_digest, self._versions, settings]
         read += [self._setting_digests.get(name) for name in STEP_SETTINGS[step]]
         if step == "read_pairs":
             # Ids and messages repeat the files' names, so those count too.
@@ -74,23 +77,11 @@ class Plan:
             inputs=inputs,
             pair_by=self.config.pair_by,
             example=self.config.is_example,
-            versions=_versions(),
-            dictionary=str(settings.dictionary or f"ipadic {_versions()['ipadic']}"),
+            versions=self._versions,
+            dictionary=str(settings.dictionary or f"ipadic {self._versions['ipadic']}"),
             digests=self._setting_digests,
         )
         return json.dumps(record, ensure_ascii=False)
-
-
-@cache
-def _versions() -> dict[str, str]:
-    versions = {"corpus-builder": __version__, "python": platform.python_version()}
-    return versions | {library: version(library) for library in _LIBRARIES}
-
-
-def _software_digest() -> str:
-    """Return a value that changes with the code and the shipped model, even within a version."""
-    files = sorted(path for path in PACKAGE.rglob("*") if path.suffix in _CODE_SUFFIXES)
-    return _short_hash((_content_digest(files), _versions()))
 
 
 def _path_digest(path: Path) -> str:
