@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 import msgspec
 
@@ -15,6 +15,7 @@ from corpus_builder.annotations.sheets.cells import target_numbers
 from corpus_builder.errors import UserError, placed_at
 from corpus_builder.exports import published
 from corpus_builder.exports.disc_texts import jados_text
+from corpus_builder.exports.published import Record, public_id, record_without_text
 from corpus_builder.exports.restoring import ArticleChecksums, restore_from_discs
 from corpus_builder.files.folders import Paths
 from corpus_builder.files.jsonl import parse_record, read_json
@@ -56,7 +57,7 @@ class _Additions(msgspec.Struct):
 
     source: ArticleChecksums
     target: ArticleChecksums
-    pair: dict[str, Any]
+    pair: Record
 
 
 class _Entry(msgspec.Struct):
@@ -65,7 +66,7 @@ class _Entry(msgspec.Struct):
     source: _Article
     target: _Article
     annotations: _Annotations
-    corpus_builder: dict[str, Any] | None = None
+    corpus_builder: Record | None = None
 
 
 def import_jados(
@@ -128,13 +129,14 @@ def expressible_pairs(
     return kept
 
 
-def pair_to_entry(pair: Pair) -> dict[str, Any]:
+def pair_to_entry(pair: Pair) -> Record:
     """Return one of the `expressible_pairs` in JADOS's layout."""
-    record = pair_to_record(replace(pair, extra={})) | published.record_without_text(pair, ())
+    record = pair_to_record(replace(pair, extra={})) | record_without_text(pair, ())
     for candidate in record.get("runners_up", ()):
-        candidate["id"] = published.public_id(candidate["id"])
+        candidate["id"] = public_id(candidate["id"])
     source, target = record["source"], record["target"]
-    targets = [list(pair.inserted), *targets_by_source(pair.links, len(pair.source.sentences))]
+    linked = targets_by_source(pair.links, len(pair.source.sentences))
+    targets = [list(pair.inserted), *linked]
     slots = [slot[0] if len(slot) == 1 else ",".join(map(str, slot)) for slot in targets]
     date = pair.source.date or pair.target.date
     return {
@@ -151,10 +153,10 @@ def pair_to_entry(pair: Pair) -> dict[str, Any]:
     }
 
 
-def _entry_to_record(value: object) -> dict[str, Any]:
+def _entry_to_record(value: object) -> Record:
     """Check an entry, and return it as a pair's record without text."""
     entry = parse_record(value, _Entry, remedy=_REMEDY)
-    record: dict[str, Any] = {"checked": True}
+    record: Record = {"checked": True}
     if additions := entry.corpus_builder:
         if additions.get("format") != _FORMAT:
             raise UserError("written by a newer release", remedy="Upgrade corpus-builder.")

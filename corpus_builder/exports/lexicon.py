@@ -49,8 +49,10 @@ def lexicon_of(pairs: Iterable[Pair]) -> list[LexiconEntry]:
     for (hard, simple), support in supports.items():
         count, occurrences = support.pairs, support.occurrences
         if count >= max(_LEAST_COUNT, _LEAST_PROBABILITY * occurrences):
-            ratios = round(count / occurrences, 4), round(count / replaced[hard], 4)
-            entries.append(LexiconEntry(hard.text, simple.text, count, occurrences, *ratios))
+            probability = round(count / occurrences, 4)
+            share = round(count / replaced[hard], 4)
+            entry = LexiconEntry(hard.text, simple.text, count, occurrences, probability, share)
+            entries.append(entry)
 
     def strength(entry: LexiconEntry) -> float:
         """Score an entry by its count, and by how specific its two sides are to each other.

@@ -86,7 +86,6 @@ def refuse_inside_release(path: Path) -> None:
 # The next version
 
 _MATCHING_KEYS: list[Callable[[ManifestEntry], Hashable]] = [
-    lambda entry: entry.content,
     lambda entry: (entry.id, entry.text),
     lambda entry: entry.text,
     lambda entry: entry.text if POSITIONAL_ID.fullmatch(entry.id) else entry.id,
@@ -119,9 +118,8 @@ class NextVersion(Splitter):
         self._matches = _match(self._current, earlier)
         self._reserve_articles()
         self._require_carry_over()
-        for position, match in self._matches.items():
-            self.place(position, earlier[match].split)
-        self.splits = self.place_the_rest()
+        kept = {position: earlier[match].split for position, match in self._matches.items()}
+        self.splits = self.split(kept)
         self._record_entries()
 
     def count_changes(self) -> str:
@@ -143,7 +141,8 @@ class NextVersion(Splitter):
 
     def _require_carry_over(self) -> None:
         """Refuse a corpus that is hardly recognised, since its old test pairs could go to train."""
-        known = len({*self._matches, *filter(self.tied_to, range(len(self.pairs)))})
+        tied = filter(self.tied_to, range(len(self.pairs)))
+        known = len({*self._matches, *tied})
         count = min(len(self.pairs), sum(not entry.removed for entry in self._earlier))
         if known < _LEAST_CARRIED_OVER * count:
             problem = f"only {known:,} of {count:,} pairs are known from the previous version"

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from corpus_builder.arrays import Ints
+from corpus_builder.arrays import Ints, concatenated
 
 _SHORTEST, _SHORTEST_IN_PART = 20, 40
 """The fewest characters for a text to have near-duplicates, and for a part of it to be enough.
@@ -69,12 +69,13 @@ def _candidates(texts: Sequence[str]) -> Iterator[tuple[int, int]]:
 
     # A key is an 8-gram's hash followed by a text's position, so sorting groups the holders.
     samples = (_sample(text) | position for position, text in enumerate(texts))
-    keys = _distinct(np.concatenate([np.zeros(0, np.uint64), *samples]))
+    keys = _distinct(concatenated(samples, np.uint64))
     if not keys.size:
         return
     positions = (keys % 2**_POSITION_BITS).astype(np.int32)
     keys >>= _POSITION_BITS
-    starts = np.flatnonzero(np.diff(keys, prepend=keys[:1] + 1, append=keys[-1:] + 1))
+    is_start = np.r_[True, keys[1:] != keys[:-1], True]
+    starts = np.flatnonzero(is_start).astype(np.int32)
     holders = csr_array((np.ones(len(keys), np.int32), positions, starts))
     is_shortest = np.ones(len(keys), bool)
     is_shortest[_HOLDERS_COMPARED:] = keys[_HOLDERS_COMPARED:] != keys[:-_HOLDERS_COMPARED]
@@ -107,4 +108,6 @@ def _four_grams(text: str) -> Ints:
 def _distinct(values: Ints) -> Ints:
     """Sort values in place and return each once, many times faster than `np.unique`."""
     values.sort()
-    return np.concatenate([values[:1], values[1:][values[1:] != values[:-1]]])
+    is_first = np.ones(len(values), bool)
+    is_first[1:] = values[1:] != values[:-1]
+    return values[is_first]

@@ -1,20 +1,20 @@
 """Parquet with the same typed columns for every corpus, method and split."""
 
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable
 from datetime import date
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 import orjson
 import pyarrow as pa
 import pyarrow.json
 from pyarrow.parquet import ParquetWriter
 
+from corpus_builder.exports.published import Record
 from corpus_builder.files.jsonl import json_line
 from corpus_builder.records import SIDES
 
-_ROWS_AT_ONCE = 1_000
+_ROWS_AT_ONCE = 250
 _WORKING_KEYS = ("runners_up", "forward", "backward", "automatic", "decisions")
 """These say how a pair came about, which a data set does not need."""
 _WITH_TEXT = {"title": pa.string(), "sentences": pa.list_(pa.string())}
@@ -33,7 +33,7 @@ _LABELS = {
 }
 
 
-def write_parquet(path: Path, records: Iterable[Mapping[str, Any]], with_text: bool = True) -> None:
+def write_parquet(path: Path, records: Iterable[Record], with_text: bool = True) -> None:
     """Write pairs' records, with or without their text, as one Parquet file."""
     fields = {"id": pa.string(), "date": pa.date32()} | (_WITH_TEXT if with_text else _WITHOUT_TEXT)
     sides = dict.fromkeys(SIDES, pa.struct(fields))
@@ -44,13 +44,11 @@ def write_parquet(path: Path, records: Iterable[Mapping[str, Any]], with_text: b
     lines = (json_line(_row(record, columns, fields)) for record in records)
     with path.open("wb") as file, ParquetWriter(file, schema) as writer:
         while batch := b"".join(islice(lines, _ROWS_AT_ONCE)):
-            reading = pyarrow.json.ReadOptions(block_size=len(batch))
+            reading = pyarrow.json.ReadOptions(use_threads=False, block_size=len(batch))
             writer.write_table(pyarrow.json.read_json(pa.BufferReader(batch), reading, parsing))
 
 
-def _row(
-    record: Mapping[str, Any], columns: Container[str], fields: Container[str]
-) -> dict[str, Any]:
+def _row(record: Record, columns: Container[str], fields: Container[str]) -> Record:
     """Return a record as a row, with the keys that the schema lacks as JSON in `extra`."""
     row = {"checked": False, **record}
     extra = {key: row[key] for key in row if key not in columns and key not in _WORKING_KEYS}
@@ -58,7 +56,8 @@ def _row(
         if others := {key: value for key, value in row[side].items() if key not in fields}:
             extra[side] = others
         if day := row[side].get("date"):
-            row[side] = row[side] | {"date": (date.fromisoformat(day) - date(1970, 1, 1)).days}
+            since_1970 = date.fromisoformat(str(day)) - date(1970, 1, 1)
+            row[side] = row[side] | {"date": since_1970.days}
     if borrowed := row.get("borrowed"):
         row["borrowed"] = [{"target": target, "id": article} for target, article in borrowed]
     return row | {"extra": orjson.dumps(extra).decode()}

@@ -6,7 +6,7 @@ unpublished until it is added here too.
 
 import re
 import textwrap
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import accumulate
 from typing import Any
@@ -16,6 +16,11 @@ from corpus_builder.errors import UserError
 from corpus_builder.files.pairs import pair_to_record
 from corpus_builder.records import SIDES, Document, Pair
 from corpus_builder.summary import Summary
+
+Record = dict[str, Any]
+"""A pair or an article as a JSON object."""
+Columns = Mapping[str, Any]
+"""The input's other columns for one pair or article, by name."""
 
 _RELEASED_KEYS = {
     *("id", "similarity", "probability", "known", "complete", "source", "target", "links"),
@@ -47,13 +52,18 @@ def public_id(name: str) -> str:
     return name if _PLAIN_ID.fullmatch(name) else f"sha256:{checksum(name)}"
 
 
+def each_extra(pairs: Iterable[Pair]) -> Iterator[Columns]:
+    """Yield the other columns of each pair and of both its articles."""
+    for pair in pairs:
+        yield from (pair.extra, pair.source.extra, pair.target.extra)
+
+
 def other_columns(pairs: Iterable[Pair]) -> list[str]:
     """List the names of the input's other columns, whether of the pairs or of their articles."""
-    extras = (part.extra for pair in pairs for part in (pair, pair.source, pair.target))
-    return sorted({name for extra in extras for name in extra})
+    return sorted(set().union(*each_extra(pairs)))
 
 
-def published_columns(extra: Mapping[str, Any], named: Collection[str]) -> dict[str, Any]:
+def published_columns(extra: Columns, named: Collection[str]) -> Record:
     """Return those of a pair's or an article's other columns that a release with text has.
 
     These are the `named` ones, and a `url` that `public_id` leaves readable.
@@ -65,18 +75,20 @@ def published_columns(extra: Mapping[str, Any], named: Collection[str]) -> dict[
     }
 
 
-def record_with_text(pair: Pair, columns: Collection[str]) -> dict[str, Any]:
+def record_with_text(pair: Pair, columns: Collection[str]) -> Record:
     """Return a pair as a release with text holds it, with the named `columns`."""
     record = _listed_keys(pair, published_columns(pair.extra, columns))
     for side in SIDES:
         document = getattr(pair, side)
-        text = {"title": document.title, "sentences": document.sentences}
-        record[side] = _present(id=document.id, date=document.date, **text)
-        record[side] |= published_columns(document.extra, columns)
+        record[side] = {
+            **_present(id=document.id, date=document.date, title=document.title),
+            "sentences": document.sentences,
+            **published_columns(document.extra, columns),
+        }
     return record
 
 
-def record_without_text(pair: Pair, columns: Collection[str]) -> dict[str, Any]:
+def record_without_text(pair: Pair, columns: Collection[str]) -> Record:
     """Return a pair with offsets and checksums in place of its text, with the named `columns`."""
     record = _listed_keys(pair, _columns_without_text(pair.extra, columns))
     record["id"] = public_id(pair.id)
@@ -97,13 +109,13 @@ def text_checksum(text: str) -> str:
     return checksum("".join(text.split()))
 
 
-def _listed_keys(pair: Pair, columns: Mapping[str, Any]) -> dict[str, Any]:
+def _listed_keys(pair: Pair, columns: Columns) -> Record:
     """Return the keys that every release has and these other columns, with both articles whole."""
     record = pair_to_record(replace(pair, extra=columns))
     return {key: value for key, value in record.items() if key in _RELEASED_KEYS or key in columns}
 
 
-def _article_without_text(document: Document, columns: Collection[str]) -> dict[str, Any]:
+def _article_without_text(document: Document, columns: Collection[str]) -> Record:
     """Return what finds an article again. Offsets count in its sentences, joined without gaps."""
     return {
         **_present(id=document.id and public_id(document.id), date=document.date),
@@ -119,21 +131,21 @@ def _article_without_text(document: Document, columns: Collection[str]) -> dict[
     }
 
 
-def _columns_without_text(extra: Mapping[str, Any], named: Collection[str]) -> dict[str, Any]:
+def _columns_without_text(extra: Columns, named: Collection[str]) -> Record:
     """Return the named columns and the `url`, with checksums for URLs that may reveal too much.
 
     By naming a column, the user vouches for the words in its URLs, but not for what they may hide.
     """
-    columns = published_columns(extra, named)
+    columns = {name: extra[name] for name in extra if name in named or name == "url"}
     for name, value in columns.items():
-        if (name == "url" or "://" in str(value)) and not _BARE_URL.fullmatch(str(value)):
+        is_url = name == "url" or "://" in str(value)
+        vouched_for = name in named and _BARE_URL.fullmatch(str(value))
+        if is_url and value is not None and not vouched_for:
             columns[name] = public_id(str(value))
-    if extra.get("url") is not None:
-        columns["url"] = str(columns.get("url", public_id(str(extra["url"]))))
     return columns
 
 
-def _present(**values: object) -> dict[str, Any]:
+def _present(**values: object) -> Record:
     """Return the values that are not None."""
     return {key: value for key, value in values.items() if value is not None}
 

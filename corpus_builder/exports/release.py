@@ -14,9 +14,9 @@ from corpus_builder.errors import UserError, list_of
 from corpus_builder.exports import manifest as manifests
 from corpus_builder.exports import published
 from corpus_builder.exports.manifest import CHECKSUMS, MANIFEST, SPLIT_FILES, Manifest, NextVersion
-from corpus_builder.exports.splits import SPLITS, Shares, Splitting, first_days
+from corpus_builder.exports.splits import Shares, Splitting, first_days
 from corpus_builder.files.atomic import atomic_folder
-from corpus_builder.files.jsonl import read_jsonl, write_jsonl
+from corpus_builder.files.jsonl import write_jsonl
 from corpus_builder.files.run_folder import RunFolder
 from corpus_builder.records import Pair
 from corpus_builder.report.statistics import write_statistics
@@ -61,7 +61,10 @@ def write_release(
     before = manifests.read_manifest(Path(previous)) if previous else _NO_VERSION
     manifests.refuse_inside_release(folder.resolve().parent)
     _refuse_foreign_files(folder)
-    pairs = _releasable(list_of(pairs, Pair, "pairs"), summary)
+    pairs = published.accepted_pairs(list_of(pairs, Pair, "pairs"), summary)
+    for id_, count in Counter(pair.id for pair in pairs).most_common(1):
+        if count > 1:
+            raise UserError(f"{count} pairs have the id {id_}", remedy="Give each pair its own id.")
     splitting = _splitting(pairs, before, shares, seed, by_date)
     with_text = before.with_text if with_text is None else with_text
     # A column that was named for a release with text may hold text, so one without drops it.
@@ -74,10 +77,10 @@ def write_release(
         version = NextVersion(pairs, before.entries, splitting)
         manifest = Manifest(before.version + 1, with_text, columns, splitting, version.entries)
         (new / "parquet").mkdir()
-        for name, (split, part) in zip(SPLIT_FILES, version.splits.items(), strict=True):
-            write_jsonl(new / name, (to_record(pair, columns) for pair in part))
-            records = (record for _, record in read_jsonl(new / name, "utf_8"))
-            write_parquet(new / "parquet" / f"{split}.parquet", records, with_text)
+        for split, part in version.splits.items():
+            records = [to_record(pair, columns) for pair in part]
+            write_jsonl(new / f"{split}.jsonl", records)
+            write_parquet(new / f"parquet/{split}.parquet", records, with_text)
             checked = sum(pair.checked for pair in part)
             summary.notes.append(f"{split}: {len(part):,}, {checked:,} checked")
         statistics = write_statistics(version.splits, new / "statistics")
@@ -105,18 +108,6 @@ def _refuse_foreign_files(folder: Path) -> None:
         raise UserError(problem, folder, "Move them away, or choose a new folder.")
 
 
-def _releasable(pairs: Sequence[Pair], summary: Summary) -> list[Pair]:
-    """Return the pairs that are not rejected, and refuse them if they cannot make a release."""
-    accepted = published.accepted_pairs(pairs, summary)
-    if len(accepted) < len(SPLITS):
-        problem = f"too few pairs to split: {len(accepted)}"
-        raise UserError(problem, remedy="Add pairs, or use `export`, which needs no splits.")
-    id_, count = Counter(pair.id for pair in accepted).most_common(1)[0]
-    if count > 1:
-        raise UserError(f"{count} pairs have the id {id_}", remedy="Give each pair its own id.")
-    return accepted
-
-
 def _splitting(
     pairs: list[Pair], before: Manifest, shares: Shares | None, seed: int | None, by_date: bool
 ) -> Splitting:
@@ -124,14 +115,16 @@ def _splitting(
     if shares and 0 in shares:
         raise UserError("a release has three splits", remedy="Give each a share above 0.")
     if before is _NO_VERSION:
-        return Splitting(shares, seed or 0, first_days(pairs, shares) if by_date else None)
+        days = first_days(pairs, shares) if by_date and pairs else None
+        return Splitting(shares, seed or 0, days)
     old = before.splitting
     if by_date and not old.first_days:
         raise UserError("the previous version was not split by date", remedy="Leave out --by-date.")
     if shares and old.first_days and shares != old.shares:
         problem = "the previous version's dates decide the split"
         raise UserError(problem, remedy="Leave out --split.")
-    return Splitting(shares or old.shares, old.seed if seed is None else seed, old.first_days)
+    seed = old.seed if seed is None else seed
+    return Splitting(shares or old.shares, seed, old.first_days)
 
 
 def _columns(present: list[str], named: Iterable[str] | None, carried: Iterable[str]) -> list[str]:
@@ -150,7 +143,7 @@ def _notes_on_content(pairs: Sequence[Pair], with_text: bool, columns: list[str]
     if columns:
         yield f"columns published as they are: {', '.join(columns)}"
     left_out: set[str] = set()
-    for extra in (part.extra for pair in pairs for part in (pair, pair.source, pair.target)):
+    for extra in published.each_extra(pairs):
         left_out |= extra.keys() - published.published_columns(extra, columns)
     if left_out:
         yield f"columns left out: {', '.join(sorted(left_out))}; --keep-column NAME publishes one"
@@ -203,8 +196,12 @@ def _run_facts(corpus: Path) -> dict[str, Any] | None:
     if not (run := RunFolder.of_corpus(corpus)):
         return None
     method = corpus.resolve().parent.name
-    stages = {"Hard articles": "source", "Simple articles": "target", "Pairs": f"{method}-pairs"}
-    stages["Corrections"] = f"{method}-corrections"
+    stages = {
+        "Hard articles": run.summary("source"),
+        "Simple articles": run.summary("target"),
+        "Pairs": run.summary(f"{method}-pairs"),
+        "Corrections": run.summary(f"{method}-corrections"),
+    }
     settings = {}
     for name in SETTINGS:
         value = run.record["settings"].get(name)
@@ -218,6 +215,6 @@ def _run_facts(corpus: Path) -> dict[str, Any] | None:
         "method": method,
         "already_paired": run.already_paired,
         "example": run.record.get("example"),
-        "stages": {name: found for name, key in stages.items() if (found := run.summary(key))},
+        "stages": stages,
         "settings": settings,
     }

@@ -5,11 +5,11 @@ Releases without text and files in JADOS's layout are both restored here.
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import accumulate, chain, islice, pairwise
+from itertools import accumulate, chain, islice, pairwise, product
 from pathlib import Path
-from typing import Any, NamedTuple, get_args
+from typing import NamedTuple, get_args
 
 import msgspec
 
@@ -20,7 +20,7 @@ from corpus_builder.digests import checksum
 from corpus_builder.errors import UserError
 from corpus_builder.exports import disc_texts, published
 from corpus_builder.exports.manifest import SPLIT_FILES, read_manifest, refuse_inside_release
-from corpus_builder.exports.published import public_id
+from corpus_builder.exports.published import Columns, Record, drop_pairs, name_pairs, public_id
 from corpus_builder.files.atomic import atomic_folder
 from corpus_builder.files.folders import Paths
 from corpus_builder.files.jsonl import parse_record, read_jsonl
@@ -60,18 +60,20 @@ def restore_release(
         raise UserError("this release already has its text", release, "Use its splits as they are.")
     refuse_inside_release(folder)
     splits = [list(read_jsonl(release / name, "utf_8")) for name in SPLIT_FILES]
-    restorer = _Restorer([record for split in splits for _, record in split], manifest.columns)
+    records = [record for split in splits for _, record in split]
+    restorer = _Restorer(records, manifest.columns, where="among the articles")
 
     with atomic_folder(folder, SPLIT_FILES, "anything" if force else "nothing") as scratch:
         # The corpus may have been built under any choice of brackets. The user's own comes first.
         for brackets in dict.fromkeys((settings.brackets, *get_args(Brackets))):
+            cleaning = replace(settings, brackets=brackets)
             if pairs:
-                restorer.read_table(pairs, replace(settings, brackets=brackets))
+                restorer.read_table(pairs, cleaning)
             else:
-                restorer.read_collections((sources, targets), replace(settings, brackets=brackets))
+                restorer.read_collections((sources, targets), cleaning)
         if not pairs:
             restorer.read_discs((sources, targets), settings)
-        restored = iter(restorer.pairs(summary, "among the articles"))
+        restored = iter(restorer.pairs(summary))
         if not summary.kept:
             remedy = "Give the articles that the release's README.md describes."
             raise UserError(f"no pair could be restored\n{summary}", release, remedy)
@@ -81,12 +83,12 @@ def restore_release(
 
 
 def restore_from_discs(
-    records: list[dict[str, Any]], discs: tuple[Paths, Paths], settings: Settings, summary: Summary
+    records: list[Record], discs: tuple[Paths, Paths], settings: Settings, summary: Summary
 ) -> list[Pair | None]:
     """Return a pair for each record without text, or None for one that `summary` then names."""
-    restorer = _Restorer(records, columns=())
+    restorer = _Restorer(records, columns=(), where="on the discs")
     restorer.read_discs(discs, settings)
-    return restorer.pairs(summary, "on the discs")
+    return restorer.pairs(summary)
 
 
 class ArticleChecksums(msgspec.Struct):
@@ -104,7 +106,7 @@ class _Pointer(msgspec.Struct):
 
     offsets: list[int]
     checksums: ArticleChecksums | None = None
-    id: str | None = None
+    id: str = ""
     url: str | None = None
 
 
@@ -115,7 +117,7 @@ class _Copy(NamedTuple):
     id: str
     titles: Sequence[str | None]
     bodies: Sequence[str]
-    extra: Mapping[str, Any]
+    extra: Columns
     row: Pair | None = None
     """The row that it is a side of, if it comes from a table of pairs."""
     disc: DiscRecord | None = None
@@ -125,58 +127,65 @@ class _Copy(NamedTuple):
 class _Match:
     """The best copy that has been found so far for one side of a published record."""
 
-    def __init__(self, record: Mapping[str, Any], side: Side) -> None:
+    def __init__(self, record: Record, side: Side, where: str) -> None:
         self.pointer = parse_record(record[side], _Pointer)
-        self.ids = public_id(self.pointer.id) if self.pointer.id else "", public_id(record["id"])
-        """The published ids of the article and of its pair."""
+        names = self.pointer.id, record["id"], self.pointer.url or ""
+        self.names = list(map(public_id, names))
+        """The published ids of the article and of its pair, and its URL."""
         self.copy: _Copy | None = None
         self.sentences: Sequence[str] = ()
-        self.problem = ""
-        """Why the last copy that was tried did not fit."""
-        self._same_ids: tuple[bool, ...] = ()
+        self.titles: list[str | None] = []
+        """Those of the copy's possible titles that fit the published checksum."""
+        self.problem = f"is not {where}"
+        """Why there is no copy: none was offered, or the last one did not fit."""
+        self._same_names: list[bool] = []
 
-    def offer(self, copy: _Copy, ids: tuple[str, str]) -> None:
-        """Take a copy that has the published sentences, unless an earlier one's ids fit as well."""
-        same_ids = ids[0] == self.ids[0], ids[1] == self.ids[1]
-        if same_ids > self._same_ids:
-            try:
-                self.sentences = _cut(self.pointer, copy)
-                self.copy, self._same_ids = copy._replace(bodies=()), same_ids
-            except UserError as error:
-                self.problem = error.problem
-
-    def titles(self) -> list[str | None]:
-        """Return those of the copy's possible titles that fit the published checksum, if any."""
-        titles = [*self.copy.titles, None, ""] if self.copy else []
-        checksums = self.pointer.checksums
-        return [title for title in titles if not checksums or checksum(title) == checksums.title]
+    def offer(self, copy: _Copy, names: Collection[str]) -> None:
+        """Take a copy with the published sentences, unless an earlier one's names fit as well."""
+        same_names = [name in names for name in self.names]
+        if same_names <= self._same_names:
+            return
+        try:
+            self.sentences = _cut(self.pointer, copy)
+        except UserError as error:
+            self.problem = error.problem
+            return
+        self.copy = copy._replace(bodies=())
+        self._same_names = same_names
+        self.titles = [*copy.titles, None, ""]
+        if checksums := self.pointer.checksums:
+            self.titles = [title for title in self.titles if checksum(title) == checksums.title]
 
 
 class _Restorer:
     """A search for the articles of records without text, by their ids, URLs or texts.
 
     Each `read_` method reads only what may hold an article that is still missing. The restored
-    pairs get their articles' named other `columns`, or all of them if that is None.
+    pairs get their articles' named other `columns`, or all of them if that is None. `where`
+    says in messages where the articles are looked for.
     """
 
-    def __init__(self, records: list[dict[str, Any]], columns: Collection[str] | None) -> None:
-        self._records, self._columns = records, columns
-        self._matches = {side: [_Match(record, side) for record in records] for side in SIDES}
-        self._real_ids: dict[str, str] = {}
-        """The id of each of the user's articles, under what would be published for it."""
+    def __init__(self, records: list[Record], columns: Collection[str] | None, where: str) -> None:
+        self._records = records
+        self._columns = columns
+        self._matches: dict[Side, list[_Match]] = defaultdict(list)
+        self._real_names: dict[str, str] = {}
+        """Each of the user's ids and URLs, under what would be published for it."""
         self._by_key = defaultdict(list)
-        for side, matches in self._matches.items():
-            for match in matches:
-                url, checksums = match.pointer.url, match.pointer.checksums
-                for key in *match.ids, url and public_id(url), checksums and checksums.text:
-                    self._by_key[side, key].append(match)
+        for record, side in product(records, SIDES):
+            match = _Match(record, side, where)
+            self._matches[side].append(match)
+            checksums = match.pointer.checksums
+            for key in *match.names, checksums and checksums.text:
+                self._by_key[side, key].append(match)
 
     def read_collections(self, collections: tuple[Paths, Paths], settings: Settings) -> None:
         """Look among the source and the target articles."""
         for side, paths in zip(SIDES, collections, strict=True):
             if self._is_missing(side):
                 for article in stream_articles(paths, Summary("load", "articles"), settings):
-                    titles, bodies = _texts(article.title, settings), _texts(article.text, settings)
+                    titles = _texts(article.title, settings)
+                    bodies = _texts(article.text, settings)
                     self._offer(_Copy(side, article.id, titles, bodies, article.extra))
 
     def read_table(self, paths: Paths, settings: Settings) -> None:
@@ -192,75 +201,72 @@ class _Restorer:
         """Look at the uncleaned source and target records that have the published numbers."""
         for side, paths in zip(SIDES, discs, strict=True):
             if self._is_missing(side):
-                numbers = {match.pointer.id or "" for match in self._matches[side]}
+                numbers = {match.pointer.id for match in self._matches[side]}
                 for disc in find_disc_records(paths, numbers, settings).values():
                     titles = disc_texts.known_titles(disc)
                     self._offer(_Copy(side, disc.id, titles, (), {}, disc=disc))
 
-    def pairs(self, summary: Summary, where: str) -> list[Pair | None]:
-        """Return each record's pair, or None for one that `summary` then names.
-
-        `where` says in messages where the articles were looked for.
-        """
+    def pairs(self, summary: Summary) -> list[Pair | None]:
+        """Return each record's pair, or None for one that `summary` then names."""
         pairs: list[Pair | None] = [None] * len(self._records)
         failures, retitled = defaultdict(list), []
         for position, record in enumerate(self._records):
             matches = [self._matches[side][position] for side in SIDES]
             try:
-                pairs[position] = self._pair(record, matches, where)
+                pairs[position] = self._pair(record, matches)
             except UserError as error:
                 failures[error.problem].append(record["id"])
                 continue
             summary.kept += 1
-            if not all(match.titles() for match in matches):
+            if not all(match.titles for match in matches):
                 retitled.append(record["id"])
-        published.drop_pairs(summary, failures)
-        heading = "restored under another headline than the corpus had"
-        published.name_pairs(summary, heading, retitled)
+        drop_pairs(summary, failures)
+        name_pairs(summary, "restored under another headline than the corpus had", retitled)
         return pairs
 
     def _is_missing(self, side: Side) -> bool:
         return not all(match.copy for match in self._matches[side])
 
+    def _real_id(self, published_id: str) -> str:
+        return self._real_names.get(published_id, published_id)
+
     def _offer(self, copy: _Copy) -> None:
         """Offer a copy to each match that has its id, its row's id, its URL or its text."""
-        ids = copy.id and public_id(copy.id), public_id(copy.row.id) if copy.row else ""
-        self._real_ids[ids[0]] = copy.id
-        url = public_id(str(copy.extra.get("url")))
-        keys = filter(None, [*ids, url, *map(published.text_checksum, copy.bodies)])
-        for match in {match for key in keys for match in self._by_key.get((copy.side, key), ())}:
-            match.offer(copy, ids)
+        real = copy.id, copy.row and copy.row.id, copy.extra.get("url")
+        names = {public_id(name): name for name in map(str, filter(None, real))}
+        self._real_names |= names
+        keys = [*names, *map(published.text_checksum, copy.bodies)]
+        found = (self._by_key.get((copy.side, key), ()) for key in keys)
+        for match in set().union(*found):
+            match.offer(copy, names)
 
-    def _pair(self, record: dict[str, Any], matches: list[_Match], where: str) -> Pair:
+    def _pair(self, record: Record, matches: list[_Match]) -> Pair:
         """Put a record's articles, ids and other columns back, or raise the reason why not."""
-        articles: dict[str, dict[str, Any]] = {}
+        articles: dict[str, Record] = {}
         for side, match in zip(SIDES, matches, strict=True):
             if not (copy := match.copy):
-                raise UserError(f"the {side} {match.problem or f'is not {where}'}")
+                raise UserError(f"the {side} {match.problem}")
             article = _with_columns(record[side], copy.extra, self._columns)
             if "id" in article:
-                article["id"] = self._real_ids.get(article["id"], article["id"])
+                article["id"] = self._real_id(article["id"])
             if copy.disc:
                 article.setdefault("date", copy.disc.date)
-            title = (match.titles() or copy.titles)[0]
+            title = (match.titles or copy.titles)[0]
             articles[side] = article | {"title": title, "sentences": match.sentences}
             row = copy.row  # The target's is the pair's own, since several rows may share a source.
         extra = row.extra if row else {}
         if self._columns is None:
             extra = columns_of_format_1(extra, record)
         restored = _with_columns(record, extra, self._columns) | articles
-        source_id, target_id = (articles[side].get("id", "") for side in SIDES)
-        for candidate in pair_id(source_id, target_id), source_id, row.id if row else "":
-            if public_id(candidate) == record["id"]:
-                restored["id"] = candidate
+        joined_id = pair_id(*(articles[side].get("id", "") for side in SIDES))
+        self._real_names[public_id(joined_id)] = joined_id
+        restored["id"] = self._real_id(record["id"])
         if borrowed := record.get("borrowed"):
-            restored["borrowed"] = [[n, self._real_ids.get(id_, id_)] for n, id_ in borrowed]
+            restored["borrowed"] = [(target, self._real_id(id_)) for target, id_ in borrowed]
         return pair_from_record(restored)
 
 
-def _with_columns(
-    record: Mapping[str, Any], extra: Mapping[str, Any], columns: Collection[str] | None
-) -> dict[str, Any]:
+def _with_columns(record: Record, extra: Columns, columns: Collection[str] | None) -> Record:
     """Return a published pair or article with the user's other columns, if these are the same."""
     kept = {key: value for key, value in record.items() if key not in ("offsets", "checksums")}
     own = dict(extra) if columns is None else published.published_columns(extra, columns)

@@ -8,7 +8,7 @@ import math
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -82,12 +82,14 @@ def split_pairs(
     Pairs that share an article or a near-duplicate story stay together. Checked pairs go to test
     and validation first.
     """
-    return Splitter(list_of(pairs, Pair, "pairs"), Splitting(shares, seed)).place_the_rest()
+    pairs = list_of(pairs, Pair, "pairs")
+    return Splitter(pairs, Splitting(shares, seed)).split(kept={})
 
 
 def first_days(pairs: list[Pair], shares: Shares | None) -> dict[str, str]:
     """Return the days on which validation and test must begin in order to have these shares."""
-    days, quotas = sorted(map(_day, pairs)), _quotas(len(pairs), shares or DEFAULT_SHARES)
+    days = sorted(map(_day, pairs))
+    quotas = _quotas(len(pairs), shares)
     test = min(round(len(days) - quotas["test"]), len(days) - 1)
     validation = min(round(quotas["train"]), days.index(days[test]) - 1)
     return {"validation": days[max(validation, 0)], "test": days[test]}
@@ -102,13 +104,12 @@ class Splitter:
         self.split_of: dict[int, str] = {}
         self.left_out: dict[str, list[str]] = defaultdict(list)
         """The ids of the pairs that can have no split, by reason. Only a split by date has any,
-        or one that starts with placed pairs or `owners`."""
+        or one that starts with kept pairs or `owners`."""
         self.owners: dict[Hashable, str] = {}
         """The split to which each mark or story belongs."""
         self._splitting = splitting
-        self._quotas = _quotas(len(pairs), splitting.shares or DEFAULT_SHARES)
+        self._quotas = _quotas(len(pairs), splitting.shares)
         self._sizes: Counter[str] = Counter()
-        self._waiting = set(range(len(pairs)))
         self._ties: list[list[Hashable]] = [list(marks.all) for marks in self.marks]
         """The marks of each pair, and the stories that it shares with another."""
         texts = ["".join(side.sentences) for pair in pairs for side in (pair.source, pair.target)]
@@ -117,28 +118,24 @@ class Splitter:
             for position in story:
                 self._ties[position].append(story)
 
-    def place(self, position: int, split: str) -> None:
-        """Put a pair into a split, or leave it out if it is tied to another."""
-        self._waiting.remove(position)
-        if self.tied_to(position) - {split}:
-            self.left_out[_LEAKS].append(self.pairs[position].id)
-        else:
-            self.owners.update(dict.fromkeys(self._ties[position], split))
-            self.split_of[position] = split
-            self._sizes[split] += 1
-
     def tied_to(self, position: int) -> set[str]:
         """Return the splits that already have one of a pair's marks or stories."""
         return {self.owners[tie] for tie in self._ties[position] if tie in self.owners}
 
-    def place_the_rest(self) -> dict[str, list[Pair]]:
-        """Place every pair that is still waiting, and return the pairs of each split."""
-        new = sorted(self._waiting)
+    def split(self, kept: Mapping[int, str]) -> dict[str, list[Pair]]:
+        """Place every pair, and return the pairs of each split.
+
+        `kept` gives the splits that some pairs must keep. Where two of them clash, the first stays.
+        """
+        for position, split in kept.items():
+            self._place(position, split)
+        new = [position for position in range(len(self.pairs)) if position not in kept]
         new.sort(key=lambda position: seeded_rank(self.pairs[position].id, self._splitting.seed))
         if starts := self._splitting.first_days:
             for position in sorted(new, key=lambda position: _day(self.pairs[position])):
-                begun = (name for name in _HELD_OUT if _day(self.pairs[position]) >= starts[name])
-                self.place(position, next(begun, "train"))
+                day = _day(self.pairs[position])
+                begun = (split for split in _HELD_OUT if day >= starts[split])
+                self._place(position, next(begun, "train"))
         else:
             self._place_by_share(new)
 
@@ -150,6 +147,15 @@ class Splitter:
             raise UserError(problem, remedy="Add pairs, or use `export` without --split.")
         return splits
 
+    def _place(self, position: int, split: str) -> None:
+        """Put a pair into a split, or leave it out if it is tied to another."""
+        if self.tied_to(position) - {split}:
+            self.left_out[_LEAKS].append(self.pairs[position].id)
+        else:
+            self.owners.update(dict.fromkeys(self._ties[position], split))
+            self.split_of[position] = split
+            self._sizes[split] += 1
+
     def _place_by_share(self, new: list[int]) -> None:
         """Let pairs follow their ties, and then place each group where there is most room."""
         held_out = sum(self._sizes[split] for split in _HELD_OUT) + self._count_checked(new)
@@ -159,10 +165,10 @@ class Splitter:
                 split = min(self.tied_to(position))
                 if hold_out_checked and split == "train" and self.pairs[position].checked:
                     self.left_out[_NOT_HELD_OUT].append(self.pairs[position].id)
-                    self._waiting.remove(position)
                 else:
-                    self.place(position, split)
-            new = [position for position in new if position in self._waiting]
+                    self._place(position, split)
+            done = set(tied)
+            new = [position for position in new if position not in done]
 
         related = connected_groups([self._ties[position] for position in new])
         groups = [[new[member] for member in members] for members in related]
@@ -171,7 +177,7 @@ class Splitter:
         for placed, group in enumerate(groups):
             split = self._choose_split(group, len(groups) - placed, hold_out_checked)
             for position in group:
-                self.place(position, split)
+                self._place(position, split)
 
     def _choose_split(self, group: list[int], groups_left: int, hold_out_checked: bool) -> str:
         """Return the split with most room, a held-out one for checked pairs, leaving none empty."""
@@ -190,8 +196,9 @@ class Splitter:
         return sum(self.pairs[position].checked for position in positions)
 
 
-def _quotas(count: int, shares: Shares) -> dict[str, float]:
+def _quotas(count: int, shares: Shares | None) -> dict[str, float]:
     """Return how many of `count` pairs each split should have, if its share is not 0."""
+    shares = DEFAULT_SHARES if shares is None else shares
     if len(shares) != len(SPLITS) or min(shares) < 0 or not 0 < sum(shares) < math.inf:
         raise UserError(f"the split is {'/'.join(map(str, shares))}", remedy=_SHARES_REMEDY)
     named = zip(SPLITS, shares, strict=True)

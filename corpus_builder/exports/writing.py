@@ -122,10 +122,12 @@ def _write(
 
 def _write_parallel(folder: Path, pairs: Sequence[Pair]) -> None:
     """Write a line per pair to `documents.*`, and a line per group of links to `sentences.*`."""
-    documents = [
-        ("".join(pair.source.sentences), "".join(pair.target.sentences), pair.id) for pair in pairs
-    ]
-    sentences = [(*texts, pair.id) for pair, groups in grouped_texts(pairs) for texts in groups]
+    documents, sentences = [], []
+    for pair, groups in grouped_texts(pairs):
+        source = "".join(pair.source.sentences)
+        target = "".join(pair.target.sentences)
+        documents.append((source, target, pair.id))
+        sentences += [(*texts, pair.id) for texts in groups]
     for level, rows in zip(_LEVELS, (documents, sentences), strict=True):
         for index, part in enumerate(_PARTS):
             _write_lines(folder / f"{level}.{part}.txt", (row[index] for row in rows))

@@ -191,6 +191,19 @@ def test_the_summary_names_the_columns_that_are_left_out(tmp_path):
         cb.write_release(with_columns(), tmp_path / "v2", keep_columns="genre")
 
 
+def test_a_column_cannot_stand_in_for_a_field_of_its_article(tmp_path):
+    extra = {"title": "memo", "id": "memo"}
+    pairs = [replace(p, source=replace(p.source, extra=extra)) for p in map(pair, range(3))]
+    cb.write_release(pairs, tmp_path)
+    assert "memo" not in str(released(tmp_path))
+
+
+def test_a_missing_url_is_not_published_as_a_checksum(tmp_path):
+    pairs = [pair(n, extra={"url": None}) for n in range(3)]
+    cb.write_release(pairs, tmp_path, with_text=False, keep_columns=["url"])
+    assert released(tmp_path)[0]["url"] is None
+
+
 def test_the_next_version_publishes_what_the_last_one_did(release):
     first = release(with_columns(), "v1", "--without-text", "--keep-column", "genre")
     second = release(with_columns(12), "v2", "--previous", first)

@@ -173,7 +173,9 @@ def test_splitting_by_date_goes_on_in_later_versions(release):
 
 def test_bad_input_leaves_no_folder(release, tmp_path):
     pairs = list(map(pair, range(10)))
-    assert "too few pairs" in release(pairs[:2], "few", status=2)
+    for count in range(3):
+        assert "too few unrelated" in release(pairs[:count], f"few{count}", status=2)
+        assert "too few unrelated" in release(pairs[:count], f"day{count}", "--by-date", status=2)
     assert "too few unrelated" in release([pair(n, 0) for n in range(9)], "tied", status=2)
     assert "has no links" in release([replace(p, alignment=None) for p in pairs], "bare", status=2)
     assert "have the id" in release(pairs * 2, "twice", status=2)
