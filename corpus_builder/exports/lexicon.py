@@ -86,8 +86,9 @@ def _headwords(hard: Sequence[Word], simple: Sequence[Word]) -> Rule | None:
         return None  # Words were dropped, not replaced.
     if len(old) == 1 and old[0].subclass == "代名詞" != new[0].subclass:
         return None  # Only the context says what a pronoun stands for.
-    rule = Rule(Phrase.of(old, old[-1].inflects), Phrase.of(new, new[-1].inflects))
-    return rule if rule.hard.text != rule.simple.text else None
+    old_phrase = Phrase.of(old, old[-1].inflects)
+    new_phrase = Phrase.of(new, new[-1].inflects)
+    return Rule(old_phrase, new_phrase) if old_phrase.text != new_phrase.text else None
 
 
 def _headword(words: Sequence[Word]) -> Sequence[Word]:

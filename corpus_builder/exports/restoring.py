@@ -47,7 +47,8 @@ def restore_release(
 
     The summary names each pair that cannot be restored, with the reason.
     """
-    release, folder, summary = Path(release), Path(folder), Summary("restore", "pairs")
+    release, folder = Path(release), Path(folder)
+    summary = Summary("restore", "pairs")
     # The paths are read several times, which a generator would not survive.
     sources, targets, pairs = (
         list(paths) if isinstance(paths, Iterable) and not isinstance(paths, str) else paths
