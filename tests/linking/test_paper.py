@@ -116,7 +116,8 @@ def test_records_keep_what_they_were_given(cli, tmp_path, method):
         ({"source": {"text": "雨。"}}, "no target"),
         (pair_record("雨。", []), '"sentences": expected array'),
         (pair_record(["雨。"] * 1001, []), "1,000 sentences"),
-        (pair_record(["雨。"], ["雨。"], forward=[[2, 0.5]]), '"forward" does not fit'),
+        (pair_record(["雨。"], ["雨。"], forward=[[2, 0.5]]), '"forward" holds 2'),
+        (pair_record(["雨。"], ["雨。"], forward=[]), '"forward" does not fit'),
     ],
 )
 def test_a_bad_record_is_placed(cli, tmp_path, given, message):
