@@ -94,7 +94,7 @@ def is_among(hashes: Hashes, known: Hashes) -> Flags:
     return found
 
 
-def hash_spans(codes: NDArray[np.uint32], starts: Ints, lengths: Ints) -> Hashes:
+def hash_spans(codes: Ints, starts: Ints, lengths: Ints) -> Hashes:
     """Return a 64-bit hash of each span of code points, which is the same in every process."""
     places = positions(lengths)
     characters = codes.take(starts.repeat(lengths) + places)

@@ -11,7 +11,7 @@ from corpus_builder.settings import DEFAULTS, Method, Settings, parse_method
 from corpus_builder.summary import Summary
 
 if TYPE_CHECKING:
-    from corpus_builder.pairing.indexing import ArticleInput
+    from corpus_builder.pairing.collection import ArticleInput
     from corpus_builder.pairing.search import ArticlePairer
 
 

@@ -1,16 +1,17 @@
-"""Read one side's tokenised articles back from their index files, a few weeks at a time.
+"""Tokenise one side's articles into index files, and read them back a few weeks at a time.
 
-An index file holds *blocks* of some hundred articles. A block is a set of named arrays, which
-`indexing` writes one after another. The file ends with a table of contents in JSON, and then the
-length of that table.
+An index file holds *blocks* of some hundred articles, one after another. A block is a set of named
+arrays. The file ends with a table of contents in JSON, and then the length of that table.
 """
 
 import datetime
 import os
+import tempfile
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import repeat
+from functools import cached_property, lru_cache, partial
+from itertools import chain, repeat
 from pathlib import Path
 from typing import Any
 
@@ -19,15 +20,25 @@ import orjson
 from numpy.typing import NDArray
 
 from corpus_builder.arrays import Flags, Ints, concatenated, offsets
-from corpus_builder.articles.loading import Occurrence, drop_copies, require_articles, to_document
+from corpus_builder.articles import loading
+from corpus_builder.articles.loading import Chunk, Occurrence, content_digest
+from corpus_builder.articles.reading import CHUNK_BYTES, FoundArticle, in_chunks
+from corpus_builder.articles.shards import Shard
 from corpus_builder.digests import text_hash
-from corpus_builder.pairing.words import WordCounts
+from corpus_builder.files.atomic import atomic_path
+from corpus_builder.files.folders import fingerprint
+from corpus_builder.pairing.words import ContentWords, WordCounts
+from corpus_builder.parallel import parallel_map
+from corpus_builder.progress import progress
 from corpus_builder.records import Article, Document
-from corpus_builder.summary import Summary
+from corpus_builder.settings import Settings
+from corpus_builder.summary import Summary, printable
 
 UNDATED = 0
 """The day number of an article with no date."""
-LENGTH_BYTES = 8
+_LENGTH_BYTES = 8
+
+ArticleInput = str | Path | Iterable[str | Path | Article]
 
 
 @dataclass(frozen=True)
@@ -112,15 +123,15 @@ class Collection:
         collection = cls([], [])
         for path in shards:
             with path.open("rb") as file:
-                file.seek(-LENGTH_BYTES, os.SEEK_END)
+                file.seek(-_LENGTH_BYTES, os.SEEK_END)
                 length = int.from_bytes(file.read())
-                file.seek(-LENGTH_BYTES - length, os.SEEK_END)
+                file.seek(-_LENGTH_BYTES - length, os.SEEK_END)
                 contents = orjson.loads(file.read(length))
             collection.blocks.extend(Block(path, **block) for block in contents["blocks"])
             collection.summaries.append(Summary.from_record(contents["about"]))
         if collection._keeps_newest():
             copies = list(collection._copies())
-            newest = set(drop_copies(copies, True, Summary("load", "articles")))
+            newest = set(loading.drop_copies(copies, True, Summary("load", "articles")))
             for number, row in {copy.value for copy in copies} - newest:
                 collection.blocks[number].about.setdefault("superseded", []).append(row)
         return collection
@@ -167,10 +178,10 @@ class Collection:
         for part in self.summaries:
             summary.add(part)
         copies = list(self._copies())
-        kept = list(drop_copies(copies, self._keeps_newest(), summary))
+        kept = list(loading.drop_copies(copies, self._keeps_newest(), summary))
         summary.kept = sum(map(len, self.blocks)) - len(copies) + len(kept)
         summary.shorten_notes()
-        require_articles(summary)
+        loading.require_articles(summary)
         return summary
 
     def first_undated(self) -> str:
@@ -226,4 +237,98 @@ class Collection:
 def find_documents(indexes: Iterable[Path], ids: Iterable[str]) -> dict[str, Document]:
     """Return, by id and split into sentences, those of the articles that these indexes hold."""
     found = Collection.open(indexes).find(ids)
-    return {name: to_document(found[row]) for row, name in enumerate(found.ids)}
+    return {name: loading.to_document(found[row]) for row, name in enumerate(found.ids)}
+
+
+@contextmanager
+def indexed(
+    sources: ArticleInput, targets: ArticleInput, settings: Settings, cores: int | None
+) -> Iterator[tuple[Collection, Collection]]:
+    """Tokenise both sides into a temporary folder that only this user can read."""
+    with tempfile.TemporaryDirectory(prefix="corpus-builder-") as folder:
+        source_index, target_index = Path(folder, "source"), Path(folder, "target")
+        index_articles(targets, target_index, settings, cores)
+        index_articles(sources, source_index, settings, cores)
+        yield Collection.open([source_index]), Collection.open([target_index])
+
+
+def index_articles(inputs: ArticleInput, path: Path, settings: Settings, cores: int | None) -> None:
+    """Index files, folders and articles in memory, in any mix."""
+    items = [inputs] if isinstance(inputs, str) or not isinstance(inputs, Iterable) else [*inputs]
+    shard = Shard.of([item for item in items if not isinstance(item, Article)])
+    in_memory = (
+        FoundArticle(f"{path.name}:{number}", item)
+        for number, item in enumerate(items, 1)
+        if isinstance(item, Article)
+    )
+    index_shard(shard, path, settings, cores, in_memory)
+
+
+def index_shard(
+    shard: Shard,
+    path: Path,
+    settings: Settings,
+    cores: int | None = None,
+    in_memory: Iterable[FoundArticle] = (),
+) -> None:
+    """Index a shard of the input files, followed by any articles in memory."""
+    summary, blocks = Summary("load", "articles"), []
+    chunks = chain(loading.read_chunks(shard, settings, summary), in_chunks(in_memory))
+    _content_words(settings)  # Forked workers inherit it, and a bad dictionary fails early.
+    results = parallel_map(partial(_index_chunk, settings), chunks, cores)
+    with atomic_path(path, "anything") as scratch, scratch.open("wb") as file:
+        scratch.chmod(0o600)  # It holds all of the input's text, which may be licensed.
+        for arrays, chunk_summary in progress(results, "Tokenising", shard.size // CHUNK_BYTES + 1):
+            summary.add(chunk_summary)
+            places, days = {}, arrays["days"].tolist()
+            for name, array in arrays.items():
+                places[name] = file.tell(), array.dtype.str, len(array)
+                file.write(array.data)
+            if days:
+                blocks.append({"places": places, "about": {"days": (min(days), max(days))}})
+        contents = orjson.dumps({"blocks": blocks, "about": summary.to_record()})
+        file.write(contents + len(contents).to_bytes(_LENGTH_BYTES))
+
+
+def _content_words(settings: Settings) -> ContentWords:
+    """Return this process's tokeniser, since a tagger cannot be sent to another process."""
+    words, encoding = settings.user_words, settings.encoding
+    relevant = Settings(dictionary=settings.dictionary, user_words=words, encoding=encoding)
+    return _cached_content_words(relevant, words and fingerprint(words))
+
+
+@lru_cache(maxsize=1)
+def _cached_content_words(settings: Settings, _words_version: object) -> ContentWords:
+    return ContentWords(settings)
+
+
+def _index_chunk(settings: Settings, chunk: Chunk) -> tuple[dict[str, NDArray[Any]], Summary]:
+    """Clean and tokenise a chunk of the input. Return its block's arrays, and what was read."""
+    found, summary = loading.clean_chunk(chunk, settings)
+    articles = [row.article for row in found]
+    texts = list(map(_stored_text, articles))
+    days = [article.date.toordinal() if article.date else UNDATED for article in articles]
+    counts = _content_words(settings).count([article.text for article in articles])
+    arrays: dict[str, NDArray[Any]] = vars(counts) | {
+        "days": np.array(days, np.int32),
+        "ids": _json_array([article.id for article in articles]),
+        "id_digests": np.array([text_hash(article.id) for article in articles], np.uint64),
+        "content_digests": np.array([content_digest(article) for article in articles], np.uint64),
+        "texts": np.frombuffer(b"".join(texts), np.uint8),
+        "text_lengths": np.array([len(text) for text in texts], np.int64),
+        "columns": _json_array(sorted({name for article in articles for name in article.extra})),
+        "origins": _json_array([printable(row.place) for row in found]),
+    }
+    if settings.keep_newest:
+        arrays["newness"] = np.array([row.newness for row in found], np.float64)
+    return arrays, summary
+
+
+def _stored_text(article: Article) -> bytes:
+    """Encode the title, the body and any other columns (as JSON), with NULs between them."""
+    extra = _json_array(dict(article.extra)).tobytes().decode() if article.extra else ""
+    return f"{article.title}\0{article.text}\0{extra}".encode("utf-16-le")
+
+
+def _json_array(value: object) -> NDArray[np.uint8]:
+    return np.frombuffer(orjson.dumps(value, str, orjson.OPT_SERIALIZE_NUMPY), np.uint8)

@@ -6,19 +6,15 @@ windows of each period in a worker process.
 
 import datetime
 import math
-import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 
 from corpus_builder.arrays import Ints
 from corpus_builder.errors import UserError
-from corpus_builder.pairing.collection import UNDATED, Collection, to_date
-from corpus_builder.pairing.indexing import ArticleInput, index_articles
+from corpus_builder.pairing.collection import UNDATED, ArticleInput, Collection, indexed, to_date
 from corpus_builder.pairing.known import KnownPairs
 from corpus_builder.pairing.selection import Selection
 from corpus_builder.pairing.windows import Period, Window, windows
@@ -47,18 +43,6 @@ def search_sources(
         loaded = check_collections(*collections, settings)
         periods = plan_periods(*collections, settings)
         return Selection(tuple(find_candidates(periods, pairer, settings, cores)), loaded, settings)
-
-
-@contextmanager
-def indexed(
-    sources: ArticleInput, targets: ArticleInput, settings: Settings, cores: int | None
-) -> Iterator[tuple[Collection, Collection]]:
-    """Tokenise both sides into a temporary folder that only this user can read."""
-    with tempfile.TemporaryDirectory(prefix="corpus-builder-") as folder:
-        source_index, target_index = Path(folder, "source"), Path(folder, "target")
-        index_articles(targets, target_index, settings, cores)
-        index_articles(sources, source_index, settings, cores)
-        yield Collection.open([source_index]), Collection.open([target_index])
 
 
 def find_candidates(

@@ -11,8 +11,8 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from corpus_builder.arrays import Floats, Ints, concatenated, offsets, ranges, sums, top_places
-from corpus_builder.pairing.collection import Collection
-from corpus_builder.pairing.selection import candidate_pair
+from corpus_builder.pairing.collection import Articles, Collection
+from corpus_builder.pairing.selection import RUNNERS_UP, candidate_pair
 from corpus_builder.pairing.words import COUNT_BITS, WordCounts
 from corpus_builder.records import Candidate, Pair
 
@@ -42,16 +42,20 @@ class Pool:
     def __init__(self, period: Period) -> None:
         reach = period.window_days or 0
         self.dated = period.window_days is not None
-        self.sources = period.sources.read(period.first_day - reach, period.last_day + reach)
-        self.targets = period.targets.read(period.first_day, period.last_day)
-        self.known, self.known_sources = period.known, period.sources.find(period.known.values())
-        parts = [self.sources.counts, self.targets.counts, self.known_sources.counts]
-        joint, bounds = WordCounts.stack(parts), offsets(list(map(len, parts)))
-        self.source_counts, self.target_counts, self.known_counts = (
-            joint.take(rows) for rows in map(range, bounds, bounds[1:])
+        self.known = period.known
+        sides = [
+            period.sources.read(period.first_day - reach, period.last_day + reach),
+            period.targets.read(period.first_day, period.last_day),
+            period.sources.find(period.known.values()),
+        ]
+        joint = WordCounts.stack([side.counts for side in sides])
+        bounds = offsets([len(side.ids) for side in sides])
+        self.sources, self.targets, self.known_sources = (
+            replace(side, counts=joint.take(range(start, stop)))
+            for side, start, stop in zip(sides, bounds, bounds[1:], strict=False)
         )
-        self.postings = self.source_counts.postings()
-        self.word_starts = offsets(self.source_counts.frequencies(range(len(self.sources.ids))))
+        self.postings = self.sources.counts.postings()
+        self.word_starts = offsets(self.sources.counts.frequencies())
 
 
 @dataclass(frozen=True)
@@ -61,8 +65,9 @@ class Sources:
     A *posting* is one word in one source. Scores have one entry for each of the sources.
     """
 
+    articles: Articles
     rows: Ints
-    """[sources]: their rows in the pool."""
+    """[sources]: their rows among the articles."""
     norms: Floats
     """[sources]: the lengths of their tf-idf vectors."""
     postings: Ints
@@ -78,7 +83,7 @@ class Similarities:
     """The tf-idf similarities of one target with some sources."""
 
     def __init__(self, window: "Window", target_row: int, sources: Sources) -> None:
-        words, self._counts = window.pool.target_counts.row(target_row)
+        words, self._counts = window.pool.targets.counts.row(target_row)
         self._sources, self._idf = sources, window.idf.take(words)
         starts, stops = sources.starts.take(words), sources.stops.take(words)
         runs = map(slice, starts.tolist(), stops.tolist())
@@ -110,11 +115,11 @@ class Window:
     idf: Floats
     """[words]: scikit-learn's default idf over the day's targets and these sources."""
 
-    def among(self, rows: Ints, counts: WordCounts) -> Sources:
-        """Index only these rows of `counts`. Their scores are the same as in the whole window."""
-        chosen = counts.take(rows)
-        bounds = offsets(chosen.frequencies(range(len(rows))))
-        return Sources(rows, chosen.norms(self.idf), chosen.postings(), 0, bounds[:-1], bounds[1:])
+    def among(self, articles: Articles, rows: Ints) -> Sources:
+        """Index only these rows of the articles. They score the same as in the whole window."""
+        chosen = articles.counts.take(rows)
+        bounds, norms = offsets(chosen.frequencies()), chosen.norms(self.idf)
+        return Sources(articles, rows, norms, chosen.postings(), 0, bounds[:-1], bounds[1:])
 
     def search_rarest(self, words: Ints) -> Floats:
         """Return for each source the idf weight of the given words that it has, approximately.
@@ -132,18 +137,26 @@ class Window:
         places = (postings >> COUNT_BITS) - sources.first
         return sums(places, self.idf[words].repeat(lengths), len(sources.rows))
 
-    def delays(self, rows: Ints) -> Ints:
-        """Return the days from each of these sources to the targets, or zeros without dates."""
+    def delays(self, sources: Sources, places: Ints) -> Ints:
+        """Return the days from some of the sources to the targets, or zeros without dates."""
         day = self.pool.targets.days[self.target_rows.start]
-        return np.asarray((day - self.pool.sources.days[rows]) * self.pool.dated)
+        return np.asarray((day - sources.articles.days[sources.rows[places]]) * self.pool.dated)
 
     def best(self, scores: Floats, sources: Sources, count: int) -> Ints:
         """Return the places of the top scores. Ties go to the nearer date, then the lower id."""
         steps = np.rint(scores * 10**_DIGITS)
         places = top_places(steps, count)
-        rows = sources.rows[places]
-        keys = self.pool.sources.id_ranks[rows], abs(self.delays(rows)), -steps[places]
+        id_ranks = sources.articles.id_ranks[sources.rows[places]]
+        keys = id_ranks, abs(self.delays(sources, places)), -steps[places]
         return places[np.lexsort(keys)[:count]]
+
+    def most_similar(self, target_row: int, sources: Sources) -> Pair:
+        """Pair a target with the one of some sources that has the highest cosine."""
+        cosines = Similarities(self, target_row, sources).cosines()
+        best = self.best(cosines, sources, 1 + RUNNERS_UP)
+        articles, rows = sources.articles, sources.rows[best]
+        ranking = list(map(Candidate, (articles.ids[row] for row in rows), cosines[best].tolist()))
+        return candidate_pair(articles[rows[0]], self.pool.targets[target_row], ranking)
 
     def known_pair(self, target_row: int) -> Pair | None:
         """Return the pair that the user gave for a target, with its cosine in this window."""
@@ -151,42 +164,28 @@ class Window:
         if pool.targets.ids[target_row] not in pool.known:
             return None
         row = pool.known_sources.rows[pool.known[pool.targets.ids[target_row]]]
-        alone = self.among(np.array([row]), pool.known_counts)
-        (cosine,) = Similarities(self, target_row, alone).cosines()
-        source = pool.known_sources[row]
-        ranking = [Candidate(source.id, float(cosine))]
-        return replace(candidate_pair(source, pool.targets[target_row], ranking), known=True)
+        alone = self.among(pool.known_sources, np.array([row]))
+        return replace(self.most_similar(target_row, alone), known=True)
 
 
 def windows(period: Period) -> Iterator[Window]:
     """Yield a window for each day of a period that has targets."""
-    pool = Pool(period)
-    counts, part = pool.source_counts, range(len(pool.targets.ids))[period.part]
+    pool, reach = Pool(period), period.window_days or 0
+    counts, part = pool.sources.counts, range(len(pool.targets.ids))[period.part]
+    # Where dates play no part, every article counts as one of day 0.
+    source_days, target_days = pool.sources.days * pool.dated, pool.targets.days * pool.dated
     # Each word's range of postings slides along with the window.
     previous, starts, stops = range(0), pool.word_starts[:-1], pool.word_starts[:-1]
-    for day_rows, reach in _days(pool, period.window_days):
-        wanted = range(max(day_rows.start, part.start), min(day_rows.stop, part.stop))
-        if not wanted:
-            continue
-        starts = starts + counts.frequencies(range(previous.start, reach.start))
-        stops = stops + counts.frequencies(range(previous.stop, reach.stop))
-        previous = reach
-        size = len(reach) + len(day_rows)
+    for day in np.unique(target_days[period.part]):
+        of_day = range(*target_days.searchsorted([day, day + 1]))
+        near = range(*source_days.searchsorted([day - reach, day + reach + 1]))
+        starts = starts + counts.take(range(previous.start, near.start)).frequencies()
+        stops = stops + counts.take(range(previous.stop, near.stop)).frequencies()
+        previous = near
+        size = len(near) + len(of_day)
         idf_by_frequency = np.log((1 + size) / (1 + np.arange(size + 1))) + 1
-        idf = idf_by_frequency.take(stops - starts + pool.target_counts.frequencies(day_rows))
-        rows, norms = np.arange(reach.start, reach.stop), counts.take(reach).norms(idf)
-        sources = Sources(rows, norms, pool.postings, reach.start, starts, stops)
+        idf = idf_by_frequency.take(stops - starts + pool.targets.counts.take(of_day).frequencies())
+        rows, norms = np.arange(near.start, near.stop), counts.take(near).norms(idf)
+        sources = Sources(pool.sources, rows, norms, pool.postings, near.start, starts, stops)
+        wanted = range(max(of_day.start, part.start), min(of_day.stop, part.stop))
         yield Window(pool, wanted, sources, idf)
-
-
-def _days(pool: Pool, window_days: int | None) -> Iterator[tuple[range, range]]:
-    """Yield the rows of each day's targets, and of the sources within reach of that day."""
-    sources, targets = pool.sources, pool.targets
-    if window_days is None:
-        yield range(len(targets.ids)), range(len(sources.ids))
-        return
-    for day in np.unique(targets.days):
-        yield (
-            range(*np.searchsorted(targets.days, [day, day + 1])),
-            range(*np.searchsorted(sources.days, [day - window_days, day + window_days + 1])),
-        )

@@ -15,7 +15,7 @@ from corpus_builder.settings import DEFAULTS, Settings
 from corpus_builder.text.content_dictionary import write_content_dictionary
 from corpus_builder.text.matching import matching_copies, normalize
 from corpus_builder.text.mecab import BUILT_IN_WORDS, Tagger
-from corpus_builder.text.morphemes import Analysis
+from corpus_builder.text.morphemes import hashed_words
 
 COUNT_BITS = 18
 """Enough for the count of a word in the longest article allowed."""
@@ -73,9 +73,9 @@ class WordCounts:
             entries = ranges(self._starts[rows], lengths)
         return WordCounts(self.vocabulary, lengths, self.words[entries], self.counts[entries])
 
-    def frequencies(self, rows: range) -> Ints:
-        """Return for each word how many of these texts have it."""
-        return np.bincount(self.take(rows).words, minlength=len(self.vocabulary))
+    def frequencies(self) -> Ints:
+        """Return for each word how many of the texts have it."""
+        return np.bincount(self.words, minlength=len(self.vocabulary))
 
     def norms(self, idf: Floats) -> Floats:
         """Return the length of each text's tf-idf vector, or 1 for a text without words."""
@@ -125,10 +125,9 @@ class ContentWords:
 
     def count(self, texts: Sequence[str]) -> WordCounts:
         """Count the content words of each text."""
-        analysis = Analysis(self._tagger, matching_copies(texts), fields=1)
-        vocabulary, words = np.unique(analysis.hashes(0), return_inverse=True)
-        cells = analysis.texts << 32 | words
-        cells, counts = np.unique(cells, return_counts=True)
+        rows, hashes = hashed_words(self._tagger, matching_copies(texts))
+        vocabulary, words = np.unique(hashes, return_inverse=True)
+        cells, counts = np.unique(rows << 32 | words, return_counts=True)
         row_lengths = np.bincount(cells >> 32, minlength=len(texts))
         return WordCounts(vocabulary, row_lengths, cells.astype(np.int32), counts.astype(np.int32))
 

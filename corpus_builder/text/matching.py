@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate, pairwise
 
 import neologdn
 import numpy as np
@@ -10,8 +11,7 @@ import numpy as np
 from corpus_builder.arrays import Flags, Floats, Hashes, Ints, code_points, hash_spans, mix, owners
 from corpus_builder.text.characters import remove_round_brackets
 
-_NEWLINE = ord("\n")
-_UNSEEN, _NEEDS_CONTEXT = 0, 1
+_UNSEEN, _NEEDS_CONTEXT = 0, "\x01"
 _replacements = np.zeros(0x110000, np.uint32)
 """What neologdn makes of each character, filled in as characters are met."""
 _NGRAM_FACTOR = np.uint64(0x9E3779B97F4A7C15)
@@ -29,29 +29,25 @@ def normalize(texts: Sequence[str]) -> list[str]:
     Nearly every character has one replacement, looked up for all texts at once. Only lines with
     spaces, loose voicing marks or doubled dashes, where context matters, go through neologdn.
     """
-    joined = "\n".join(texts)
-    codes = code_points(joined)
+    codes = code_points("".join(texts))
     replaced = _replacements.take(codes)
     if not replaced.all():
         for code in np.unique(codes[replaced == _UNSEEN]).tolist():
-            _replacements[code] = _replacement(chr(code))
+            _replacements[code] = ord(_replacement(chr(code)))
         replaced = _replacements.take(codes)
-
     dash = (replaced == ord("ー")) | (replaced == ord("-"))
-    needs_context = replaced == _NEEDS_CONTEXT
-    needs_context[1:] |= dash[1:] & dash[:-1]
-    lines = replaced.tobytes().decode("utf-32-le", "surrogatepass").split("\n")
-    line_ends = np.append(np.flatnonzero(codes == _NEWLINE), len(codes))
-    for index in np.unique(np.searchsorted(line_ends, np.flatnonzero(needs_context))).tolist():
-        end = line_ends[index]
-        lines[index] = _neologdn(joined[end - len(lines[index]) : end])
+    replaced[1:][dash[1:] & dash[:-1]] = ord(_NEEDS_CONTEXT)
+    joined = replaced.tobytes().decode("utf-32-le", "surrogatepass")
+    bounds = pairwise(accumulate(map(len, texts), initial=0))
+    return list(map(_finished, texts, (joined[start:stop] for start, stop in bounds)))
 
-    normalized, start = [], 0
-    for text in texts:
-        end = start + text.count("\n") + 1
-        normalized.append("\n".join(lines[start:end]))
-        start = end
-    return normalized
+
+def _finished(text: str, replaced: str) -> str:
+    """Return a text's replaced characters, with neologdn's own output for lines that need it."""
+    if _NEEDS_CONTEXT not in replaced:
+        return replaced
+    lines = zip(text.split("\n"), replaced.split("\n"), strict=True)
+    return "\n".join(_neologdn(old) if _NEEDS_CONTEXT in new else new for old, new in lines)
 
 
 def _neologdn(line: str) -> str:
@@ -59,12 +55,10 @@ def _neologdn(line: str) -> str:
     return str(neologdn.normalize(line.replace("\0", ""), tilde="normalize"))
 
 
-def _replacement(character: str) -> int:
-    """Return the code point that neologdn always makes of a character, or `_NEEDS_CONTEXT`."""
-    if character == "\n":
-        return _NEWLINE
+def _replacement(character: str) -> str:
+    """Return the one character that neologdn always makes of this one, or `_NEEDS_CONTEXT`."""
     alone, voiced = _neologdn(character), _neologdn("ハ" + character)
-    return ord(alone) if len(alone) == 1 and voiced == "ハ" + alone else _NEEDS_CONTEXT
+    return alone if len(alone) == 1 and voiced == "ハ" + alone else _NEEDS_CONTEXT
 
 
 @dataclass(frozen=True)

@@ -2,89 +2,49 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 
-from corpus_builder.arrays import (
-    Flags,
-    Hashes,
-    Ints,
-    code_points,
-    hash_spans,
-    offsets,
-    owners,
-    ranges,
-)
+from corpus_builder.arrays import Hashes, Ints, code_points, hash_spans, offsets, owners, ranges
 from corpus_builder.text.characters import KANJI
 from corpus_builder.text.mecab import BUILT_IN_WORDS, Tagger
 
-
-class Analysis:
-    """The words of `texts`, from a tagger that prints `fields` lines for each word."""
-
-    def __init__(self, tagger: Tagger, texts: Sequence[str], fields: int) -> None:
-        self._outputs = list(map(cache(tagger.parse), texts))
-        self._output = "".join(self._outputs)
-        self._codes = code_points(self._output)
-        self._line_starts = np.concatenate([[0], np.flatnonzero(self._codes == ord("\n")) + 1])
-        self._fields = fields
-        self._initials: dict[int, Ints] = {}
-
-    @cached_property
-    def texts(self) -> Ints:
-        """Return the index of each word's text."""
-        bounds = offsets([len(output) for output in self._outputs])
-        return owners(np.diff(np.searchsorted(self._line_starts, bounds)) // self._fields)
-
-    def spans(self, field: int) -> tuple[Ints, Ints]:
-        """Return where a field of each word starts in the output, and its length."""
-        starts = self._line_starts[field : -1 : self._fields]
-        return starts, self._line_starts[field + 1 :: self._fields] - starts - 1
-
-    def begins(self, field: int, *names: str) -> Flags:
-        """Tell whether a field starts like any of the names. Only the first character counts."""
-        if field not in self._initials:
-            self._initials[field] = self._codes[self._line_starts[field : -1 : self._fields]]
-        matches: Flags = np.logical_or.reduce([self._initials[field] == ord(n[0]) for n in names])
-        return matches
-
-    def hashes(self, field: int) -> Hashes:
-        """Return the hash of a field of each word."""
-        return hash_spans(self._codes, *self.spans(field))
-
-    def strings(self, field: int, words: Ints) -> list[str]:
-        """Return a field of each of these words."""
-        starts, lengths = (array[words].tolist() for array in self.spans(field))
-        return [self._output[at : at + length] for at, length in zip(starts, lengths, strict=True)]
-
-    def characters(self, field: int) -> tuple[Ints, Ints]:
-        """Return a field's code points for all words in order, and the word of each."""
-        starts, lengths = self.spans(field)
-        return self._codes[ranges(starts, lengths)], owners(lengths)
-
-
-_PART, _SUBCLASS, _BASE, _READING = range(4)
+_BASE, _READING = 6, 7  # IPADIC's features start with the part of speech (0) and its subclass (1).
+_WORD_AND_READING = re.compile(r"(?m)^(.+)\t(?:(?:[^,\n]*,){7}([^,]*))?")
 _HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 
 
-@cache
-def _tagger() -> Tagger:
-    """Return a tagger with IPADIC, which refined models are fitted on whatever the settings."""
-    return Tagger(r"%f[0]\n%f[1]\n%f[6]\n%f[7]\n", r"%f[0]\n%f[1]\n%m\n%m\n", None, BUILT_IN_WORDS)
+def _analyse(tagger: Tagger, texts: Sequence[str]) -> tuple[Ints, Ints]:
+    """Return the code points of a tagger's output for all the texts, and each text's offset."""
+    outputs = list(map(cache(tagger.parse), texts))
+    return code_points("".join(outputs)), offsets(list(map(len, outputs)))
+
+
+def hashed_words(tagger: Tagger, texts: Sequence[str]) -> tuple[Ints, Hashes]:
+    """Return the index of each word's text and the word's hash, given a tagger of a word a line."""
+    codes, bounds = _analyse(tagger, texts)
+    starts = np.append(0, np.flatnonzero(codes == ord("\n")) + 1)
+    hashes = hash_spans(codes, starts[:-1], np.diff(starts) - 1)
+    return owners(np.diff(starts.searchsorted(bounds))), hashes
 
 
 @cache
-def _reading_tagger() -> Tagger:
-    return Tagger(r"%m\n%f[7]\n", r"%m\n%m\n")
+def _tagger(words: Sequence[str] = ()) -> Tagger:
+    """Return a tagger with IPADIC, which refined models are fitted on whatever the settings.
+
+    It prints a line for each word: the word, a tab, and its features with commas between them.
+    That is MeCab's default format, which it writes much faster than any other.
+    """
+    return Tagger(r"%m\t%H\n", r"%m\t%H\n", words=words, options=["-E", r"EOS\n"])
 
 
 def with_readings(text: str) -> list[tuple[str, str]]:
     """Return each word as written, paired with its reading in hiragana if it has kanji."""
-    lines = _reading_tagger().parse(text).split("\n")
     return [
-        (word, reading.translate(_HIRAGANA) if re.search(f"[{KANJI}]", word) else word)
-        for word, reading in zip(lines[:-1:2], lines[1::2], strict=True)
+        (word, (reading or word).translate(_HIRAGANA) if re.search(f"[{KANJI}]", word) else word)
+        for word, reading in _WORD_AND_READING.findall(_tagger().parse(text))
     ]
 
 
@@ -92,21 +52,41 @@ class Morphemes:
     """The words of some texts. Arrays have an entry per word, but the sounds one per character."""
 
     def __init__(self, texts: Sequence[str]) -> None:
-        self._words = words = Analysis(_tagger(), texts, fields=4)
-        self.texts = words.texts
-        self.hashes = words.hashes(_BASE)
-        dependent = words.begins(_SUBCLASS, "非自立") | (
-            words.begins(_PART, "動詞") & words.begins(_SUBCLASS, "接尾")
-        )
-        self.is_content = words.begins(_PART, "名詞", "動詞", "形容詞", "副詞") & ~dependent
-        self.is_name = words.begins(_SUBCLASS, "固有名詞")
-        self.is_numeral_or_prefix = words.begins(_SUBCLASS, "数", "数接続")
-        sounds, self.sound_words = words.characters(_READING)
+        codes, bounds = _analyse(_tagger(BUILT_IN_WORDS), texts)
+        separators = np.flatnonzero((codes == ord(",")) | (codes <= ord("\n")))
+        marks = codes.take(separators)
+        first = np.flatnonzero(marks == ord("\t"))  # Each word's tab, among the separators.
+        tabs, newlines = separators.take(first), separators[marks == ord("\n")]
+        # The line of a word that the dictionary lacks ends before the reading.
+        unknown = np.flatnonzero(marks.take(first + _READING) == ord("\n"))
+        unknown_starts = np.append(0, newlines + 1)[newlines.searchsorted(tabs[unknown])]
+
+        def spans(field: int) -> tuple[Ints, Ints]:
+            """Return the starts and lengths of a feature. An unknown word stands for its own."""
+            starts, stops = separators.take(first + field) + 1, separators.take(first + field + 1)
+            starts[unknown], stops[unknown] = unknown_starts, tabs[unknown]
+            return starts, stops - starts
+
+        self.texts = owners(np.diff(tabs.searchsorted(bounds)))
+        self._codes, self._bases = codes, spans(_BASE)
+        self.hashes = hash_spans(codes, *self._bases)
+        part, subclass = codes.take(tabs + 1), codes.take(separators.take(first + 1) + 1)
+        is_dependent = _is(subclass, "非自立") | (_is(part, "動詞") & _is(subclass, "接尾"))
+        self.is_content = _is(part, "名詞", "動詞", "形容詞", "副詞") & ~is_dependent
+        self.is_name = _is(subclass, "固有名詞")
+        self.is_numeral_or_prefix = _is(subclass, "数", "数接続")
+        starts, lengths = spans(_READING)
+        sounds, self.sound_words = codes.take(ranges(starts, lengths)), owners(lengths)
         # A word that the dictionary lacks is read as it is written, but in katakana like the rest.
         self.sounds = np.where((sounds >= ord("ぁ")) & (sounds <= ord("ゖ")), sounds + 0x60, sounds)
 
     def content_words(self) -> list[tuple[int, str]]:
         """Return the index of each content word's text, with its base form."""
-        content = np.flatnonzero(self.is_content)
-        strings = self._words.strings(_BASE, content)
-        return list(zip(self.texts[content].tolist(), strings, strict=True))
+        output = self._codes.tobytes().decode("utf-32-le")
+        words = np.column_stack([self.texts, *self._bases])[self.is_content].tolist()
+        return [(text, output[start : start + length]) for text, start, length in words]
+
+
+def _is(initials: Ints, *names: str) -> NDArray[np.bool_]:
+    """Tell whether features are any of the names, given the first character of each."""
+    return np.asarray(np.any([initials == ord(name[0]) for name in names], axis=0))

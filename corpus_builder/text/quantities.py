@@ -3,14 +3,14 @@
 import datetime
 import math
 import re
-import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from corpus_builder.arrays import hash_strings, owners
+from corpus_builder.arrays import owners
+from corpus_builder.digests import text_hash
 from corpus_builder.text.matching import Terms
 
 
@@ -55,7 +55,7 @@ _UNITS = {word: unit for unit, words in _SPELLINGS.items() for word in words.spl
     for word in ("月", "日", "週間", "時間", "時", "分", "秒", "円", "ドル", "倍", "回", "件", "つ")
 }
 _FROM_TODAY = {
-    word: Quantity(offset, unit)
+    word: (offset, unit)
     for unit, days in {
         "年": ["おととし 一昨年", "去年 昨年", "ことし 今年", "来年", "再来年"],
         "月": ["先々月", "先月", "今月", "来月", "再来月"],
@@ -79,12 +79,6 @@ _MENTION = re.compile(
 )
 
 
-def quantities(text: str, today: datetime.date | None = None) -> list[Quantity]:
-    """Return the quantities in a text. Words such as 去年 count only if its date is given."""
-    found = _MENTION.finditer(unicodedata.normalize("NFKC", text).lower())
-    return list(filter(None, (_read(mention[0], today) for mention in found)))
-
-
 def respelt(text: str, today: datetime.date | None) -> str:
     """Give each quantity in a normalised, lower-case text one spelling: 平成30年 becomes 2018年."""
     return _scan(text, today)[0]
@@ -95,37 +89,39 @@ def quantity_terms(texts: Sequence[str], dates: Sequence[datetime.date | None]) 
 
     Each quantity gives a few terms, so that equal ones share all and rounded ones share some.
     """
-    keys: list[str] = []
+    hashes: list[int] = []
     bounds = [0]
     for text, today in zip(texts, dates, strict=True):
         # No mention reaches past a 。, so the lines that end in one can be scanned apart.
         for part in text.replace("。\n", "。\0").split("\0"):
-            keys += _scan(part, today)[1]
-        bounds.append(len(keys))
-    return Terms(owners(np.diff(bounds)), hash_strings(keys), np.ones(len(keys)))
+            hashes += _scan(part, today)[1]
+        bounds.append(len(hashes))
+    return Terms(owners(np.diff(bounds)), np.array(hashes, np.uint64), np.ones(len(hashes)))
 
 
 @lru_cache(maxsize=1 << 12)
-def _scan(text: str, today: datetime.date | None) -> tuple[str, Sequence[str]]:
+def _scan(text: str, today: datetime.date | None) -> tuple[str, Sequence[int]]:
     """Return a text respelt, and its terms. Several steps of pairing read the same sentences."""
-    all_keys: list[str] = []
+    all_hashes: list[int] = []
 
     def respell(found: re.Match[str]) -> str:
         mention = found[0]  # Most mentions need no date, and are then cached for every day.
-        spelling, keys = _spelling_and_keys(mention, today if mention in _FROM_TODAY else None)
-        all_keys.extend(keys)
+        spelling, hashes = _spelling_and_terms(mention, today if mention in _FROM_TODAY else None)
+        all_hashes.extend(hashes)
         return spelling
 
-    return _MENTION.sub(respell, text), all_keys
+    return _MENTION.sub(respell, text), all_hashes
 
 
 @lru_cache(maxsize=1 << 14)
-def _spelling_and_keys(mention: str, today: datetime.date | None) -> tuple[str, tuple[str, ...]]:
-    if not (quantity := _read(mention, today)):
-        return mention, ("{:+}{}".format(*_FROM_TODAY[mention]),)
-    myriads = [(size, name) for name, size in _MYRIADS.items() if quantity.value >= size]
+def _spelling_and_terms(mention: str, today: datetime.date | None) -> tuple[str, Sequence[int]]:
+    """Return a mention's one spelling and its terms. Give the date only for words such as 去年."""
+    if mention in _FROM_TODAY and not today:
+        return mention, [text_hash("{:+}{}".format(*_FROM_TODAY[mention]))]
+    value, unit = _from_today(*_FROM_TODAY[mention], today) if today else _read(mention)
+    myriads = [(size, name) for name, size in _MYRIADS.items() if value >= size]
     size, name = max(myriads, default=(1, ""))
-    return f"{quantity.value / size:.12g}{name}{quantity.unit}", _keys(*quantity)
+    return f"{value / size:.12g}{name}{unit}", list(map(text_hash, _keys(value, unit)))
 
 
 def _keys(value: float, unit: str) -> tuple[str, ...]:
@@ -139,10 +135,18 @@ def _keys(value: float, unit: str) -> tuple[str, ...]:
     return f"{value:.12g}{unit}!", f"~{value:.0e}{unit}", *sorted(rounded)
 
 
-def _read(mention: str, today: datetime.date | None) -> Quantity | None:
-    """Return what a mention stands for, or None if that depends on a date that is not given."""
-    if mention in _FROM_TODAY:
-        return _from_today(_FROM_TODAY[mention], today) if today else None
+def _from_today(steps: int, unit: str, today: datetime.date) -> Quantity:
+    """Return the year, month or day of the month that lies some steps from today."""
+    if unit == "年":
+        return Quantity(today.year + steps, unit)
+    if unit == "月":
+        return Quantity((today.month + steps - 1) % 12 + 1, unit)
+    day = np.clip(today.toordinal() + steps, 1, datetime.date.max.toordinal())
+    return Quantity(datetime.date.fromordinal(day).day, unit)
+
+
+def _read(mention: str) -> Quantity:
+    """Return what a mention of a number or of a half stands for."""
     parts = _MENTION.match(mention)
     if not parts or not parts["number"]:
         return Quantity(50, "%")
@@ -153,17 +157,6 @@ def _read(mention: str, today: datetime.date | None) -> Quantity | None:
         return Quantity(100 * value / int(parts["whole"]), "%")
     scale, unit = _UNITS.get(parts["unit"], Quantity(1, ""))
     return Quantity(round(value * scale, 9), unit)
-
-
-def _from_today(offset: Quantity, today: datetime.date) -> Quantity:
-    """Return the year, month or day of the month that lies `offset` from today."""
-    steps, unit = int(offset.value), offset.unit
-    if unit == "日":
-        day = np.clip(today.toordinal() + steps, 1, datetime.date.max.toordinal())
-        return Quantity(datetime.date.fromordinal(day).day, unit)
-    return Quantity(
-        today.year + steps if unit == "年" else (today.month + steps - 1) % 12 + 1, unit
-    )
 
 
 def _value(number: str) -> float:

@@ -62,7 +62,7 @@ class Job:
 
 def tokenise(job: Job) -> None:
     """Store the articles of the shard that the output is named after, with their word counts."""
-    from corpus_builder.pairing.indexing import index_shard
+    from corpus_builder.pairing.collection import index_shard
 
     shard = Shard.from_record(json.loads(Path(WORK, "shards", job.output.name).read_bytes()))
     index_shard(shard, job.output, job.config.settings_of("tokenise"), job.cores)

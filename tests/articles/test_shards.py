@@ -5,8 +5,7 @@ import stat
 
 from corpus_builder import Article, Settings, align_articles
 from corpus_builder.articles import shards
-from corpus_builder.pairing.collection import Collection
-from corpus_builder.pairing.indexing import index_articles, index_shard
+from corpus_builder.pairing.collection import Collection, index_articles, index_shard
 from tests.samples import BUS, WHALE, record, write
 
 

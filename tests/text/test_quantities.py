@@ -1,12 +1,25 @@
 import datetime
+import unicodedata
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corpus_builder.text.quantities import quantities, quantity_terms, respelt
+from corpus_builder.text.quantities import (
+    _FROM_TODAY,
+    _MENTION,
+    _from_today,
+    _read,
+    quantity_terms,
+    respelt,
+)
 
 TODAY = datetime.date(2020, 1, 1)
+
+
+def quantities(text):
+    found = (match[0] for match in _MENTION.finditer(unicodedata.normalize("NFKC", text).lower()))
+    return [_from_today(*_FROM_TODAY[m], TODAY) if m in _FROM_TODAY else _read(m) for m in found]
 
 
 @pytest.mark.parametrize(
@@ -24,7 +37,7 @@ TODAY = datetime.date(2020, 1, 1)
     ],
 )
 def test_values(text, expected):
-    assert quantities(text, TODAY) == expected
+    assert quantities(text) == expected
 
 
 def test_each_quantity_has_one_spelling():

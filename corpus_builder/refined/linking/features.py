@@ -18,8 +18,7 @@ from functools import cached_property, lru_cache, partial
 import numpy as np
 
 from corpus_builder.arrays import Floats, Ints
-from corpus_builder.refined.linking.cells import Cells, LinkProbabilities
-from corpus_builder.refined.linking.wording import KINDS
+from corpus_builder.refined.linking.cells import KINDS, Cells, LinkProbabilities
 from corpus_builder.refined.model import Features
 from corpus_builder.refined.overlap import MatchSide, root_share
 

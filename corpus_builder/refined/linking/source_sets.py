@@ -12,9 +12,8 @@ from itertools import product
 import numpy as np
 
 from corpus_builder.arrays import Floats, Ints, offsets, positions, ranges
-from corpus_builder.refined.linking.cells import LinkProbabilities
+from corpus_builder.refined.linking.cells import KINDS, LinkProbabilities
 from corpus_builder.refined.linking.features import cell_features
-from corpus_builder.refined.linking.wording import KINDS
 from corpus_builder.refined.model import Features
 from corpus_builder.refined.overlap import root_share
 

@@ -173,7 +173,7 @@ class TopCandidates:
         if pairs:
             features |= _link_features(links, groups[cases])
             by_batch = map(_quantity_features, in_batches(pairs), in_batches(links))
-            features |= concatenate_features(by_batch)
+            features |= concatenate_features(map(dict, by_batch))
         return cls(cases, links, features)
 
 
@@ -230,7 +230,7 @@ def _link_features(links: Sequence[Floats], groups: Ints) -> NamedFeatures:
     yield "links: depth in source", depth / (total + 0.1)
 
 
-def _quantity_features(pairs: Sequence[Pair], links: list[Floats]) -> Features:
+def _quantity_features(pairs: Sequence[Pair], links: list[Floats]) -> NamedFeatures:
     """Measure for each pair whether the source has the figures of the linked target sentences.
 
     Another day's report is linked to sentences whose figures it lacks. Figures are compared by
@@ -246,7 +246,5 @@ def _quantity_features(pairs: Sequence[Pair], links: list[Floats]) -> Features:
     explained = np.concatenate([matrix.max(axis=0, initial=0) for matrix in links])  # [cells]
     found = sums(grid.pair, explained * matches.weight, len(pairs)) / _TERMS_OF_A_QUANTITY
     total = sums(grid.pair, explained * matches.target.total, len(pairs)) / _TERMS_OF_A_QUANTITY
-    return {
-        "quantities: share of linked": (found + 1) / (total + 1.3),
-        "quantities: missing": np.log1p(total - found),
-    }
+    yield "quantities: share of linked", (found + 1) / (total + 1.3)
+    yield "quantities: missing", np.log1p(total - found)

@@ -92,7 +92,7 @@ def shortlists(
                 [pool.sources[source] for source in sources.rows[places].tolist()],
                 cosines[places],
                 coverages[places],
-                window.delays(sources.rows[places]),
+                window.delays(sources, places),
                 pool.dated,
                 partial(_find_mentions, window, row),
                 window.known_pair(row),
@@ -115,9 +115,9 @@ def _narrowed(window: Window, target_rows: range) -> Sources:
         return window.sources
     sizes = window.sources.norms**0.3  # Cosines favour short sources, and coverage does not.
     for row in target_rows:
-        words, _ = pool.target_counts.row(row)
+        words, _ = pool.targets.counts.row(row)
         retrieved.append(_highest(window.search_rarest(words) / sizes, _RETRIEVED))
-    return window.among(np.unique(np.concatenate(retrieved)), pool.source_counts)
+    return window.among(pool.sources, np.unique(np.concatenate(retrieved)))
 
 
 def _highest(totals: Floats, count: int) -> Ints:
@@ -135,14 +135,15 @@ def _find_mentions(window: Window, target_row: int, sentence: str) -> list[Menti
     pool = window.pool
     codes = code_points(matching_copies([sentence])[0])
     starts, choices = np.nonzero(np.arange(len(codes))[:, None] + _WORD_LENGTHS <= len(codes))
-    words, _ = pool.target_counts.row(target_row)
+    words, _ = pool.targets.counts.row(target_row)
     spelt = hash_spans(codes, starts, _WORD_LENGTHS[choices])
-    is_spelt = is_among(pool.target_counts.vocabulary[words], spelt)
+    is_spelt = is_among(pool.targets.counts.vocabulary[words], spelt)
     sought, rest = window.idf[words] * is_spelt, window.idf[words] * ~is_spelt
-    rows = window.sources.rows[_highest(window.search_rarest(words[is_spelt]), _MOST_MENTIONS)]
+    places = _highest(window.search_rarest(words[is_spelt]), _MOST_MENTIONS)
+    rows, delays = window.sources.rows[places], window.delays(window.sources, places)
     rarest, mentions = np.log1p(len(window.sources.rows)) + 1, []
-    for row, delay in zip(rows.tolist(), window.delays(rows).tolist(), strict=True):
-        own, _ = pool.source_counts.row(row)
+    for row, delay in zip(rows.tolist(), delays.tolist(), strict=True):
+        own, _ = pool.sources.counts.row(row)
         has = own.take(own.searchsorted(words), mode="clip") == words
         weight = sought @ has
         if (share := weight / sought.sum()) >= _LEAST_SHARE:

@@ -11,8 +11,7 @@ from corpus_builder.arrays import offsets, owners, ranges, sums
 from corpus_builder.articles.sentence_tables import read_sentence_table
 from corpus_builder.linking.labelling import batches
 from corpus_builder.records import Pair
-from corpus_builder.refined.linking.cells import Cells
-from corpus_builder.refined.linking.wording import comparable
+from corpus_builder.refined.linking.cells import Cells, comparable
 from corpus_builder.refined.model import Lexicon
 from corpus_builder.text.morphemes import Morphemes
 

@@ -8,9 +8,9 @@ from threadpoolctl import threadpool_limits
 
 from corpus_builder.errors import UserError, list_of
 from corpus_builder.files.jsonl import parse_record
-from corpus_builder.pairing.indexing import ArticleInput
+from corpus_builder.pairing.collection import ArticleInput, indexed
 from corpus_builder.pairing.known import KnownPairs
-from corpus_builder.pairing.search import check_collections, indexed
+from corpus_builder.pairing.search import check_collections
 from corpus_builder.records import Pair
 from corpus_builder.refined.model import Model, load_model
 from corpus_builder.refined.training.articles import fit_pairing

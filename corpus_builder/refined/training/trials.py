@@ -11,8 +11,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from corpus_builder.pairing.collection import Collection
-from corpus_builder.pairing.search import indexed, plan_periods
+from corpus_builder.pairing.collection import Collection, indexed
+from corpus_builder.pairing.search import plan_periods
 from corpus_builder.pairing.windows import windows
 from corpus_builder.records import Article, Pair
 from corpus_builder.refined.pairing.shortlist import Shortlist, shortlists
