@@ -3,7 +3,6 @@
 import base64
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
-from importlib.resources import files
 from itertools import islice
 from pathlib import Path
 from string import Template
@@ -89,10 +88,8 @@ def within_limit(pairs: Iterable[_T]) -> list[_T]:
     """Return the pairs as a list, or refuse them as soon as there are too many for one page."""
     taken = list(islice(pairs, MAX_PAIRS + 1))
     if len(taken) > MAX_PAIRS:
-        raise UserError(
-            f"past the limit of {MAX_PAIRS:,} pairs on one page",
-            remedy="Divide the corpus file, or take a part with `corpus-builder sample`.",
-        )
+        remedy = "Divide the corpus file, or take a part with `corpus-builder sample`."
+        raise UserError(f"past the limit of {MAX_PAIRS:,} pairs on one page", remedy=remedy)
     return taken
 
 
@@ -216,7 +213,7 @@ def _embedded(json: bytes) -> str:
 
 
 def _asset(name: str) -> str:
-    return (files("corpus_builder.review") / "assets" / name).read_text("utf-8")
+    return (Path(__file__).with_name("assets") / name).read_text("utf-8")
 
 
 def _policy_hash(code: str) -> str:
