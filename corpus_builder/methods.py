@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from corpus_builder.pairing.search import ArticlePairer
 
 
-def article_pairer(method: Method) -> "ArticlePairer":
+def article_pairer(method: Method) -> "ArticlePairer[Pair]":
     """Return the function with which a method finds each target's source."""
     if parse_method(method) == "paper":
         from corpus_builder.pairing.paper import pair_articles
@@ -41,9 +41,14 @@ def align_articles(
     cores: int | None = 1,
 ) -> Selection:
     """Pair each simple article with its source. Each side is any mix of paths and articles."""
-    from corpus_builder.pairing.search import search_sources
+    from corpus_builder.pairing import collection, search
 
-    return search_sources(sources, targets, article_pairer(method), settings, cores)
+    pairer = article_pairer(method)
+    with collection.indexed(sources, targets, settings, cores) as sides:
+        loaded = search.check_collections(*sides, settings)
+        periods = search.plan_periods(*sides, settings)
+        candidates = tuple(search.find_candidates(periods, pairer, settings, cores))
+    return Selection(candidates, loaded, settings)
 
 
 def label_pairs(

@@ -58,11 +58,8 @@ class Block:
         """Return one of the arrays, or a slice of it."""
         offset, code, length = self.places[name]
         size, count = np.dtype(code).itemsize, (length if stop is None else stop) - start
-        descriptor = os.open(self.path, os.O_RDONLY)  # `Path.open` would double the time.
-        try:
-            return np.frombuffer(os.pread(descriptor, count * size, offset + start * size), code)
-        finally:
-            os.close(descriptor)
+        with self.path.open("rb", buffering=0) as file:  # A buffer would double the time.
+            return np.frombuffer(os.pread(file.fileno(), count * size, offset + start * size), code)
 
     def read_strings(self, name: str) -> list[str]:
         """Return a list that is stored as JSON."""

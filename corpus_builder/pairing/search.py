@@ -1,6 +1,6 @@
 """Find each target's best source by either method, before any cut-off.
 
-Both sides are indexed and checked, the calendar is cut into periods, and the method pairs the
+Both sides' indexes are checked, the calendar is cut into periods, and the method pairs the
 windows of each period in a worker process.
 """
 
@@ -9,14 +9,15 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any, TypeVar
 
 import numpy as np
 
 from corpus_builder.arrays import Ints
 from corpus_builder.errors import UserError
-from corpus_builder.pairing.collection import UNDATED, ArticleInput, Collection, indexed, to_date
+from corpus_builder.files.pairs import pair_to_record
+from corpus_builder.pairing.collection import UNDATED, Collection, to_date
 from corpus_builder.pairing.known import KnownPairs
-from corpus_builder.pairing.selection import Selection
 from corpus_builder.pairing.windows import Period, Window, windows
 from corpus_builder.parallel import available_cores, parallel_map
 from corpus_builder.progress import progress
@@ -27,27 +28,14 @@ from corpus_builder.summary import Summary
 _PERIOD_DAYS = 46  # Eight to a year.
 _PART_STEP = 128  # Parts hold whole batches, so that no result depends on the number of cores.
 
-ArticlePairer = Callable[[Iterable[Window], Settings], Iterator[Pair]]
-"""A method, which yields the best pair for each target of each window, in order."""
-
-
-def search_sources(
-    sources: ArticleInput,
-    targets: ArticleInput,
-    pairer: ArticlePairer,
-    settings: Settings,
-    cores: int | None,
-) -> Selection:
-    """Index two sides, and return every target's best source by one method."""
-    with indexed(sources, targets, settings, cores) as collections:
-        loaded = check_collections(*collections, settings)
-        periods = plan_periods(*collections, settings)
-        return Selection(tuple(find_candidates(periods, pairer, settings, cores)), loaded, settings)
+_Found = TypeVar("_Found")
+ArticlePairer = Callable[[Iterable[Window], Settings], Iterator[_Found]]
+"""A method, which yields the best pair (or its record) for each target of each window, in order."""
 
 
 def find_candidates(
-    periods: Sequence[Period], pairer: ArticlePairer, settings: Settings, cores: int | None
-) -> Iterator[Pair]:
+    periods: Sequence[Period], pairer: ArticlePairer[_Found], settings: Settings, cores: int | None
+) -> Iterator[_Found]:
     """Yield the best pair of each target that has a source in its window, by date and id."""
     periods = list(_for_workers(periods, min(cores or available_cores(), available_cores())))
     results = parallel_map(partial(_pair_period, pairer, settings), periods, cores)
@@ -55,7 +43,14 @@ def find_candidates(
         yield from pairs
 
 
-def _pair_period(pairer: ArticlePairer, settings: Settings, period: Period) -> list[Pair]:
+def as_records(
+    pairer: ArticlePairer[Pair], windows: Iterable[Window], settings: Settings
+) -> Iterator[dict[str, Any]]:
+    """Yield a method's pairs as records, which workers send back much faster than pairs."""
+    return map(pair_to_record, pairer(windows, settings))
+
+
+def _pair_period(pairer: ArticlePairer[_Found], settings: Settings, period: Period) -> list[_Found]:
     # Once glibc has freed so large a block, it reuses memory instead of mapping each array anew.
     np.empty(30 << 20, np.uint8)
     return list(pairer(windows(period), settings))

@@ -5,7 +5,6 @@ import math
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
@@ -13,45 +12,39 @@ from corpus_builder.arrays import owners
 from corpus_builder.digests import text_hash
 from corpus_builder.text.matching import Terms
 
-
-class Quantity(NamedTuple):
-    """A number with its unit."""
-
-    value: float
-    unit: str
-    """One spelling for each unit that is known here, else empty."""
-
+Quantity = tuple[float, str]
+"""A number and its unit. Each unit that is known here has one spelling, and any other is empty."""
 
 _DIGITS = str.maketrans("〇一二三四五六七八九・", "0123456789.", ",")
 _PLACES, _MYRIADS = {"十": 10, "百": 100, "千": 1000}, {"万": 1e4, "億": 1e8, "兆": 1e12}
 _YEAR_BEFORE_ERA = {"明治": 1867, "大正": 1911, "昭和": 1925, "平成": 1988, "令和": 2018}
-_SPELLINGS = {
-    Quantity(1, "m"): "メートル m",
-    Quantity(1e3, "m"): "キロメートル km",
-    Quantity(1e-2, "m"): "センチメートル センチ cm",
-    Quantity(1e-3, "m"): "ミリメートル ミリ mm",
-    Quantity(1, "g"): "グラム g",
-    Quantity(1e3, "g"): "キログラム kg",
-    Quantity(1e6, "g"): "トン t",
-    Quantity(1e3, ""): "キロ",
-    Quantity(1, "m2"): "平方メートル m2",
-    Quantity(1e4, "m2"): "ヘクタール ha",
-    Quantity(1e6, "m2"): "平方キロメートル 平方キロ km2",
-    Quantity(1, "l"): "リットル l",
-    Quantity(1, "%"): "パーセント %",
-    Quantity(10, "%"): "割",
-    Quantity(1, "度"): "度 °c",
-    Quantity(1, "人"): "人 名",
-    Quantity(1, "歳"): "歳 才",
-    Quantity(1, "位"): "位 番",
-    Quantity(1, "軒"): "軒 棟 戸 世帯",
-    Quantity(1, "年"): "年 年度",
-    Quantity(1, "か月"): "か月 カ月 ヶ月 ケ月 ヵ月",
-    Quantity(1, "か所"): "か所 カ所 ヶ所 ケ所 ヵ所 箇所",
-    Quantity(1, "か国"): "か国 カ国 ヶ国 ケ国 ヵ国",
+_SPELLINGS: dict[Quantity, str] = {
+    (1, "m"): "メートル m",
+    (1e3, "m"): "キロメートル km",
+    (1e-2, "m"): "センチメートル センチ cm",
+    (1e-3, "m"): "ミリメートル ミリ mm",
+    (1, "g"): "グラム g",
+    (1e3, "g"): "キログラム kg",
+    (1e6, "g"): "トン t",
+    (1e3, ""): "キロ",
+    (1, "m2"): "平方メートル m2",
+    (1e4, "m2"): "ヘクタール ha",
+    (1e6, "m2"): "平方キロメートル 平方キロ km2",
+    (1, "l"): "リットル l",
+    (1, "%"): "パーセント %",
+    (10, "%"): "割",
+    (1, "度"): "度 °c",
+    (1, "人"): "人 名",
+    (1, "歳"): "歳 才",
+    (1, "位"): "位 番",
+    (1, "軒"): "軒 棟 戸 世帯",
+    (1, "年"): "年 年度",
+    (1, "か月"): "か月 カ月 ヶ月 ケ月 ヵ月",
+    (1, "か所"): "か所 カ所 ヶ所 ケ所 ヵ所 箇所",
+    (1, "か国"): "か国 カ国 ヶ国 ケ国 ヵ国",
 }
 _UNITS = {word: unit for unit, words in _SPELLINGS.items() for word in words.split()} | {
-    word: Quantity(1, word)
+    word: (1, word)
     for word in ("月", "日", "週間", "時間", "時", "分", "秒", "円", "ドル", "倍", "回", "件", "つ")
 }
 _FROM_TODAY = {
@@ -138,25 +131,25 @@ def _keys(value: float, unit: str) -> tuple[str, ...]:
 def _from_today(steps: int, unit: str, today: datetime.date) -> Quantity:
     """Return the year, month or day of the month that lies some steps from today."""
     if unit == "年":
-        return Quantity(today.year + steps, unit)
+        return today.year + steps, unit
     if unit == "月":
-        return Quantity((today.month + steps - 1) % 12 + 1, unit)
+        return (today.month + steps - 1) % 12 + 1, unit
     day = np.clip(today.toordinal() + steps, 1, datetime.date.max.toordinal())
-    return Quantity(datetime.date.fromordinal(day).day, unit)
+    return datetime.date.fromordinal(day).day, unit
 
 
 def _read(mention: str) -> Quantity:
     """Return what a mention of a number or of a half stands for."""
     parts = _MENTION.match(mention)
     if not parts or not parts["number"]:
-        return Quantity(50, "%")
+        return 50, "%"
     value = _value(parts["number"])
     if parts["era"] and parts["unit"] in ("年", "年度"):
-        return Quantity(_YEAR_BEFORE_ERA[parts["era"]] + value, "年")
+        return _YEAR_BEFORE_ERA[parts["era"]] + value, "年"
     if parts["whole"] and int(parts["whole"]):
-        return Quantity(100 * value / int(parts["whole"]), "%")
-    scale, unit = _UNITS.get(parts["unit"], Quantity(1, ""))
-    return Quantity(round(value * scale, 9), unit)
+        return 100 * value / int(parts["whole"]), "%"
+    scale, unit = _UNITS.get(parts["unit"], (1, ""))
+    return round(value * scale, 9), unit
 
 
 def _value(number: str) -> float:

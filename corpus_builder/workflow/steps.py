@@ -10,6 +10,7 @@ import shutil
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import orjson
@@ -17,7 +18,7 @@ import orjson
 from corpus_builder.articles.shards import Shard
 from corpus_builder.errors import UserError
 from corpus_builder.files.atomic import atomic_path
-from corpus_builder.files.jsonl import read_json, write_json
+from corpus_builder.files.jsonl import read_json, write_json, write_jsonl
 from corpus_builder.files.pairs import pair_from_record, read_pairs, write_pairs
 from corpus_builder.files.run_folder import CORRECTIONS, RECORD, WORK, RunFolder
 from corpus_builder.linking.labelling import stream_labels
@@ -79,8 +80,9 @@ def find_candidates(job: Job) -> None:
     periods = search.plan_periods(sources, targets, settings)
     part, parts = job.part
     periods = periods[len(periods) * (part - 1) // parts : len(periods) * part // parts]
-    found = search.find_candidates(periods, article_pairer(job.method), settings, job.cores)
-    write_pairs(job.output / job.method / "candidates.jsonl", found)
+    pairer = partial(search.as_records, article_pairer(job.method))
+    found = search.find_candidates(periods, pairer, settings, job.cores)
+    write_jsonl(job.output / job.method / "candidates.jsonl", found)
 
 
 def read_given_pairs(job: Job) -> None:

@@ -36,6 +36,14 @@ def test_follow_ups_do_not_stand_in_for_absent_sources(example):
     assert {pair.id for pair in found} <= {"190402011-S190404002"}
 
 
+def test_only_hopeless_targets_are_left_unlinked(example):
+    sources, targets, truth = example
+    absent = {pair.source.id for pair in truth}
+    found = align_articles([a for a in sources if a.id not in absent], targets, "refined")
+    unlinked = [pair.probability for pair in found.candidates if pair.alignment is None]
+    assert 0.02 < max(unlinked) < 0.15
+
+
 def test_editions_of_one_article_do_not_split_its_probability(example):
     sources, targets, truth = example
     editions = [replace(a, id=a.id + n, text=a.text + n) for a in sources for n in ("", "東", "西")]

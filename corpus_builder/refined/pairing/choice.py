@@ -24,6 +24,8 @@ from corpus_builder.refined.pairing.features import SourceEvidence, TopCandidate
 from corpus_builder.refined.pairing.shortlist import Shortlist, shortlists
 from corpus_builder.settings import Settings
 
+_HOPELESS = 0.15  # Links hardly ever lift a target from below this, and then mostly wrongly.
+
 
 def pair_articles(windows: Iterable[Window], settings: Settings) -> Iterator[Pair]:
     """Yield each target of the windows with its best source, whatever its probability."""
@@ -52,7 +54,8 @@ def _likeliest(lists: Sequence[Shortlist], model: Model) -> Iterator[Pair]:
     probabilities = model.articles.probabilities(wording, groups)  # [candidates]
     if model.reranker:
         link = partial(link_probabilities, model=model)
-        top = TopCandidates.find(lists, wording, probabilities, link)
+        has_hope = np.bincount(groups, probabilities)[groups] >= _HOPELESS
+        top = TopCandidates.find(lists, wording, probabilities * has_hope, link)
         links = dict(zip(top.cases, top.links, strict=True))
         if links:
             # Rescale the top candidates' probabilities to the mass that the others leave.
