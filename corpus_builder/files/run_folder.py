@@ -64,6 +64,11 @@ class RunFolder:
         return run if corpus in map(run.corpus, run.methods) else None
 
     @property
+    def main_method(self) -> Method:
+        """Return the more accurate of the run's methods."""
+        return "refined" if "refined" in self.methods else "paper"
+
+    @property
     def already_paired(self) -> bool:
         """Tell whether the documents came as pairs, and so have no scores or candidates."""
         return bool(self.inputs("pairs") or self.record["pair_by"])

@@ -36,7 +36,7 @@ def read_material(
     """Read a run's folder, a corpus or a sheet. Only a run's folder gives other candidates."""
     if path.is_dir():
         run = RunFolder.open(path)
-        method = method or ("refined" if "refined" in run.methods else "paper")
+        method = method or run.main_method
         if method not in run.methods:
             remedy = "Drop --method, or run with it."
             raise UserError(f"the run has no {method} corpus", path, remedy)

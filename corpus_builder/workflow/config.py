@@ -113,13 +113,16 @@ class WorkflowConfig:
 
     def refuse_unused(self, names: Iterable[str]) -> None:
         """Refuse any of the named settings that this run would ignore."""
-        used, linking = set(STEP_SETTINGS["read_pairs"]), settings.LABEL_SETTINGS
+        linking = settings.LABEL_SETTINGS
+        used = set(STEP_SETTINGS["read_pairs"])
         for method in self.methods:
             used.update(linking[method])
             if not self.already_paired:
                 used.update(STEP_SETTINGS["tokenise"], settings.SEARCH_SETTINGS[method])
                 used.add(_CUT_OFFS[method])
-        for name in (name for name in names if name not in used):
+        for name in names:
+            if name in used:
+                continue
             reason, remedy = f"with only the {self.methods[0]} method", "Leave it out."
             if self.already_paired and name not in linking["paper"] + linking["refined"]:
                 reason = "on documents that are already paired"

@@ -87,13 +87,14 @@ def _supervise(work: Callable[[], UserError | None]) -> None:
     earlier_handler = signal.signal(signal.SIGTSTP, suspend)
     try:
         error = receiver.recv()
+        leader.join()
     except EOFError:
         error = UserError("Snakemake ended unexpectedly", remedy="Running again resumes.")
     except BaseException:
         signal_group(signal.SIGINT)  # Snakemake then cancels any cluster jobs.
+        leader.join(timeout=60)
         raise
     finally:
-        leader.join(timeout=60)
         signal_group(signal.SIGKILL)
         leader.kill()  # In its first moment, it has no group of its own yet.
         signal.signal(signal.SIGTSTP, earlier_handler)
@@ -114,7 +115,8 @@ def _run_snakemake(arguments: list[str], out: Path, quietly: bool) -> UserError 
     sys.stdout = sys.__stdout__  # Jobs inherit it, so it must be a real file.
     os.chdir(out)
     os.environ["XDG_CACHE_HOME"] = str(out / WORK / "cache")  # HOME may be read-only.
-    events, output = _collect_events(), io.StringIO()
+    events = _collect_events()
+    output = io.StringIO()
     bar = progress_bar(events) if quietly and sys.stderr.isatty() else nullcontext()
     try:
         with bar, redirect_stderr(output if quietly else sys.stderr):

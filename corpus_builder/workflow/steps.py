@@ -5,6 +5,7 @@ the last step joins those folders. Every job is a process of its own, so each fu
 the slow modules that it needs.
 """
 
+import fileinput
 import json
 import shutil
 import sys
@@ -195,7 +196,8 @@ def publish_simplifier(job: Job) -> None:
 def _cut_off(job: Job, settings: Settings) -> list[Pair]:
     """Write and return those of a method's candidates that reach its cut-off."""
     parts = job.files(f"{job.method}/candidates.jsonl")
-    lines = [line for part in parts for line in part.read_bytes().splitlines(keepends=True)]
+    with fileinput.FileInput(parts, mode="rb") as joined:
+        lines = list(joined)
     candidates = [pair_from_record(orjson.loads(line)) for line in lines]
     target_count = read_json(job.files("summaries/target.json")[0])["kept"]
     summary = selection.new_summary()
