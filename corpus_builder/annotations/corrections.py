@@ -80,6 +80,23 @@ class Corrections:
             "outdated": len(self.outdated),
         }
 
+    def corpus(self, summary: Summary) -> Iterator[Pair]:
+        """Yield the pairs that stay or are added, and count what annotators did in `summary`."""
+        for pair in self.found + [pair for pair in self.added if pair.corrected]:
+            if pair.rejected:
+                summary.dropped["rejected by an annotation"] += 1
+            elif pair.overridden and not pair.alignment:
+                summary.dropped["its acceptance no longer stands"] += 1
+            else:
+                summary.kept += 1
+                yield pair
+        _summarise(self, summary)
+
+    def up_to_date(self, annotations: Iterable[Pair]) -> list[Pair]:
+        """Return those of the matched annotations that have a decision which applies."""
+        applied = {d.id for pair in self.found + self.added for d in pair.decisions}
+        return [pair for pair in annotations if any(d.id in applied for d in pair.decisions)]
+
 
 def apply_corrections(
     pairs: Iterable[Pair],
@@ -93,20 +110,8 @@ def apply_corrections(
     replace automatic ones, and accepted pairs that the method missed are added at the end.
     A disputed pair stays as the method made it. `match_decisions` explains `articles`.
     """
-    summary = summary or Summary("corrections", "pairs")
-    corrections, pairs = Corrections(), each_of(pairs, Pair, "pairs")
-    if annotations := list_of(annotations, Pair, "annotations"):  # Else the corpus streams through.
-        corrections = match_decisions(pairs, annotations, articles)
-        pairs = corrections.found + [pair for pair in corrections.added if pair.corrected]
-    for pair in pairs:
-        if pair.rejected:
-            summary.dropped["rejected by an annotation"] += 1
-        elif pair.overridden and not pair.alignment:
-            summary.dropped["its acceptance no longer stands"] += 1
-        else:
-            summary.kept += 1
-            yield pair
-    _summarise(corrections, summary)
+    corrections = match_decisions(pairs, annotations, articles)
+    return corrections.corpus(summary or Summary("corrections", "pairs"))
 
 
 def with_decisions(corpus: Iterable[Pair], annotations: Iterable[Pair] = ()) -> list[Pair]:
@@ -129,7 +134,7 @@ def match_decisions(
 
     A decided pair that the corpus lacks takes its text from `articles`, and is outdated if that
     text is not there. Without `articles`, its annotation is the only copy and supplies the text,
-    unless the pair can only be a row that was deleted from a table.
+    unless the pair can only be a row that was deleted from the input.
     """
     corpus = list_of(corpus, Pair, "corpus")
     annotations = each_of(annotations, Pair, "annotations")
@@ -144,7 +149,7 @@ def match_decisions(
         matcher.match(decision, subject, counts=decision.id not in replaced)
     matcher.refuse_another_collection()
 
-    corrections = Corrections(outdated=list(matcher.outdated.values()))
+    corrections = Corrections(outdated=matcher.outdated())
     others = decisions.settle_all(matcher.elsewhere, replaced)
     for position, pair in enumerate(corpus):
         if position not in matcher.options:
@@ -172,7 +177,9 @@ class _Matcher:
         self.options: dict[int, list[Option]] = {}
         """By position in the corpus: the pair there, and then any other sources of its target."""
         self.elsewhere: list[tuple[Decision, Pair]] = []
-        self.outdated: dict[str, Outdated] = {}
+        self._outdated: dict[str, Outdated] = {}
+        self._decided: set[tuple[str, str | None]] = set()
+        """The id of each pair that has an up-to-date decision, with that decision's annotator."""
         self._lookup, self._articles, self._subjects = PairLookup(corpus), articles, subjects
         self._was_searched = any(pair.similarity is not None for pair in corpus)
         self._foreign: list[tuple[Pair, Pair]] = []
@@ -185,21 +192,28 @@ class _Matcher:
             current: Pair | None = corpus[position]
         else:
             position = next(iter(self._lookup.target_positions(subject)), None)
-            current = self._as_in_input(subject, None if position is None else corpus[position])
+            rival = None if position is None else corpus[position]
+            current = self._as_in_input(decision, subject, rival)
 
         if not (current and same_text_on_both_sides(current, subject)):
             if counts and decision.verdict != "withdraw":
-                self.outdated[decision.id] = Outdated(decision, current or self._edited(subject))
-        elif position is None:
+                self._outdated[decision.id] = Outdated(decision, current or self._edited(subject))
+            return
+        self._decided.add((current.id, decision.annotator))
+        if position is None:
             self.elsewhere.append((decision, current))
         else:
-            options = self.options.setdefault(position, [Option(corpus[position])])
-            option = (
-                options[0]
-                if current is corpus[position]
-                else decisions.option_for(current, options)
-            )
+            own, *_ = options = self.options.setdefault(position, [Option(corpus[position])])
+            option = own if current is own.pair else decisions.option_for(current, options)
             option.attach(decision)
+
+    def outdated(self) -> list[Outdated]:
+        """Return the outdated decisions, but not those whose annotator has decided afresh."""
+        return [
+            entry
+            for entry in self._outdated.values()
+            if not (entry.pair and (entry.pair.id, entry.decision.annotator) in self._decided)
+        ]
 
     def refuse_another_collection(self) -> None:
         """Raise an error if no decision applies, and some have the ids of quite other texts."""
@@ -210,7 +224,7 @@ class _Matcher:
                 remedy="Give annotations of another collection as --reference, not as corrections.",
             )
 
-    def _as_in_input(self, subject: Pair, rival: Pair | None) -> Pair | None:
+    def _as_in_input(self, decision: Decision, subject: Pair, rival: Pair | None) -> Pair | None:
         """Return a pair that the corpus lacks, or None if its articles are not in the input.
 
         `rival` is the corpus's pair that has the same target and another source.
@@ -236,15 +250,20 @@ class _Matcher:
             name = pair_id(source.id or "", target.id or "")
             subject = Pair(name, source, target, subject.similarity, subject.probability)
             subject = replace(subject, borrowed=borrowed)
-        elif self._is_a_changed_row(subject):
+        elif self._is_a_changed_row(decision, subject, rival):
             return None
         return _instead_of(rival, subject) if rival else subject
 
-    def _is_a_changed_row(self, subject: Pair) -> bool:
-        """Tell whether a pair that the corpus lacks was edited or deleted, and not just missed."""
-        if subject.source.id and subject.target.id:
-            return False
-        return not self._was_searched or self._edited(subject) is not None
+    def _is_a_changed_row(self, decision: Decision, subject: Pair, rival: Pair | None) -> bool:
+        """Tell whether a pair that the corpus lacks was edited or deleted, and not just missed.
+
+        With article ids, it was a row if it has been handed out from a corpus that no search made.
+        A rejected pair is absent from its corpus anyway.
+        """
+        if not (subject.source.id and subject.target.id):
+            return not self._was_searched or self._edited(subject) is not None
+        handed_out = decision.started_from != "unknown" and decision.verdict == "accept"
+        return handed_out and not (self._was_searched or subject.similarity is not None or rival)
 
     @cached_property
     def _input_articles(self) -> tuple[Mapping[str, Document], Mapping[str, Document]]:

@@ -95,7 +95,9 @@ def settle_all(decisions: Sequence[tuple[Decision, Pair]], replaced: set[str]) -
     target_of = {}
     for index in sorted(range(len(decisions)), key=precedence):
         decision, subject = decisions[index]
-        target_of[index] = next(targets.unchanged_targets(subject), len(targets.pairs))
+        same_target = targets.unchanged_targets(subject)
+        groups = (n for n in same_target if not _has_other_wording(options[n], subject))
+        target_of[index] = next(groups, len(targets.pairs))
         if target_of[index] == len(targets.pairs):
             targets.add(subject)
         option_for(subject, options[target_of[index]]).attach(decision)
@@ -204,6 +206,12 @@ def first_start(decisions: Iterable[Decision]) -> str:
     """
     starts = {decision.started_from for decision in opinions(decisions)} - {"unknown"}
     return "nothing" if "nothing" in starts else min(starts, default="unknown")
+
+
+def _has_other_wording(options: Iterable[Option], subject: Pair) -> bool:
+    """Tell whether one of the options is this pair as it was before an edit, or is after one."""
+    versions = (option.pair for option in options if same_pair(option.pair, subject))
+    return not all(same_text_on_both_sides(version, subject) for version in versions)
 
 
 def _divided_like(document: Document, seen: Document) -> tuple[Document, dict[int, int]]:

@@ -10,7 +10,6 @@ from corpus_builder.commands import annotation
 from corpus_builder.commands import options as shared
 from corpus_builder.errors import UserError
 from corpus_builder.exports import jados
-from corpus_builder.exports.manifest import refuse_inside_release
 from corpus_builder.exports.release import RELEASE_FILES, write_release
 from corpus_builder.exports.restoring import restore_release
 from corpus_builder.exports.splits import parse_shares
@@ -166,7 +165,6 @@ def import_jados(entries: Path, output: Path, force: bool, **options: Any) -> No
       corpus-builder import-jados mainichi_v0.0.0.json \\
           --source mainichi/ --target maisho/ -o jados.jsonl
     """
-    refuse_inside_release(output)
     with atomic_path(output, "anything" if force else "nothing") as scratch:
         pairs, summary = jados.import_jados(entries, **options)
         write_pairs(scratch, pairs)

@@ -67,7 +67,8 @@ def stats(corpus: Path, output: Path | None, settings: Settings, force: bool) ->
 def _read_splits(corpus: Path, settings: Settings) -> statistics.PairsBySplit:
     """Stream the splits of a folder, or a file of pairs as one split."""
     # `report` starts sooner without the exports.
-    from corpus_builder.exports.manifest import MANIFEST, SPLIT_FILES
+    from corpus_builder.exports.manifest import SPLIT_FILES
+    from corpus_builder.files.guard import MANIFEST
 
     if not corpus.is_dir():
         return {"all": stream_pairs(corpus, settings)}

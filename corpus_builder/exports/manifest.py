@@ -11,11 +11,11 @@ from corpus_builder.digests import checksum, file_checksum
 from corpus_builder.errors import UserError
 from corpus_builder.exports.published import public_id
 from corpus_builder.exports.splits import SPLITS, ArticleMarks, Splitter, Splitting
+from corpus_builder.files.guard import CHECKSUMS, MANIFEST
 from corpus_builder.files.jsonl import parse_record, read_json, write_jsonl
-from corpus_builder.files.legacy_exports import renewed_text_checksums, upgrade_manifest
+from corpus_builder.files.legacy import renewed_text_checksums, upgrade_manifest
 from corpus_builder.records import POSITIONAL_ID, Pair
 
-MANIFEST, CHECKSUMS = "release.json", "SHA256SUMS"
 SPLIT_FILES = [f"{split}.jsonl" for split in SPLITS]
 
 _FORMAT = 2
@@ -73,14 +73,6 @@ def read_manifest(folder: Path) -> Manifest:
     if isinstance(record, dict) and record.get("format") != _FORMAT:
         raise UserError("written by a newer release", folder, "Upgrade corpus-builder.")
     return parse_record(record, Manifest, folder / MANIFEST, _REMEDY)
-
-
-def refuse_inside_release(path: Path) -> None:
-    """Refuse an output that is a release's folder or lies in one, where it would be published."""
-    for folder in path.resolve(), *path.resolve().parents:
-        if (folder / MANIFEST).is_file() and (folder / CHECKSUMS).is_file():
-            problem = f"would be published with the release in {folder}"
-            raise UserError(problem, path, "Choose an output path outside that folder.")
 
 
 # The next version

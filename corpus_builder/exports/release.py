@@ -13,9 +13,10 @@ from corpus_builder.digests import file_checksum
 from corpus_builder.errors import UserError, list_of
 from corpus_builder.exports import manifest as manifests
 from corpus_builder.exports import published
-from corpus_builder.exports.manifest import CHECKSUMS, MANIFEST, SPLIT_FILES, Manifest, NextVersion
+from corpus_builder.exports.manifest import SPLIT_FILES, Manifest, NextVersion
 from corpus_builder.exports.splits import Shares, Splitting, first_days
 from corpus_builder.files.atomic import atomic_folder
+from corpus_builder.files.guard import CHECKSUMS, MANIFEST
 from corpus_builder.files.jsonl import write_jsonl
 from corpus_builder.files.run_folder import RunFolder
 from corpus_builder.records import Pair
@@ -59,7 +60,6 @@ def write_release(
 
     folder, summary = Path(folder), Summary("release", "pairs")
     before = manifests.read_manifest(Path(previous)) if previous else _NO_VERSION
-    manifests.refuse_inside_release(folder.resolve().parent)
     _refuse_foreign_files(folder)
     pairs = published.accepted_pairs(list_of(pairs, Pair, "pairs"), summary)
     for id_, count in Counter(pair.id for pair in pairs).most_common(1):

@@ -19,12 +19,12 @@ from corpus_builder.articles.paired import stream_paired
 from corpus_builder.digests import checksum
 from corpus_builder.errors import UserError
 from corpus_builder.exports import disc_texts, published
-from corpus_builder.exports.manifest import SPLIT_FILES, read_manifest, refuse_inside_release
+from corpus_builder.exports.manifest import SPLIT_FILES, read_manifest
 from corpus_builder.exports.published import Columns, Record, drop_pairs, name_pairs, public_id
 from corpus_builder.files.atomic import atomic_folder
 from corpus_builder.files.folders import Paths
 from corpus_builder.files.jsonl import parse_record, read_jsonl
-from corpus_builder.files.legacy_exports import columns_of_format_1
+from corpus_builder.files.legacy import columns_of_format_1
 from corpus_builder.files.pairs import pair_from_record, write_pairs
 from corpus_builder.records import SIDES, Pair, Side, pair_id
 from corpus_builder.settings import DEFAULTS, Brackets, Settings
@@ -59,7 +59,6 @@ def restore_release(
     manifest = read_manifest(release)
     if manifest.with_text:
         raise UserError("this release already has its text", release, "Use its splits as they are.")
-    refuse_inside_release(folder)
     splits = [list(read_jsonl(release / name, "utf_8")) for name in SPLIT_FILES]
     records = [record for split in splits for _, record in split]
     restorer = _Restorer(records, manifest.columns, where="among the articles")

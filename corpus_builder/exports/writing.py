@@ -8,7 +8,6 @@ from corpus_builder.annotations.writing import Fill, SheetFormat, write_sheet
 from corpus_builder.errors import UserError, list_of
 from corpus_builder.exports.jados import expressible_pairs, pair_to_entry
 from corpus_builder.exports.lexicon import write_lexicon
-from corpus_builder.exports.manifest import refuse_inside_release
 from corpus_builder.exports.published import accepted_pairs
 from corpus_builder.exports.splits import SPLITS, Shares, split_pairs
 from corpus_builder.files.atomic import atomic_folder, atomic_path, write_text
@@ -60,7 +59,6 @@ def export_pairs(
         raise UserError(problem, remedy="Write xlsx, tsv or csv.")
     if discs and format != "jados":
         raise UserError("--source and --target are for --format jados", remedy="Leave them out.")
-    refuse_inside_release(path)
     replaces: Replaces = "anything" if force else "nothing"
     if format == "parallel" or shares is not None:
         output = atomic_folder(path, _folder_files(format), replaces)

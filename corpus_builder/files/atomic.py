@@ -61,7 +61,7 @@ def atomic_folder(
             return
         names = [file.relative_to(scratch) for file in scratch.rglob("*") if file.is_file()]
         for name in names:
-            guard.check_output(folder / name, replaces)
+            guard.check_replacing(folder / name, replaces)
         for earlier in guard.check_output_folder(folder, patterns, replaces):
             earlier.unlink()
         for name in names:

@@ -22,6 +22,8 @@ _KINDS = {
     "summary": ("a summary", r'\{\s+"stage":'),
     "evaluation": ("an evaluation", r"(?is)(?!\{\S).*(agreement|precision)"),
 }
+MANIFEST, CHECKSUMS = "release.json", "SHA256SUMS"
+"""The two files by which a release's folder is known."""
 SIMPLIFIER_FILES = ("simplifier.json", "tokenizer.json", "model.safetensors", "edits.json")
 # Results are plain UTF-8. Spreadsheet programs write archives, other encodings or byte order marks.
 _SAVED_BY_A_SPREADSHEET = re.compile("PK\x03\x04|\ufeff|[^{\n]*(?:\ufffd|判定)")
@@ -31,10 +33,24 @@ _FROM_A_CORPUS = re.compile(rb'"checked"\s*:\s*false|"automatic"')
 
 
 def check_output(path: Path, replaces: Replaces = "results") -> None:
-    """Refuse to write a file at `path` if that would replace what the writer may not replace.
+    """Refuse to write a file at `path` if that would lose another file, or add to a release.
 
     Every writer calls this. Call it earlier as well, to refuse before any work is done.
     """
+    refuse_inside_release(path)
+    check_replacing(path, replaces)
+
+
+def refuse_inside_release(path: Path) -> None:
+    """Refuse an output that is a release's folder or lies in one, where it would be published."""
+    for folder in path.resolve(), *path.resolve().parents:
+        if (folder / MANIFEST).is_file() and (folder / CHECKSUMS).is_file():
+            problem = f"would be published with the release in {folder}"
+            raise UserError(problem, path, "Choose an output path outside that folder.")
+
+
+def check_replacing(path: Path, replaces: Replaces) -> None:
+    """Refuse a path at which there is something that the writer may not replace."""
     if path.is_dir():
         raise UserError("is a folder", path, "Name a file.")
     if replaces == "anything" or not path.is_file() or is_stream(path) or not path.stat().st_size:
@@ -47,13 +63,14 @@ def check_output(path: Path, replaces: Replaces = "results") -> None:
         raise UserError(f"already exists, and {objection}", path, remedy)
 
 
-def check_output_folder(folder: Path, patterns: Iterable[str], replaces: Replaces) -> list[Path]:
+def check_output_folder(folder: Path, patterns: Sequence[str], replaces: Replaces) -> list[Path]:
     """Check the files of an output folder that match the glob patterns, and return them."""
     if folder.exists() and not folder.is_dir():
         raise UserError("is a file, and the output is a folder", folder, "Choose another name.")
+    refuse_inside_release(folder.resolve().parent if MANIFEST in patterns else folder)
     earlier = sorted({path for pattern in patterns for path in folder.glob(pattern)})
     for path in earlier:
-        check_output(path, replaces)
+        check_replacing(path, replaces)
     return earlier
 
 

@@ -6,7 +6,7 @@ from typing import Any, Literal, TypedDict
 
 from corpus_builder.errors import UserError, placed_at
 from corpus_builder.files.jsonl import parse_record, read_json
-from corpus_builder.files.legacy_workflow import upgrade_run_record
+from corpus_builder.files.legacy import upgrade_run_record
 from corpus_builder.records import Side
 from corpus_builder.settings import Method, Settings, parse_methods
 from corpus_builder.summary import Summary

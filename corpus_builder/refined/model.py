@@ -20,7 +20,7 @@ from corpus_builder.errors import UserError
 from corpus_builder.files.atomic import write_text
 from corpus_builder.files.folders import fingerprint
 from corpus_builder.files.jsonl import parse_record, read_json
-from corpus_builder.files.legacy_training import upgrade_refined_model
+from corpus_builder.files.legacy import upgrade_refined_model
 from corpus_builder.records import Document, Pair
 from corpus_builder.text.characters import remove_round_brackets
 from corpus_builder.text.shape_cleaning import clean_by_shape

@@ -19,7 +19,7 @@ from corpus_builder.files.atomic import write_text
 from corpus_builder.files.decoding import UTF8
 from corpus_builder.files.guard import Replaces, check_output
 from corpus_builder.files.jsonl import read_json, read_jsonl
-from corpus_builder.files.legacy_scores import upgrade_agreement
+from corpus_builder.files.legacy import upgrade_agreement
 from corpus_builder.files.pairs import pair_from_record
 from corpus_builder.files.run_folder import RunFolder
 from corpus_builder.progress import progress

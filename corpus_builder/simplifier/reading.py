@@ -9,8 +9,8 @@ from corpus_builder.articles.paired import is_pair_record
 from corpus_builder.articles.sentence_tables import SENTENCE_LAYOUTS, read_sentence_table
 from corpus_builder.errors import UserError
 from corpus_builder.evaluation.words import join_sentences, language_of
-from corpus_builder.exports.manifest import MANIFEST
 from corpus_builder.files.formats import Format, format_of, read_lines
+from corpus_builder.files.guard import MANIFEST
 from corpus_builder.files.jsonl import read_json, read_jsonl
 from corpus_builder.files.pairs import stream_pairs
 from corpus_builder.linking.groups import grouped_texts

@@ -17,7 +17,7 @@ from pathlib import Path
 from corpus_builder.articles.shards import Shard
 from corpus_builder.digests import checksum
 from corpus_builder.errors import UserError
-from corpus_builder.files import guard, legacy_workflow
+from corpus_builder.files import guard, legacy
 from corpus_builder.files.atomic import atomic_folder, write_text
 from corpus_builder.files.jsonl import parse_record
 from corpus_builder.files.run_folder import RECORD, WORK
@@ -55,7 +55,7 @@ class Marker:
         try:
             stored = json.loads((out / MARKER).read_bytes())
         except FileNotFoundError:
-            stored = legacy_workflow.marker_from_results(out, result_names(METHODS))
+            stored = legacy.marker_from_results(out, result_names(METHODS))
         except ValueError:
             raise UserError("is damaged", out / MARKER, remedy) from None
         if stored is None:
@@ -63,7 +63,7 @@ class Marker:
                 if path.is_file() or any(path.glob("*")):
                     raise _not_ours(path)
             return cls()
-        return parse_record(legacy_workflow.upgrade_marker(stored, out), cls, out / MARKER, remedy)
+        return parse_record(legacy.upgrade_marker(stored, out), cls, out / MARKER, remedy)
 
     def write(self, out: Path) -> None:
         """Store the marker. Python's own JSON writer also takes names that are not UTF-8."""
@@ -92,6 +92,7 @@ def claim(config: WorkflowConfig) -> Path:
     for path in config.input_paths:
         if out.resolve().is_relative_to(path.resolve()):
             raise UserError(f"the output folder is inside the input {path}", out, "Choose another.")
+    guard.refuse_inside_release(out)
     marker = Marker.read(out)
     if not (out / MARKER).exists():
         marker.write(out)
@@ -193,7 +194,7 @@ def remove_unused_work(config: WorkflowConfig, used: Iterable[Path]) -> None:
     work, names = config.out / WORK, {path.name for path in used}
     patterns = ["index/*", "shards/*", "steps/*"]
     patterns += [f"candidates/{method}/*" for method in config.methods]
-    for pattern in *patterns, *legacy_workflow.OBSOLETE_WORK:
+    for pattern in *patterns, *legacy.OBSOLETE_WORK:
         for path in [path for path in work.glob(pattern) if path.name not in names]:
             if path.is_dir():
                 shutil.rmtree(path)

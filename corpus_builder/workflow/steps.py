@@ -154,10 +154,7 @@ def label(job: Job) -> None:
     for file in job.files("reference.jsonl"):
         _score(job, "agreement", read_pairs(file, _OWN_FILES), corpus)
     for file in job.files("annotations.jsonl"):
-        annotations = read_pairs(file, _OWN_FILES)
-        corpus = _correct(job, corpus, annotations)
-        name = "agreement-annotations" if job.config.reference else "agreement"
-        _score(job, name, annotations, corpus)
+        corpus = _correct_and_score(job, corpus, read_pairs(file, _OWN_FILES))
     if corpus == pairs and method == "refined" and not given:  # The search has linked them all.
         shutil.copyfile(job.output / "refined/pairs.jsonl", job.output / "refined/corpus.jsonl")
     else:
@@ -219,17 +216,23 @@ def _link_the_rest(pairs: Iterable[Pair], settings: Settings, cores: int | None)
     return (pair if pair.alignment else next(linked) for pair in pairs)
 
 
-def _correct(job: Job, corpus: list[Pair], annotations: list[Pair]) -> list[Pair]:
-    """Return the corpus with the annotators' decisions applied, and all its text from the input."""
-    from corpus_builder.annotations.corrections import apply_corrections
+def _correct_and_score(job: Job, corpus: list[Pair], annotations: list[Pair]) -> list[Pair]:
+    """Return the corpus with the annotators' decisions applied, and all its text from the input.
+
+    Its agreement is written too. Outdated decisions count in that no more than in the corpus.
+    """
+    from corpus_builder.annotations.corrections import match_decisions
     from corpus_builder.pairing.collection import find_documents
 
     def articles(side: str, ids: Iterable[str]) -> dict[str, Document]:
         return find_documents(job.indexes(side), ids)  # Documents that came paired have no indexes.
 
     summary = Summary("corrections", "pairs")
-    corrected = list(apply_corrections(corpus, annotations, summary, articles))
+    corrections = match_decisions(corpus, annotations, articles)
+    corrected = list(corrections.corpus(summary))
     job.summarise(f"{job.method}-corrections", summary)
+    name = "agreement-annotations" if job.config.reference else "agreement"
+    _score(job, name, corrections.up_to_date(annotations), corrected)
     return corrected
 
 

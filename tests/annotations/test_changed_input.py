@@ -64,6 +64,36 @@ def test_links_are_renumbered_when_cleaning_removes_a_whole_sentence():
     assert (result.source.sentences, result.links) == (HARD, ((3, 2),))
 
 
+def with_article_ids(pair, number=1):
+    source, target = replace(pair.source, id=f"s{number}"), replace(pair.target, id=f"t{number}")
+    return replace(pair, id=f"s{number}-t{number}", source=source, target=target)
+
+
+@pytest.mark.parametrize(("annotator", "outdated"), [("佐藤", 0), ("鈴木", 1)])
+def test_deciding_again_on_changed_text_is_no_dispute(tmp_path, annotator, outdated):
+    before = with_article_ids(pair())
+    now = with_article_ids(pair((f"昨日、{HARD[0]}", *HARD[1:]), alignment=cb.Alignment(((1, 1),))))
+    records = [
+        decision_record(before, "accept", "first", annotator="佐藤"),
+        decision_record(now, "accept", "second", annotator=annotator),
+    ]
+    annotations = cb.read_annotations(write_records(tmp_path / "review.jsonl", records))
+    assert [annotation.disputed for annotation in annotations] == [False, False]
+    summary = cb.Summary("corrections", "pairs")
+    [result] = cb.apply_corrections([now], annotations, summary)
+    assert (result.checked, result.links) == (True, ((1, 1),))
+    assert summary.details["outdated"] == outdated
+
+
+def test_a_deleted_row_with_article_ids_stays_deleted_outside_a_run(tmp_path):
+    kept, deleted = with_article_ids(pair(SIMPLE, HARD[1:], None), 2), with_article_ids(pair())
+    record = decision_record(deleted, "accept", "first", started_from="paper")
+    annotations = cb.read_annotations(write_records(tmp_path / "review.jsonl", [record]))
+    assert list(cb.apply_corrections([kept], annotations)) == [kept]
+    found_by_a_search = replace(kept, similarity=0.8)
+    assert len(list(cb.apply_corrections([found_by_a_search], annotations))) == 2
+
+
 @pytest.mark.parametrize("name", ["p", "pair-1", "x83c8238eeeea"])
 def test_a_decision_on_changed_text_is_outdated_and_its_fitting_links_are_kept(name):
     redacted = ("前書きを加えた。", HARD[0].replace("山田花子", "Ａ"), *HARD[1:])

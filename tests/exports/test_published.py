@@ -268,6 +268,9 @@ def test_a_repository_gets_no_scratch_file_even_while_it_is_written(tmp_path, mo
         (("release", STORED / "corpus.jsonl"), "parquet/full"),
         (("export", STORED / "corpus.jsonl"), "corpus.jsonl"),
         (("import-jados", STORED / "jados.json", *EXAMPLE_OPTIONS), "corpus.jsonl"),
+        (("label-ops", STORED / "corpus.jsonl"), "corpus.jsonl"),
+        (("review", STORED / "corpus.jsonl"), "review.html"),
+        (("run", *EXAMPLE_OPTIONS), "results"),
     ],
 )
 def test_no_text_is_written_into_a_release(cli, tmp_path, arguments, name):

@@ -55,6 +55,8 @@ def test_a_table_of_pairs_needs_no_home_and_gives_what_label_ops_gives(cli, fold
     for extra in (), ("--", "--report", "r.html"):
         call(*RUN, *options, *extra, cwd=folder, env=env | {"HOME": home})
     assert {"report.html", "r.html"} <= visible(out).keys()
+    agreement = json.loads(visible(out)["paper/agreement.json"])
+    assert agreement["measured_on"]["annotated"] == 1  # The deleted row is not scored either.
     for method in "paper", "refined":
         cli("label-ops", table, "--method", method, *corrections, "-o", direct)
         records = read_records(out / method / "corpus.jsonl")
