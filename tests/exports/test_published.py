@@ -276,7 +276,9 @@ def test_a_repository_gets_no_scratch_file_even_while_it_is_written(tmp_path, mo
 def test_no_text_is_written_into_a_release(cli, tmp_path, arguments, name):
     folder = shutil.copytree(STORED / "release-without-text", tmp_path / "v1")
     before = sorted(folder.rglob("*"))
-    assert "would be published" in cli(*arguments, "-o", folder / name, "--force", status=2).output
+    option = "--out" if arguments[0] == "run" else "-o"
+    force = [] if arguments[0] == "label-ops" else ["--force"]
+    assert "would be published" in cli(*arguments, option, folder / name, *force, status=2).output
     assert sorted(folder.rglob("*")) == before
 
 
