@@ -16,7 +16,7 @@ from corpus_builder.errors import UserError
 from corpus_builder.files.run_folder import WORK
 from corpus_builder.workflow import folder, messages
 from corpus_builder.workflow.config import WorkflowConfig
-from corpus_builder.workflow.plan import Plan
+from corpus_builder.workflow.plan import RunPlan
 
 
 @contextmanager
@@ -35,7 +35,7 @@ with refusals():
             "--directory would bypass the output folder", remedy="Give out=DIR."
         )
     CONFIG = WorkflowConfig.from_mapping(config)
-    PLAN = Plan(CONFIG)
+    PLAN = RunPlan(CONFIG)
     CLI = [sys.executable, "-P", "-m", "corpus_builder"]
     JOB = [*CLI, "job", folder.claim(CONFIG)]
     if workflow.is_main_process:

@@ -47,7 +47,7 @@ def align_articles(
     with collection.indexed(sources, targets, settings, cores) as sides:
         loaded = search.check_collections(*sides, settings)
         periods = search.plan_periods(*sides, settings)
-        candidates = tuple(search.find_candidates(periods, pairer, settings, cores))
+        candidates = tuple(search.search_periods(periods, pairer, settings, cores))
     return Selection(candidates, loaded, settings)
 
 

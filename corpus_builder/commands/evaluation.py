@@ -67,7 +67,7 @@ def evaluate(as_json: bool, output: Path | None, **arguments: Any) -> None:
     # This imports both methods, which `sari` starts sooner without.
     from corpus_builder.evaluation.from_files import FileEvaluation
 
-    record, text = FileEvaluation(**arguments, read_annotations=shared.read_annotations).measure()
+    record, text = FileEvaluation(**arguments, read_annotations=shared.annotated_pairs).measure()
     text = json_text(record) if as_json else f"{text}\n"
     if output:
         write_text(output, text)

@@ -146,7 +146,7 @@ def setting_options(*names: str) -> Decorator:
     return decorate
 
 
-def read_annotations(paths: Iterable[Path], settings: Settings) -> list[Pair]:
+def annotated_pairs(paths: Iterable[Path], settings: Settings) -> list[Pair]:
     """Read annotations, and say so if a file or a pair was passed over."""
     from corpus_builder.annotations.reading import load_annotations
 

@@ -64,7 +64,7 @@ def review(
         count = write_review_page(
             output,
             material.pairs,
-            shared.read_annotations(paths, settings) if paths else None,
+            shared.annotated_pairs(paths, settings) if paths else None,
             read_pairs(compare, settings) if compare else None,
             force,
             annotator=annotator,

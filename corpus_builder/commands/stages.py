@@ -182,7 +182,7 @@ def label_ops(
     given = stream_paired(pairs, read, settings)
     corpus = stream_labels(given, summary, methods.sentence_linker(method), settings, cores)
     if annotations:
-        annotated = shared.read_annotations(annotations, Settings(brackets=settings.brackets))
+        annotated = shared.annotated_pairs(annotations, Settings(brackets=settings.brackets))
         # A table is the whole input. Pair records come from a search, which may have missed pairs.
         searched = pairs.is_file() and is_jsonl(pairs, settings.encoding)
         articles = None if searched else no_other_articles

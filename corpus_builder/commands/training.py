@@ -66,7 +66,7 @@ def train(
     rewrites = [
         rewrite for path in paraphrases for rewrite in read_rewrites(path, settings.encoding)
     ]
-    annotated = shared.read_annotations(annotations, settings) if annotations else []
+    annotated = shared.annotated_pairs(annotations, settings) if annotations else []
     trainer = Trainer.prepare(annotated, settings, sources, targets, rewrites, from_scratch)
     for note in trainer.notes:
         click.echo(note, err=True)

@@ -11,7 +11,13 @@ from typing import Any
 
 from corpus_builder.errors import UserError, list_of
 from corpus_builder.evaluation import scores
-from corpus_builder.evaluation.result_table import Cell, Cells, ResultTable, TableLayout, score_cell
+from corpus_builder.evaluation.result_table import (
+    Cell,
+    ResultTable,
+    TableLayout,
+    TableRows,
+    score_cell,
+)
 from corpus_builder.evaluation.scores import Scores, Totals, ratio, stored_score, stored_scores
 from corpus_builder.operations import OPERATIONS, targets_by_source
 from corpus_builder.records import Pair
@@ -252,12 +258,12 @@ def _row_name(key: str) -> str:
     return key.capitalize().replace("_f1", " F1")
 
 
-def score_rows(values: Mapping[str, float | None], intervals: Mapping[str, Any]) -> Cells:
+def score_rows(values: Mapping[str, float | None], intervals: Mapping[str, Any]) -> TableRows:
     """Return a row for each score, such as "Link F1" for `link_f1`."""
     return {_row_name(key): [score_cell(values[key], intervals.get(key))] for key in values}
 
 
-def difference_rows(differences: Mapping[str, Mapping[str, Any]]) -> Cells:
+def difference_rows(differences: Mapping[str, Mapping[str, Any]]) -> TableRows:
     """Return a row for each score of `Scores.minus`."""
     return {
         _row_name(key): [score_cell(gap["difference"], gap["interval"], "+")]
@@ -265,7 +271,7 @@ def difference_rows(differences: Mapping[str, Mapping[str, Any]]) -> Cells:
     }
 
 
-def _overall_rows(record: AgreementRecord) -> Cells:
+def _overall_rows(record: AgreementRecord) -> TableRows:
     values = {"agreement": record["agreement"], "link_f1": record["links"]["f1"]}
     values |= {f"{label}_f1": row["f1"] for label, row in record["operations"].items()}
     values |= {f"link {key}": record["links"][key] for key in ("precision", "recall")}
@@ -273,7 +279,7 @@ def _overall_rows(record: AgreementRecord) -> Cells:
     return score_rows(values, record["intervals"])
 
 
-def _start_rows(record: AgreementRecord) -> Cells:
+def _start_rows(record: AgreementRecord) -> TableRows:
     rows = {}
     for start, part in record.get("by_start", {}).items():
         values = _overall_rows(part)
@@ -281,7 +287,7 @@ def _start_rows(record: AgreementRecord) -> Cells:
     return {} if list(rows) == [_STARTS["unknown"]] else rows
 
 
-def _label_rows(section: str, keys: Sequence[str], record: AgreementRecord) -> Cells:
+def _label_rows(section: str, keys: Sequence[str], record: AgreementRecord) -> TableRows:
     """Return a row for each label in a section of the record, with a cell for each of `keys`."""
     return {
         label.capitalize(): [Cell(row[key], ".1%" if key == "rate" else "") for key in keys]

@@ -56,7 +56,7 @@ def score_cell(
     return Cell(value, f"{sign}.3f", interval, f"{sign}.3f")
 
 
-Cells = Mapping[str, Sequence[Cell]]
+TableRows = Mapping[str, Sequence[Cell]]
 """The cells of each row, by the row's name."""
 
 
@@ -69,11 +69,11 @@ class ResultTable:
     """The heading above the rows' names."""
     columns: Sequence[str]
     """If there are none, each row has one cell, and each group is a column."""
-    groups: Mapping[str, Cells]
+    groups: Mapping[str, TableRows]
     note: str = ""
 
     @property
-    def blocks(self) -> list[tuple[str, Sequence[str], Cells]]:
+    def blocks(self) -> list[tuple[str, Sequence[str], TableRows]]:
         """Return the name, column headings and rows of each part that is drawn.
 
         Groups that stand side by side form one nameless part, without the rows that all lack.
@@ -141,7 +141,7 @@ class ResultTable:
 class TableLayout(NamedTuple):
     """A `ResultTable` before its numbers are known, with the function that makes a group's rows."""
 
-    rows_of: Callable[[Any], Cells]
+    rows_of: Callable[[Any], TableRows]
     title: str
     note: str
     subject: str

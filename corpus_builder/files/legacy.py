@@ -13,7 +13,7 @@ from typing import Any
 from corpus_builder.digests import checksum
 from corpus_builder.records import Pair
 
-Record = dict[str, Any]
+_Record = dict[str, Any]
 
 _NOT_RECORDED = (
     "Version 0.1.0 did not record how many pairs were labelled afresh, pre-filled by the method or"
@@ -34,7 +34,7 @@ _WIDTH_SHIFT = ord("０") - ord("0")
 # Sheets
 
 
-def upgrade_sheet_data(data: Record) -> Record:
+def upgrade_sheet_data(data: _Record) -> _Record:
     """Return a sheet's データ cell in today's shape.
 
     Format 1 kept no links there, so each of its labelled pairs reads as changed and accepted.
@@ -49,7 +49,7 @@ def upgrade_sheet_data(data: Record) -> Record:
 # Models
 
 
-def upgrade_refined_model(record: Record) -> Record:
+def upgrade_refined_model(record: _Record) -> _Record:
     """Return a refined model's record with every key of today's format.
 
     Files of 0.1.0 and 0.2.0 state no options. A linker without the network for merges, and an
@@ -64,7 +64,7 @@ def upgrade_refined_model(record: Record) -> Record:
     return {"options": options, "judges": {}, "merges": None, "trained on": []} | record
 
 
-def upgrade_simplifier(description: Record) -> Record:
+def upgrade_simplifier(description: _Record) -> _Record:
     """Return the content of a simplifier.json with every key of today's format.
 
     Format 1, which 0.1.0 wrote, has no table of edits. The files of 0.2.0 all have one.
@@ -75,7 +75,7 @@ def upgrade_simplifier(description: Record) -> Record:
 # Run folders
 
 
-def upgrade_agreement(record: Record) -> Record:
+def upgrade_agreement(record: _Record) -> _Record:
     """Return the content of agreement.json with today's keys, and a note on what 0.1.0 left out."""
     return {"measured_on": {}, "by_start": {}, "notes": [_NOT_RECORDED]} | record
 

@@ -33,7 +33,7 @@ ArticlePairer = Callable[[Iterable[Window], Settings], Iterator[_Found]]
 """A method, which yields the best pair (or its record) for each target of each window, in order."""
 
 
-def find_candidates(
+def search_periods(
     periods: Sequence[Period], pairer: ArticlePairer[_Found], settings: Settings, cores: int | None
 ) -> Iterator[_Found]:
     """Yield the best pair of each target that has a source in its window, by date and id."""

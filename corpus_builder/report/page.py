@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from corpus_builder.annotations.lookup import lined_up, same_text_on_both_sides
 from corpus_builder.errors import UserError, placed_at
 from corpus_builder.evaluation.agreement import agreement_tables, describe_basis
-from corpus_builder.evaluation.result_table import Cell, Cells
+from corpus_builder.evaluation.result_table import Cell, TableRows
 from corpus_builder.evaluation.scores import ratio
 from corpus_builder.evaluation.words import JAPANESE
 from corpus_builder.files.atomic import write_text
@@ -66,7 +66,7 @@ class _MethodOutput:
                 with placed_at(f"{path}:{line}"):
                     yield pair_from_record(record | _NOT_COUNTED)
 
-    def overview(self, loaded: dict[str, Summary], size: Cells) -> Cells:
+    def overview(self, loaded: dict[str, Summary], size: TableRows) -> TableRows:
         """Return rows for the articles and pairs, the corpus's `size`, and the corrections."""
         pairs = self.stages["pairs"].kept
         rows = {f"{side.capitalize()} articles": [Cell(loaded[side].kept)] for side in loaded}
@@ -119,7 +119,7 @@ def _render(run: RunFolder) -> str:
     tables = corpus_tables(corpora)
     figures = corpus_histograms(corpora, published.PUBLISHED_MEANS)
     figures["yield"] = {}
-    overview: dict[str, Cells] = {}
+    overview: dict[str, TableRows] = {}
     for method in methods:
         name = method.name
         overview[name] = method.overview(loaded, tables["size"].groups[name])

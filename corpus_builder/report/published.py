@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from corpus_builder.annotations.sheets.layout import LABEL_NAMES
-from corpus_builder.evaluation.result_table import Cell, Cells, ResultTable
+from corpus_builder.evaluation.result_table import Cell, ResultTable, TableRows
 
 AUTHORS = "Nagai et al."
 PAPER_TITLE = "文書単位の日本語テキスト平易化コーパスの構築に向けて"
@@ -18,7 +18,7 @@ PUBLISHED_MEANS = {
     for column, unit in enumerate(["characters", "sentences"])
 }
 
-_ROWS: dict[str, Cells] = {
+_ROWS: dict[str, TableRows] = {
     "overview": {
         "Source articles": [Cell(66_858)],
         "Target articles": [Cell(3_529)],

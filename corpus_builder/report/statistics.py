@@ -12,7 +12,7 @@ import numpy as np
 from corpus_builder.arrays import Floats
 from corpus_builder.errors import UserError, each_of
 from corpus_builder.evaluation.agreement import SENTENCE_LABELS
-from corpus_builder.evaluation.result_table import Cell, Cells, ResultTable, TableLayout
+from corpus_builder.evaluation.result_table import Cell, ResultTable, TableLayout, TableRows
 from corpus_builder.evaluation.scores import ratio
 from corpus_builder.files.atomic import atomic_folder
 from corpus_builder.files.jsonl import write_json
@@ -116,7 +116,7 @@ def corpus_tables(corpora: Mapping[str, CorpusCounts]) -> dict[str, ResultTable]
     return tables
 
 
-def _size(counts: CorpusCounts) -> Cells:
+def _size(counts: CorpusCounts) -> TableRows:
     tally, pairs = counts.tally, len(counts.ids)
     source, target = counts.pooled
     return {
@@ -132,7 +132,7 @@ def _size(counts: CorpusCounts) -> Cells:
     }
 
 
-def _operations(counts: CorpusCounts) -> Cells:
+def _operations(counts: CorpusCounts) -> TableRows:
     tally = counts.tally
     everything = sum(tally[label] for label in SENTENCE_LABELS)
     rows = {}
@@ -142,7 +142,7 @@ def _operations(counts: CorpusCounts) -> Cells:
     return rows
 
 
-def _merges_and_splits(counts: CorpusCounts) -> Cells:
+def _merges_and_splits(counts: CorpusCounts) -> TableRows:
     tally = counts.tally
     searched = tally["searched for borrowing"]
     return {
@@ -157,7 +157,7 @@ def _merges_and_splits(counts: CorpusCounts) -> Cells:
     }
 
 
-def _lengths(counts: CorpusCounts) -> Cells:
+def _lengths(counts: CorpusCounts) -> TableRows:
     rows = {}
     for side, total in zip(SIDES, counts.pooled, strict=True):
         means = [_mean(total[unit], len(counts.ids)) for unit in ("characters", "sentences")]
@@ -165,7 +165,7 @@ def _lengths(counts: CorpusCounts) -> Cells:
     return rows
 
 
-def _compression_and_reordering(counts: CorpusCounts) -> Cells:
+def _compression_and_reordering(counts: CorpusCounts) -> TableRows:
     source, target = counts.pooled
     ratios, tally = _defined(counts.compression), counts.tally
     return {
@@ -178,7 +178,7 @@ def _compression_and_reordering(counts: CorpusCounts) -> Cells:
     }
 
 
-def _simplicity(counts: CorpusCounts) -> Cells:
+def _simplicity(counts: CorpusCounts) -> TableRows:
     def easier(gains: Floats) -> Cell:
         return _share((gains > 0).sum(), len(_defined(gains)))
 
@@ -192,7 +192,7 @@ def _simplicity(counts: CorpusCounts) -> Cells:
     return rows
 
 
-def _kanji_grades(counts: CorpusCounts) -> Cells:
+def _kanji_grades(counts: CorpusCounts) -> TableRows:
     rows: dict[str, list[Cell]] = {grade: [] for grade in readability.GRADES}
     for side in counts.pooled:
         kanji = sum(side[grade] for grade in rows)

@@ -150,7 +150,7 @@ def check_replaceable(config: WorkflowConfig, names: list[str], replaces: guard.
         raise UserError(problem, error.place, "Move it out of the folder.") from None
 
 
-def publish(config: WorkflowConfig, staged: Path, decisions: dict[str, list[str]]) -> None:
+def replace_results(config: WorkflowConfig, staged: Path, decisions: dict[str, list[str]]) -> None:
     """Replace the folder's results with the files of `staged`, which `decisions` have corrected.
 
     All earlier results go before a new one arrives, so two runs never mix. settings.json shows
@@ -175,7 +175,7 @@ def publish(config: WorkflowConfig, staged: Path, decisions: dict[str, list[str]
             (out / method).rmdir()
 
 
-def publish_simplifier(config: WorkflowConfig, trained: Path) -> None:
+def replace_simplifier(config: WorkflowConfig, trained: Path) -> None:
     """Copy a trained simplifier into the output folder, in place of the workflow's earlier one."""
     check_replaceable(config, [SIMPLIFIER], "anything")
     marker = Marker.read(config.out)

@@ -21,7 +21,7 @@ _LIBRARIES = ("mecab-python3", "ipadic", "neologdn", "numpy", "scipy", "snakemak
 _CODE_SUFFIXES = (".py", ".json", ".html", ".css", ".jinja", ".svg")
 
 
-class Plan:
+class RunPlan:
     """The shards and digests of one configuration. Paths are relative to the output folder."""
 
     def __init__(self, config: WorkflowConfig) -> None:

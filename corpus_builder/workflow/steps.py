@@ -82,7 +82,7 @@ def find_candidates(job: Job) -> None:
     part, parts = job.part
     periods = periods[len(periods) * (part - 1) // parts : len(periods) * part // parts]
     pairer = partial(search.as_records, article_pairer(job.method))
-    found = search.find_candidates(periods, pairer, settings, job.cores)
+    found = search.search_periods(periods, pairer, settings, job.cores)
     write_jsonl(job.output / job.method / "candidates.jsonl", found)
 
 
@@ -178,7 +178,7 @@ def publish(job: Job) -> None:
     write_report(staged)
 
     files = job.files("decisions.json")
-    folder.publish(job.config, staged, json.loads(files[0].read_bytes()) if files else {})
+    folder.replace_results(job.config, staged, json.loads(files[0].read_bytes()) if files else {})
     Path(CORRECTIONS).unlink(missing_ok=True)
     if files := job.files("annotations.jsonl"):
         _join(files, Path(CORRECTIONS))
@@ -187,7 +187,7 @@ def publish(job: Job) -> None:
 
 def publish_simplifier(job: Job) -> None:
     """Copy the trained simplifier, which is the first input, into the output folder."""
-    folder.publish_simplifier(job.config, job.inputs[0])
+    folder.replace_simplifier(job.config, job.inputs[0])
 
 
 def _cut_off(job: Job, settings: Settings) -> list[Pair]:

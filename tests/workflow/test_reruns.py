@@ -99,7 +99,7 @@ def test_a_step_follows_the_content_of_what_it_reads(tmp_path, monkeypatch, key,
     config = WorkflowConfig.from_mapping({} if key == "shipped model" else {key: file})
 
     def digests():
-        current = plan.Plan(config)
+        current = plan.RunPlan(config)
         return {(step, current.digest(step)) for step in STEP_SETTINGS}
 
     before = digests()
@@ -195,7 +195,7 @@ def test_a_trained_simplifier_replaces_only_the_workflows_own(out, tmp_path):
     config = WorkflowConfig.from_mapping({"out": out})
     for version in "old", "new":
         write(tmp_path / "trained/simplifier.json", version)
-        output_folder.publish_simplifier(config, tmp_path / "trained")
+        output_folder.replace_simplifier(config, tmp_path / "trained")
         assert (out / "simplifier/simplifier.json").read_text() == version
 
 

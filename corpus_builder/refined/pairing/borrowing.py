@@ -23,7 +23,7 @@ from corpus_builder.text.matching import Characters, Terms, normalize
 from corpus_builder.text.quantities import quantity_terms
 from corpus_builder.text.sentences import split_sentences
 
-COUNT_AGAINST = ("isolation", "article length", "missing", "share in source")
+COUNT_AGAINST_BORROWING = ("isolation", "article length", "missing", "share in source")
 """The endings of the features that may only count against an article."""
 
 _LEAST_TO_TRACE = 0.2  # A less likely pair is mostly insertions, which are slow to trace.

@@ -19,7 +19,7 @@ from corpus_builder.refined.training.fitting import Choices, blank_network, fit_
 from corpus_builder.refined.training.trials import Trial
 
 _NEW_PENALTY, _ADAPTING_PENALTY = 3.0, 10.0
-_COUNT_AGAINST = features.COUNT_AGAINST + borrowing.COUNT_AGAINST
+_COUNT_AGAINST = features.COUNT_AGAINST + borrowing.COUNT_AGAINST_BORROWING
 # The weights of inserted sentences, beside 1 for a borrowed sentence in a dated round-up.
 _WITHOUT_ITS_ARTICLE, _FROM_NOWHERE = 0.2, 2.0
 _TWO_REPORTS, _UNDATED = 0.3, 0.7
