@@ -39,10 +39,10 @@ def main(articles: tuple[Path, ...], seed: int, years: int, days: int, quick: bo
 
 
 def stages(out: Path, seconds: float) -> dict[str, float]:
-    """Divide a run's seconds into tokenising, each method's search, and the rest.
+    """Divide a run's seconds into tokenising, searching, and the rest.
 
-    The jobs' times come from Snakemake's records. A moment in which several jobs run counts once,
-    for the one that started first.
+    The jobs' times come from Snakemake's records. A moment in which several jobs run counts once.
+    The two methods search side by side, so they are one stage.
     """
     jobs = []
     for path in filter(Path.is_file, (out / ".snakemake/metadata").rglob("*")):
@@ -50,8 +50,7 @@ def stages(out: Path, seconds: float) -> dict[str, float]:
         if job["rule"] == "tokenise":
             jobs.append((job["starttime"], job["endtime"], "tokenising"))
         elif job["rule"] == "find_candidates":
-            method = "refined" if "--method refined" in job["shellcmd"] else "paper"
-            jobs.append((job["starttime"], job["endtime"], f"{method}'s search"))
+            jobs.append((job["starttime"], job["endtime"], "searching"))
     spent: dict[str, float] = defaultdict(float)
     counted_until = 0.0
     for start, end, stage in sorted(jobs):

@@ -93,9 +93,12 @@ class Corrections:
         _summarise(self, summary)
 
     def up_to_date(self, annotations: Iterable[Pair]) -> list[Pair]:
-        """Return those of the matched annotations that have a decision which applies."""
+        """Return the annotations as they are without their outdated decisions."""
         applied = {d.id for pair in self.found + self.added for d in pair.decisions}
-        return [pair for pair in annotations if any(d.id in applied for d in pair.decisions)]
+        given = decisions.with_subjects(annotations)
+        return decisions.settle_all(
+            [(d, subject) for d, subject in given if d.id in applied], set()
+        )
 
 
 def apply_corrections(

@@ -95,6 +95,6 @@ def start() -> None:
     # Snakemake has set the variable to the job's threads, so a default would not do.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # Tidy up, then stop.
-    gc.set_threshold(50_000)  # Records hold no cycles, so frequent collection only costs time.
+    gc.set_threshold(500_000)  # Records hold no cycles, so frequent collection only costs time.
     atexit.register(gc.freeze)  # For the same reason, skip the collection at exit.
     main(prog_name="corpus-builder")

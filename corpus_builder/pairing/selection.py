@@ -4,7 +4,6 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from corpus_builder.articles.loading import to_document
 from corpus_builder.errors import UserError
 from corpus_builder.records import Article, Candidate, Pair, pair_id
 from corpus_builder.settings import Settings
@@ -16,6 +15,8 @@ _THRESHOLDS = [step / 20 for step in range(21)]
 
 def candidate_pair(source: Article, target: Article, ranking: Sequence[Candidate]) -> Pair:
     """Pair a target with a source, which must be the first of the ranked candidates."""
+    from corpus_builder.articles.loading import to_document  # The cut-off needs no cleaning.
+
     return Pair(
         pair_id(source.id, target.id),
         to_document(source),

@@ -16,6 +16,7 @@ from corpus_builder.report.counts import CorpusCounts
 TEMPLATES = Environment(
     loader=PackageLoader(__package__),
     autoescape=True,
+    optimized=False,  # Each template is rendered once, so compiling it quickly matters more.
     undefined=StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,

@@ -125,9 +125,6 @@ def _render(run: RunFolder) -> str:
         overview[name] = method.overview(loaded, tables["size"].groups[name])
         if "yield" in (search := method.stages["pairs"].details):
             figures["yield"][name] = yield_curve(search)
-        # Only the corrections know which disputes are about the text that the run has now.
-        if "corrections" in method.stages and (record := measurements[-1].agreements.get(name)):
-            record["measured_on"]["disputed"] = method.corrections["disputed"]
     tables["overview"] = replace(tables["size"], groups=overview)
     inputs = run.record["inputs"].items()
     return TEMPLATES.get_template("report.html").render(

@@ -46,8 +46,7 @@ def test_a_runs_time_is_divided_into_its_stages(monkeypatch):
     stages = re.findall(
         r"(?m)^(\D+?) +[\d.]+ s", printed("workflow", SOURCE, "--days", 1, "--quick")
     )
-    searches = ["paper's search", "refined's search"]
-    assert sorted(stages) == [*searches, "the rest", "the whole run", "tokenising"]
+    assert sorted(stages) == ["searching", "the rest", "the whole run", "tokenising"]
 
 
 def test_sheets_are_timed_in_both_formats():
