@@ -57,6 +57,9 @@ def label_pairs(
     settings: Settings = DEFAULTS,
     cores: int | None = 1,
 ) -> list[Pair]:
-    """Return the pairs with links, and so with operations. Any earlier links are ignored."""
+    """Return the pairs with the method's links, and so with operations.
+
+    Earlier links and decisions are left out. `apply_corrections` brings the decisions back.
+    """
     summary, pairs = Summary("labels", "pairs"), each_of(pairs, Pair, "pairs")
     return list(stream_labels(pairs, summary, sentence_linker(method), settings, cores))

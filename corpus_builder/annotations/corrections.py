@@ -137,11 +137,11 @@ def match_decisions(
 
     A decided pair that the corpus lacks takes its text from `articles`, and is outdated if that
     text is not there. Without `articles`, its annotation is the only copy and supplies the text,
-    unless the pair can only be a row that was deleted from the input.
+    unless the documents came paired, in which case a missing pair has been deleted.
     """
     corpus = list_of(corpus, Pair, "corpus")
     annotations = each_of(annotations, Pair, "annotations")
-    # The corpus holds only copies, which give way to what a sheet's cells say now.
+    # The decisions in a corpus are copies. Without a revision, they give way to the sheet itself.
     given = [(replace(d, revision=None), subject) for d, subject in decisions.with_subjects(corpus)]
     given += decisions.with_subjects(map(decisions.as_annotation, annotations))
     if not given:
@@ -149,7 +149,7 @@ def match_decisions(
     replaced = records.replaced_ids(decision for decision, _ in given)
     matcher = _Matcher(corpus, articles, [subject for _, subject in given])
     for decision, subject in given:
-        matcher.match(decision, subject, counts=decision.id not in replaced)
+        matcher.match(decision, subject, is_replaced=decision.id in replaced)
     matcher.refuse_another_collection()
 
     corrections = Corrections(outdated=matcher.outdated())
@@ -187,8 +187,8 @@ class _Matcher:
         self._was_searched = any(pair.similarity is not None for pair in corpus)
         self._foreign: list[tuple[Pair, Pair]] = []
 
-    def match(self, decision: Decision, subject: Pair, counts: bool) -> None:
-        """File one decision. If it is outdated, it is listed only if it still `counts`."""
+    def match(self, decision: Decision, subject: Pair, is_replaced: bool) -> None:
+        """File one decision. If it is outdated, it is listed unless a later one replaces it."""
         corpus = self._lookup.pairs
         position = self._lookup.position(subject)
         if position is not None:
@@ -199,7 +199,7 @@ class _Matcher:
             current = self._as_in_input(decision, subject, rival)
 
         if not (current and same_text_on_both_sides(current, subject)):
-            if counts and decision.verdict != "withdraw":
+            if not is_replaced and decision.verdict != "withdraw":
                 self._outdated[decision.id] = Outdated(decision, current or self._edited(subject))
             return
         self._decided.add((current.id, decision.annotator))
@@ -228,7 +228,7 @@ class _Matcher:
             )
 
     def _as_in_input(self, decision: Decision, subject: Pair, rival: Pair | None) -> Pair | None:
-        """Return a pair that the corpus lacks, or None if its articles are not in the input.
+        """Return the input's version of a decided pair that was not found in the corpus, or None.
 
         `rival` is the corpus's pair that has the same target and another source.
         """
@@ -258,10 +258,11 @@ class _Matcher:
         return _instead_of(rival, subject) if rival else subject
 
     def _is_a_changed_row(self, decision: Decision, subject: Pair, rival: Pair | None) -> bool:
-        """Tell whether a pair that the corpus lacks was edited or deleted, and not just missed.
+        """Tell whether a pair that the corpus lacks was edited or deleted in the input.
 
-        With article ids, it was a row if it has been handed out from a corpus that no search made.
-        A rejected pair is absent from its corpus anyway.
+        The alternative is that a search missed it. Documents that came paired had no search, so a
+        pair that was accepted on one of their sheets or pages must have been removed since. A pair
+        with article ids that someone wrote out as a record of their own still counts as missed.
         """
         if not (subject.source.id and subject.target.id):
             return not self._was_searched or self._edited(subject) is not None
@@ -313,7 +314,7 @@ def _instead_of(rival: Pair, subject: Pair) -> Pair:
 
 
 def _own_option(pair: Pair, settled: list[Option]) -> Option | None:
-    """Return the part of what stands on a target that goes on the corpus's pair.
+    """Return the option whose decisions are to be attached to the corpus's pair.
 
     A dispute goes there even when it is between other sources. The result is None if another source
     is accepted, unless the pair itself has been rejected.

@@ -117,10 +117,11 @@ def option_for(subject: Pair, options: list[Option]) -> Option:
 
 
 def settle(options: Sequence[Option], replaced: set[str]) -> list[Option]:
-    """Return what stands on one target, given the ids of all decisions that are replaced.
+    """Return the options of one target, with only those decisions whose ids are not `replaced`.
 
-    The sources that someone accepts compete, so they become one option, which comes first. Each
-    source that is only rejected, or whose decisions are withdrawn, stays an option of its own.
+    A target has one source, so the decisions on all sources that someone accepts are pooled in the
+    first option, where a conflict shows as a dispute. Each source that is only rejected, or whose
+    decisions are withdrawn, stays an option of its own.
     """
     contested, others = [], []
     for option in options:
@@ -233,6 +234,7 @@ def _latest_revisions(decisions: Sequence[Decision]) -> list[Decision]:
     """
 
     def sheet_of(decision: Decision) -> tuple[object, ...]:
+        """Return what all copies of one sheet's decision share, since a sheet has no id."""
         return decision.annotator, decision.at, decision.started_from, decision.replaces
 
     latest: dict[tuple[object, ...], int] = {}

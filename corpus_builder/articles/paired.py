@@ -66,7 +66,7 @@ def stream_paired(paths: Paths, summary: Summary, settings: Settings = DEFAULTS)
             continue
         content = text_hash("\0".join((*pair.source.sentences, "", *pair.target.sentences)))
         if seen.get(pair.id, content) != content:
-            new_id = f"{pair.id}-{content:016x}"[:-10]
+            new_id = f"{pair.id}-{content >> 40:06x}"  # The first six hex digits of the hash.
             note = f"renamed {row.place} to {new_id}: another pair has the id {pair.id}"
             summary.note("renamed pairs", note)
             pair = replace(pair, id=new_id)
@@ -106,6 +106,7 @@ def _row_records(row: TableRow, settings: Settings) -> Iterator[_Record]:
     for side in SIDES:
         row.require(side)
     row_id = id_of(row.cell("id"))
+    # An id that is a URL is also kept as a column.
     extra = row.other_cells(["id"] if "://" in row_id else [], PAIR_KEYS)
     source = _side_record(row, "source", row.cell("source"), settings)
     for version, cell in row.simple_versions().items():

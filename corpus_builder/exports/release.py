@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
@@ -112,7 +113,7 @@ def _splitting(
     pairs: list[Pair], before: Manifest, shares: Shares | None, seed: int | None, by_date: bool
 ) -> Splitting:
     """Combine the options for splitting with those of the previous version."""
-    if shares and 0 in shares:
+    if shares and 0 in list_of(shares, Real, "shares"):
         raise UserError("a release has three splits", remedy="Give each a share above 0.")
     if before is _NO_VERSION:
         days = first_days(pairs, shares) if by_date and pairs else None

@@ -141,7 +141,11 @@ class _Match:
         self._same_names: list[bool] = []
 
     def offer(self, copy: _Copy, names: Collection[str]) -> None:
-        """Take a copy with the published sentences, unless an earlier one's names fit as well."""
+        """Take a copy if it has the published sentences, and is the best match so far.
+
+        A copy with the article's id is preferred, then one with the pair's id, then one with the
+        URL. On a tie, the earlier copy stays.
+        """
         same_names = [name in names for name in self.names]
         if same_names <= self._same_names:
             return
@@ -267,7 +271,7 @@ class _Restorer:
 
 
 def _with_columns(record: Record, extra: Columns, columns: Collection[str] | None) -> Record:
-    """Return a published pair or article with the user's other columns, if these are the same."""
+    """Return a published pair or article with the user's columns, if they fit its checksum."""
     kept = {key: value for key, value in record.items() if key not in ("offsets", "checksums")}
     own = dict(extra) if columns is None else published.published_columns(extra, columns)
     if checksum(own) != (record.get("checksums") or {}).get("extra"):

@@ -10,6 +10,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
+from numbers import Real
 from typing import NamedTuple
 
 from corpus_builder.arrays import connected_groups
@@ -80,7 +81,7 @@ def split_pairs(
     """Divide pairs among the splits whose share is not 0, and keep their order within each.
 
     Pairs that share an article or a near-duplicate story stay together. Checked pairs go to test
-    and validation first.
+    and validation first, and to train if they find no room there.
     """
     pairs = list_of(pairs, Pair, "pairs")
     return Splitter(pairs, Splitting(shares, seed)).split(kept={})
@@ -114,7 +115,10 @@ class Splitter:
         """The marks of each pair, and the stories that it shares with another."""
         texts = ["".join(side.sentences) for pair in pairs for side in (pair.source, pair.target)]
         for first, second in near_duplicates(texts):
-            story = first // 2, second // 2
+            story = (
+                first // 2,
+                second // 2,
+            )  # Each pair gave two texts, so these are the pairs.
             for position in story:
                 self._ties[position].append(story)
 
@@ -144,7 +148,8 @@ class Splitter:
             splits[split].append(self.pairs[position])
         if empty := [split for split, pairs in splits.items() if not pairs]:
             problem = f"too few unrelated pairs to split: none is left for {' and '.join(empty)}"
-            raise UserError(problem, remedy="Add pairs, or use `export` without --split.")
+            other_way = "leave out --by-date" if starts else "use `export` without --split"
+            raise UserError(problem, remedy=f"Add pairs, or {other_way}.")
         return splits
 
     def _place(self, position: int, split: str) -> None:
@@ -162,7 +167,7 @@ class Splitter:
         hold_out_checked = self._splitting.shares is None and held_out <= len(self.pairs) / 2
         while tied := list(filter(self.tied_to, new)):
             for position in tied:
-                split = min(self.tied_to(position))
+                split = min(self.tied_to(position))  # Any will do: a pair tied to two is left out.
                 if hold_out_checked and split == "train" and self.pairs[position].checked:
                     self.left_out[_NOT_HELD_OUT].append(self.pairs[position].id)
                 else:
@@ -199,6 +204,7 @@ class Splitter:
 def _quotas(count: int, shares: Shares | None) -> dict[str, float]:
     """Return how many of `count` pairs each split should have, if its share is not 0."""
     shares = DEFAULT_SHARES if shares is None else shares
+    list_of(shares, Real, "shares")
     if len(shares) != len(SPLITS) or min(shares) < 0 or not 0 < sum(shares) < math.inf:
         raise UserError(f"the split is {'/'.join(map(str, shares))}", remedy=_SHARES_REMEDY)
     named = zip(SPLITS, shares, strict=True)

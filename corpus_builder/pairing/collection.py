@@ -59,7 +59,8 @@ class Block:
         offset, code, length = self.places[name]
         size, count = np.dtype(code).itemsize, (length if stop is None else stop) - start
         with self.path.open("rb", buffering=0) as file:  # A buffer would double the time.
-            return np.frombuffer(os.pread(file.fileno(), count * size, offset + start * size), code)
+            file.seek(offset + start * size)
+            return np.frombuffer(file.read(count * size), code)
 
     def read_strings(self, name: str) -> list[str]:
         """Return a list that is stored as JSON."""

@@ -94,7 +94,7 @@ def _path_digest(path: Path) -> str:
 
 
 def _content_digest(files: Iterable[Path]) -> str:
-    """Return a digest of the files' content, wherever they lie."""
+    """Return a digest of the files' content. A fingerprint's path is left out, so they may move."""
     return _short_hash([fingerprint(file).rpartition(":")[2] for file in files])
 
 

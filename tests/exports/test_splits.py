@@ -144,3 +144,9 @@ def test_texts_with_nothing_to_sample_are_split(letter):
 def test_too_few_pairs():
     with pytest.raises(UserError, match="too few unrelated pairs"):
         split_pairs(numbered(2))
+
+
+@pytest.mark.parametrize("shares", [80, "80/10/10", ("8", "1", "1")])
+def test_shares_of_the_wrong_type_are_refused(shares):
+    with pytest.raises(UserError, match=r"shares (is a single|holds a)"):
+        split_pairs(numbered(10), shares)

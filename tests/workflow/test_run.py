@@ -155,3 +155,9 @@ def test_bad_options_are_refused_before_anything_is_written(
     monkeypatch.chdir(folder)
     assert message in cli("run", *options.split(), status=2).stderr
     assert sorted(path.name for path in folder.rglob("*") if path.is_dir()) == ["s", "t"]
+
+
+def test_pairing_needs_no_system_call_that_windows_lacks(monkeypatch):
+    for name in "pread", "fork", "killpg":
+        monkeypatch.delattr(os, name)
+    assert len(align_articles(SOURCE, TARGET).pairs) == 8

@@ -63,7 +63,8 @@ def _likeliest(lists: Sequence[Shortlist], model: Model) -> Iterator[Pair]:
             left = 1 - np.bincount(groups, probabilities)[groups[top.cases]]
             reranked = model.reranker.probabilities(top.features, groups[top.cases])
             probabilities[top.cases] = left * reranked
-    # Editions of one article do not compete: the best gets the probability of them all.
+    # Candidates that offer the target nearly the same text, such as two editions of one article,
+    # do not compete: the best gets the probability of them all.
     pooled = np.bincount(groups, probabilities * evidence.editions_of_best(probabilities))
     bounds = offsets([len(listed.sources) for listed in lists])
     for listed, start, stop, best in zip(lists, bounds, bounds[1:], pooled, strict=False):
@@ -73,7 +74,7 @@ def _likeliest(lists: Sequence[Shortlist], model: Model) -> Iterator[Pair]:
 
 
 def _ranked(listed: Shortlist, probabilities: Floats, pooled: float) -> Pair:
-    """Pair a target with its likeliest candidate, at the pooled probability, before the rest."""
+    """Pair a target with its likeliest candidate, and list the others as runners-up."""
     order = (-probabilities).argsort(kind="stable").tolist()
     ranking = [
         Candidate(listed.sources[place].id, float(listed.cosines[place]), round(float(given), 4))
