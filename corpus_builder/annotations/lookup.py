@@ -65,6 +65,9 @@ class PairLookup:
 
     def position(self, pair: Pair) -> int | None:
         """Return where the same pair is or, if its target is unknown, its text under other ids."""
+        for position in self._positions.get(("pair", pair.id), ()):  # The usual case, and quick.
+            if lined_up(pair, self.pairs[position]) and same_pair(pair, self.pairs[position]):
+                return position
         with_wording = self._positions.get((wording_key(pair.source), wording_key(pair.target)), [])
         unchanged = [n for n in with_wording if same_text_on_both_sides(pair, self.pairs[n])]
         found = [n for n in unchanged if same_pair(pair, self.pairs[n])]
