@@ -78,6 +78,10 @@ def text_hash(text: str) -> int:
     return xxh3_64_intdigest(text.encode("utf-16-le", "surrogatepass"))
 
 
+ROW_ID = re.compile("x[0-9a-f]{12}")
+"""Matches what `row_id` returns, which changes with every edit of the row."""
+
+
 def row_id(text: str) -> str:
     """Return an id for a table's row that has none, from its text."""
     return f"x{text_hash(text):016x}"[:13]

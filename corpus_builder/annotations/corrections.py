@@ -12,7 +12,12 @@ from functools import cached_property
 from corpus_builder import records
 from corpus_builder.annotations import decisions
 from corpus_builder.annotations.decisions import Option
-from corpus_builder.annotations.lookup import PairLookup, lined_up, same_text_on_both_sides
+from corpus_builder.annotations.lookup import (
+    PairLookup,
+    lined_up,
+    may_be_edited_copy,
+    same_text_on_both_sides,
+)
 from corpus_builder.errors import UserError, each_of, list_of
 from corpus_builder.records import NO_LINKS, Alignment, Decision, Document, Pair, Side, pair_id
 from corpus_builder.summary import Summary
@@ -264,10 +269,11 @@ class _Matcher:
         pair that was accepted on one of their sheets or pages must have been removed since. A pair
         with article ids that someone wrote out as a record of their own still counts as missed.
         """
+        searched = self._was_searched or subject.similarity is not None
         if not (subject.source.id and subject.target.id):
-            return not self._was_searched or self._edited(subject) is not None
+            return not searched or self._edited(subject) is not None
         handed_out = decision.started_from != "unknown" and decision.verdict == "accept"
-        return handed_out and not (self._was_searched or subject.similarity is not None or rival)
+        return handed_out and not (searched or rival)
 
     @cached_property
     def _input_articles(self) -> tuple[Mapping[str, Document], Mapping[str, Document]]:
@@ -282,14 +288,8 @@ class _Matcher:
         """Return the pair that an edit has made of `subject`, where no id leads to it."""
         sentences = subject.source.sentences + subject.target.sentences
         shared = Counter(n for sentence in sentences for n in self._by_sentence.get(sentence, ()))
-        for position, _ in shared.most_common(3):
-            pair = self._lookup.pairs[position]
-            both_have_ids = pair.target.id and subject.target.id
-            if not both_have_ids and all(
-                map(alike, (pair.source, pair.target), (subject.source, subject.target))
-            ):
-                return pair
-        return None
+        closest = (self._lookup.pairs[position] for position, _ in shared.most_common(3))
+        return next((pair for pair in closest if may_be_edited_copy(pair, subject)), None)
 
     @cached_property
     def _by_sentence(self) -> dict[str, list[int]]:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 
+from corpus_builder.digests import ROW_ID
 from corpus_builder.records import POSITIONAL_ID, Document, Pair, pair_id
 from corpus_builder.text.identity import alike, same_division, same_wording, wording_key
 
@@ -32,6 +33,14 @@ def same_text_on_both_sides(a: Pair, b: Pair) -> bool:
 def lined_up(a: Pair, b: Pair) -> bool:
     """Tell whether two records have the same sentences, so that their links can be compared."""
     return same_division(a.source, b.source) and same_division(a.target, b.target)
+
+
+def may_be_edited_copy(a: Pair, b: Pair) -> bool:
+    """Tell whether two records have like texts, and no ids that show them to be different pairs."""
+    named = (_has_chosen_id(pair) and not ROW_ID.search(pair.id) for pair in (a, b))
+    if (a.target.id and b.target.id) or all(named):
+        return False
+    return alike(a.source, b.source) and alike(a.target, b.target)
 
 
 class PairLookup:

@@ -64,6 +64,12 @@ def test_links_are_renumbered_when_cleaning_removes_a_whole_sentence():
     assert (result.source.sentences, result.links) == (HARD, ((3, 2),))
 
 
+def test_a_decision_is_not_offered_on_a_like_pair_of_another_name():
+    other = pair((*HARD[:2], "夜まで営業する。"), name="q")
+    [outdated] = match_decisions([other], [with_verdict(pair())]).outdated
+    assert outdated.pair is None
+
+
 def with_article_ids(pair, number=1):
     source, target = replace(pair.source, id=f"s{number}"), replace(pair.target, id=f"t{number}")
     return replace(pair, id=f"s{number}-t{number}", source=source, target=target)
