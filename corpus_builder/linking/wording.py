@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from corpus_builder.text.characters import DIGITS, HIRAGANA, KANJI, KATAKANA, LATIN
-from corpus_builder.text.mecab import BUILT_IN_WORDS, Tagger
+from corpus_builder.text.mecab import BUILT_IN_WORDS, shared_tagger
 
 _JAPANESE = re.compile(f"[{HIRAGANA}{KATAKANA}{KANJI}]")
 _OTHER_WORD = re.compile(r"\s*+(?:\w+(?:['’]\w+)*|\S)")
@@ -85,7 +85,8 @@ def words_of(sentence: str) -> list[Word]:
     if not _JAPANESE.search(sentence):
         return [Word(text, base=text.strip()) for text in _OTHER_WORD.findall(sentence.rstrip())]
     words, start = [], 0
-    for word in map(_parsed, _tagger().parse(sentence.replace("\0", " ")).split("\n")[:-1]):
+    tagger = shared_tagger(_FIELDS + r"%f[6]\t%f[7]\n", _FIELDS + r"%m\n", words=BUILT_IN_WORDS)
+    for word in map(_parsed, tagger.parse(sentence.replace("\0", " ")).split("\n")[:-1]):
         end = sentence.index(word.text, start) + len(word.text)
         spaced = end - start > len(word.text)
         words.append(word._replace(text=sentence[start:end]) if spaced else word)
@@ -101,11 +102,6 @@ def spelled(words: Iterable[Word]) -> str:
 def negations(words: Sequence[Word]) -> int:
     """Count the words that negate."""
     return sum(word.negates for word in words)
-
-
-@cache
-def _tagger() -> Tagger:
-    return Tagger(_FIELDS + r"%f[6]\t%f[7]\n", _FIELDS + r"%m\n", None, BUILT_IN_WORDS)
 
 
 @lru_cache(1 << 16)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from corpus_builder.arrays import Hashes, Ints, code_points, hash_spans, offsets, owners, ranges
 from corpus_builder.text.characters import KANJI
-from corpus_builder.text.mecab import BUILT_IN_WORDS, Tagger
+from corpus_builder.text.mecab import BUILT_IN_WORDS, Tagger, shared_tagger
 
 _BASE, _READING = 6, 7  # IPADIC's features start with the part of speech (0) and its subclass (1).
 _WORD_AND_READING = re.compile(r"(?m)^(.+)\t(?:(?:[^,\n]*,){7}([^,]*))?")
@@ -30,14 +30,13 @@ def hashed_words(tagger: Tagger, texts: Sequence[str]) -> tuple[Ints, Hashes]:
     return owners(np.diff(starts.searchsorted(bounds))), hashes
 
 
-@cache
 def _tagger(words: Sequence[str] = ()) -> Tagger:
     """Return a tagger with IPADIC, which refined models are fitted on whatever the settings.
 
     It prints a line for each word: the word, a tab, and its features with commas between them.
     That is MeCab's default format, which it writes much faster than any other.
     """
-    return Tagger(r"%m\t%H\n", r"%m\t%H\n", words=words, options=["-E", r"EOS\n"])
+    return shared_tagger(r"%m\t%H\n", r"%m\t%H\n", words=words, options=("-E", r"EOS\n"))
 
 
 def with_readings(text: str) -> list[tuple[str, str]]:
