@@ -101,9 +101,7 @@ class Corrections:
         """Return the annotations as they are without their outdated decisions."""
         applied = {d.id for pair in self.found + self.added for d in pair.decisions}
         given = decisions.with_subjects(annotations)
-        return decisions.settle_all(
-            [(d, subject) for d, subject in given if d.id in applied], set()
-        )
+        return decisions.settle_all([(d, subject) for d, subject in given if d.id in applied])
 
 
 def apply_corrections(

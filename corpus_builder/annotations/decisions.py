@@ -5,7 +5,7 @@ to which the decision is attached.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, field, replace
 from itertools import count
 
@@ -77,12 +77,16 @@ def with_subjects(pairs: Iterable[Pair]) -> Iterator[tuple[Decision, Pair]]:
             yield decision, Pair(record.id, source, target, *scores, borrowed=borrowed, extra=extra)
 
 
-def settle_all(decisions: Sequence[tuple[Decision, Pair]], replaced: set[str]) -> list[Pair]:
+def settle_all(
+    decisions: Sequence[tuple[Decision, Pair]], replaced: Set[str] = frozenset()
+) -> list[Pair]:
     """Return each pair that these decisions are about, once, with those that still stand.
 
     Targets come in the order of their first decisions, and the order changes nothing else.
     Decisions on different wordings of one article stay apart, since at most one is up to date.
+    `replaced` has the ids that other decisions, which are not among these, replace.
     """
+    replaced = records.replaced_ids(decision for decision, _ in decisions) | replaced
 
     def precedence(index: int) -> tuple[object, ...]:
         # Subjects with ids start the groups, so that one without ids cannot join two of them.
@@ -116,7 +120,7 @@ def option_for(subject: Pair, options: list[Option]) -> Option:
     return options[-1]
 
 
-def settle(options: Sequence[Option], replaced: set[str]) -> list[Option]:
+def settle(options: Sequence[Option], replaced: Set[str]) -> list[Option]:
     """Return the options of one target, with only those decisions whose ids are not `replaced`.
 
     A target has one source, so the decisions on all sources that someone accepts are pooled in the

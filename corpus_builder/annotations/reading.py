@@ -8,18 +8,17 @@ from corpus_builder.annotations import decisions
 from corpus_builder.annotations.sheets.pairs import read_sheet
 from corpus_builder.annotations.sheets.rows import LAYOUT_REMEDY
 from corpus_builder.errors import UserError, placed_at
-from corpus_builder.files.decoding import encoding_of
 from corpus_builder.files.folders import InputFile, Paths, list_files
 from corpus_builder.files.formats import (
     JSON_LINES_SUFFIXES,
     TABLE_SUFFIXES,
     Format,
-    format_of,
+    inspect_file,
     read_start,
 )
 from corpus_builder.files.jsonl import read_jsonl
 from corpus_builder.files.pairs import pair_from_record, read_pairs
-from corpus_builder.records import Pair, replaced_ids
+from corpus_builder.records import Pair
 from corpus_builder.settings import DEFAULTS, Settings
 from corpus_builder.summary import Summary
 
@@ -48,7 +47,7 @@ def load_annotations(
             raise UserError(f"no decision is by {annotator!r}", remedy=remedy)
         given = [entry for entry in given if entry[0].annotator == annotator]
 
-    pairs = decisions.settle_all(given, replaced_ids(decision for decision, _ in given))
+    pairs = decisions.settle_all(given)
     standing_ids = {decision.id for pair in pairs for decision in pair.decisions}
     standing = sum(decision.id in standing_ids for decision, _ in given)
     summary.kept = len(pairs)
@@ -62,8 +61,7 @@ def load_annotations(
 def read_handed_out(paths: Paths, settings: Settings = DEFAULTS) -> list[Pair]:
     """Return the pairs that someone has an opinion on, or has been given in an unfinished sheet."""
     records = _read_files(paths, settings, Summary("annotations", "records"))
-    given = list(decisions.with_subjects(records))
-    pairs = decisions.settle_all(given, replaced_ids(decision for decision, _ in given))
+    pairs = decisions.settle_all(list(decisions.with_subjects(records)))
     unfinished = [pair for pair in records if not pair.decisions]
     return [pair for pair in pairs if pair.outcome.status != "undecided"] + unfinished
 
@@ -96,9 +94,10 @@ def annotation_files(paths: Paths) -> list[Path]:
 
 def is_jsonl(path: Path, encoding: str | None = None) -> bool:
     """Tell whether a file holds pairs as JSON Lines, and not a sheet or some program's settings."""
-    if format_of(path, encoding) not in (Format.JSON_LINES, Format.JSON):
+    inspected = inspect_file(path, encoding)
+    if inspected.format not in (Format.JSON_LINES, Format.JSON):
         return False
-    start = read_start(path, encoding_of(path, encoding), 1 << 16)
+    start = read_start(path, inspected.encoding, 1 << 16)
     return path.suffix.lower() in JSON_LINES_SUFFIXES or '"source"' in start or '"target"' in start
 
 
