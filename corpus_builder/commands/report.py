@@ -7,6 +7,7 @@ import click
 from corpus_builder.commands import options as shared
 from corpus_builder.errors import UserError, placed_at
 from corpus_builder.evaluation.agreement import count_pairs
+from corpus_builder.files.guard import MANIFEST
 from corpus_builder.files.jsonl import read_json
 from corpus_builder.files.pairs import stream_pairs
 from corpus_builder.report import statistics
@@ -68,7 +69,6 @@ def _read_splits(corpus: Path, settings: Settings) -> statistics.PairsBySplit:
     """Stream the splits of a folder, or a file of pairs as one split."""
     # `report` starts sooner without the exports.
     from corpus_builder.exports.manifest import SPLIT_FILES
-    from corpus_builder.files.guard import MANIFEST
 
     if not corpus.is_dir():
         return {"all": stream_pairs(corpus, settings)}

@@ -43,7 +43,8 @@ def check_output(path: Path, replaces: Replaces = "results") -> None:
 
 def refuse_inside_release(path: Path) -> None:
     """Refuse an output that is a release's folder or lies in one, where it would be published."""
-    for folder in path.resolve(), *path.resolve().parents:
+    resolved = path.resolve()
+    for folder in resolved, *resolved.parents:
         if (folder / MANIFEST).is_file() and (folder / CHECKSUMS).is_file():
             problem = f"would be published with the release in {folder}"
             raise UserError(problem, path, "Choose an output path outside that folder.")
