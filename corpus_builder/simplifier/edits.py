@@ -236,7 +236,11 @@ class EditTable:
 
 
 def _learn_endings(sentences: Iterable[Sequence[Word]]) -> dict[str, tuple[str, str]]:
-    """Return the commonest change of ending in each `_inflection_context`."""
+    """Return how verbs and adjectives inflect in the sentences, so that a replacement can match.
+
+    For each `_inflection_context`, the result has the commonest pair of a dictionary form's ending
+    and the ending that was written, such as く and い for 書く before た.
+    """
     counts: Counter[tuple[str, tuple[str, str]]] = Counter()
     for words in sentences:
         for index, word in enumerate(words):

@@ -124,7 +124,7 @@ class Characters:
         return Terms(self._texts, mix(self._codes), _SCRIPT_WEIGHTS.take(script))
 
     def kanji(self) -> PlacedTerms:
-        """Return each kanji."""
+        """Return every kanji as a term of its own, with its place in the text."""
         places = np.flatnonzero(self._between("\u3400", "\u9fff"))
         return self._terms_at(places, self._codes.take(places))
 

@@ -252,7 +252,7 @@ class _PairReader:
         status: Status | None,
         prefilled: Alignment | None,
     ) -> None:
-        """Note each label that the annotator set against the numbers `listed` in its row."""
+        """Note a fault for each typed label that contradicts the targets `listed` in its row."""
         size = self._sizes["source"]
         expected: list[Label] = ["insert", *derive_operations(alignment.links, size)]
         given = ["insert", *derive_operations(prefilled.links, size)] if prefilled else None
