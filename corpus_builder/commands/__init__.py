@@ -35,7 +35,7 @@ COMMANDS = {
     "restore": ("exports", "Give a release without text its text back."),
     "import-jados": ("exports", "Restore JADOS's labelled pairs from your own discs."),
     "simplifier": ("simplifier", "Train and use a simplifier with difficulty control."),
-    "sari": ("evaluation", "Score simplifications with SARI or D-SARI."),
+    "sari": ("sari", "Score simplifications with SARI or D-SARI."),
     "job": ("jobs", ""),  # Only the workflow calls it, so `--help` leaves it out.
 }
 
