@@ -1,33 +1,46 @@
 """Links as groups of sentences that say the same thing."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from typing import NamedTuple
 
-from corpus_builder.arrays import connected_groups
+from corpus_builder.operations import targets_by_source
 from corpus_builder.records import Document, Pair
+from corpus_builder.text.kinds import join_sentences
 
-_PAIRS_PER_GRAPH = 256
+
+class Group(NamedTuple):
+    """The sentences that links connect, directly or through other sentences."""
+
+    source_numbers: list[int]
+    target_numbers: list[int]
+    source: str
+    """The source sentences, joined in their order."""
+    target: str
+
+
+def linked_groups(pair: Pair) -> list[Group]:
+    """Return the groups of a pair's links, in source order. Unlinked sentences are in none."""
+    found: list[tuple[list[int], set[int]]] = []
+    for source, linked in enumerate(targets_by_source(pair.links, len(pair.source.sentences)), 1):
+        sources, targets = [source], set(linked)
+        for group in [group for group in found if not group[1].isdisjoint(linked)]:
+            found.remove(group)
+            sources += group[0]
+            targets |= group[1]
+        if targets:
+            found.append((sorted(sources), targets))
+    return [
+        Group(sources, sorted(targets), _text(pair.source, sources), _text(pair.target, targets))
+        for sources, targets in sorted(found)
+    ]
 
 
 def grouped_texts(pairs: Iterable[Pair]) -> Iterator[tuple[Pair, list[tuple[str, str]]]]:
-    """Yield each pair with the hard and the simple text of each connected group of its links.
-
-    The groups are in source order, and unlinked sentences are in none. Many pairs share one graph,
-    since a call to scipy costs far more than one pair's links do.
-    """
-    pairs = iter(pairs)
-    while batch := list(islice(pairs, _PAIRS_PER_GRAPH)):
-        links = [(n, *link) for n, pair in enumerate(batch) for link in sorted(pair.links)]
-        # Links meet at their sentences. The minus tells a target's number from a source's.
-        ends = [((position, source), (position, -target)) for position, source, target in links]
-        texts: list[list[tuple[str, str]]] = [[] for _ in batch]
-        for members in connected_groups(ends):
-            positions, sources, targets = zip(*(links[member] for member in members), strict=True)
-            pair = batch[positions[0]]
-            texts[positions[0]].append((_text(pair.source, sources), _text(pair.target, targets)))
-        yield from zip(batch, texts, strict=True)
+    """Yield each pair with the hard and the simple text of each of its groups."""
+    for pair in pairs:
+        yield pair, [(group.source, group.target) for group in linked_groups(pair)]
 
 
 def _text(document: Document, numbers: Iterable[int]) -> str:
-    """Join the sentences that have these numbers, each once and in order."""
-    return "".join(document.sentences[number - 1] for number in sorted(set(numbers)))
+    """Join the sentences that have these numbers, in order."""
+    return join_sentences(document.sentences[number - 1] for number in sorted(numbers))
