@@ -16,6 +16,13 @@ Flags = NDArray[np.bool_]
 Hashes = NDArray[np.uint64]
 
 
+def ratio(part: Any, whole: Any, undefined: float = np.nan) -> Any:
+    """Divide numbers or arrays, and give `undefined` where the whole is 0."""
+    if isinstance(whole, np.ndarray):
+        return np.where(whole, part / np.where(whole, whole, 1), undefined)
+    return part / whole if whole else undefined
+
+
 def code_points(text: str) -> NDArray[np.uint32]:
     """Return the code point of each character of a text."""
     return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)

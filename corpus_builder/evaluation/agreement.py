@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any
 
+from corpus_builder.arrays import ratio
 from corpus_builder.errors import UserError, list_of
 from corpus_builder.evaluation import scores
 from corpus_builder.evaluation.result_table import (
@@ -18,7 +19,7 @@ from corpus_builder.evaluation.result_table import (
     TableRows,
     score_cell,
 )
-from corpus_builder.evaluation.scores import Scores, Totals, ratio, stored_score, stored_scores
+from corpus_builder.evaluation.scores import Scores, Totals, stored_score, stored_scores
 from corpus_builder.operations import OPERATIONS, targets_by_source
 from corpus_builder.records import Pair
 

@@ -7,9 +7,10 @@ import numpy as np
 
 from corpus_builder.annotations.decisions import accepted
 from corpus_builder.annotations.lookup import PairLookup, lined_up
+from corpus_builder.arrays import ratio
 from corpus_builder.errors import list_of
 from corpus_builder.evaluation.agreement import side_by_side, source_labels
-from corpus_builder.evaluation.scores import cohens_kappa, ratio, stored_scores
+from corpus_builder.evaluation.scores import cohens_kappa, stored_scores
 from corpus_builder.records import Document, Pair
 from corpus_builder.refined.linking.linker import link_matrix, link_probabilities
 from corpus_builder.refined.model import load_model

@@ -9,10 +9,11 @@ import numpy as np
 
 from corpus_builder.annotations.decisions import accepted
 from corpus_builder.annotations.sheets.layout import LABELS
+from corpus_builder.arrays import ratio
 from corpus_builder.errors import UserError, each_of, placed_at
 from corpus_builder.evaluation import agreement
 from corpus_builder.evaluation.result_table import Cell, ResultTable, text_table
-from corpus_builder.evaluation.scores import Scores, Totals, ratio, stored_scores
+from corpus_builder.evaluation.scores import Scores, Totals, stored_scores
 from corpus_builder.files.jsonl import read_jsonl
 from corpus_builder.files.pairs import pair_from_record
 from corpus_builder.files.tables import column_key

@@ -17,11 +17,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from corpus_builder import __version__
-from corpus_builder.arrays import Ints
+from corpus_builder.arrays import Ints, ratio
 from corpus_builder.errors import UserError, each_of, list_of
 from corpus_builder.evaluation import words
 from corpus_builder.evaluation.result_table import Cell, ResultTable
-from corpus_builder.evaluation.scores import Interval, Scores, Totals, precision_recall_f1, ratio
+from corpus_builder.evaluation.scores import Interval, Scores, Totals, precision_recall_f1
 from corpus_builder.evaluation.words import Language, join_sentences, sentences_in, words_in
 from corpus_builder.files.formats import Format, format_of, read_lines
 from corpus_builder.parallel import parallel_map

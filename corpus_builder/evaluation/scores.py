@@ -12,6 +12,8 @@ from typing import Any
 
 import numpy as np
 
+from corpus_builder.arrays import ratio
+
 _RESAMPLES, _RESAMPLES_AT_ONCE = 2_000, 20
 
 Interval = tuple[float, float] | None
@@ -101,13 +103,6 @@ def stored_score(value: float, decimals: int | None = 6) -> float | None:
 def stored_scores(scores: Mapping[str, float], decimals: int | None = 6) -> dict[str, Any]:
     """Return `stored_score` of each named score."""
     return {name: stored_score(value, decimals) for name, value in scores.items()}
-
-
-def ratio(part: Any, whole: Any, undefined: float = np.nan) -> Any:
-    """Divide numbers or arrays, and give `undefined` where the whole is 0."""
-    if isinstance(whole, np.ndarray):
-        return np.where(whole, part / np.where(whole, whole, 1), undefined)
-    return part / whole if whole else undefined
 
 
 def precision_recall_f1(

@@ -9,11 +9,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from corpus_builder.arrays import Floats
-from corpus_builder.evaluation.scores import ratio
+from corpus_builder.arrays import Floats, ratio
 from corpus_builder.linking.labelling import batches
 from corpus_builder.records import SIDES, Pair
-from corpus_builder.report.readability import TextCounts, count_characters, readability
+from corpus_builder.text.readability import TextCounts, count_characters, readability
 
 
 class HarderPair(NamedTuple):

@@ -10,10 +10,10 @@ from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
 from corpus_builder.annotations.lookup import lined_up, same_text_on_both_sides
+from corpus_builder.arrays import ratio
 from corpus_builder.errors import UserError, placed_at
 from corpus_builder.evaluation.agreement import agreement_tables, describe_basis
 from corpus_builder.evaluation.result_table import Cell, TableRows
-from corpus_builder.evaluation.scores import ratio
 from corpus_builder.evaluation.words import JAPANESE
 from corpus_builder.files.atomic import write_text
 from corpus_builder.files.decoding import UTF8

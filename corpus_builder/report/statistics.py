@@ -9,18 +9,17 @@ from typing import Any
 
 import numpy as np
 
-from corpus_builder.arrays import Floats
+from corpus_builder.arrays import Floats, ratio
 from corpus_builder.errors import UserError, each_of
 from corpus_builder.evaluation.agreement import SENTENCE_LABELS
 from corpus_builder.evaluation.result_table import Cell, ResultTable, TableLayout, TableRows
-from corpus_builder.evaluation.scores import ratio
 from corpus_builder.files.atomic import atomic_folder
 from corpus_builder.files.jsonl import write_json
 from corpus_builder.progress import progress
 from corpus_builder.records import SIDES, Pair
-from corpus_builder.report import readability
 from corpus_builder.report.charts import HISTOGRAMS, TEMPLATES, Chart, corpus_histograms
 from corpus_builder.report.counts import CorpusCounts
+from corpus_builder.text import readability
 
 PairsBySplit = Mapping[str, Iterable[Pair]]
 

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corpus_builder.files.pairs import read_pairs
-from corpus_builder.report.readability import GRADES, count_characters, readability
 from corpus_builder.report.statistics import corpus_statistics
+from corpus_builder.text.readability import GRADES, count_characters, readability
 
 DOCUMENTS = st.lists(st.lists(st.text("あア山𠮷A1、。 ー\n", max_size=6), max_size=3), max_size=4)
 

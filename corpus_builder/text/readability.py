@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 from kanji_lists import JOYO, KYOIKU
 
-from corpus_builder.arrays import Floats, Ints, code_points, owners
-from corpus_builder.evaluation.scores import ratio
+from corpus_builder.arrays import Floats, Ints, code_points, owners, ratio
 from corpus_builder.text.characters import DIGITS, HIRAGANA, KANJI, KATAKANA, LATIN
 
 TextCounts = Mapping[str, Ints]
