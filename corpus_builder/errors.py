@@ -1,6 +1,7 @@
 """The one error that users see, and the checks of the arguments that they pass from Python."""
 
 import inspect
+import shlex
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import wraps
@@ -29,6 +30,15 @@ class UserError(Exception):
     def at(self, place: str | Path) -> "UserError":
         """Return the same error, placed at `place` unless it has a place already."""
         return UserError(self.problem, self.place or place, self.remedy)
+
+
+def command_line(*words: str | Path) -> str:
+    """Return a `corpus-builder` command that a shell takes as printed, whatever its paths hold."""
+    texts = ["corpus-builder"]
+    for word in words:
+        looks_like_an_option = isinstance(word, Path) and str(word).startswith("-")
+        texts.append(f"./{word}" if looks_like_an_option else str(word))
+    return shlex.join(texts)
 
 
 @contextmanager

@@ -77,7 +77,7 @@ def test_a_dead_worker_is_an_error():
         (lambda cb, pairs: cb.label_pairs(pairs[0]), "pairs is a single Pair"),
         (lambda cb, pairs: cb.label_pairs([{"source": "雨。"}]), "pairs holds a dict"),
         (lambda cb, pairs: cb.sample_random(pairs, "5"), "size is a str"),
-        (lambda cb, pairs: cb.read_pairs(SOURCE), "is a folder"),
+        (lambda cb, pairs: cb.read_pairs(SOURCE), "neither a finished run nor splits"),
         (lambda cb, pairs: cb.Document("台風が来た。"), "sentences is a single str"),
         (lambda cb, pairs: cb.Document(["雨。"], date="2019-04-02"), "date is a str"),
         (lambda cb, pairs: cb.Pair("p", "雨。", "あめ。"), "source is a str"),

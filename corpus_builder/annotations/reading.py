@@ -73,7 +73,7 @@ def read_any_pairs(
 
     A sheet's blank and pending pairs are passed over, unless `unlabelled` is set.
     """
-    if is_jsonl(path, settings.encoding):
+    if path.is_dir() or is_jsonl(path, settings.encoding):
         pairs = read_pairs(path, settings)
         return pairs, Summary("corpus", "pairs", len(pairs))
     found = _read_file(InputFile(path, named=True), settings) or []

@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial, wraps
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 import click
 from click.core import ParameterSource
 
-from corpus_builder.errors import UserError
+from corpus_builder.errors import UserError, command_line
 from corpus_builder.files import guard
+from corpus_builder.files.corpus import Corpus
 from corpus_builder.files.jsonl import write_json
 from corpus_builder.records import Pair
 from corpus_builder.settings import FLAG, METHODS, SETTINGS, Settings, option_name
@@ -117,6 +119,26 @@ def collection_options(required: bool = True) -> Decorator:
     return lambda command: source(target(command))
 
 
+def corpus_argument(command: Command) -> Command:
+    """Add the argument CORPUS and the option --method, which are passed together as `corpus`."""
+
+    @click.argument("corpus", type=RUN_INPUT)
+    @click.option("--method", type=METHOD, help="Which of a run's corpora.  [default: refined]")
+    @wraps(command)
+    def with_corpus(corpus: Path, method: str | None, **arguments: Any) -> Any:
+        return command(corpus=open_corpus(corpus, method), **arguments)
+
+    return with_corpus
+
+
+def open_corpus(path: Path, method: str | None = None) -> Corpus:
+    """Find the corpus at a path, and say which one was chosen if the path is a run's folder."""
+    corpus = Corpus.open(path, method)
+    if corpus.path != path:
+        click.echo(f"Using the {corpus.method} corpus, {corpus.path}", err=True)
+    return corpus
+
+
 def setting_options(*names: str) -> Decorator:
     """Return a decorator that adds an option for each named setting, all passed as `settings`."""
 
@@ -161,3 +183,14 @@ def show_summary(summary: Summary, path: Path | None = None) -> None:
     click.echo(summary, err=True)
     if path:
         write_json(path, summary.to_record())
+
+
+def show_next(purpose: str, *words: str | Path) -> None:
+    """End a command's messages with the next useful command, which is made of `words`."""
+    click.echo(f"Next, to {purpose}: {command_line(*words)}", err=True)
+
+
+def unused_path(pattern: str) -> Path:
+    """Return the first free name of a pattern such as "v{}", for a next command to write to."""
+    names = (Path(pattern.format(number)) for number in count(1))
+    return next(name for name in names if not name.exists())

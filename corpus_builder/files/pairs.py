@@ -13,6 +13,7 @@ from msgspec import Meta, Struct, to_builtins
 
 from corpus_builder.digests import decision_id
 from corpus_builder.errors import UserError, each_of, placed_at
+from corpus_builder.files.corpus import Corpus
 from corpus_builder.files.dates import parse_date
 from corpus_builder.files.jsonl import parse_record, read_jsonl, write_jsonl
 from corpus_builder.operations import Link
@@ -94,13 +95,31 @@ LABEL_KEYS = {"links", "automatic", "disputed", "decisions"}
 """The keys to leave out in order to read a record as a pair that has no links yet."""
 
 
-def read_pairs(path: str | Path, settings: Settings = DEFAULTS, links: bool = True) -> list[Pair]:
-    """Return the pairs of a JSON Lines file. With `links` false, any links in it are ignored."""
-    return list(stream_pairs(Path(path), settings, links))
+def read_pairs(
+    path: str | Path, settings: Settings = DEFAULTS, links: bool = True, method: str | None = None
+) -> list[Pair]:
+    """Return the pairs of a JSON Lines file, of a run's folder, or of all splits of a release.
+
+    A run's folder gives the corpus of `method`, by default that of "refined" if it ran. With
+    `links` false, any links are ignored.
+    """
+    return list(stream_pairs(Corpus.open(path, method).path, settings, links))
+
+
+def stream_splits(path: Path, settings: Settings = DEFAULTS) -> dict[str, Iterator[Pair]]:
+    """Return the pairs of each split of a release. Any other corpus is one split, named "all"."""
+    corpus = Corpus.open(path)
+    files = corpus.splits or {"all": corpus.path}
+    return {split: stream_pairs(file, settings) for split, file in files.items()}
 
 
 def stream_pairs(path: Path, settings: Settings = DEFAULTS, links: bool = True) -> Iterator[Pair]:
     """Yield the pairs that `read_pairs` returns, without holding them all in memory."""
+    if path.is_dir():
+        corpus = Corpus.open(path)
+        for file in corpus.splits.values() or [corpus.path]:
+            yield from stream_pairs(file, settings, links)
+        return
     for ordinal, (line, record) in enumerate(read_jsonl(path, settings.encoding), 1):
         if not links:
             record = {key: record[key] for key in record if key not in LABEL_KEYS}
@@ -251,7 +270,7 @@ def _read_document(record: object, side: str, settings: Settings) -> Document:
         sentences = tuple(split_sentences(clean_text(record["text"], settings.brackets)))
         known_keys += ("text",)
     elif sentences is None and "checksums" in record:
-        remedy = "`corpus-builder restore` rebuilds it from the articles."
+        remedy = "`corpus-builder restore` rebuilds it. Its README.md and statistics/ describe it."
         raise UserError("this release has no text", remedy=remedy)
     elif sentences is None:
         raise UserError(

@@ -42,6 +42,11 @@ class RunFolder:
     methods: tuple[Method, ...]
     record: RunRecord
 
+    @staticmethod
+    def is_at(path: Path) -> bool:
+        """Tell whether a path is the folder of a finished run."""
+        return (path / RECORD).is_file()
+
     @classmethod
     def open(cls, path: str | Path) -> "RunFolder":
         """Read a folder's settings.json, and refuse a folder that no run has completed."""
@@ -82,6 +87,13 @@ class RunFolder:
     def inputs(self, name: InputName) -> list[Path]:
         """Return the absolute paths that the run was given under a name."""
         return list(map(Path, self.record["inputs"].get(name, ())))
+
+    def annotations(self) -> list[Path]:
+        """Return the run's annotation paths, after its own copy of them if any is gone."""
+        given = self.inputs("annotations")
+        paths = [path for path in given if path.exists()]
+        copy = self.path / CORRECTIONS
+        return [copy, *paths] if copy.is_file() and paths != given else paths
 
     def corpus(self, method: Method) -> Path:
         """Return the file of a method's labelled and corrected pairs."""
