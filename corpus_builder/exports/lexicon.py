@@ -11,8 +11,8 @@ from corpus_builder.errors import each_of
 from corpus_builder.files.atomic import write_text
 from corpus_builder.linking.edits import Phrase, Rule, count_edits
 from corpus_builder.linking.groups import grouped_texts
-from corpus_builder.linking.wording import Word, negations
 from corpus_builder.records import Pair
+from corpus_builder.text.wording import Word, negations
 
 _LEAST_COUNT = 2
 _DISCOUNT = 1.5

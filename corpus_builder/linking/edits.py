@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from itertools import pairwise
 from typing import NamedTuple
 
-from corpus_builder.linking.wording import Word, spelled, words_of
+from corpus_builder.text.wording import Word, spelled, words_of
 
 _LONGEST_PHRASE = 7
 """The most words in an edit. A longer difference is a rewrite, and yields no edit."""

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from itertools import accumulate, takewhile
 
 from corpus_builder.linking.edits import Phrase, Rule, Support, count_edits, neighbours, phrases_in
-from corpus_builder.linking.wording import Word, negations, spelled, words_of
+from corpus_builder.text.wording import Word, negations, spelled, words_of
 
 _TYPICAL_WORDS = 11
 _GAIN_WEIGHT, _LARGEST_GAIN = -0.06, 10

@@ -13,11 +13,11 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from corpus_builder.linking.edits import differences
-from corpus_builder.linking.wording import spelled, words_of
 from corpus_builder.progress import progress
 from corpus_builder.simplifier import edits
 from corpus_builder.simplifier.edits import Edit, EditTable, Proposal, Revision
 from corpus_builder.simplifier.inference import Inference, Prompt
+from corpus_builder.text.wording import spelled, words_of
 
 _SENTENCE_END = re.compile(
     r"(?<=[。！？])(?![。！？」』）\s])|(?<=[。！？]\s)(?=\S)"

@@ -4,10 +4,10 @@ from hypothesis import strategies as st
 
 pytest.importorskip("torch", reason="needs the simplifier extra")
 
-from corpus_builder.linking.wording import spelled, words_of
 from corpus_builder.simplifier.edits import EditTable, apply_edits, safest_edits
 from corpus_builder.simplifier.presets import RISK
 from corpus_builder.simplifier.revising import Reviser
+from corpus_builder.text.wording import spelled, words_of
 
 # Model-written. Each pair is attested three times, whether or not it keeps the meaning.
 PAIRS = [
