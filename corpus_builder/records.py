@@ -87,6 +87,10 @@ class Alignment:
     """One per link, from the refined method."""
     confidence: float | None = None
     """How sure the refined method is of its least certain choice to link or not."""
+    doubt: tuple[float, ...] | None = None
+    """For each target sentence, the chance that its set of sources is wrong."""
+    alternatives: tuple[tuple[int, ...], ...] | None = None
+    """For each target sentence, the likeliest other set of sources. An empty set means inserted."""
     method: str | None = field(default="unknown", compare=False)
     """The method that made the links, if their file names it. None if their record has no
     "checked" key, which is how people write annotations."""

@@ -1,6 +1,7 @@
 """Small model-written inputs for the tests of the pipeline."""
 
 import json
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -45,3 +46,9 @@ def pair_record(sources, targets, **others):
 def with_verdict(pair, verdict="accept", by="person"):
     """The pair as a record that says "checked", "rejected" or "labelled_by" gives it."""
     return replace(pair, decisions=(implied_decision(pair, verdict, by),) if verdict else ())
+
+
+def without_doubt(path):
+    """Return a corpus's text without the keys that releases before 0.3.0 did not write."""
+    added = r'"doubt":\[[^]]*],"alternatives":\[[][0-9,]*],'
+    return re.sub(added, "", Path(path).read_text("utf-8"))

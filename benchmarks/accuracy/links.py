@@ -44,9 +44,10 @@ def calibration_table(
     sets: Mapping[str, list[Pair]], held_out: BySet, choices: Sequence[tuple[float, bool]]
 ) -> str:
     """Lay out for each band of probability the share of cases that are true, and their number."""
-    cases = {
-        name: (_flat(held_out[name]), _flat(list(map(link_matrix, sets[name])))) for name in sets
-    }
+    cases = {}
+    for name, pairs in sets.items():
+        probabilities = [scores.links for scores in held_out[name]]
+        cases[name] = _flat(probabilities), _flat(list(map(link_matrix, pairs)))
     if choices:
         cases["article pairs"] = tuple(np.array(choices).T)
     bands = [f"{low}-{min(high, 1)}" for low, high in pairwise(BANDS)]

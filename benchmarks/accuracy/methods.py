@@ -13,7 +13,7 @@ from benchmarks.accuracy.article_pairs import UNTOUCHED, Task, accepted, pair_ta
 from benchmarks.accuracy.links import calibration_table, link_table
 from corpus_builder.arrays import Floats
 from corpus_builder.evaluation.cross_validation import fold_models
-from corpus_builder.refined.linking.linker import link_probabilities
+from corpus_builder.refined.linking.linker import score_links
 from corpus_builder.refined.model import Model
 from corpus_builder.refined.pairing.choice import choose_sources
 from corpus_builder.refined.training.trials import BUSY_DAY
@@ -62,7 +62,7 @@ def methods(data: Path, nhk: Path, names: Sequence[str], folds: int, borrowed: P
     for name, pairs in sets.items():
         of_set = [task for task in scored if task.data == name]
         model = fit_without(trainer, name, pairs, with_pairing=bool(of_set))
-        links[name] = unseen_links[name] = list(link_probabilities(pairs, model))
+        links[name] = unseen_links[name] = list(score_links(pairs, model))
         if name in TRAINING_SETS:
             links[name] = [held_out.links[text_of(pair)] for pair in pairs]
         unseen_candidates |= find_candidates(model, of_set)
@@ -91,7 +91,7 @@ def cross_validate(trainer: cb.Trainer, scored: Sequence[Task], folds: int) -> H
     listed = {pair.target.id for pair in (*trainer.pairs, *trainer.known)}
     unlisted = {target.id for task in scored for target in task.targets} - listed
     for fold, model in fold_models(trainer, folds):
-        probabilities = link_probabilities(fold.pairs, model)
+        probabilities = score_links(fold.pairs, model)
         results.links.update(zip(map(text_of, fold.pairs), probabilities, strict=True))
         targets = unlisted | {pair.target.id for pair in (*fold.pairs, *fold.known)}
         unlisted = set()  # No model is fitted on them, so the first fold takes them all.

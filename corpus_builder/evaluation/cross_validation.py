@@ -10,7 +10,7 @@ from corpus_builder.evaluation.agreement import Comparison, count_pairs
 from corpus_builder.evaluation.article_pairs import article_pair_table, score_article_pairs
 from corpus_builder.progress import progress
 from corpus_builder.records import Pair
-from corpus_builder.refined.linking.linker import decide, link_probabilities
+from corpus_builder.refined.linking.linker import decide, score_links
 from corpus_builder.refined.model import Model
 from corpus_builder.refined.pairing.choice import choose_sources
 from corpus_builder.refined.training.trainer import Trainer
@@ -136,7 +136,7 @@ def _article_keys(pair: Pair) -> list[Hashable]:
 def _predict(data: Trainer, model: Model) -> Predictions:
     chosen = choose_sources((trial.shortlist for trial in _as_given(data)), model)
     found = [pair for pair in chosen if (pair.probability or 0) >= data.settings.min_probability]
-    matrices = zip(data.pairs, link_probabilities(data.pairs, model), strict=True)
+    matrices = zip(data.pairs, score_links(data.pairs, model), strict=True)
     return Predictions([replace(pair, alignment=decide(links)) for pair, links in matrices], found)
 
 

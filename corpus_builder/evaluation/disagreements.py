@@ -12,7 +12,7 @@ from corpus_builder.errors import list_of
 from corpus_builder.evaluation.agreement import side_by_side, source_labels
 from corpus_builder.evaluation.scores import cohens_kappa, stored_scores
 from corpus_builder.records import Document, Pair
-from corpus_builder.refined.linking.linker import link_matrix, link_probabilities
+from corpus_builder.refined.linking.linker import link_matrix, score_links
 from corpus_builder.refined.model import load_model
 from corpus_builder.settings import DEFAULTS, Settings
 
@@ -77,8 +77,8 @@ def likely_mistakes(
     """Return missing and doubtful links, by the refined model, the most suspicious first."""
     annotated = list_of(annotated, Pair, "annotated")
     mistakes: list[dict[str, Any]] = []
-    matrices = link_probabilities(annotated, load_model(settings.model))
-    for pair, probabilities in zip(annotated, matrices, strict=True):
+    matrices = score_links(annotated, load_model(settings.model))
+    for pair, (probabilities, *_) in zip(annotated, matrices, strict=True):
         doubts = abs(link_matrix(pair) - probabilities)
         for row, column in np.argwhere(doubts >= _FIRM_DISAGREEMENT).tolist():
             probability = float(probabilities[row, column])

@@ -32,6 +32,7 @@ _WIDEN = {code: code + 0xFEE0 for code in range(0x21, 0x7F)}
 _DETAILS = (
     *("id", "similarity", "probability", "known", "runners_up", "forward", "backward", "borrowed"),
     *("link_probabilities", "confidence", "automatic", "checked", "disputed", "labelled_by"),
+    *("doubt", "alternatives"),
 )
 """The keys of a pair's record that an export publishes beside JADOS's own."""
 

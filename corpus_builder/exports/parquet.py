@@ -28,6 +28,8 @@ _LABELS = {
     "probability": pa.float64(),
     "link_probabilities": pa.list_(pa.float64()),
     "confidence": pa.float64(),
+    "doubt": pa.list_(pa.float64()),
+    "alternatives": pa.list_(pa.list_(pa.int32())),
     "complete": pa.bool_(),
     "checked": pa.bool_(),
 }

@@ -25,7 +25,7 @@ Columns = Mapping[str, Any]
 _RELEASED_KEYS = {
     *("id", "similarity", "probability", "known", "complete", "source", "target", "links"),
     *("link_probabilities", "confidence", "inserted", "operations", "borrowed"),
-    *("checked", "disputed", "labelled_by"),
+    *("doubt", "alternatives", "checked", "disputed", "labelled_by"),
 }
 
 # Any other word might be part of a headline, a name, a path or a password.

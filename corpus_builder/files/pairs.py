@@ -6,6 +6,7 @@ Only this module treats the flags as data. A record that has flags alone implies
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -55,6 +56,8 @@ class _LinksRecord(Struct, kw_only=True):
     links: list[Link] | None = None
     link_probabilities: list[float] | None = None
     confidence: float | None = None
+    doubt: tuple[Annotated[float, Meta(ge=0, le=1)], ...] | None = None
+    alternatives: tuple[tuple[int, ...], ...] | None = None
     inserted: list[int] | None = None
 
 
@@ -295,11 +298,15 @@ def _read_alignment(given: _LinksRecord, source: Document, target: Document) -> 
         raise UserError(f'"inserted" holds {min(both)}', remedy="List only unlinked targets.")
 
     links, probabilities = tuple(sorted(set(given.links))), None
-    # Probabilities that no longer line up, because someone edited the links, are dropped.
+    # Scores that no longer line up, because someone edited the links or sentences, are dropped.
     if given.link_probabilities is not None and len(given.link_probabilities) == len(given.links):
         by_link = dict(zip(given.links, given.link_probabilities, strict=True))
         probabilities = tuple(by_link[link] for link in links)
-    return Alignment(links, tuple(sorted(inserted)), probabilities, given.confidence)
+    doubt = given.doubt if len(given.doubt or ()) == len(target.sentences) else None
+    alternatives = given.alternatives if len(given.alternatives or ()) == len(doubt or ()) else None
+    _check_numbers("alternatives", chain(*alternatives or ()), source)
+    scores = probabilities, given.confidence, doubt, alternatives
+    return Alignment(links, tuple(sorted(inserted)), *scores)
 
 
 def _check_numbers(key: str, numbers: Iterable[int], document: Document) -> None:
@@ -383,6 +390,8 @@ def _alignment_to_record(alignment: Alignment) -> dict[str, Any]:
         "links": alignment.links,
         "link_probabilities": alignment.probabilities,
         "confidence": alignment.confidence,
+        "doubt": alignment.doubt,
+        "alternatives": alignment.alternatives,
         "inserted": alignment.inserted,
     }
     return _present(record)

@@ -84,17 +84,17 @@ def test_a_corpus_is_not_scored_on_its_models_training_pairs(evaluate, tmp_path)
 @pytest.fixture
 def predicted_by_folds(monkeypatch):
     """Make fitting free, and collect each fold's pair ids beside those that its model has seen."""
-    folds, link_probabilities = [], cross_validation.link_probabilities
+    folds, score_links = [], cross_validation.score_links
 
     def fit(trainer):
         return replace(cb.load_model(), about=" ".join(pair.id for pair in trainer.pairs))
 
     def predict(pairs, model):
         folds.append(({pair.id for pair in pairs}, set(model.about.split())))
-        return link_probabilities(pairs, model)
+        return score_links(pairs, model)
 
     monkeypatch.setattr(cb.Trainer, "fit", fit)
-    monkeypatch.setattr(cross_validation, "link_probabilities", predict)
+    monkeypatch.setattr(cross_validation, "score_links", predict)
     return folds
 
 

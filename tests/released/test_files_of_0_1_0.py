@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import corpus_builder as cb
-from tests.samples import SOURCE, TARGET, read_records, write
+from tests.samples import SOURCE, TARGET, without_doubt, write
 
 STORED = Path(__file__).with_name("0.1.0")
 
@@ -60,7 +60,9 @@ def test_a_model_gives_the_results_that_it_gave(cli, tmp_path):
     sides = "--source", SOURCE, "--target", write(tmp_path / "maisho.txt", dump)
     cli("align-articles", *sides, *method, "-o", tmp_path / "pairs.jsonl")
     cli("label-ops", tmp_path / "pairs.jsonl", *method, "-o", tmp_path / "corpus.jsonl")
-    assert read_records(tmp_path / "corpus.jsonl") == read_records(STORED / "corpus-by-model.jsonl")
+    assert without_doubt(tmp_path / "corpus.jsonl") == without_doubt(
+        STORED / "corpus-by-model.jsonl"
+    )
 
 
 def test_a_simplifier_gives_the_levels_and_drafts_that_it_gave():

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import corpus_builder as cb
-from tests.samples import EXAMPLE_OPTIONS, SOURCE, TARGET, read_records
+from tests.samples import EXAMPLE_OPTIONS, SOURCE, TARGET, read_records, without_doubt
 
 STORED = Path(__file__).with_name("0.2.0")
 SPLITS = "train", "validation", "test"
@@ -42,7 +42,7 @@ def test_a_corpus_is_written_back_as_it_was(tmp_path, name):
 def test_the_example_still_gives_these_corpora(cli, tmp_path):
     cli("run", *EXAMPLE_OPTIONS, "--out", tmp_path)
     for method, name in ("refined", "corpus.jsonl"), ("paper", "paper-corpus.jsonl"):
-        assert (tmp_path / method / "corpus.jsonl").read_bytes() == (STORED / name).read_bytes()
+        assert without_doubt(tmp_path / method / "corpus.jsonl") == without_doubt(STORED / name)
 
 
 def test_review_files_of_two_rounds_give_the_corrected_corpus(corpus, tmp_path):
@@ -98,7 +98,9 @@ def test_a_model_gives_the_results_that_it_gave(cli, tmp_path):
     method = "--method", "refined", "--model", STORED / "model.json"
     cli("align-articles", *EXAMPLE_OPTIONS, *method, "-o", tmp_path / "pairs.jsonl")
     cli("label-ops", tmp_path / "pairs.jsonl", *method, "-o", tmp_path / "corpus.jsonl")
-    assert read_records(tmp_path / "corpus.jsonl") == read_records(STORED / "corpus-by-model.jsonl")
+    assert without_doubt(tmp_path / "corpus.jsonl") == without_doubt(
+        STORED / "corpus-by-model.jsonl"
+    )
 
 
 def test_a_simplifier_gives_the_levels_and_edits_that_it_gave():
@@ -129,5 +131,5 @@ def test_a_run_folder_can_be_run_again_but_keeps_its_corrections(cli, run_folder
     run = "run", "--source", source, "--target", target, "--out", run_folder
     assert "corrections" in cli(*run, status=2).output
     cli(*run, "--annotations", STORED / "reviews")
-    corpus = read_records(run_folder / "refined" / "corpus.jsonl")
-    assert corpus == read_records(STORED / "corrected-corpus.jsonl")
+    corpus = without_doubt(run_folder / "refined" / "corpus.jsonl")
+    assert corpus == without_doubt(STORED / "corrected-corpus.jsonl")

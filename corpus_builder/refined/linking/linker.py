@@ -3,14 +3,15 @@
 1. `Cells` compares every source sentence with every target sentence, and picks the plausible ones.
 2. A network scores each plausible cell on its own. Each further round sees the round before.
 3. The last round chooses a set of sources for each target, as `source_sets` describes.
-4. `decide` turns the probabilities into links and insertions.
+4. `decide` turns the probabilities into links and insertions, with a doubt for each target.
 """
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import tee
+from itertools import compress, tee
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,6 +29,17 @@ from corpus_builder.settings import Settings
 _CELLS_AT_ONCE = 8_192  # Bounds the memory that a network needs for a very long pair.
 
 
+class LinkScores(NamedTuple):
+    """What the model makes of one pair, as three matrices of [sources, targets]."""
+
+    links: Floats
+    """The probability that two sentences are linked."""
+    doubt: Floats
+    """The chance that the target's set of sources is wrong."""
+    alternative: Floats
+    """1 where the source is in the target's likeliest other set."""
+
+
 def link_sentences(pairs: Iterable[Pair], settings: Settings, cores: int | None) -> Iterator[Pair]:
     """Yield each pair with its links."""
     load_model(settings.model)  # Forked workers inherit it, and a bad file fails early.
@@ -38,8 +50,8 @@ def link_sentences(pairs: Iterable[Pair], settings: Settings, cores: int | None)
             yield replace(pair, alignment=alignment)
 
 
-def link_probabilities(pairs: Iterable[Pair], model: Model) -> Iterator[Floats]:
-    """Yield [sources, targets] for each pair: the probability that two sentences are linked."""
+def score_links(pairs: Iterable[Pair], model: Model) -> Iterator[LinkScores]:
+    """Yield the scores of each pair's possible links."""
     for batch in batches(pairs):
         distinct = list(map(_without_repeats, batch)) if model.options.collapse_repeats else batch
         cells = Cells(distinct, model.lexicon, model.options.respell_numbers)
@@ -48,10 +60,15 @@ def link_probabilities(pairs: Iterable[Pair], model: Model) -> Iterator[Floats]:
             sets = SourceSets(predict_links(cells, rounds))
             singles = last_round.logits(sets.single_features(last_round.features))
             merges = model.merges.logits(sets.merge_features(model.merges.features))
-            links = sets.probabilities(singles, merges)
-        else:
-            links = predict_links(cells, model.links).links
-        yield from map(_with_repeats, batch, cells.grid.split(links.round(4)))
+            links = sets.probabilities(singles, merges).round(4)
+        else:  # Such a model judges each cell on its own, which is the same as merges of logit 0.
+            last = predict_links(cells, model.links)
+            sets, links = SourceSets(last), last.links.round(4)
+            chances = last.links[sets.singles].clip(max=0.9999)
+            singles, merges = np.log(chances / (1 - chances)), np.zeros(len(sets.first))
+        scores = map(cells.grid.split, (links, *sets.doubts(links > 0.5, singles, merges)))
+        for pair, *matrices in zip(batch, *scores, strict=True):
+            yield LinkScores(*_with_repeats(pair, np.array(matrices)))
 
 
 def predict_links(cells: Cells, rounds: Sequence[Network]) -> LinkProbabilities:
@@ -65,15 +82,19 @@ def predict_links(cells: Cells, rounds: Sequence[Network]) -> LinkProbabilities:
     return previous
 
 
-def decide(probabilities: Floats) -> Alignment:
+def decide(scores: LinkScores) -> Alignment:
     """Link the cells above 0.5. Mark a target as inserted if it probably has no source at all."""
+    probabilities = scores.links
     rows, columns = (probabilities > 0.5).nonzero()
     (inserted,) = ((1 - probabilities).prod(axis=0) > 0.5).nonzero()
+    numbers = range(1, len(probabilities) + 1)
     return Alignment(
         links=tuple(zip((rows + 1).tolist(), (columns + 1).tolist(), strict=True)),
         inserted=tuple((inserted + 1).tolist()),
         probabilities=tuple(probabilities[rows, columns].tolist()),
         confidence=round(0.5 + float(abs(probabilities - 0.5).min(initial=0.5)), 4),
+        doubt=tuple(scores.doubt.max(axis=0, initial=0).round(3).tolist()),
+        alternatives=tuple(tuple(compress(numbers, row)) for row in scores.alternative.T.tolist()),
     )
 
 
@@ -86,7 +107,7 @@ def link_matrix(pair: Pair) -> Floats:
 
 
 def _align(settings: Settings, batch: Sequence[Pair]) -> list[Alignment]:
-    return list(map(decide, link_probabilities(batch, load_model(settings.model))))
+    return list(map(decide, score_links(batch, load_model(settings.model))))
 
 
 def _without_repeats(pair: Pair) -> Pair:
@@ -98,18 +119,19 @@ def _without_repeats(pair: Pair) -> Pair:
     return Pair(pair.id, source, target)
 
 
-def _with_repeats(pair: Pair, links: Floats) -> Floats:
-    """Widen the link matrix of `_without_repeats(pair)` to all of the pair's sentences.
+def _with_repeats(pair: Pair, scores: Floats) -> Floats:
+    """Widen [matrices, sources, targets] of `_without_repeats(pair)` to all of its sentences.
 
     A target's nth copy gets the links to each source's nth copy, or else to its last.
     """
-    shape = len(pair.source.sentences), len(pair.target.sentences)
-    if links.shape == shape:
-        return links
+    shape = len(scores), len(pair.source.sentences), len(pair.target.sentences)
+    if scores.shape == shape:
+        return scores
     sources, full = _copies(pair.source.sentences), np.zeros(shape)
-    for columns, column_links in zip(_copies(pair.target.sentences), links.T, strict=True):
+    for distinct, columns in enumerate(_copies(pair.target.sentences)):
         for copy, column in enumerate(columns):
-            full[[rows[min(copy, len(rows) - 1)] for rows in sources], column] = column_links
+            rows = [copies[min(copy, len(copies) - 1)] for copies in sources]
+            full[:, rows, column] = scores[:, :, distinct]
     return full
 
 

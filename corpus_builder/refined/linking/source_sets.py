@@ -5,13 +5,13 @@ A set's logit is the sum of one logit for each of its sources (a *single*), and 
 for each two of them (a *merge*). The empty set has logit 0.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import product
 
 import numpy as np
 
-from corpus_builder.arrays import Floats, Ints, offsets, positions, ranges
+from corpus_builder.arrays import Flags, Floats, Ints, offsets, positions, ranges
 from corpus_builder.refined.linking.cells import KINDS, LinkProbabilities
 from corpus_builder.refined.linking.features import cell_features
 from corpus_builder.refined.model import Features
@@ -20,6 +20,7 @@ from corpus_builder.refined.overlap import root_share
 _MOST_SOURCES = 6
 _LEAST_PROBABILITY = 0.01
 _NEARLY_EVEN, _JUST_OVER_EVEN = 0.4, 0.5001
+_TEMPERATURE = 1.0
 
 
 class SourceSets:
@@ -81,6 +82,26 @@ class SourceSets:
         deserved = is_best & (links > np.maximum(no_source, _NEARLY_EVEN))
         return np.where(deserved, np.maximum(links, _JUST_OVER_EVEN), links)
 
+    def doubts(self, linked: Flags, singles: Floats, merges: Floats) -> tuple[Floats, Floats]:
+        """Compare the set of `linked` cells in each column with all the sets that it could have.
+
+        Returns for each cell the chance that its target's set is wrong, and 1 if the cell is in the
+        likeliest other set. A set is right only if none of the sources that are no candidates
+        belongs in it either.
+        """
+        right, in_alternative = np.ones(self._grid.size), np.zeros(self._grid.size)
+        logits = np.concatenate([singles, merges]) / _TEMPERATURE
+        for targets, parts, holds, chances, _ in _set_probabilities(self.sizes, logits):
+            size = self.sizes[targets[0]]
+            cells = self.singles[parts[:size]]  # [candidates, targets]
+            chosen = 2 ** np.arange(size)[::-1] @ linked[cells], np.arange(len(targets))
+            right[cells[0]] = chances[chosen]
+            chances[chosen] = -1
+            in_alternative[cells] = holds[chances.argmax(axis=0), :size].T
+        overlooked = np.minimum(self._previous.links, _LEAST_PROBABILITY) * (self._ranks < 0)
+        log_right = np.log(np.maximum(right, 1e-9)) + np.log1p(-overlooked)
+        return 1 - np.exp(self._grid.columns.total(log_right)), in_alternative
+
     def _gains(self, kind: str) -> dict[str, Floats]:
         """Measure what each source of a merge explains of the target that the other does not."""
         matches, features = self._previous.cells.matches(kind), {}
@@ -106,20 +127,32 @@ def marginals(sizes: Ints, singles: Floats, *merges: Floats) -> tuple[Floats, Fl
     probability that the set holds it. The third result is each target's log normaliser.
     """
     logits = np.concatenate([singles, *merges])
-    single_starts = offsets(sizes)[:-1]
-    merge_starts = len(singles) + offsets(sizes * (sizes - 1) // 2)[:-1]
     expected, normalisers = np.zeros(len(logits)), np.zeros(len(sizes))
+    for targets, parts, holds, chances, normaliser in _set_probabilities(sizes, logits):
+        expected[parts], normalisers[targets] = holds.T @ chances, normaliser
+    return expected[: len(singles)], expected[len(singles) :], normalisers
+
+
+def _set_probabilities(
+    sizes: Ints, logits: Floats
+) -> Iterator[tuple[Ints, Ints, Floats, Floats, Floats]]:
+    """Yield five arrays for the targets of each size, given the logits of singles, then merges.
+
+    They are the [targets] themselves, the places of their logits as [singles + merges, targets],
+    their `_subsets`, the probabilities as [sets, targets], and the log normalisers as [targets].
+    """
+    single_starts = offsets(sizes)[:-1]
+    merge_starts = sizes.sum() + offsets(sizes * (sizes - 1) // 2)[:-1]
     for size in np.unique(sizes).tolist():
         targets, holds = np.flatnonzero(sizes == size), _subsets(size)
         own_singles = single_starts[targets] + np.arange(size)[:, None]
         own_merges = merge_starts[targets] + np.arange(holds.shape[1] - size)[:, None]
-        parts = np.vstack([own_singles, own_merges])  # [singles + merges, targets]
-        of_sets = holds @ logits[parts]  # [sets, targets]
+        parts = np.vstack([own_singles, own_merges])
+        of_sets = holds @ logits[parts]
         highest = of_sets.max(axis=0)
         odds = np.exp(of_sets - highest)
         total = odds.sum(axis=0)
-        expected[parts], normalisers[targets] = holds.T @ odds / total, highest + np.log(total)
-    return expected[: len(singles)], expected[len(singles) :], normalisers
+        yield targets, parts, holds, odds / total, highest + np.log(total)
 
 
 @cache

@@ -17,7 +17,7 @@ from corpus_builder.pairing.known import overruled
 from corpus_builder.pairing.selection import candidate_pair
 from corpus_builder.pairing.windows import Window
 from corpus_builder.records import Candidate, Pair
-from corpus_builder.refined.linking.linker import decide, link_probabilities
+from corpus_builder.refined.linking.linker import decide, score_links
 from corpus_builder.refined.model import Model, load_model
 from corpus_builder.refined.pairing.borrowing import is_worth_tracing, with_borrowed
 from corpus_builder.refined.pairing.features import SourceEvidence, TopCandidates, in_batches
@@ -53,10 +53,10 @@ def _likeliest(lists: Sequence[Shortlist], model: Model) -> Iterator[Pair]:
     wording, groups = evidence.features(model.articles.features), evidence.groups
     probabilities = model.articles.probabilities(wording, groups)  # [candidates]
     if model.reranker:
-        link = partial(link_probabilities, model=model)
+        link = partial(score_links, model=model)
         has_hope = np.bincount(groups, probabilities)[groups] >= _HOPELESS
         top = TopCandidates.find(lists, wording, probabilities * has_hope, link)
-        links = dict(zip(top.cases, top.links, strict=True))
+        links = dict(zip(top.cases, top.scores, strict=True))
         if links:
             # Rescale the top candidates' probabilities to the mass that the others leave.
             probabilities[top.cases] = 0
@@ -69,8 +69,8 @@ def _likeliest(lists: Sequence[Shortlist], model: Model) -> Iterator[Pair]:
     bounds = offsets([len(listed.sources) for listed in lists])
     for listed, start, stop, best in zip(lists, bounds, bounds[1:], pooled, strict=False):
         pair = _ranked(listed, probabilities[start:stop], best)
-        matrix = links.get(start + probabilities[start:stop].argmax())
-        yield pair if matrix is None else replace(pair, alignment=decide(matrix))
+        scores = links.get(start + probabilities[start:stop].argmax())
+        yield pair if scores is None else replace(pair, alignment=decide(scores))
 
 
 def _ranked(listed: Shortlist, probabilities: Floats, pooled: float) -> Pair:
@@ -86,5 +86,5 @@ def _ranked(listed: Shortlist, probabilities: Floats, pooled: float) -> Pair:
 def _all_linked(pairs: list[Pair], model: Model) -> list[Pair]:
     """Link the winners that were no top candidates: known sources, or one of many editions."""
     late = [pair for pair in pairs if not pair.alignment and is_worth_tracing(pair)]
-    links = dict(zip((pair.id for pair in late), link_probabilities(late, model), strict=True))
+    links = dict(zip((pair.id for pair in late), score_links(late, model), strict=True))
     return [replace(p, alignment=decide(links[p.id])) if p.id in links else p for p in pairs]

@@ -15,6 +15,7 @@ import numpy as np
 from corpus_builder.arrays import Flags, Floats, Ints, owners, positions, sums
 from corpus_builder.articles.loading import to_document
 from corpus_builder.records import Article, Pair
+from corpus_builder.refined.linking.linker import LinkScores
 from corpus_builder.refined.model import Features
 from corpus_builder.refined.overlap import Grid, Matches, TermTable, root_share
 from corpus_builder.refined.pairing.shortlist import Shortlist
@@ -37,7 +38,7 @@ _TERMS_OF_A_QUANTITY = 3
 _BATCH_SIZE = 128
 
 NamedFeatures = Iterator[tuple[str, Floats]]
-Linker = Callable[[Sequence[Pair]], Iterable[Floats]]
+Linker = Callable[[Sequence[Pair]], Iterable[LinkScores]]
 _Item = TypeVar("_Item")
 
 
@@ -150,8 +151,8 @@ class TopCandidates:
 
     cases: Ints
     """[top candidates]: their places among the candidates of all the shortlists."""
-    links: list[Floats]
-    """The link probabilities of each, as [sources, targets]."""
+    scores: list[LinkScores]
+    """The scores of each one's possible links."""
     features: Features
     """[top candidates] each: the features of their wording and of their links."""
 
@@ -168,13 +169,14 @@ class TopCandidates:
         candidates = [(source, listed.target) for listed in lists for source in listed.sources]
         chosen = (candidates[case] for case in cases)
         pairs = [Pair("", to_document(source), to_document(target)) for source, target in chosen]
-        links = list(link(pairs))
+        scores = list(link(pairs))
+        links = [each.links for each in scores]
         features = {name: values[cases] for name, values in wording.items()}
         if pairs:
             features |= _link_features(links, groups[cases])
             by_batch = map(_quantity_features, in_batches(pairs), in_batches(links))
             features |= concatenate_features(map(dict, by_batch))
-        return cls(cases, links, features)
+        return cls(cases, scores, features)
 
 
 def delay_features(delays: Ints) -> NamedFeatures:

@@ -9,7 +9,7 @@ import numpy as np
 from corpus_builder.arrays import Floats, Ints, owners
 from corpus_builder.articles.loading import to_document
 from corpus_builder.records import Pair
-from corpus_builder.refined.linking.linker import decide, link_probabilities
+from corpus_builder.refined.linking.linker import LinkScores, decide, score_links
 from corpus_builder.refined.model import Features, Model, Network
 from corpus_builder.refined.pairing import borrowing, features
 from corpus_builder.refined.pairing.borrowing import Insertion
@@ -78,12 +78,12 @@ def _choices(groups: Ints, labels: Floats, weights: Floats) -> Choices:
 
 def _caching_linker(model: Model) -> Linker:
     """Return a linker that links two articles once, in however many trials they meet."""
-    cache: dict[tuple[tuple[str, ...], ...], Floats] = {}
+    cache: dict[tuple[tuple[str, ...], ...], LinkScores] = {}
 
-    def link(pairs: Sequence[Pair]) -> list[Floats]:
+    def link(pairs: Sequence[Pair]) -> list[LinkScores]:
         keys = [(pair.source.sentences, pair.target.sentences) for pair in pairs]
         new = {key: pair for key, pair in zip(keys, pairs, strict=True) if key not in cache}
-        cache.update(zip(new, link_probabilities(new.values(), model), strict=True))
+        cache.update(zip(new, score_links(new.values(), model), strict=True))
         return [cache[key] for key in keys]
 
     return link
@@ -133,8 +133,8 @@ def _with_origin(insertion: Insertion, origin: str, weight: float) -> Iterator[_
         yield _TracedInsertion(replace(insertion, mentions=wrong), None, weight)
 
 
-def _origins(pair: Pair, links: Floats) -> dict[str, str]:
+def _origins(pair: Pair, scores: LinkScores) -> dict[str, str]:
     """Return the likeliest source sentence of each linked target sentence."""
-    columns = {target - 1 for _, target in decide(links).links}
+    columns = {target - 1 for _, target in decide(scores).links}
     sources, targets = pair.source.sentences, pair.target.sentences
-    return {targets[column]: sources[links[:, column].argmax()] for column in columns}
+    return {targets[column]: sources[scores.links[:, column].argmax()] for column in columns}
