@@ -1,6 +1,7 @@
-"""Choose the pairs to give an annotator."""
+"""Choose the pairs to give an annotator: at random, by similarity, or where errors are expected."""
 
 from collections.abc import Iterable, Sequence
+from statistics import fmean
 
 from corpus_builder.annotations.lookup import PairLookup, same_text_on_both_sides
 from corpus_builder.digests import seeded_rank
@@ -36,11 +37,13 @@ def sample_pairs(
     elif strategy == "random":
         chosen = sample_random(fresh, size or SIZE, seed)
     elif strategy == "least-confident":
-        chosen = least_confident(fresh, size or SIZE)
+        if unscored := [pair.id for pair in fresh if _confidence(pair) is None]:
+            remedy = "Label it with --method refined, or use --strategy random."
+            raise UserError(f"pair {unscored[0]} has no probability or similarity", remedy=remedy)
+        chosen = least_confident(fresh)[: size or SIZE]
     else:
-        raise UserError(
-            f"strategy is {strategy!r}", remedy="Give bands, random or least-confident."
-        )
+        remedy = "Give bands, random or least-confident."
+        raise UserError(f"strategy is {strategy!r}", remedy=remedy)
     summary.kept = len(chosen)
     summary.dropped["not chosen"] = len(fresh) - len(chosen)
     summary.dropped["already annotated"] = len(pairs) - len(fresh)
@@ -51,8 +54,11 @@ def sample_pairs(
     return chosen, summary
 
 
-def sample_random(pairs: Iterable[Pair], size: int, seed: int = 0) -> list[Pair]:
-    """Return a uniform sample. A larger one with the same seed starts with the smaller one."""
+def sample_random(pairs: Iterable[Pair], size: int | None = None, seed: int = 0) -> list[Pair]:
+    """Return the first `size` pairs, or all, in a random order that their ids and the seed decide.
+
+    So a larger sample starts with a smaller one, and correcting a corpus leaves its order as it is.
+    """
     pairs = each_of(pairs, Pair, "pairs")
     # The prefix keeps the draw independent of a split with the same seed.
     return sorted(pairs, key=lambda pair: seeded_rank(f"sample:{pair.id}", seed))[:size]
@@ -71,9 +77,33 @@ def sample_bands(
     return {start: sample_random(band, per_band, seed) for start, band in bands.items()}
 
 
-def least_confident(pairs: Sequence[Pair], size: int) -> list[Pair]:
-    """Return the pairs whose pairing or linking is least sure, the least sure first."""
-    return sorted(pairs, key=lambda pair: (_confidence(pair), pair.id))[:size]
+def least_confident(pairs: Iterable[Pair]) -> list[Pair]:
+    """Return the pairs by their expected errors per target sentence, the most first."""
+    return sorted(pairs, key=lambda pair: (_confidence(pair) or 0, pair.id))
+
+
+def error_chances(pair: Pair) -> list[float]:
+    """Return the chance that each target sentence has wrong sources. Their sum is the expectation.
+
+    A sentence is right only if the article pair is too. The list is empty if the links have no
+    doubts, as the paper's method's and an annotator's have not, and for a rejected pair.
+    """
+    doubts = pair.alignment.doubt if pair.alignment and not pair.rejected else None
+    right_articles = article_chance(pair)
+    return [1 - right_articles * (1 - doubt) for doubt in doubts or ()]
+
+
+def article_chance(pair: Pair) -> float:
+    """Return the chance that two articles belong together, which is 1 if the user paired them."""
+    return 1 if pair.known or pair.probability is None else pair.probability
+
+
+def _confidence(pair: Pair) -> float | None:
+    """Return the expected share of right sentences or, without doubts, the pair's lowest score."""
+    if chances := error_chances(pair):
+        return 1 - fmean(chances)
+    refined = [pair.probability, pair.alignment.confidence if pair.alignment else None]
+    return min((value for value in refined if value is not None), default=pair.similarity)
 
 
 def _still_to_annotate(pairs: Sequence[Pair], annotated: Sequence[Pair]) -> list[Pair]:
@@ -98,15 +128,3 @@ def _spans_the_bands(pairs: Sequence[Pair]) -> bool:
     similarities = [pair.similarity for pair in pairs if pair.probability is None]
     in_range = sum(similarity is not None and similarity >= BANDS[0] for similarity in similarities)
     return None not in similarities and 2 * in_range > len(pairs)
-
-
-def _confidence(pair: Pair) -> float:
-    """Return the lower of the refined method's two probabilities, or else the similarity."""
-    refined = [pair.probability, pair.alignment.confidence if pair.alignment else None]
-    known = [value for value in refined if value is not None]
-    if (confidence := min(known, default=pair.similarity)) is None:
-        raise UserError(
-            f"pair {pair.id} has no probability, confidence or similarity",
-            remedy="Label it with --method refined, or use --strategy random.",
-        )
-    return confidence

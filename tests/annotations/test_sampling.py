@@ -2,6 +2,7 @@ import pytest
 
 from corpus_builder.annotations.reading import read_any_pairs
 from corpus_builder.annotations.sampling import (
+    error_chances,
     least_confident,
     sample_bands,
     sample_pairs,
@@ -29,11 +30,21 @@ def test_a_random_sample_depends_on_the_seed_alone():
     assert chosen == sample_random(PAIRS[::-1], 9, seed=1)[:5] != sample_random(PAIRS, 5, seed=2)
 
 
-def test_least_confident_takes_the_lower_of_pairing_and_linking():
+def test_without_doubts_least_confident_takes_the_lower_of_pairing_and_linking():
     alignments = [Alignment(confidence=value) for value in (0.9, 0.55, 0.99)]
     pairs = numbered(3, probability=[0.7, 0.99, 0.6], alignment=alignments, similarity=[0, 1, 1])
-    assert [pair.id for pair in least_confident(pairs, 2)] == ["p1", "p2"]
-    assert least_confident(PAIRS[::-1], 2) == PAIRS[:2]
+    assert [pair.id for pair in least_confident(pairs)] == ["p1", "p2", "p0"]
+    assert least_confident(PAIRS[::-1]) == PAIRS
+
+
+def test_least_confident_goes_by_expected_errors_per_sentence():
+    doubts = [(0.5, 0, 0, 0, 0.5), (0.3,), (0.1, 0.1), (0.1, 0.1)]
+    alignments = [Alignment(confidence=0.5001, doubt=doubt) for doubt in doubts]
+    probabilities, known = [1, None, 0.6, 0.6], [False, False, False, True]
+    pairs = numbered(4, alignment=alignments, probability=probabilities, known=known)
+    assert [pair.id for pair in least_confident(pairs)] == ["p2", "p1", "p0", "p3"]
+    assert error_chances(pairs[2]) == pytest.approx([0.46, 0.46])
+    assert error_chances(with_verdict(pairs[2], "reject")) == []
 
 
 def test_the_default_sample_is_the_papers_18_pairs(cli, tmp_path):
