@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from itertools import accumulate, takewhile
 
 from corpus_builder.linking.edits import Phrase, Rule, Support, count_edits, neighbours, phrases_in
+from corpus_builder.text.facts import facts_in
 from corpus_builder.text.wording import Word, negations, spelled, words_of
 
 _TYPICAL_WORDS = 11
@@ -91,7 +92,7 @@ def apply_edits(text: str, edits: Iterable[Edit]) -> str:
 
 def keeps_facts(before: Sequence[Word], after: Sequence[Word]) -> bool:
     """Tell whether both have the same numbers and names in order, and as many negations."""
-    old, new = ([w.text.strip() for w in words if w.is_number_or_name] for words in (before, after))
+    old, new = ([fact.value for fact in facts_in(words)] for words in (before, after))
     return old == new and negations(before) == negations(after)
 
 

@@ -3,7 +3,7 @@
 import datetime
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -70,6 +70,25 @@ _MENTION = re.compile(
     rf"|(?<![\d数何])(?!十分[^間])[{_KANJI_NUMERAL}][{_KANJI_NUMERAL}万億兆]{{0,15}}(?={_UNIT}))"
     rf"(?P<unit>{_UNIT})?)"
 )
+_MENTION_OR_NUMERALS = re.compile(
+    f"{_MENTION.pattern}|(?P<numerals>[{_KANJI_NUMERAL}][{_KANJI_NUMERAL}万億兆]{{0,15}})"
+)
+
+
+def quantities_in(text: str, today: datetime.date | None) -> Iterator[tuple[slice, Quantity]]:
+    """Yield the span and the value of each quantity in a normalised, lower-case text.
+
+    Words such as 去年 count only if the date is given. Kanji numerals without a unit count too,
+    so the caller must tell 三本 from 三重.
+    """
+    for found in _MENTION_OR_NUMERALS.finditer(text):
+        span, mention = slice(*found.span()), found[0]
+        if found["numerals"]:
+            yield span, (_value(mention), "")
+        elif mention not in _FROM_TODAY:
+            yield span, _read(mention)
+        elif today:
+            yield span, _from_today(*_FROM_TODAY[mention], today)
 
 
 def respelt(text: str, today: datetime.date | None) -> str:
