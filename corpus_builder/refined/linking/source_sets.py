@@ -20,7 +20,7 @@ from corpus_builder.refined.overlap import root_share
 _MOST_SOURCES = 6
 _LEAST_PROBABILITY = 0.01
 _NEARLY_EVEN, _JUST_OVER_EVEN = 0.4, 0.5001
-_TEMPERATURE = 1.0
+_TEMPERATURE = 1.1  # The networks are a little too sure of text that they were not fitted on.
 
 
 class SourceSets:
