@@ -10,6 +10,7 @@ from .articles.loading import load_articles as load_articles
 from .articles.loading import write_articles as write_articles
 from .articles.paired import load_pairs as load_pairs
 from .articles.paired import load_pairs_by_id as load_pairs_by_id
+from .articles.paired import load_pairs_by_line as load_pairs_by_line
 from .articles.paired import read_known_pairs as read_known_pairs
 from .errors import UserError as UserError
 from .evaluation.agreement import Agreement as Agreement

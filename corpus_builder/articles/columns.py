@@ -18,8 +18,9 @@ from corpus_builder.files.dates import DateColumn, is_spelled_as_date
 from corpus_builder.files.decoding import Note
 from corpus_builder.files.formats import Format, InspectedFile, ignore, is_named_like_a_table
 from corpus_builder.files.tables import cell_text, column_key
-from corpus_builder.records import SIDES
 from corpus_builder.summary import Summary
+
+BY_LINE_REMEDY = "For two files whose lines correspond, use run with --pair-by line."
 
 _URL = "url link uri permalink リンク"
 _UPDATED = "updatedat updated modifiedat modified lastmodifiedat 更新日時 更新日"
@@ -52,7 +53,7 @@ _SIDE_WORDS = {
 # These stand before or after a side's word, as in easy_title. A hyphen stands for the word alone.
 _PART_WORDS = {
     "": "text body content article document doc version 本文 文 文章 文書 記事 版 テキスト -"
-    " sentence sentences s texts versions",
+    " sentence sentences s texts versions ja jp japanese",
     "_id": "id articleid 記事id 番号",
     "_date": "date 日付 掲載日",
     "_title": "title headline タイトル 見出し",
@@ -117,7 +118,7 @@ class TableRow(NamedTuple):
     def require(self, field: str) -> None:
         """Refuse a row of JSON that lacks a field which other rows have."""
         if field not in self.columns:
-            raise _missing_column(field, self.cells)
+            raise missing_column(field, self.cells)
 
     def simple_versions(self) -> dict[str, Any]:
         """Return the filled target cells by name. The name is "" if the table has room for one.
@@ -287,8 +288,8 @@ def _best_columns(keys: Iterable[str], header: Sequence[str]) -> list[str]:
 
 def _target_columns(keys: Iterable[str], chosen: list[str], header: Sequence[str]) -> list[str]:
     """Return the chosen columns, or else the best name with its versions: simple_1, simple_2."""
-    if chosen:
-        return [name for name in header if column_key(name) in map(column_key, chosen)]
+    if found := [name for name in header if column_key(name) in map(column_key, chosen)]:
+        return found
     stems = {name: (column_key(name), _unmarked(column_key(name))) for name in header}
     present = set(chain(*stems.values()))
     best = next((key for key in keys if key in present), None)
@@ -316,17 +317,16 @@ def _check_columns(
     Return the choices, to which a column of dates with an unusual name may have been added.
     """
     header = tuple(dict.fromkeys(chain(*sample)))
-    columns, keys = _match(schema, choices, header), set(map(column_key, header))
+    columns = _match(schema, choices, header)
     for field in schema.fields:
-        chosen = list(filter(None, chosen_columns(choices, field)))
-        if absent := [name for name in chosen if column_key(name) not in keys]:
-            error = _missing_column(field, header, " or ".join(absent))
-            if field not in columns or field in SIDES:
+        if absent := absent_columns(choices, field, header):
+            error = missing_column(field, header, absent)
+            if field not in columns:
                 raise error
             note(f"took the {field} from {columns[field][0]} in {origin}: {error.problem}")
     for group in schema.required:
         if columns.keys().isdisjoint(group):
-            raise _missing_column(group[0], header)
+            raise missing_column(group[0], header)
     if not schema.finds_dates or "date" in columns or "" in chosen_columns(choices, "date"):
         return choices
     used = set(chain(*columns.values()))
@@ -360,8 +360,19 @@ def _date_cells(file: InspectedFile, schema: TableSchema, choices: _Choices) -> 
         yield from (row.cell(field) for field in row.columns if field.endswith("date"))
 
 
-def _missing_column(field: str, header: Iterable[str], chosen: str = "") -> UserError:
+def absent_columns(choices: _Choices, field: str, header: Iterable[str]) -> str:
+    """Name, for a message, the columns that the user chose for a field and the header lacks."""
+    keys = {"", *map(column_key, header)}
+    return " or ".join(
+        name for name in chosen_columns(choices, field) if column_key(name) not in keys
+    )
+
+
+def missing_column(field: str, header: Iterable[str], chosen: str = "") -> UserError:
+    """Return the error for a table that lacks a field's column. It lists the table's columns."""
     found = ", ".join(name[:30] for name in list(filter(None, header))[:30]) or "none"
     problem = f"no column is called {chosen}" if chosen else f"no {field} column"
     remedy = f"Call it {field}, or name it with --column {field}=NAME."
+    if "。" in found:
+        remedy += f" {BY_LINE_REMEDY}"
     return UserError(f"{problem}; the columns are {found}", remedy=remedy)

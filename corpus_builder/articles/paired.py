@@ -1,8 +1,10 @@
-"""Articles that come paired: in a table's rows, by equal ids, or in a table of ids."""
+"""Texts that come paired: in a table's rows, line by line, by equal ids, or in a table of ids."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import cycle, zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +14,11 @@ from corpus_builder.articles.loading import REPEATED, stream_articles, to_docume
 from corpus_builder.articles.reading import id_from_text
 from corpus_builder.digests import text_hash
 from corpus_builder.errors import UserError, placed_at
+from corpus_builder.files.dates import DateColumn
 from corpus_builder.files.folders import Paths, list_files
-from corpus_builder.files.formats import inspect_file, is_named_like_a_table
+from corpus_builder.files.formats import Format, inspect_file, is_named_like_a_table, stream_lines
 from corpus_builder.files.pairs import LABEL_KEYS, PAIR_KEYS, pair_from_record
+from corpus_builder.files.tables import BLANK
 from corpus_builder.records import SIDES, Article, Pair, pair_id
 from corpus_builder.settings import DEFAULTS, Settings
 from corpus_builder.summary import Summary
@@ -40,6 +44,12 @@ _ID_FIELDS = [["source_id"], ["target_id"]]
 _KNOWN_PAIRS = TableSchema({f"{side}_id": [f"{side}_id", side] for side in SIDES}, _ID_FIELDS)
 _ONLY_IDS = TableSchema({f"{side}_id": [f"{side}_id"] for side in SIDES}, _ID_FIELDS)
 
+# Two characters, of which the first is no hiragana. Unrelated texts share few of these.
+_WORDING = re.compile(r"(?=([^\Wぁ-ん]\w))")
+_LEAST_SHARED = 0.1
+_MOST_UNRELATED = 0.25
+"""The share of such pairs that gives a warning. It is 0.09 in MATCHA's freely rewritten lines."""
+
 
 # One pair to a row
 
@@ -55,8 +65,32 @@ def load_pairs(paths: Paths, settings: Settings = DEFAULTS) -> tuple[list[Pair],
 
 def stream_paired(paths: Paths, summary: Summary, settings: Settings = DEFAULTS) -> Iterator[Pair]:
     """Yield what `load_pairs` returns without holding its text, and fill in `summary`."""
+    return _pairs_in(_table_rows(paths, summary, settings), summary, settings)
+
+
+def _table_rows(paths: Paths, summary: Summary, settings: Settings) -> Iterator[TableRow]:
+    """Yield the rows of every table. Refuse a column chosen for a side if no table has it."""
+    header: dict[str, Any] = {}
+    for file in list_files(paths):
+        path = file.path
+        may_be_a_table = is_named_like_a_table(path) or path.suffix.lower() in (".json", ".txt")
+        if file.is_stray or not (file.named or may_be_a_table):
+            summary.note("skipped files", f"skipped {path}: not a table")
+            continue
+        table = inspect_file(path, settings.encoding)
+        for row in read_table(table, _PAIRS, settings.column, summary):
+            header |= row.cells
+            yield row
+    for side in SIDES:
+        if absent := columns.absent_columns(settings.column, side, header):
+            raise columns.missing_column(side, header, absent)
+
+
+def _pairs_in(rows: Iterable[TableRow], summary: Summary, settings: Settings) -> Iterator[Pair]:
+    """Yield the cleaned pairs of some rows, each once and with an id of its own."""
     seen: dict[str, int] = {}
-    for number, (row, record) in enumerate(_pair_records(paths, summary, settings), 1):
+    records = ((row, record) for row in rows for record in _row_records(row, settings))
+    for number, (row, record) in enumerate(records, 1):
         with placed_at(row.place):
             sides = {side: _as_sentences(record[side], summary, settings) for side in SIDES}
             pair = pair_from_record(record | sides, f"pair-{number}", settings)
@@ -82,40 +116,25 @@ def stream_paired(paths: Paths, summary: Summary, settings: Settings = DEFAULTS)
         raise UserError(f"found no pairs\n{summary}", remedy=remedy)
 
 
-def _pair_records(
-    paths: Paths, summary: Summary, settings: Settings
-) -> Iterator[tuple[TableRow, _Record]]:
-    """Yield a record without labels for each pair in the files, with the row that it comes from."""
-    for file in list_files(paths):
-        path = file.path
-        may_be_a_table = is_named_like_a_table(path) or path.suffix.lower() in (".json", ".txt")
-        if file.is_stray or not (file.named or may_be_a_table):
-            summary.note("skipped files", f"skipped {path}: not a table")
-            continue
-        table = inspect_file(path, settings.encoding)
-        for row in read_table(table, _PAIRS, settings.column, summary):
-            if is_pair_record(row.cells):
-                yield row, {key: value for key, value in row.cells.items() if key not in LABEL_KEYS}
-            else:
-                with placed_at(row.place):
-                    yield from ((row, record) for record in _row_records(row, settings))
-
-
 def _row_records(row: TableRow, settings: Settings) -> Iterator[_Record]:
-    """Yield a pair record for each simple version in a table's row."""
-    for side in SIDES:
-        row.require(side)
-    row_id = id_of(row.cell("id"))
-    # An id that is a URL is also kept as a column.
-    extra = row.other_cells(["id"] if "://" in row_id else [], PAIR_KEYS)
-    source = _side_record(row, "source", row.cell("source"), settings)
-    for version, cell in row.simple_versions().items():
-        target = _side_record(row, "target", cell, settings)
-        suffix = f"-{version}" if version else ""
-        if suffix and target["id"] and not (isinstance(cell, dict) and "id" in cell):
-            target["id"] += suffix
-        id_ = row_id + suffix if row_id else _id_from_sides(source, target)
-        yield {"id": id_, "source": source, "target": target, **extra}
+    """Yield a pair record without labels for each simple version in a table's row."""
+    if is_pair_record(row.cells):
+        yield {key: value for key, value in row.cells.items() if key not in LABEL_KEYS}
+        return
+    with placed_at(row.place):
+        for side in SIDES:
+            row.require(side)
+        row_id = id_of(row.cell("id"))
+        # An id that is a URL is also kept as a column.
+        extra = row.other_cells(["id"] if "://" in row_id else [], PAIR_KEYS)
+        source = _side_record(row, "source", row.cell("source"), settings)
+        for version, cell in row.simple_versions().items():
+            target = _side_record(row, "target", cell, settings)
+            suffix = f"-{version}" if version else ""
+            if suffix and target["id"] and not (isinstance(cell, dict) and "id" in cell):
+                target["id"] += suffix
+            id_ = row_id + suffix if row_id else _id_from_sides(source, target)
+            yield {"id": id_, "source": source, "target": target, **extra}
 
 
 def _side_record(row: TableRow, side: str, cell: object, settings: Settings) -> _Record:
@@ -149,54 +168,109 @@ def _as_sentences(side: _Record, summary: Summary, settings: Settings) -> _Recor
     return rest | {"sentences": split_sentences(cleaned)}
 
 
+# Files whose lines correspond
+
+
+def load_pairs_by_line(
+    sources: Paths, targets: Paths, settings: Settings = DEFAULTS
+) -> tuple[list[Pair], Summary]:
+    """Pair each line of the source files with that line of the target files, and add a summary.
+
+    The files are matched in order. One source file may have several target files, as with
+    several references. A pair's id is its target file's name and its line, such as `train.simp-7`.
+    """
+    summary = Summary("pairs", "pairs")
+    hard, simple = (
+        [file.path for file in list_files(paths) if not file.is_stray]
+        for paths in (sources, targets)
+    )
+    if len(hard) not in (1, len(simple)):
+        problem = f"the sides have {len(hard):,} and {len(simple):,} files"
+        raise UserError(problem, remedy="Give one source file, or one for each target file.")
+    rows = (row for files in zip(cycle(hard), simple) for row in _line_rows(*files, settings))
+    pairs = list(_pairs_in(rows, summary, settings))
+    _warn_if_unrelated(pairs, summary)
+    return pairs, summary
+
+
+def _line_rows(source: Path, target: Path, settings: Settings) -> Iterator[TableRow]:
+    """Yield the lines of two files as the rows of a table. Only blank lines may be left over."""
+    for path in source, target:
+        if inspect_file(path, settings.encoding).format != Format.TEXT or is_named_like_a_table(
+            path
+        ):
+            remedy = "Give files with one text on each line, or pair these with --pair-by id."
+            raise UserError("not plain text", path, remedy)
+    lines = (stream_lines(path, settings.encoding) for path in (source, target))
+    for number, (hard, simple) in enumerate(zip_longest(*lines, fillvalue=""), 1):
+        if hard and simple:
+            cells = {"id": f"{target.name}-{number}", "source": hard, "target": simple}
+            fields = {field: [field] for field in cells}
+            yield TableRow(f"{target}:{number}", cells, fields, DateColumn(()))
+        elif (hard or simple).strip(BLANK + "\r\n"):
+            counts = [sum(1 for _ in stream_lines(p, settings.encoding)) for p in (source, target)]
+            problem = f"{source} has {counts[0]:,} lines, but {target} has {counts[1]:,}"
+            raise UserError(problem, remedy="--pair-by line needs as many lines on each side.")
+
+
+def _warn_if_unrelated(pairs: Sequence[Pair], summary: Summary) -> None:
+    """Warn if many pairs share hardly any wording, as they do after a missing row or line."""
+    unrelated = []
+    for pair in pairs:
+        source = "".join(pair.source.sentences)
+        wording = set(_WORDING.findall("".join(pair.target.sentences)))
+        if sum(piece in source for piece in wording) < _LEAST_SHARED * len(wording):
+            unrelated.append(pair.id)
+    if len(unrelated) > max(1, _MOST_UNRELATED * len(pairs)):
+        summary.notes.append(
+            f"warning: {len(unrelated):,} of {len(pairs):,} pairs share hardly any wording:"
+            f" {first_ids(unrelated, 5)}. Check that no row or line is missing on one side."
+        )
+
+
 # Two collections with the same ids
 
 
 def load_pairs_by_id(
-    sources: Paths, targets: Paths, settings: Settings = DEFAULTS, cores: int | None = 1
+    sources: Paths,
+    targets: Paths,
+    settings: Settings = DEFAULTS,
+    cores: int | None = 1,
+    loaded: tuple[Summary, Summary] | None = None,
 ) -> tuple[list[Pair], Summary]:
     """Pair each target with the source that has its id or its `source_id`, in the sources' order.
 
     The summary counts the targets, and its details list all that is left over on each side.
+    `loaded` takes the summaries of reading the two sides.
     """
-    summary = Summary("pairs", "pairs")
-    return list(pair_by_id(sources, targets, summary, settings, cores)), summary
-
-
-def pair_by_id(
-    sources: Paths,
-    targets: Paths,
-    summary: Summary,
-    settings: Settings = DEFAULTS,
-    cores: int | None = 1,
-    loaded: tuple[Summary, Summary] | None = None,
-) -> Iterator[Pair]:
-    """Yield what `load_pairs_by_id` returns. `loaded` takes the summaries of the two sides."""
     loaded = loaded or (Summary("source", "articles"), Summary("target", "articles"))
     waiting: dict[str, list[Article]] = defaultdict(list)
     for target in stream_articles(targets, loaded[1], settings, cores):
         waiting[target.extra.get("source_id", target.id)].append(target)
-    lone_sources = []
+    pairs, lone_sources = [], []
     for source in stream_articles(sources, loaded[0], settings, cores):
         if source.id not in waiting:
             lone_sources.append(source.id)
         for target in waiting.pop(source.id, ()):
-            summary.kept += 1
             id_ = source.id if source.id == target.id else pair_id(source.id, target.id)
-            yield Pair(id_, to_document(source), to_document(target))
+            pairs.append(Pair(id_, to_document(source), to_document(target)))
     lone_targets = [target.id for versions in waiting.values() for target in versions]
-    if not summary.kept:
+    if not pairs:
         raise UserError(
             f"no id is on both sides: the sources have {first_ids(lone_sources, 5)}"
             f" and the targets {first_ids(lone_targets, 5)}",
-            remedy="Give both versions one id or file name, or leave out --pair-by to search.",
+            remedy="Give both versions one id or file name, or leave out --pair-by to search."
+            f" {columns.BY_LINE_REMEDY}",
         )
+    summary = Summary("pairs", "pairs", len(pairs))
     if lone_targets:
         summary.dropped["no source with this id"] += len(lone_targets)
     for side, ids in ("sources", lone_sources), ("targets", lone_targets):
         summary.details[f"unpaired_{side}"] = ids
         if ids:
             summary.notes.append(f"{side} left over ({len(ids):,}): {first_ids(ids, 20)}")
+    _warn_if_unrelated(pairs, summary)
+    return pairs, summary
 
 
 def first_ids(ids: Sequence[str], most: int) -> str:

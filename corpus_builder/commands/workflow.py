@@ -15,8 +15,8 @@ from corpus_builder.workflow.messages import describe_results
 @shared.collection_options(required=False)
 @click.option(
     "--pair-by",
-    type=click.Choice(["id"], case_sensitive=False),
-    help="Pair the documents that have the same id, or file name, on both sides.",
+    type=click.Choice(["id", "line"], case_sensitive=False),
+    help="Pair documents with the same id or file name, or the lines of two files.",
 )
 @shared.inputs_option("--pairs", help="Documents that are already paired, one pair per row.")
 # The workflow guards this folder itself, also when Snakemake is run directly.

@@ -19,6 +19,7 @@ EXAMPLE_ANNOTATIONS = WORKFLOW_FOLDER / "annotations" / "example.jsonl"
 
 INPUTS = ("source", "target", "pairs", "annotations", "reference")
 _OTHER_KEYS = ("pair_by", "out", "methods", "force", "simplifier_minutes")
+_PAIR_BY = one_of("id", "line")
 _CUT_OFFS = {"paper": "threshold", "refined": "min_probability"}
 
 STEP_SETTINGS = {
@@ -40,7 +41,7 @@ class WorkflowConfig:
     pairs: tuple[Path, ...]
     """Files with one pair per row, in place of the two sides."""
     pair_by: str | None
-    """Either None, or "id" if equal ids pair the two sides."""
+    """None, or "id" or "line" if equal ids or line numbers pair the two sides."""
     annotations: tuple[Path, ...]
     """Annotations that override the automatic result. Agreement is measured on them too."""
     reference: tuple[Path, ...]
@@ -57,7 +58,7 @@ class WorkflowConfig:
         """Validate config keys and values. Without any input, take the embedded example."""
         settings.refuse_unknown_keys(config, [*INPUTS, *_OTHER_KEYS, *SETTINGS])
         inputs = {name: _input_paths(name, config.get(name)) for name in INPUTS}
-        pair_by = config.get("pair_by") and parse_value("pair_by", config["pair_by"], one_of("id"))
+        pair_by = config.get("pair_by") and parse_value("pair_by", config["pair_by"], _PAIR_BY)
         if inputs["pairs"] and (inputs["source"] or inputs["target"] or pair_by):
             raise UserError("pairs need no source, target or pair_by", remedy="Leave those out.")
         if bool(inputs["source"]) != bool(inputs["target"]):

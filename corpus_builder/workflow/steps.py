@@ -87,16 +87,19 @@ def find_candidates(job: Job) -> None:
 
 
 def read_given_pairs(job: Job) -> None:
-    """Read tables of pairs, or pair the two sides by id, and store them as each method's pairs."""
-    from corpus_builder.articles.paired import pair_by_id, stream_paired
+    """Read tables of pairs, or pair the sides by id or line, and store each method's pairs."""
+    from corpus_builder.articles import paired
 
-    config, summary = job.config, Summary("pairs", "pairs")
-    settings = config.settings_of("read_pairs")
+    config, settings = job.config, job.config.settings_of("read_pairs")
     if config.pairs:
-        pairs = list(stream_paired(config.pairs, summary, settings))
+        pairs, summary = paired.load_pairs(config.pairs, settings)
+    elif config.pair_by == "line":
+        pairs, summary = paired.load_pairs_by_line(config.source, config.target, settings)
     else:
         sides = Summary("source", "articles"), Summary("target", "articles")
-        pairs = list(pair_by_id(config.source, config.target, summary, settings, job.cores, sides))
+        pairs, summary = paired.load_pairs_by_id(
+            config.source, config.target, settings, job.cores, sides
+        )
         for side in sides:
             job.summarise(side.stage, side)
     if settings.complete_only and not all(pair.complete for pair in pairs):

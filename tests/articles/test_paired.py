@@ -13,6 +13,7 @@ from corpus_builder import (
     label_pairs,
     load_pairs,
     load_pairs_by_id,
+    load_pairs_by_line,
     read_known_pairs,
     read_pairs,
 )
@@ -65,7 +66,7 @@ def test_every_format_gives_the_same_pair(tmp_path, name):
     [
         *("source target", "Complex Simple", "original simplified", "src tgt", "text simple_text"),
         *("text_hard text_easy", "原文 やさしい日本語", "#日本語(原文) #やさしい日本語"),
-        *("難解文 平易文", "元記事 やさしい記事", "本文 簡単な文"),
+        *("難解文 平易文", "original_ja simplified_ja", "元記事 やさしい記事", "本文 簡単な文"),
     ],
 )
 def test_usual_names(tmp_path, header):
@@ -171,3 +172,57 @@ def test_wikipedia_gives_the_same_corpus_in_every_form(shared, tmp_path):
     ]
     corpora = [{p.id: (sides(p), p.links) for p in label_pairs(form)} for form in (given, *forms)]
     assert corpora[1:] == corpora[:1] * 3
+
+
+HARD_LINES = ["老朽化した橋を架け替えた。", "幅員を拡張した。歩道もある。", "式典は日曜日だ。"]
+EASY_LINES = ["古い橋を新しくした。", "幅員を広くした。", "日曜日に式がある。"]
+
+
+@pytest.mark.parametrize("ending", ["", "\r\n", "\r\n\r\n"])
+def test_two_files_are_paired_by_line(tmp_path, ending):
+    hard = write(tmp_path / "a.comp", "\n".join(HARD_LINES))
+    easy = write(tmp_path / "a.simp", "\r\n".join(EASY_LINES) + ending, "cp932")
+    pairs, summary = load_pairs_by_line(hard, easy)
+    assert [pair.id for pair in pairs] == ["a.simp-1", "a.simp-2", "a.simp-3"]
+    assert sides(pairs[1]) == (("幅員を拡張した。", "歩道もある。"), ("幅員を広くした。",))
+    assert (summary.read, summary.notes) == (3, [])
+
+
+def test_a_blank_line_shifts_nothing_and_references_share_a_source(tmp_path):
+    hard = write(tmp_path / "hard", "\n".join(HARD_LINES))
+    write(tmp_path / "easy/0", f"\n{EASY_LINES[1]}\n{EASY_LINES[2]}")
+    write(tmp_path / "easy/1", "\n".join(EASY_LINES))
+    pairs, summary = load_pairs_by_line(hard, tmp_path / "easy")
+    assert [pair.id for pair in pairs] == ["0-2", "0-3", "1-1", "1-2", "1-3"]
+    assert sides(pairs[1]) == sides(pairs[4]) == ((HARD_LINES[2],), (EASY_LINES[2],))
+    assert summary.dropped == {"an empty side": 1}
+
+
+def test_files_that_cannot_be_paired_by_line(tmp_path):
+    hard = write(tmp_path / "hard", "\n".join(HARD_LINES))
+    easy = write(tmp_path / "easy", "\n".join(EASY_LINES[:2]))
+    with pytest.raises(UserError, match=r"hard has 3 lines, but .*easy has 2"):
+        load_pairs_by_line(hard, easy)
+    with pytest.raises(UserError, match="the sides have 2 and 1 files"):
+        load_pairs_by_line([hard, easy], easy)
+    with pytest.raises(UserError, match=r"a\.csv: not plain text"):
+        load_pairs_by_line(hard, write(tmp_path / "a.csv", "text\n雨。\n風。"))
+
+
+def test_a_missing_row_gives_a_warning(tmp_path):
+    hard = write_table(tmp_path / "hard.csv", [["id", "text"], *enumerate(HARD_LINES)])
+    easy = write_table(tmp_path / "easy.csv", [["id", "text"], *enumerate(EASY_LINES[1:])])
+    assert "2 of 2 pairs share hardly any wording: 0, 1" in str(load_pairs_by_id(hard, easy)[1])
+
+
+def test_chosen_columns_need_not_be_in_every_worksheet(tmp_path):
+    book = openpyxl.Workbook()
+    for row in ["原文", "やさしい日本語"], [HARD, EASY]:
+        book.active.append(row)
+    book.create_sheet("評価").append(["原文", "Ka", "Kb"])
+    book["評価"].append([HARD, "雪だ。", "大雪だ。"])
+    book.save(path := tmp_path / "p.xlsx")
+    pairs, _ = load_pairs(path, Settings(column="target=Ka,target=Kb"))
+    assert [pair.target.sentences for pair in pairs] == [SIDES[1], ("雪だ。",), ("大雪だ。",)]
+    with pytest.raises(UserError, match="no column is called Kc"):
+        load_pairs(path, Settings(column="target=Ka,target=Kc"))
