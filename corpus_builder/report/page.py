@@ -105,7 +105,8 @@ def write_report(folder: str | Path, output: str | Path | None = None, force: bo
 
 
 def _render(run: RunFolder) -> str:
-    loaded = {} if run.inputs("pairs") else {str(side): _summary(run, side) for side in SIDES}
+    has_rows = run.inputs("pairs") or run.record["pair_by"] == "line"
+    loaded = {} if has_rows else {str(side): _summary(run, side) for side in SIDES}
     measurements = list(_measurements(run))
     corrected = bool(run.inputs("annotations") and measurements[-1].summary.kept)
     methods = [_MethodOutput(run, name, corrected) for name in run.methods]
