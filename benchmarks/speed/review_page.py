@@ -58,7 +58,10 @@ def make_candidates(count: int) -> list[list[Pair]]:
 
     def pair(source: Document, target: Document) -> Pair:
         links = tuple(sorted((generator.randint(1, 10), target) for target in range(1, 7)))
-        alignment = Alignment(links, (), tuple(score() for _ in links), score())
+        doubt = tuple(round(score() ** 4, 4) for _ in links)
+        alternatives = tuple((generator.randint(1, 10),) for _ in links)
+        probabilities = tuple(score() for _ in links)
+        alignment = Alignment(links, (), probabilities, score(), doubt, alternatives)
         name = f"{source.id}-{target.id}"
         return Pair(name, source, target, score(), score(), alignment=alignment)
 
@@ -94,6 +97,7 @@ def time_reactions(driver: WebDriver) -> None:
 
     actions = {
         "next pair": press("n"),
+        "next doubt, or take its alternative": press(*"dt"),
         "other candidate": press(*"2341"),
         "link or unlink": link,
         "undo": press("u"),
@@ -102,6 +106,7 @@ def time_reactions(driver: WebDriver) -> None:
         "filter by operation": set_filter("operation", "merge", ""),
         "filter by disagreement": set_filter("disagreement", "corpus,links", ""),
         "filter by confidence": set_filter("most", "0.5", "1"),
+        "change the order": set_filter("order", "random", "doubt"),
         "search": set_filter("text", "ラッコ", ""),
     }
     for name, act in actions.items():

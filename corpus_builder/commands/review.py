@@ -1,5 +1,6 @@
 """The command that writes the page on which a person checks pairs."""
 
+from os.path import relpath
 from pathlib import Path
 
 import click
@@ -8,30 +9,26 @@ from corpus_builder.commands import options as shared
 from corpus_builder.errors import placed_at
 from corpus_builder.files.guard import check_output
 from corpus_builder.files.pairs import read_pairs
+from corpus_builder.files.run_folder import RunFolder
 from corpus_builder.review.material import read_material
 from corpus_builder.review.page import write_review_page
 from corpus_builder.settings import Method, Settings
 
+_DEFAULT = "[default: review.html, in the run's folder or here]"
+
 
 @click.command(cls=shared.GuardedCommand)
-@click.argument("corpus", type=shared.RUN_INPUT)
-@click.option(
-    "-o",
-    "--output",
-    type=shared.OUTPUT_FILE,
-    help="Where to write.  [default: review.html, in the run's folder or here]",
-)
-@click.option(
-    "--method", type=shared.METHOD, help="Which of a run's corpora.  [default: refined, if it ran]"
-)
+@click.argument("path", metavar="CORPUS", type=shared.RUN_INPUT)
+@click.option("-o", "--output", type=shared.OUTPUT_FILE, help=f"Where to write.  {_DEFAULT}")
+@click.option("--method", type=shared.METHOD, help="Which of a run's corpora.  [default: refined]")
 @shared.inputs_option("--annotations", help="Show these decisions too: a file or folder.")
-@click.option("--compare", type=shared.INPUT_FILE, help="Show where this other corpus differs.")
+@click.option("--compare", type=shared.RUN_INPUT, help="Show where this other corpus differs.")
 @click.option("--annotator", metavar="NAME", help="Fill in the name of who is to use the page.")
 @shared.setting_options("brackets", "encoding")
 @shared.cores_option
 @shared.force_option
 def review(
-    corpus: Path,
+    path: Path,
     output: Path | None,
     method: Method | None,
     annotations: tuple[Path, ...],
@@ -43,11 +40,13 @@ def review(
 ) -> None:
     """Make a page for checking and correcting pairs in a browser.
 
-    CORPUS is a run's folder, a corpus file or a sheet. With a run's folder, the page also offers
-    each target's other candidates, and the targets that fell short of the cut-off.
+    CORPUS is a run's folder, a release, a corpus file or a sheet. With a run's folder, the page
+    also offers each target's other candidates, and the targets that fell short of the cut-off,
+    and it replaces the folder's earlier page.
 
-    The page is one file that needs no server. It holds the articles' text. What it saves is read
-    as annotations by `evaluate`, `train` and the workflow.
+    The page is one file that needs no server. It holds the articles' text. It starts with the
+    pairs that most likely have errors. What it saves is read as annotations by `run`, `evaluate`
+    and `train`.
 
     \b
     Examples:
@@ -56,17 +55,19 @@ def review(
       corpus-builder review results/refined/corpus.jsonl -o review.html \\
           --compare results/paper/corpus.jsonl
     """
-    output = output or Path(corpus if corpus.is_dir() else ".", "review.html")
-    check_output(output, "anything" if force else "nothing")
-    with placed_at(corpus):
-        material = read_material(corpus, method, settings, cores)
-        paths = [*material.annotation_paths, *annotations]
+    corpus, is_run = shared.open_corpus(path, method), RunFolder.is_at(path)
+    output = output or Path(path if is_run else ".", "review.html")
+    is_runs_page = is_run and output == path / "review.html"
+    check_output(output, "anything" if force else "page" if is_runs_page else "nothing")
+    with placed_at(path):
+        material = read_material(corpus, settings, cores, with_candidates=is_run)
+        paths = [*corpus.annotations, *annotations]
         count = write_review_page(
             output,
             material.pairs,
             shared.annotated_pairs(paths, settings) if paths else None,
             read_pairs(compare, settings) if compare else None,
-            force,
+            force or is_runs_page,
             annotator=annotator,
             candidates=material.candidates,
             articles=material.articles,
@@ -74,3 +75,11 @@ def review(
     if material.incomplete:
         click.echo("review: other candidates are missing; repeat the run to get them", err=True)
     click.echo(f"review: wrote {count:,} pairs to {output}; open it in a browser", err=True)
+    if corpus.run:
+        beside_run = Path(relpath(corpus.run.path.resolve().parent / "corrections"))
+        folder = next(filter(Path.is_dir, corpus.annotations), beside_run)
+        folder.mkdir(exist_ok=True)
+        purpose = f"apply the saved files once they are in {folder}"
+        shared.show_next(purpose, "run", "--out", corpus.run.path, "--annotations", folder)
+    elif corpus.splits:
+        shared.show_next("describe it", "stats", path)

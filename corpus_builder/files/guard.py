@@ -10,7 +10,7 @@ from corpus_builder.files.folders import list_files
 from corpus_builder.files.formats import TABLE_SUFFIXES
 
 Replaces = Literal[
-    "nothing", "results", "anything", "articles", "pairs", "summary", "evaluation", "model"
+    "nothing", "results", "anything", "articles", "pairs", "summary", "evaluation", "model", "page"
 ]
 """What a writer may replace. "results" are all files but sheets, review files and models."""
 
@@ -20,6 +20,7 @@ _KINDS = {
     "pairs": ("a file of pairs", r'\{"id":.*"complete":(true|false),"source":\{'),
     "articles": ("a file of articles", r'\{"id":.*"text":'),
     "summary": ("a summary", r'\{\s+"stage":'),
+    "page": ("a review page", r"(?s)<!doctype html>.*<title>Review</title>"),
     "evaluation": ("an evaluation", r"(?is)(?!\{\S).*(agreement|precision)"),
 }
 MANIFEST, CHECKSUMS = "release.json", "SHA256SUMS"

@@ -7,6 +7,7 @@ from typing import Literal
 from corpus_builder.annotations import corrections, lookup
 from corpus_builder.annotations.corrections import ArticleLookup, Outdated, automatic_labels
 from corpus_builder.annotations.decisions import Option, with_subjects
+from corpus_builder.digests import content_id
 from corpus_builder.records import Decision, Pair
 
 Place = Literal["corpus", "short", "compared"]
@@ -47,7 +48,7 @@ def gather_items(
     `candidates` has the ranked sources of each target, with the method's links. Also return the
     number of decisions that are left out, because their articles are not in the input.
     """
-    corpus = list({exact_content(pair): pair for pair in corpus}.values())
+    corpus = list({pair_key(pair): pair for pair in corpus}.values())
     items = _ItemIndex(filter(None, map(automatic_labels, corpus)))
     for best, *others in candidates:
         item, _ = items.locate(best, "short", automatic=True)
@@ -74,26 +75,26 @@ def gather_items(
     return sorted(items.all, key=_rank), sum(not outdated.pair for outdated in matched.outdated)
 
 
-def exact_content(pair: Pair) -> tuple[object, ...]:
-    """Return a pair's id and sentences. Their hash names the pair in the storage of any release."""
-    return pair.id, pair.source.sentences, pair.target.sentences
+def pair_key(pair: Pair) -> str:
+    """Return a hash of a pair's id and sentences, which names it on the pages of any release."""
+    return content_id([pair.id, pair.source.sentences, pair.target.sentences])
 
 
 class _ItemIndex:
     """A list of items, in which a pair is found by the rule for when two records are the same."""
 
     def __init__(self, found: Iterable[Pair]) -> None:
-        self._found: dict[object, Item] = {}
+        self._found: dict[str, Item] = {}
         for pair in found:
             # A sheet or a review file has only the annotator's links.
             choice = Choice(pair, automatic=pair.corrected or not pair.outcome.by)
-            self._found[exact_content(pair)] = Item("corpus", [choice], found=True)
+            self._found[pair_key(pair)] = Item("corpus", [choice], found=True)
         self.all = list(self._found.values())
         self._lookup = lookup.PairLookup()
 
     def locate(self, pair: Pair, place: Place, automatic: bool = False) -> tuple[Item, Choice]:
         """Return the item of a pair's target and its choice of that pair, adding either if new."""
-        if item := self._found.get(exact_content(pair)):  # This spares most pairs the lookup.
+        if item := self._found.get(pair_key(pair)):  # This spares most pairs the lookup.
             return item, item.choices[0]
         for item in self.all[len(self._lookup.pairs) :]:
             self._lookup.add(item.choices[0].pair)

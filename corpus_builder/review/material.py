@@ -3,18 +3,17 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from itertools import chain
-from pathlib import Path
 
 from corpus_builder.annotations.corrections import ArticleLookup, automatic_labels
 from corpus_builder.annotations.reading import is_jsonl, read_any_pairs
-from corpus_builder.errors import UserError
+from corpus_builder.files.corpus import Corpus
 from corpus_builder.files.pairs import stream_pairs
-from corpus_builder.files.run_folder import CORRECTIONS, RunFolder
+from corpus_builder.files.run_folder import RunFolder
 from corpus_builder.methods import label_pairs
 from corpus_builder.pairing.collection import find_documents
 from corpus_builder.records import Document, Pair, Side, pair_id
 from corpus_builder.review.page import within_limit
-from corpus_builder.settings import DEFAULTS, LABEL_SETTINGS, Method, Settings, parse_method
+from corpus_builder.settings import LABEL_SETTINGS, Method, Settings
 
 
 @dataclass(frozen=True)
@@ -22,7 +21,6 @@ class Material:
     """The arguments for `write_review_page`."""
 
     pairs: list[Pair]
-    annotation_paths: list[Path] = field(default_factory=list)
     candidates: list[list[Pair]] = field(default_factory=list)
     """Each target's sources, best first, with the links that the run would have given them."""
     articles: ArticleLookup | None = None
@@ -31,28 +29,18 @@ class Material:
 
 
 def read_material(
-    path: Path, method: Method | None = None, settings: Settings = DEFAULTS, cores: int | None = 1
+    corpus: Corpus, settings: Settings, cores: int | None, with_candidates: bool
 ) -> Material:
-    """Read a run's folder, a corpus or a sheet. Only a run's folder gives other candidates."""
-    if path.is_dir():
-        run = RunFolder.open(path)
-        method = method or run.main_method
-        if method not in run.methods:
-            remedy = "Drop --method, or run with it."
-            raise UserError(f"the run has no {method} corpus", path, remedy)
-        return _read_run(run, method, cores, with_candidates=True)
-    if method:
-        raise UserError("--method needs a run's folder", path, "Give the folder, or drop it.")
-    if enclosing_run := RunFolder.of_corpus(path):
-        method = parse_method(path.resolve().parent.name)
-        return _read_run(enclosing_run, method, cores, with_candidates=False)
-    if is_jsonl(path, settings.encoding):
-        return Material(within_limit(stream_pairs(path, settings)))
-    return Material(read_any_pairs(path, settings, unlabelled=True)[0])
+    """Read a corpus or a sheet. A run adds the text of its input and, if asked, its candidates."""
+    if corpus.run and corpus.method:
+        return _read_run(corpus.run, corpus.method, cores, with_candidates)
+    if corpus.splits or is_jsonl(corpus.path, settings.encoding):
+        return Material(within_limit(stream_pairs(corpus.path, settings)))
+    return Material(read_any_pairs(corpus.path, settings, unlabelled=True)[0])
 
 
 def _read_run(run: RunFolder, method: Method, cores: int | None, with_candidates: bool) -> Material:
-    """Read a method's corpus, with the run's annotations and the text of its input."""
+    """Read a method's corpus, and link each candidate as the run would have linked it."""
 
     def articles(side: Side, ids: Collection[str]) -> dict[str, Document]:
         return find_documents(run.indexes(side), ids) if ids else {}
@@ -76,15 +64,7 @@ def _read_run(run: RunFolder, method: Method, cores: int | None, with_candidates
     candidates = [[linked[pair.id] for pair in ranking] for ranking in rankings]
 
     incomplete = with_candidates and not (best and (run.already_paired or run.indexes("source")))
-    return Material(corpus, _annotation_paths(run), candidates, articles, incomplete)
-
-
-def _annotation_paths(run: RunFolder) -> list[Path]:
-    """Return the run's annotation files as they are now, and its copy of them if any has moved."""
-    given = run.inputs("annotations")
-    paths = [path for path in given if path.exists()]
-    copy = run.path / CORRECTIONS
-    return [copy, *paths] if copy.is_file() and paths != given else paths
+    return Material(corpus, candidates, articles, incomplete)
 
 
 def _runners_up(best: Pair, sources: dict[str, Document]) -> Iterator[Pair]:

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 import orjson
 
+from corpus_builder.annotations import sampling
 from corpus_builder.annotations.corrections import ArticleLookup
 from corpus_builder.annotations.decisions import first_start, labelling_method, with_subjects
 from corpus_builder.annotations.lookup import lined_up, same_text_on_both_sides
@@ -19,7 +20,7 @@ from corpus_builder.files.atomic import write_text
 from corpus_builder.files.pairs import DECISION_FORMAT, pair_to_record
 from corpus_builder.progress import progress
 from corpus_builder.records import MAX_SENTENCES, Alignment, Decision, Document, Pair
-from corpus_builder.review.items import Choice, Item, exact_content, gather_items
+from corpus_builder.review.items import Choice, Item, gather_items, pair_key
 
 _T = TypeVar("_T")
 _Record = dict[str, Any]
@@ -27,16 +28,16 @@ _Record = dict[str, Any]
 MAX_PAIRS = 50_000
 """The most targets on one page, which a browser holds in memory whole."""
 
-_SCORES = ("similarity", "probability", "confidence", "link_probabilities")
+_SCORES = ("similarity", "probability", "confidence", "link_probabilities", "doubt", "alternatives")
 _DECISION_FIELDS = ("id", "verdict", "by", "annotator", "at", "started_from", "replaces")
 
 _STYLES = "colours layout board panels"
 # In this order, each script uses only those before it, except that what is drawn calls back.
 _SCRIPTS = {
     "base": "dom names",
-    "pairs": "data alignment wording labelling standing differences",
+    "pairs": "data alignment wording labelling standing differences doubts",
     "keeping": "storage work decisions steps files legacy recovery annotator",
-    "drawing": "list sentence board cutter panels view",
+    "drawing": "doubts list sentence board cutter panels view",
     "input": "actions keys events main",
 }
 
@@ -68,6 +69,8 @@ def write_review_page(
     borrowed_from = {name for pair in shown for _, name in pair.borrowed or ()}
     payload = _Payload(articles("source", borrowed_from) if articles else {}, annotated)
     records = [payload.item(item) for item in progress(items, "Writing pairs")]
+    paired = [item.choices[0].pair for item in items if item.place == "corpus"]
+    orders = {"doubt": sampling.least_confident(paired), "random": sampling.sample_random(paired)}
     data = {
         "name": Path(path).stem,
         # The browser keeps a person's work under this key, and it marks the saved files.
@@ -78,6 +81,7 @@ def write_review_page(
         "comparing": compare is not None,
         "left_out": left_out,
         "items": records,
+        "orders": {name: list(map(pair_key, ordered)) for name, ordered in orders.items()},
     }
     html = _html(orjson.dumps(data), b"\n".join(payload.articles))
     write_text(Path(path), html, replaces="anything" if force else "nothing")
@@ -124,8 +128,10 @@ class _Payload:
         annotated = choice.decisions and pair.alignment and not choice.automatic
         record = {
             "id": pair.id,
-            "key": content_id(exact_content(pair)),
+            "key": pair_key(pair),
             **{name: stored[name] for name in _SCORES if name in stored},
+            "errors": round(sum(sampling.error_chances(pair)), 4),
+            "mismatch": round(1 - sampling.article_chance(pair), 4),
             "source": self._article(stored["source"]),
             "target": self._article(stored["target"]),
             "sizes": [len(pair.source.sentences), len(pair.target.sentences)],
@@ -144,7 +150,7 @@ class _Payload:
     def _decisions(self, choice: Choice) -> Iterable[_Record]:
         """Yield the decisions on a pair. The text of an outdated one never reaches the page."""
         for decision in choice.decisions:
-            saw = {"saw": content_id(exact_content(self._pairs_seen.get(decision.id, choice.pair)))}
+            saw = {"saw": pair_key(self._pairs_seen.get(decision.id, choice.pair))}
             yield _described(decision) | _labelling(decision, choice.pair) | saw
         for outdated in choice.outdated:
             links = _links(outdated.fitting_links)

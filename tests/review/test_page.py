@@ -133,7 +133,7 @@ def test_a_method_that_did_not_run_and_a_folder_that_is_no_run(cli, paper_run, t
     options = "--method", "refined", "-o", tmp_path / "review.html"
     assert "no refined corpus" in cli("review", paper_run, *options, status=2).output
     assert "needs a run's folder" in cli("review", ANNOTATIONS, *options, status=2).output
-    assert "settings.json: not found" in cli("review", tmp_path, status=2).output
+    assert "neither a finished run" in cli("review", tmp_path, status=2).output
 
 
 def test_existing_page_is_replaced_only_with_force(cli, records, write, tmp_path):
@@ -192,3 +192,35 @@ def test_a_run_of_ready_pairs_shows_newer_decisions_and_those_that_moved(
     folder.rename(tmp_path / "elsewhere")
     assert verdicts() == {"s1-t1": ["reject"], "s2-t2": [], "s3-t3": []}
     assert "missing" not in cli("review", tmp_path / "out", "--force").output
+
+
+def test_a_runs_page_is_replaced_but_no_other_file_of_that_name(cli, paper_run, tmp_path):
+    out = shutil.copytree(paper_run, tmp_path / "results")
+    page = out / "review.html"
+    cli("review", out)
+    printed = cli("review", out, "--annotator", "佐藤").output
+    assert data_of(page)["annotator"] == "佐藤"
+    assert "corpus-builder run --out" in printed.splitlines()[-1]
+    assert (tmp_path / "corrections").is_dir()
+    page.write_text("<!doctype html><title>Notes</title>")
+    assert "is not a review page" in cli("review", out, status=2).output
+    assert "Notes" in page.read_text()
+
+
+def test_a_moved_run_gives_the_same_page(cli, paper_run, tmp_path):
+    before = shutil.copytree(paper_run, tmp_path / "before/results")
+    cli("review", before)
+    page = (before / "review.html").read_bytes()
+    after = before.parent.rename(tmp_path / "after") / "results"
+    cli("review", after)
+    assert (after / "review.html").read_bytes() == page
+
+
+def test_a_release_gives_a_page_of_all_its_splits(cli, paper_run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    corpus = paper_run / "paper/corpus.jsonl"
+    cli("release", corpus, "-o", "v1")
+    cli("review", "v1")
+    assert sorted(ids_of(tmp_path / "review.html")) == sorted([it.id] for it in read_pairs(corpus))
+    cli("release", corpus, "-o", "v2", "--without-text")
+    assert "restore" in cli("review", "v2", "--force", status=2).output

@@ -22,7 +22,7 @@ def test_filters(build, tab, records):
     tab.button("Clear").click()
     tab.wait(lambda: len(tab.listed()) == 3)
     tab.find("[name=most]").send_keys("\ue012" * 40)  # Left, to 0.60.
-    tab.find("[name=lowestFirst]").click()
+    tab.choose("order", "score")
     assert tab.listed() == ["s3-t3", "s1-t1"]
     tab.press("/", "a", "r")  # Typing is not accepting or rejecting.
     assert tab.find("#nothing").is_displayed()

@@ -5,6 +5,7 @@ const formatCount = (count) => count.toLocaleString("en");
 const formatScore = (score) => score?.toFixed(2) ?? "";
 const formatTime = (time) => new Date(time).toLocaleString("sv");
 const distinct = (values) => [...new Set(values)];
+const sum = (values) => values.reduce((total, value) => total + value, 0);
 
 /** Return the result of `action`, or undefined if the browser refuses it or its input is damaged. */
 function attempt(action) {
@@ -34,7 +35,11 @@ function replaceIfChanged(node, ...children) {
   if (!fresh.isEqualNode(node)) node.replaceWith(fresh);
 }
 
-const bilingual = ([english, japanese]) => [`${english} `, element("span", { lang: "ja" }, japanese)];
+/** Return the nodes of a text in both languages. The English can be hidden, so a sign or count that leads both is apart. */
+function bilingual([english, japanese, lead]) {
+  return [lead && `${lead} `, element("span", { lang: "en" }, `${english} `), element("span", { lang: "ja" }, japanese)];
+}
+
 const button = (names, onclick) => element("button", { onclick }, bilingual(names));
 
 /** Return a message with a Close button, and a button for each offer of {names, act}. Any button removes it. */

@@ -11,6 +11,9 @@ const board = {
   selected: undefined,
   /** The sentence that the pointer or the keyboard last came to. */
   pointed: undefined,
+  /** The doubts that are marked, and the number of the one that the annotator last went to. */
+  doubts: [],
+  visited: undefined,
   wires: [],
 
   get shown() {
@@ -23,7 +26,7 @@ const board = {
 
   open(pair) {
     const sides = this.pair?.item === pair.item ? ["source"] : SIDES;
-    Object.assign(this, { pair, selected: undefined, pointed: undefined, wires: [] });
+    Object.assign(this, { pair, selected: undefined, pointed: undefined, doubts: [], visited: undefined, wires: [] });
     for (const side of sides) {
       const { id, date, title } = articleOf(pair, side);
       const facts = [id, date].filter(Boolean).map((fact) => element("span", {}, fact));
@@ -40,9 +43,9 @@ const board = {
     if (column.children.length !== count) this.selected = this.pointed = undefined;
     while (column.children.length > count) column.lastChild.remove();
     for (let number = column.children.length + 1; number <= count; number++) {
-      const [facts, origin] = ["meta", "origin"].map((className) => element("div", { className }));
+      const [facts, origin, other] = ["meta", "origin", "alternative"].map((className) => element("div", { className }));
       const text = element("p", { lang: "ja" });
-      column.append(element("li", { value: number, tabIndex: number > 1 ? -1 : 0 }, facts, text, origin));
+      column.append(element("li", { value: number, tabIndex: number > 1 ? -1 : 0 }, facts, text, origin, other));
     }
   },
 
@@ -50,6 +53,8 @@ const board = {
     const { pair, shown } = this;
     const sizes = sizesOf(pair, shown);
     const [labels, rivals] = [labelsOf(shown, sizes), rivalsOf(pair, shown)];
+    this.doubts = markedDoubts(pair, shown);
+    fill("pair-doubt", this.doubts.filter(({ number }) => number === WHOLE_PAIR).map(pairDoubtNote));
     SIDES.forEach((side, end) => this.resize(side, sizes[end]));
     for (const side of SIDES) this.updateSide(side, shown, labels[side], rivals);
     const rivalLinks = alignmentOf(rivals.flatMap(({ links }) => links), []).links;
@@ -74,12 +79,19 @@ const board = {
       const tools = sentenceTools(index === texts.length - 1);
       const secondSource = label === "insert" && secondSourceOf(pair, text);
       const node = sentenceElement(sentence);
-      const [facts, body, origin] = node.children;
+      const doubt = this.doubtAt(sentence);
+      const [facts, body, origin, alternative] = node.children;
       node.className = `sentence ${label} ${sameSentence(sentence, selected) ? "selected" : ""}`;
+      node.classList.toggle("doubtful", Boolean(doubt));
       replaceIfChanged(facts, sentenceFacts(pair, shown, sentence, label, partners), notes, tools);
       replaceIfChanged(body, marked(text, wording));
       replaceIfChanged(origin, secondSource && secondSourceNote(secondSource, text));
+      replaceIfChanged(alternative, doubt && [doubtBadge(doubt), " ", alternativeNote(doubt, opposite, text)]);
     });
+  },
+
+  doubtAt(sentence) {
+    return sentence?.side === "target" ? this.doubts.find(({ number }) => number === sentence.number) : undefined;
   },
 
   partnerElements(sentence) {
@@ -93,14 +105,17 @@ const board = {
     for (const node of this.partnerElements(sentence).reverse()) node.scrollIntoView({ block: "nearest" });
   },
 
-  /** Bring out the links of the selected sentence, or else of the one pointed at. */
+  /** Bring out the links of the selected sentence, or else of the one pointed at, and those of its alternative. */
   highlight() {
     if (!this.pair) return;
     const focus = this.selected ?? this.pointed;
     const partners = focus ? this.partnerElements(focus) : [];
     for (const node of byId("board").querySelectorAll(".near")) node.classList.remove("near");
     for (const node of partners.length ? [sentenceElement(focus), ...partners] : []) node.classList.add("near");
-    drawWires(this.wires, partners.length > 0 && focus);
+    const { sources, alternative = [] } = this.doubtAt(focus) ?? {};
+    const added = alternative.filter((number) => !sources.includes(number));
+    const offered = added.map((number) => ({ link: [number, focus.number], style: "offered" }));
+    drawWires([...this.wires, ...offered], partners.length + offered.length > 0 && focus);
   },
 };
 

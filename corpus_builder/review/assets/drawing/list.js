@@ -8,9 +8,14 @@ const shelfOf = (item) => (item.place === "corpus" ? "paired" : "unpaired");
 /** Tell whether anyone disagrees. That the other corpus lacks a pair says little, as one method finds far fewer. */
 const isContested = (item) => differencesOf(item).some(([, kind]) => kind !== "absent");
 
-/** Fill the menus with only what this page can be filtered by. */
-function setUpFilters() {
-  const offer = (select, value, names) => select.add(new Option(names.join(" "), value));
+const ORDER_KEY = `order:${PATH_HASH}`;
+
+/** Fill the menus with only what this page can be filtered and sorted by. */
+function setUpMenus() {
+  const offer = (menu, value, names) => menu.append(element("option", { value, names }));
+  offer(filterFields.status, "", ["Status: all", "状態：すべて"]);
+  offer(filterFields.operation, "", ["Operation: all", "ラベル：すべて"]);
+  offer(filterFields.disagreement, "", ["Agreed or not", "不一致：問わない"]);
   const occurs = {
     short: ITEMS.some(({ place }) => place === "short"),
     compared: ITEMS.some(({ place }) => place === "compared"),
@@ -25,14 +30,22 @@ function setUpFilters() {
     if (ITEMS.some(({ pairs }) => score in pairs[0])) offer(filterFields.score, score, names);
   }
   const differences = Map.groupBy(ITEMS.flatMap(differencesOf), String);
-  offer(filterFields.disagreement, "any", ["Any", "不一致あり"]);
-  for (const [value, all] of [...differences].sort()) {
-    const [english, japanese] = differenceName(...all[0]);
-    offer(filterFields.disagreement, value, [`${english} (${formatCount(all.length)})`, japanese]);
+  offer(filterFields.disagreement, "any", ["Any disagreement", "不一致あり"]);
+  for (const [reference, names] of Object.entries(REFERENCES)) {
+    const group = element("optgroup", { names });
+    for (const [kind, [english, japanese]] of Object.entries(DIFFERENCES)) {
+      const count = differences.get(`${reference},${kind}`)?.length;
+      if (count) offer(group, `${reference},${kind}`, [english, `${japanese} (${formatCount(count)})`]);
+    }
+    if (group.firstChild) filterFields.disagreement.append(group);
   }
+  const possible = { doubt: HAS_DOUBTS, score: filterFields.score.length > 0 };
+  const orders = Object.keys(ORDERS).filter((order) => possible[order] ?? true);
+  for (const order of orders) offer(byId("order"), order, ORDERS[order].names);
+  byId("order").value = [storage.recall(ORDER_KEY), "doubt", "corpus"].find((order) => orders.includes(order));
   byId("scores").hidden = !filterFields.score.length;
   byId("shelves").hidden = ITEMS.every((item) => item.place === "corpus");
-  for (const part of [filterFields.disagreement, ...filterFields.disagreement.labels]) part.hidden = !differences.size;
+  filterFields.disagreement.hidden = !differences.size;
 }
 
 const searchable = (text) => text.normalize("NFKC").toLowerCase();
@@ -64,13 +77,23 @@ function hasDifference(item, wanted) {
   return wanted === "any" ? isContested(item) : differencesOf(item).map(String).includes(wanted);
 }
 
-/** Return the items that pass the filters, paired and unpaired alike. */
+const scoreOf = (item) => work.outcome(item).pair[filterFields.score.value];
+
+/** Return all items in an order. Those of the library cover only the corpus, so the unpaired ones keep their own. */
+function itemsInOrder(order) {
+  if (order === "corpus") return ITEMS;
+  if (order === "score") return ITEMS.toSorted((a, b) => (scoreOf(a) ?? 2) - (scoreOf(b) ?? 2));
+  const ordered = PAGE.orders[order].map((key) => PAIR_BY_KEY.get(key).item);
+  // What was decided before the page was made has no errors left. What is decided here keeps its place.
+  const isDone = (item) => order === "doubt" && outcomeOf(item, item.earlier).decision;
+  return distinct([...ordered.filter((item) => !isDone(item)), ...ITEMS]);
+}
+
+/** Return the items that pass the filters, paired and unpaired alike, in the chosen order. */
 function filteredItems() {
-  const values = Object.fromEntries(new FormData(filterForm));
-  const { text, status, operation, disagreement, score, most, lowestFirst } = values;
+  const { text, status, operation, disagreement, most } = Object.fromEntries(new FormData(filterForm));
   const words = searchable(text).split(/\s+/).filter(Boolean);
-  const scoreOf = (item) => work.outcome(item).pair[score];
-  const items = ITEMS.filter(
+  return itemsInOrder(byId("order").value).filter(
     (item) =>
       (most === "1" || scoreOf(item) <= Number(most)) &&
       (!status || work.outcome(item).status === status) &&
@@ -78,7 +101,6 @@ function filteredItems() {
       (!operation || hasLabel(work.outcome(item), operation)) &&
       words.every((word) => searchText(work.outcome(item).pair).includes(word)),
   );
-  return lowestFirst ? items.sort((a, b) => (scoreOf(a) ?? 2) - (scoreOf(b) ?? 2)) : items;
 }
 
 const ROW_HEIGHT = 54;
@@ -105,6 +127,8 @@ const list = {
   row(item, index) {
     const { pair, status } = work.outcome(item);
     const { title, sentences } = articleOf(pair, "target");
+    const score = formatScore(item.place === "corpus" ? pair[filterFields.score.value] : pairScore(pair));
+    const marks = markedDoubts(pair).length;
     const row = element(
       "div",
       { className: "row", title: pair.id, ariaCurrent: String(item === this.current) },
@@ -113,8 +137,9 @@ const list = {
         "div",
         { className: "meta" },
         statusBadge(status),
-        isContested(item) && element("span", { className: "differs" }, bilingual(["≠", "不一致"])),
-        element("span", {}, formatScore(item.place === "corpus" ? pair[filterFields.score.value] : pairScore(pair))),
+        isContested(item) && element("span", { className: "differs" }, "≠ 不一致"),
+        marks > 0 && element("span", { className: "doubt", title: "Doubts 要確認" }, `? ${marks}`),
+        element("span", {}, score),
       ),
     );
     row.dataset.index = item.index;

@@ -36,7 +36,7 @@ function rivalsOf(pair, shown) {
   const references = referencesFor(pair, shown).filter(({ kind }) => kind === "links" || kind === "insertions");
   return [
     ...sides.map((side) => ({ name: authorOf(side), ...labellingIn(side) })),
-    ...references.map((other) => ({ name: REFERENCES[other.reference][0], ...labellingIn(other) })),
+    ...references.map((other) => ({ name: bilingual(REFERENCES[other.reference]), ...labellingIn(other) })),
   ];
 }
 
@@ -52,8 +52,8 @@ function decidedLines(pair) {
   const others = work.outcome(pair.item).standing.filter((decision) => isOn(pair)(decision) && !decision.own);
   return others.map((decision) => {
     const warning = accepts(decision)
-      ? ["△ The text has changed since. These links still fit.", "その後、本文が変わりました。残った対応を確認してください。"]
-      : ["△ The text has changed since.", "その後、本文が変わりました。"];
+      ? ["The text has changed since. These links still fit.", "その後、本文が変わりました。残った対応を確認してください。", "△"]
+      : ["The text has changed since.", "その後、本文が変わりました。", "△"];
     const changed = decision.outdated && element("span", { className: "changed" }, bilingual(warning));
     return element("p", { className: "decided" }, byline(decision), changed);
   });
@@ -84,7 +84,7 @@ function disputedLinks(side, sides) {
   const others = sides.filter((other) => other !== side && other.pair === side.pair && accepts(other));
   const [sourceCount, targetCount] = sizesOf(pairOf(side), side);
   if (!others.length || others.some((other) => !sameSentences(other, side))) {
-    return [[`${sourceCount} → ${targetCount} sentences`, "文"], [`${side.links.length} links`, "対応"]].map(bilingual);
+    return [["sentences", "文", `${sourceCount} → ${targetCount}`], ["links", "対応", `${side.links.length}`]].map(bilingual);
   }
   const [partners, ...otherPartners] = [side, ...others].map(({ links }) => partnersOf(links, "source", sourceCount));
   const links = partners.flatMap((targets, index) => {

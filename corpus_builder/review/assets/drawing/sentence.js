@@ -33,7 +33,7 @@ function rivalNote(rival, shown, { side, number }, rivalPartners, partners) {
     const [inserted, shownInserted] = [rival, shown].map((labelling) => labelling.inserted.includes(number));
     if (inserted !== shownInserted) instead = bilingual(LABELS[inserted ? "insert" : "unaligned"]);
   }
-  return instead && element("span", { className: "differs" }, `≠ ${rival.name}: `, instead);
+  return instead && element("span", { className: "differs" }, "≠ ", rival.name, ": ", instead);
 }
 
 function sentenceTools(isLast) {
@@ -41,7 +41,7 @@ function sentenceTools(isLast) {
     "span",
     { className: "tools" },
     toolButton("cut", ["Cut", "区切る"], "Cut this sentence in two 文を二つに区切る (C)"),
-    !isLast && toolButton("join", ["Join ↓", "次と結合"], "Join with the next sentence 次の文と結合する (M)"),
+    !isLast && toolButton("join", ["Join", "次と結合", "↓"], "Join with the next sentence 次の文と結合する (M)"),
   );
 }
 

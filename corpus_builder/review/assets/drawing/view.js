@@ -15,10 +15,31 @@ function applyFilters(keepShelf = false) {
   filterFields.bound.value = `≤ ${formatScore(filterFields.most.valueAsNumber)}`;
   for (const shelf in shelves) fill(`${shelf}-count`, formatCount(shelves[shelf].length));
   const total = ITEMS.filter((item) => shelfOf(item) === filterFields.shelf.value).length;
-  fill("shown", bilingual([`${formatCount(list.items.length)} of ${formatCount(total)}`, "件"]));
+  fill("shown", bilingual(["shown", "件を表示", `${formatCount(list.items.length)} / ${formatCount(total)}`]));
+  fill("purpose", bilingual(ORDERS[byId("order").value].purpose));
   const item = list.items.includes(bookmark) ? bookmark : list.items[0];
   display(item, item === list.current ? board.pair : undefined);
   if (keepShelf) bookmark = item ?? bookmark;
+}
+
+/** List the items in the order that has been chosen, and go to the first that is still to be decided. */
+function changeOrder() {
+  storage.remember(ORDER_KEY, byId("order").value);
+  applyFilters();
+  const first = list.items.find((item) => work.outcome(item).decision?.by !== "person") ?? list.items[0];
+  if (first) show(first);
+}
+
+/** Show the page in Japanese alone ("ja"), or in English with the Japanese beside it ("en"). */
+function setLanguage(language) {
+  document.documentElement.lang = language;
+  fill("language", language === "ja" ? "English" : "日本語");
+  // Menus and placeholders hold only plain text, in which the style sheet cannot hide the English.
+  const plain = ([english, japanese, lead]) => present([lead, language === "en" && english, japanese]).join(" ");
+  for (const option of document.querySelectorAll("option")) option.text = plain(option.names);
+  for (const group of document.querySelectorAll("optgroup")) group.label = plain(group.names);
+  byId("annotator").placeholder = plain(["Your name", "名前"]);
+  filterFields.text.placeholder = plain(["Search text or id", "本文・ID を検索"]);
 }
 
 /** Go to an item: to one of its pairs, or else to the one that stands. */
@@ -46,6 +67,7 @@ const redisplay = () => display(list.current);
 
 function render() {
   renderProgress();
+  if (HAS_DOUBTS) renderErrorsLeft();
   renderLoads();
   if (list.current) {
     renderPairBar(board.pair);
@@ -63,10 +85,10 @@ function renderProgress() {
   const countOf = (wanted) => due.filter((status) => status === wanted).length;
   const [disputed, outdated, unsaved] = [countOf("disputed"), countOf("outdated"), work.unsavedCount()];
   Object.assign(byId("progress"), { max: due.length || 1, value: decided });
-  fill("decided", bilingual([`${formatCount(decided)} / ${formatCount(due.length)} decided`, "判断済み"]));
-  fill("disputed", disputed > 0 && bilingual([`▲ ${formatCount(disputed)} disputed`, "対立"]));
-  fill("outdated", outdated > 0 && bilingual([`△ ${formatCount(outdated)} changed`, "変更"]));
-  fill("unsaved", unsaved > 0 && bilingual([`${formatCount(unsaved)} unsaved`, "未保存"]));
+  fill("decided", bilingual(["decided", "判断済み", `${formatCount(decided)} / ${formatCount(due.length)}`]));
+  fill("disputed", disputed > 0 && bilingual(["disputed", "件が対立", `▲ ${formatCount(disputed)}`]));
+  fill("outdated", outdated > 0 && bilingual(["changed", "件が変更", `△ ${formatCount(outdated)}`]));
+  fill("unsaved", unsaved > 0 && bilingual(["unsaved", "件が未保存", formatCount(unsaved)]));
   byId("storage-alarm").hidden = !storage.atRisk.size;
   noteUnsavedAtThisPath(unsaved);
 }
@@ -96,9 +118,9 @@ function renderPairBar(pair) {
   fill("status", status ? statusBadge(status) : candidate);
   const score = (name) => element("span", {}, bilingual(SCORES[name]), " ", element("b", {}, formatScore(pair[name])));
   fill("facts", Object.keys(SCORES).filter((name) => name in pair).map(score));
-  let accept = status ? ["✓ Accept", "承認"] : ["✓ Use this source", "この記事にする"];
-  if (status === "short") accept = ["✓ Rescue", "ペアにする"];
-  actionButton("accept").replaceChildren(...bilingual(accept));
+  let accept = status ? ["Accept", "承認"] : ["Use this source", "この記事にする"];
+  if (status === "short") accept = ["Rescue", "ペアにする"];
+  actionButton("accept").replaceChildren(...bilingual([...accept, "✓"]));
   actionButton("previous").disabled = position <= 0;
   actionButton("next").disabled = position === list.items.length - 1;
   actionButton("undo").disabled = !steps.past.length;

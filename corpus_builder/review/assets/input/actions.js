@@ -1,5 +1,7 @@
 // Everything that a click or a key can do.
 
+const GUIDE_KEY = `guide-closed:${PATH_HASH}`;
+
 /** Return a question as [message, the button that says yes] if correcting this pair would overturn a verdict. */
 function questionBeforeCorrecting(pair) {
   const verdict = verdictOn(pair);
@@ -84,6 +86,41 @@ function turn(count) {
   else render();
 }
 
+/** Go to the next marked doubt (1) or the one before (-1), in whichever pair of the list. This decides nothing. */
+function goToDoubt(direction) {
+  const found = list.current && doubtBeyond(direction);
+  if (!found) {
+    notify(["No doubt is left in this list.", "この一覧に「要確認」は残っていません。"]);
+    return;
+  }
+  const { pair, number, wraps } = found;
+  board.selected = undefined;
+  show(pair.item, pair);
+  board.visited = number;
+  if (number === WHOLE_PAIR) {
+    board.pointed = undefined;
+    byId("pair-doubt").focus();
+    board.highlight();
+  } else {
+    const reveal = (sentence) => sentenceElement(sentence).scrollIntoView({ block: "nearest" });
+    for (const source of board.doubtAt({ side: "target", number }).alternative ?? []) reveal({ side: "source", number: source });
+    reveal({ side: "target", number });
+    moveCursor("target", number);
+  }
+  if (wraps) {
+    const english = "You have gone round the list. A pair keeps its marks until it is accepted.";
+    notify([english, "一覧を一周しました。「要確認」の印は、承認すると消えます。"]);
+  }
+}
+
+/** Take the alternative of the doubt that is pointed at, or else of the one that was last gone to. */
+function takeAlternative() {
+  const doubt = board.doubtAt(board.pointed ?? cursor()) ?? board.doubtAt({ side: "target", number: board.visited });
+  if (!list.current || !doubt?.alternative) return;
+  editBoard((shown) => withSources(shown, doubt.number, doubt.alternative));
+  moveCursor("target", doubt.number);
+}
+
 /** Give a verdict and go on. Rejecting another candidate says nothing about the item's own pair, so that comes next. */
 function judge(verdict) {
   if (!list.current) return;
@@ -123,6 +160,8 @@ const ACTIONS = {
   right: () => moveAcross("target"),
   next: () => turn(1),
   previous: () => turn(-1),
+  doubt: (event) => goToDoubt(event.shiftKey ? -1 : 1),
+  alternative: takeAlternative,
   choose: (event) => cursor() && choose(cursor(), event.shiftKey),
   unlink: onSentence((sentence) => editBoard((shown) => withoutLinksOf(shown, sentence))),
   insert: onSentence(({ side, number }) => {
@@ -152,6 +191,14 @@ const ACTIONS = {
   listOutdated: () => listStatus("outdated"),
   load: () => byId("file").click(),
   help: () => byId("help").showModal(),
+  language() {
+    setLanguage(document.documentElement.lang === "ja" ? "en" : "ja");
+    storage.remember("language", document.documentElement.lang);
+  },
+  closeGuide() {
+    byId("guide").hidden = true;
+    storage.remember(GUIDE_KEY, true);
+  },
   candidate(event) {
     const pair = list.current?.pairs[keyOf(event) - 1];
     if (pair) show(pair.item, pair);

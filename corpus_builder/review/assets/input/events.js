@@ -10,7 +10,7 @@ addEventListener("keydown", (event) => {
 
 // A double click on a button or in a dialog acts once. Its second half would fall on whatever the first has put
 // under the pointer, such as the next pair or the text to cut. A button gives up the focus, or Space would press it.
-const REPEATING_BUTTONS = ["next", "previous", "undo", "redo"];
+const REPEATING_BUTTONS = ["next", "previous", "doubt", "undo", "redo"];
 let ignoreSecondClick = false;
 
 function filterDoubleClick(event) {
@@ -74,8 +74,10 @@ filterForm.onreset = () => void setTimeout(applyFilters);
 filterForm.onsubmit = (event) => event.preventDefault();
 byId("shelves").onclick = ({ detail }) => void (detail && setTimeout(ACTIONS.leave));
 
+byId("order").oninput = changeOrder;
+
 // A menu keeps the keys while it has the focus, so after a choice by mouse it gives the focus up.
-for (const menu of filterForm.querySelectorAll("select")) {
+for (const menu of document.querySelectorAll("select")) {
   menu.onpointerdown = () => void (menu.onchange = () => menu.blur());
   menu.onkeydown = () => void (menu.onchange = null);
 }

@@ -3,7 +3,7 @@
 /** The moves. Only these repeat while held, so that a resting finger cannot decide on pairs unseen. */
 const MOVES = {
   arrowup: "up", arrowdown: "down", arrowleft: "left", arrowright: "right",
-  k: "up", j: "down", h: "left", l: "right", n: "next", p: "previous",
+  k: "up", j: "down", h: "left", l: "right", n: "next", p: "previous", d: "doubt",
 };
 const CUTTER_MOVES = { arrowleft: "cutEarlier", arrowright: "cutLater", h: "cutEarlier", l: "cutLater" };
 const REPEATING = Object.values(MOVES).concat(Object.values(CUTTER_MOVES));
@@ -11,7 +11,7 @@ const KEYS = {
   ...MOVES,
   ...Object.fromEntries([..."123456789"].map((digit) => [digit, "candidate"])),
   " ": "choose", enter: "choose", escape: "deselect", x: "unlink", delete: "unlink", backspace: "unlink",
-  i: "insert", c: "cut", m: "join", o: "read", a: "accept", r: "reject", 0: "withdraw",
+  t: "alternative", i: "insert", c: "cut", m: "join", o: "read", a: "accept", r: "reject", 0: "withdraw",
   u: "undo", y: "redo", s: "save", "/": "search", "?": "help",
 };
 

@@ -33,10 +33,14 @@ if (PAGE.left_out) {
   ];
   fill("left-out", banner(message));
 }
-setUpFilters();
+setUpMenus();
+setLanguage(storage.recall("language") ?? (navigator.language.startsWith("ja") ? "ja" : "en"));
+document.body.classList.toggle("without-doubts", !HAS_DOUBTS);
+byId("guide").hidden = Boolean(storage.recall(GUIDE_KEY));
 openFirstWork(redisplay);
 bookmark = PAIR_BY_KEY.get(storage.recall(POSITION_KEY))?.item;
-applyFilters();
+if (!bookmark && byId("order").value === "random") changeOrder(); // The next round goes on with the sample.
+else applyFilters();
 offerStrandedWork(redisplay);
 setTimeout(prepareSearch, 200);
 document.title = `Review: ${PAGE.name}`;

@@ -36,9 +36,9 @@ function openFirstWork(onChange) {
   if (name) rememberName(name);
   if (name && !given) {
     const english = `You are deciding as ${name}. If that is not you, change the name first.`;
-    fill("who", banner([english, "別の方は、先に名前を変えてください。"]));
+    fill("who", banner([english, `${name} さんとして記録します。別の方は、先に名前を変えてください。`]));
   } else if (!name && namesIn(uses).length) {
-    const offers = namesIn(uses).map((known) => ({ names: [known, ""], act: () => changeName(known, onChange) }));
+    const offers = namesIn(uses).map((known) => ({ names: ["", "", known], act: () => changeName(known, onChange) }));
     fill("who", banner(["Choose your name, or type it above.", "名前を選ぶか、上の欄に入力してください。"], ...offers));
   }
 }

@@ -57,7 +57,7 @@ function saveFile() {
   markSaved();
   notify([
     `Put ${download} beside the earlier files. If no download came, save again.`,
-    "以前のファイルと同じフォルダに入れてください。ダウンロードされなければ、もう一度保存してください。",
+    `${download} を担当者に渡すか、以前のファイルと同じフォルダに入れてください。ダウンロードされなければ、もう一度保存してください。`,
   ]);
 }
 
@@ -99,7 +99,7 @@ async function readFiles(files) {
     const bytes = await file.arrayBuffer();
     const text = attempt(() => new TextDecoder("utf-8", { fatal: true }).decode(bytes));
     if (text === undefined) {
-      return { problem: [`${file.name} is not JSON Lines in UTF-8.`, "保存したままのファイルを選んでください。"] };
+      return { problem: [`${file.name} is not JSON Lines in UTF-8.`, `${file.name} を読めません。保存したままのファイルを選んでください。`] };
     }
     for (const [index, line] of text.split("\n").entries()) {
       if (!line.trim()) continue;
@@ -110,7 +110,7 @@ async function readFiles(files) {
         else content.decisions.push(...decisions);
       } catch {
         const number = index + 1;
-        return { problem: [`${file.name}, line ${number}, is not a saved decision.`, `${number} 行目を読めません。`] };
+        return { problem: [`${file.name}, line ${number}, is not a saved decision.`, `${file.name} の ${number} 行目を読めません。`] };
       }
     }
   }

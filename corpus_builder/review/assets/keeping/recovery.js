@@ -59,7 +59,7 @@ function offerStrandedWork(onChange) {
   const count = formatCount(offered.length);
   const offer = [
     `Another review page in this browser has decisions that this one lacks: ${count}${authors && `, by ${authors}`}.`,
-    `別のページに、このページにない判断が ${count} 件あります。`,
+    `別のページに、このページにない判断が ${count} 件あります${authors && `（${authors} さん）`}。`,
   ];
   const otherNames = [
     `This browser keeps unsaved decisions by ${owners}. Type that name to see and save them.`,
@@ -67,7 +67,7 @@ function offerStrandedWork(onChange) {
   ];
   const otherText = [
     `Another page has unsaved decisions on another text of ${pairs}. Decide again here, or save them from that page.`,
-    "本文が異なるため引き継げない、未保存の判断があります。",
+    `本文が異なるため引き継げない、未保存の判断があります（${pairs}）。ここで判断し直すか、元のページで保存してください。`,
   ];
   fill(
     "recovery",
@@ -104,7 +104,7 @@ function bannersForOtherPaths() {
     const place = decodeURIComponent(path);
     return banner([
       `This browser keeps ${count} unsaved for this page at ${place}. Put a copy there, open it and save.`,
-      `元の場所に未保存の判断が ${count} 件あります。ページをその場所に戻して開き、保存してください。`,
+      `元の場所（${place}）に未保存の判断が ${count} 件あります。ページをその場所に戻して開き、保存してください。`,
     ]);
   });
 }
