@@ -171,7 +171,7 @@ def _read_whole_file(
     text = re.sub("\r\n?", "\n", text)
     url = published = title = ""
     if inspected.format is Format.PAGE:
-        from corpus_builder.articles.pages import read_page  # Only pages need lxml.
+        from corpus_builder.articles.pages import read_page
 
         url, published, title, text = read_page(text)
     elif layout := _LIVEDOOR.match(text):

@@ -4,6 +4,7 @@ import datetime
 import re
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cached_property, lru_cache
 
 from corpus_builder.errors import UserError
@@ -18,24 +19,31 @@ _YEAR_FIRST = (
     r"(?:(昭和|平成|令和|[SHR])[ .]?(\d\d?|元)|(\d{4}))"
     r" ?[-/.年 ] ?(\d\d?) ?[-/.月 ] ?(\d\d?)(?!\d)"
 )
-_COMPACT = r"((?:19|20)\d\d)(\d\d)(\d\d)(?:\.0|[T_ ]?(\d\d)(\d\d)?(\d\d)?(Z|[+-]\d{4})?)?"
+_COMPACT = r"((?:19|20)\d\d)(\d\d)(\d\d)(?:\.0|[Tt_ ]?(\d\d)(\d\d)?(\d\d)?([Zz]|[+-]\d{4})?)?"
 _UNIX = r"([6-9]\d{8}|1\d{9})(?:\d{3}){0,3}(?:\.\d+)?"  # Seconds to nanoseconds, from 1989 on.
 _CLOCK = (
-    r"(?<![\d:+])(\d\d?)[:時](\d\d?)(?:分|:(\d\d)(?:[.,]\d+)?)? ?([AaPp][Mm])? ?"
-    r"(Z|UTC?|GMT|[A-Z]{2,3}T)? ?(?:([+-])(\d\d?):?(\d\d)?)?"
+    r"(?i)(?<![\d:+])(\d\d?)(?:[:時](\d\d?)(?:分|:(\d\d)(?:[.,]\d+)?)?|時|(?= ?[ap]\.?m))"
+    r" ?(?:[ap]\.?m\.?)? ?(Z|UTC?|GMT|(?-i:[A-Z]{2,3}T))? ?(?:([+-])(\d\d?):?(\d\d)?)?"
 )
+_HALF_OF_DAY = r"(?i)(午後|(?<![a-z])p\.?m)|午前|(?<![a-z])a\.?m(?![a-z])"
 _SHORT_FIRST = r"(\d\d?)[-/.](\d\d?)[-/.](\d{1,4})(?!\S)"
 _STARTS_SHORT = re.compile(_SHORT_FIRST)
 _MONTH_NAME = r"(?i)\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b.*\d{4}"
 _SHORT_YEAR_FIRST = "%y %m %d"  # Never chosen, since the year may be an era's.
 _ORDERS = "%d %m %Y", "%m %d %Y", _SHORT_YEAR_FIRST, "%d %m %y", "%m %d %y"
 _EXCEL_EPOCH = datetime.datetime(1899, 12, 30, tzinfo=_JAPAN)
-_MISSING = ("", "nan", "nat", "null", "none")
+_NO_DAY = re.compile(r"(?i)|nan|nat|null|none|(?:1[89]|20)\d\d(?:\.0|年度?)?|\D\D(?:\d\d?|元)年度?")
+_LABEL = "(?:最終|初回|記事|情報)?(?:公開|掲載|投稿|配信|作成|登録|発表|更新|(?i:published|posted))"
+_SHOWN = rf"(?P<date>{_YEAR_FIRST}日?(?: ?(?:午[前後])?\d\d?[:時]\d\d?分?)?)"
+_LABEL_FIRST = rf"(?<![ぁ-龥]){_LABEL}(?:年?月?日時?| on)?\W*{_SHOWN}"
 _REMEDY = "Write the year first and in full, as in 2019-04-02."
 
 
 def parse_date(value: object) -> datetime.date | None:
-    """Return the day that `value` names, or None if it is empty. Refuse an ambiguous one."""
+    """Return the day that `value` names, or None if it is empty or only a year.
+
+    An ambiguous date is refused.
+    """
     instant = parse_instant(value)
     return instant and instant.date()
 
@@ -43,7 +51,7 @@ def parse_date(value: object) -> datetime.date | None:
 def parse_instant(value: object) -> datetime.datetime | None:
     """Return the moment that `value` names, in Japan's time. That is also the default zone."""
     text = _plain(value)
-    return None if text.lower() in _MISSING else _parse(text)
+    return None if _NO_DAY.fullmatch(text) else _parse(text)
 
 
 def is_spelled_as_date(value: object) -> bool:
@@ -54,6 +62,27 @@ def is_spelled_as_date(value: object) -> bool:
         or re.fullmatch(r"(?:19|20)\d\d(?:0[1-9]|1[0-2])[0-3]\d(?:\.0|T?\d{4}|T?\d{6}Z?)?", text)
         or (text.isascii() and re.search(_MONTH_NAME, text) and len(text.split()) < 8)
     )
+
+
+def names_a_day(value: object) -> bool:
+    """Tell whether a value is spelled as a date, and `parse_date` accepts it."""
+    with suppress(UserError):
+        return is_spelled_as_date(value) and bool(parse_date(value))
+    return False
+
+
+def shown_date(line: str, unlabelled: bool = False) -> str:
+    """Return the date in a line such as 更新日：2019年4月2日, or "" if it is no such line.
+
+    The date must be alone, or labelled as one of publication or update: 開催日 is the day of an
+    event. With `unlabelled`, any date in the line counts.
+    """
+    text = _plain(line.strip("()（）"))
+    for pattern in _LABEL_FIRST, _SHOWN if unlabelled else rf"^\W*{_SHOWN}\W*(?:{_LABEL}|$)":
+        match = len(text) < 80 and "。" not in text and re.search(pattern, text)
+        if match and names_a_day(match["date"]):
+            return match["date"]
+    return text if names_a_day(text) else ""
 
 
 class DateColumn:
@@ -122,10 +151,11 @@ def _with_clock(day: datetime.date, text: str) -> datetime.datetime:
     midnight = datetime.datetime.combine(day, datetime.time(), _JAPAN)
     if not (clock := re.search(_CLOCK, text)):
         return midnight
-    hour, minute, second, half, zone, sign, zone_hours, zone_minutes = clock.groups("")
-    hours = int(hour) % 12 + 12 * (half.upper() == "PM") if half else int(hour)
-    offset = _ZONE_HOURS[zone] * 60 if not sign else 60 * int(zone_hours) + int(zone_minutes or 0)
-    minutes = int(minute) + 9 * 60 - (-offset if sign == "-" else offset)
+    hour, minute, second, zone, sign, zone_hours, zone_minutes = clock.groups("")
+    half = re.search(_HALF_OF_DAY, text)
+    hours = int(hour) % 12 + 12 * bool(half[1]) if half else int(hour)
+    offset = 60 * int(zone_hours or _ZONE_HOURS[zone.upper()]) + int(zone_minutes or 0)
+    minutes = int(minute or 0) + 9 * 60 - (-offset if sign == "-" else offset)
     return midnight + datetime.timedelta(hours=hours, minutes=minutes, seconds=int(second or 0))
 
 

@@ -4,38 +4,46 @@ import html
 import re
 from collections import Counter
 from collections.abc import Callable
+from unicodedata import normalize
 
 from corpus_builder.errors import UserError
 from corpus_builder.settings import Brackets
 from corpus_builder.summary import Summary
+from corpus_builder.text import markup
 from corpus_builder.text.characters import DIGITS, HIRAGANA, remove_round_brackets
 from corpus_builder.text.furigana import remove_furigana
 
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\u200b\ufeff]")
+_OPENER = re.compile(r"[（(《［\[]")
 _ESCAPED_BREAK = r"(?:\\r)?\\n"
 _STOPS = tuple("。．！？!?")
 _FINISHED = (*_STOPS, *(stop + closer for stop in _STOPS for closer in "」』）)"))
 _ITEM = re.compile(f"[・●○◆◇■□▼▽▲△★☆※①-⑳]|[(（]?[{DIGITS}]{{1,2}}[.．)）](?![{DIGITS}])")
 _NEW_PARAGRAPH = re.compile(rf"\s|$|{_ITEM.pattern}")
 _CONTINUATION = re.compile(f"(?=[{HIRAGANA}、，。．」）ー]).*[。．]")
+_BREAK_AFTER_COMMA = re.compile(rf"(?<=[、，])\n\s*+(?!{_ITEM.pattern})")
 _NARROWEST = 15
 _SLACK = 2
 """How far a wrapped line may miss the width, which keeps punctuation off the next line's start."""
 
-_BLOCKS = {
-    *("address", "article", "aside", "blockquote", "br", "dd", "div", "dl", "dt", "footer"),
-    *("h1", "h2", "h3", "h4", "h5", "h6", "header", "hr", "li", "main", "ol", "p", "pre"),
-    *("section", "table", "td", "th", "tr", "ul"),
-}
-_HIDDEN = {"figure", "head", "iframe", "nav", "noscript", "rp", "script", "style", "svg"}
-_INLINE = {"a", "b", "em", "font", "i", "img", "rb", "rt", "ruby", "span", "strong", "sub", "sup"}
-# This only tells markup from text such as 3<5 and <NHK>. lxml does the parsing.
-_SIGN_OF_MARKUP = re.compile(
-    rf"(?i)</[a-z][a-z0-9]*+>|<!--|<(?:{'|'.join(sorted(_BLOCKS | _HIDDEN | _INLINE))})"
-    r"(?:\s*+/?>|\s++[a-z-]++=)(?<!<[abipABIP]>)|<p>"
+_PARTICLE = "[がをにはでとものて](?<!ついて)(?<!とは)(?<!はじめに)"
+_PARTICLE_AT_END = re.compile(f"{_PARTICLE}\n")
+_OPEN_END = "(?:[へやばらるくたなういど](?<![人方ん]へ)(?<!ださい|しょう|お願い)(?<!した))"
+_LINE = rf"\s*+(?!{_ITEM.pattern})[^\n。\x03]{{1,80}}+"
+_PHRASES = re.compile(
+    rf"(?:{_PARTICLE}\n|{_OPEN_END}\n(?!\n))(?:{_LINE}(?<!す)\n){{0,20}}{_LINE}。"
 )
+
+_VERTICAL = str.maketrans("︐︑︒︓︕︖︙︵︶︻︼︽︾﹁﹂﹃﹄", "，、。：！？…（）【】《》「」『』")
+_VARIANT_FORM = re.compile("[︐-︙︵-﹄]|.[\u3099\u309a]")
+
+# This only tells markup from text such as 3<5 and <NHK>.
+_SIGN_OF_MARKUP = re.compile(
+    rf"(?i)</[a-z][a-z0-9]*+>|<!--|<(?:{'|'.join(sorted(markup.BLOCKS))}|[abi]|br|em|font|img"
+    r"|r[bt]|ruby|script|span|strong|su[bp])(?:\s*+/?>|\s++[a-z-]++=)(?<!<[abi]>)"
+)
+_SPREAD_RUBY = re.compile(r"(?i)<ruby>[ \t\r]*+\n|\n[ \t]*+<(?:rt|rp|/ruby)>")
 _ENTITY = re.compile(r"&#?[A-Za-z0-9]{1,32};")
-_BREAK = re.compile(r"[\r\n]\s*+")
 
 
 def clean_text(text: str, brackets: Brackets = "furigana", summary: Summary | None = None) -> str:
@@ -47,7 +55,15 @@ def clean_text(text: str, brackets: Brackets = "furigana", summary: Summary | No
     if not isinstance(text, str):
         raise UserError(f"text is a {type(text).__name__}", remedy="Give one string.")
     text = _strip_markup(_unescape_breaks(text), brackets == "none", summary)
-    return remove_brackets(_join_wrapped_lines(text), brackets, summary)
+    return remove_brackets(_join_lines(_usual_forms(text)), brackets, summary)
+
+
+def _usual_forms(text: str) -> str:
+    """Return a text with composed kana, and with the usual marks for those of vertical writing.
+
+    Only these are normalised, since NFC would also replace kanji such as 神 in names.
+    """
+    return _VARIANT_FORM.sub(lambda form: normalize("NFC", form[0].translate(_VERTICAL)), text)
 
 
 def remove_brackets(
@@ -58,7 +74,7 @@ def remove_brackets(
     This is all the cleaning that the discs need: they have no markup, and one paragraph to a line.
     """
     tidy = text = tidy_lines(text)
-    if brackets != "none" and ("（" in text or "(" in text or "《" in text):
+    if brackets != "none" and _OPENER.search(text):
         text, readings = remove_furigana(text, from_discs)
         if summary:
             summary.count_readings(readings)
@@ -84,29 +100,17 @@ def _unescape_breaks(text: str) -> str:
     return text
 
 
-def _join_wrapped_lines(text: str) -> str:
-    """Join lines that wrap at a fixed width or after a comma, but not headings or list items."""
+def _join_lines(text: str) -> str:
+    """Join lines that wrap at a fixed width, a comma or a phrase, but no heading or item."""
     lines = [line.rstrip() for line in text.splitlines()]
     if all(line.endswith(_FINISHED) for line in lines[:-1] if line):
         return text
     wrapped = max(
         _wrapped_lines(lines, len), _wrapped_lines(lines, _full_width_characters), key=len
     )
-    pieces: list[str] = []
-    for number, line in enumerate(lines):
-        if not line:
-            continue
-        after_comma = pieces and pieces[-1].endswith(("、", "，"))
-        if (after_comma and not _ITEM.match(line.lstrip())) or number - 1 in wrapped:
-            pieces += [_word_gap(pieces[-1], line), line.lstrip()]
-        else:
-            pieces += ["\n", line]
-    return "".join(pieces)
-
-
-def _word_gap(before: str, after: str) -> str:
-    """Return what a line break stood for: a space between English words, or else nothing."""
-    return " " if re.fullmatch("[a-z,.][A-Za-z]", before[-1:] + after[:1]) else ""
+    ended = (line + ("\r" if number in wrapped else "\n") for number, line in enumerate(lines))
+    text = re.sub("(?<=[a-z,.])\r(?=[A-Za-z])", " ", "".join(ended)).replace("\r", "")
+    return _join_phrases(_BREAK_AFTER_COMMA.sub("", text))
 
 
 def _wrapped_lines(lines: list[str], measure: Callable[[str], int]) -> set[int]:
@@ -133,6 +137,16 @@ def _full_width_characters(line: str) -> int:
     return len(line) - len(line.encode("ascii", "ignore")) // 2
 
 
+def _join_phrases(text: str) -> str:
+    """Join the lines of each sentence, if the text breaks its lines after phrases.
+
+    A few lines that end in a particle are no sign of that, since headings do so too.
+    """
+    if 2 * len(_PARTICLE_AT_END.findall(text)) < max(text.count("。"), 1):
+        return text
+    return _PHRASES.sub(lambda lines: "".join(map(str.strip, lines[0].split("\n"))), text)
+
+
 # Markup
 
 
@@ -141,70 +155,11 @@ def _strip_markup(text: str, keep_readings: bool, summary: Summary | None) -> st
 
     With `keep_readings`, a reading follows its word in round brackets.
     """
-    if "<" in text and _SIGN_OF_MARKUP.search(text):
-        from lxml import etree
-
-        reader = _TextReader(keep_readings, summary)
-        parser = etree.HTMLParser(target=reader, encoding="utf-8", huge_tree=True)
-        source = "<body>" + text.replace("\0", "")
-        return str(etree.fromstring(source.encode(errors="replace"), parser))
-    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
-
-
-class _TextReader:
-    """Collects the visible text from lxml's parsing events.
-
-    A line break in the source ends a paragraph, as in plain text, unless it only lays out the
-    markup: inside a block element, and inside or around ruby that is spread over lines.
-    """
-
-    def __init__(self, keep_readings: bool, summary: Summary | None) -> None:
-        self._keep_readings = keep_readings
-        self._summary = summary
-        self._open: Counter[str] = Counter()
-        self._pieces: list[str] = []
-        self._ruby_is_spread = False
-
-    def start(self, tag: str, _attributes: object) -> None:
-        self._open[_role(tag)] += 1
-        if tag == "rt" and self._summary and not (self._keep_readings or self._open["hidden"]):
-            self._summary.count_readings(1)
-        self._mark(tag, "（")
-
-    def end(self, tag: str) -> None:
-        self._mark(tag, "）")
-        self._open[_role(tag)] -= 1
-
-    def data(self, text: str) -> None:
-        if self._open["hidden"] or (self._open["rt"] and not self._keep_readings):
-            return
-        if self._open["ruby"]:
-            self._ruby_is_spread |= "\n" in text
-            text = text.strip()
-        elif self._open["block"] and not self._open["pre"]:
-            text = _BREAK.sub("\r", text)
-        self._pieces.append(text)
-
-    def close(self) -> str:
-        """Join the pieces, in which CR marks a break that is layout and NUL a block's edge."""
-        text = "".join(self._pieces)
-        if self._ruby_is_spread:
-            text = _BREAK.sub("\r", text)
-        parts = [part for part in (part.strip(" \t") for part in text.split("\r")) if part]
-        gaps = (
-            "\n" if before.endswith("。") else _word_gap(before, after)
-            for before, after in zip(parts, [*parts[1:], ""], strict=False)
-        )
-        return "".join(map(str.__add__, parts, gaps)).replace("\0", "\n")
-
-    def _mark(self, tag: str, bracket: str) -> None:
-        """Record the start or end of a block, or put a bracket around a reading."""
-        if tag in _BLOCKS:
-            self._pieces.append("\0")
-        elif tag == "rt":
-            self.data(bracket)
-
-
-def _role(tag: str) -> str:
-    """Return the name under which an open element is counted."""
-    return "hidden" if tag in _HIDDEN else "block" if tag in _BLOCKS and tag != "pre" else tag
+    if not ("<" in text and _SIGN_OF_MARKUP.search(text)):
+        return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    paragraphs = markup.visible_paragraphs(markup.parse_html(f"<body>{text}"))
+    text = markup.plain_text(paragraphs, keeps_breaks=not _SPREAD_RUBY.search(text))
+    text, readings = markup.READING.subn(r"（\1）" if keep_readings else "", text)
+    if summary and not keep_readings:
+        summary.count_readings(readings)
+    return text

@@ -13,7 +13,8 @@ from corpus_builder.text.characters import DIGITS, HIRAGANA, KANJI, KATAKANA
 from corpus_builder.text.mecab import shared_tagger
 
 _KANA = f"[{HIRAGANA}{KATAKANA}ｦ-ﾝ][{HIRAGANA}{KATAKANA}ｦ-ﾟー・＝　 \u3099\u309a]{{0,39}}+"
-_BRACKETED = re.compile(f"[（(《]({_KANA})[）)》]")
+_BRACKETED_ON_DISCS = re.compile(f"[（(《]({_KANA})[）)》]")
+_BRACKETED = re.compile(rf"[（(《［\[]({_KANA})[）)》］\]]")
 _AOZORA = re.compile(f"[｜|]([^｜|《》\n]{{1,20}}+)《({_KANA})》")
 _WORDS = re.compile(f"[{KANJI}{HIRAGANA}{KATAKANA}{DIGITS}ー]*+")
 _KANJI_RUN = re.compile(f"[{KANJI}]*+")
@@ -56,7 +57,7 @@ def remove_furigana(text: str, from_discs: bool = False) -> tuple[str, int]:
         text = _AOZORA.sub(remove_aozora_ruby, text)
     pieces: list[str] = []
     before, position = "", 0
-    for bracket in _BRACKETED.finditer(text):
+    for bracket in (_BRACKETED_ON_DISCS if from_discs else _BRACKETED).finditer(text):
         piece, position = text[position : bracket.start()], bracket.end()
         before = (before + piece)[-_CONTEXT:]
         word = before.rstrip(_SPACES)

@@ -10,9 +10,9 @@ _PAIRED = BracketPairs(
     *[("「｢", "」｣"), ("（(", "）)"), ("〝", "〟〞"), ('"＂', '"＂'), ("“", "”")],
     *zip("『【〈《〔［｛＜‘", "』】〉》〕］｝＞’", strict=True),
 )
-_TRAILING = f"[。？！｡?!{re.escape(_PAIRED.closers)}]*+"
+_TRAILING = f"[。？！｡︒?!{re.escape(_PAIRED.closers)}]*+"
 # Half-width ? and ! end a sentence only after Japanese text, which spares URLs and `Yahoo!`.
-_STOP = f"[。？！｡?!\n](?<![!-~][?!])(?:(?<=\n)|{_TRAILING})"
+_STOP = f"[。？！｡︒?!\n](?<![!-~][?!])(?:(?<=\n)|{_TRAILING})"
 # A full stop ends one too, unless it belongs to a number, an abbreviation or a list item's mark.
 _NUMERALS = "〇一二三四五六七八九十"
 _FULL_STOP = (
