@@ -41,6 +41,11 @@ def command_line(*words: str | Path) -> str:
     return shlex.join(texts)
 
 
+def next_step(purpose: str, *words: str | Path) -> str:
+    """Return the line that ends a command's messages by naming the next useful command."""
+    return f"Next, to {purpose}: {command_line(*words)}"
+
+
 @contextmanager
 def placed_at(place: str | Path) -> Iterator[None]:
     """Name `place` in any error of the block that does not know which file it is about."""

@@ -16,28 +16,38 @@ import click
 from corpus_builder import __version__
 from corpus_builder.errors import UserError
 
-# Each command's module in this package, and its line in `--help`. The order is that of use.
-COMMANDS = {
-    "run": ("workflow", "Build a corpus and its report with the whole workflow."),
-    "load": ("stages", "Read dumps or article tables into cleaned JSON Lines."),
-    "align-articles": ("stages", "Pair each simple article with its source."),
-    "select-pairs": ("stages", "Apply another cut-off to align-articles' candidates."),
-    "align-sentences": ("stages", "Find each sentence's best match, both ways, with CATS."),
-    "label-ops": ("stages", "Link sentences and label their operations."),
-    "sample": ("annotation", "Write unchecked pairs as an annotation sheet."),
-    "review": ("review", "Make a page for checking pairs in a browser."),
-    "evaluate": ("evaluation", "Measure agreement with annotations."),
-    "train": ("training", "Refit the refined method on annotations and known pairs."),
-    "report": ("report", "Describe a run's results on one page."),
-    "stats": ("report", "Print a corpus's statistics, or write them for a paper."),
-    "export": ("exports", "Write a corpus or a sheet in another format."),
-    "release": ("exports", "Write a data set with splits, a data card and checksums."),
-    "restore": ("exports", "Give a release without text its text back."),
-    "import-jados": ("exports", "Restore JADOS's labelled pairs from your own discs."),
-    "simplifier": ("simplifier", "Train and use a simplifier with difficulty control."),
-    "sari": ("sari", "Score simplifications with SARI or D-SARI."),
-    "job": ("jobs", ""),  # Only the workflow calls it, so `--help` leaves it out.
+# The sections of `--help`, with each command's module in this package and its summary.
+SECTIONS = {
+    "Build a corpus": {
+        "example": ("workflow", "Copy the example articles into a folder, to try things on."),
+        "run": ("workflow", "Build a corpus and its report, or repeat the last run."),
+        "stats": ("report", "Print a corpus's statistics, or write them for a paper."),
+        "report": ("report", "Write a run's report again."),
+    },
+    "Check it": {
+        "review": ("review", "Make a page for checking pairs in a browser."),
+        "sample": ("annotation", "Write unchecked pairs as an annotation sheet."),
+        "evaluate": ("evaluation", "Measure agreement with annotations."),
+        "train": ("training", "Refit the refined method on annotations and known pairs."),
+    },
+    "Publish and use it": {
+        "release": ("exports", "Write a data set with splits, a data card and checksums."),
+        "export": ("exports", "Write a corpus or a sheet in another format."),
+        "restore": ("exports", "Give a release without text its text back."),
+        "import-jados": ("exports", "Restore JADOS's labelled pairs from your own discs."),
+        "sari": ("sari", "Score simplifications with SARI or D-SARI."),
+        "simplifier": ("simplifier", "Train and use a simplifier with difficulty control."),
+    },
+    "Run the paper's stages one by one": {
+        "load": ("stages", "Read dumps or article tables into cleaned JSON Lines."),
+        "align-articles": ("stages", "Pair each simple article with its source."),
+        "select-pairs": ("stages", "Apply another cut-off to align-articles' candidates."),
+        "align-sentences": ("stages", "Find each sentence's best match, both ways, with CATS."),
+        "label-ops": ("stages", "Link sentences and label their operations."),
+    },
 }
+COMMANDS = {name: module for section in SECTIONS.values() for name, (module, _) in section.items()}
+COMMANDS["job"] = "jobs"  # Only the workflow calls it, so `--help` leaves it out.
 
 
 class _Refusal(click.ClickException):
@@ -52,13 +62,14 @@ class _Main(click.Group):
     def get_command(self, context: click.Context, name: str) -> click.Command | None:
         if name not in COMMANDS:
             return None
-        module = import_module(f"{__name__}.{COMMANDS[name][0]}")
+        module = import_module(f"{__name__}.{COMMANDS[name]}")
         command: click.Command = getattr(module, name.replace("-", "_"))
         return command
 
     def format_commands(self, context: click.Context, formatter: click.HelpFormatter) -> None:
-        with formatter.section("Commands"):
-            formatter.write_dl([(name, line) for name, (_, line) in COMMANDS.items() if line])
+        for title, commands in SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl([(f"{name:15}", line) for name, (_, line) in commands.items()])
 
     def invoke(self, context: click.Context) -> Any:
         try:
@@ -82,10 +93,14 @@ class _Main(click.Group):
 def main() -> None:
     """Build a document-level simplification corpus from hard and simple Japanese texts.
 
+    `run` builds it in a folder, results/ by default, which the other commands then take.
+
     \b
     Examples:
-      corpus-builder run --out demo
-      corpus-builder run --source mainichi/ --target maisho/ --out results
+      corpus-builder run --source hard/ --target simple/
+      corpus-builder review results
+      corpus-builder run --annotations checked.jsonl
+      corpus-builder release results -o v1
     """
 
 

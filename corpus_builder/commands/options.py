@@ -9,10 +9,11 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from corpus_builder.errors import UserError, command_line
+from corpus_builder.errors import UserError, next_step
 from corpus_builder.files import guard
 from corpus_builder.files.corpus import Corpus
 from corpus_builder.files.jsonl import write_json
+from corpus_builder.files.run_folder import MARKER, RECORD, WORK, RunFolder
 from corpus_builder.records import Pair
 from corpus_builder.settings import FLAG, METHODS, SETTINGS, Settings, option_name
 from corpus_builder.summary import Summary
@@ -30,12 +31,14 @@ class Input(click.Path):
 
 
 class RunInput(Input):
-    """A file, or a run's folder, in which only the pages that commands make may be replaced."""
+    """An input that may be a run's folder, where the user keeps other outputs beside the run's."""
 
     def protected(self, path: Path) -> list[Path]:
-        if not path.is_dir():
+        if not RunFolder.is_at(path):
             return [path]
-        return [entry for entry in path.iterdir() if entry.suffix != ".html"]
+        inputs = RunFolder.open(path).record["inputs"].values()
+        results = [path / name for name in (RECORD, MARKER, WORK, "summaries", *METHODS)]
+        return results + [Path(given) for paths in inputs for given in paths]
 
 
 class Output(click.Path):
@@ -79,6 +82,20 @@ class GuardedCommand(click.Command):
             named = context.get_parameter_source(name) is not ParameterSource.DEFAULT
             kind.check(path, inputs, named, context.params.get("force", False))
         return super().invoke(context)
+
+    def get_short_help_str(self, limit: int = 0) -> str:
+        """Return the whole first sentence for a group's help, where click would cut it off."""
+        return super().get_short_help_str(limit=1000)
+
+    def format_options(self, context: click.Context, formatter: click.HelpFormatter) -> None:
+        """List the command's own options first, and then the settings that most users leave."""
+        sections: dict[str, list[tuple[str, str]]] = {"Options": [], "Settings": []}
+        for parameter in self.get_params(context):
+            if row := parameter.get_help_record(context):
+                sections["Settings" if parameter.name in SETTINGS else "Options"].append(row)
+        for title in filter(sections.get, sections):
+            with formatter.section(title):
+                formatter.write_dl(sections[title])
 
 
 class GuardedGroup(click.Group):
@@ -143,18 +160,31 @@ def setting_options(*names: str) -> Decorator:
     """Return a decorator that adds an option for each named setting, all passed as `settings`."""
 
     def decorate(command: Command) -> Command:
+        @raw_setting_options(*names)
         @wraps(command)
         def with_settings(**arguments: Any) -> Any:
             settings = Settings.from_mapping({name: arguments.pop(name) for name in names})
             return command(settings=settings, **arguments)
 
-        decorated: Command = with_settings
+        return with_settings
+
+    return decorate
+
+
+def raw_setting_options(*names: str) -> Decorator:
+    """Return a decorator that adds an option for each named setting, passed as it was typed.
+
+    Help lists --brackets and --encoding only for commands that read articles. The others seldom
+    need them.
+    """
+
+    def decorate(command: Command) -> Command:
         for name in reversed(names):
             setting = SETTINGS[name]
             kind, help = setting.metadata["kind"], setting.metadata["help"]
             if setting.default:
                 help += f"  [default: {setting.default}]"
-            decorated = click.option(
+            command = click.option(
                 option_name(name),
                 type=Input() if kind.metavar in ("FILE", "DIR", "PATH") else None,
                 is_flag=kind is FLAG,
@@ -162,17 +192,21 @@ def setting_options(*names: str) -> Decorator:
                 default=None,
                 metavar=kind.metavar,
                 help=help,
-            )(decorated)
-        return decorated
+                hidden=name in ("brackets", "encoding") and "column" not in names,
+            )(command)
+        return command
 
     return decorate
 
 
 def annotated_pairs(paths: Iterable[Path], settings: Settings) -> list[Pair]:
-    """Read annotations, and say so if a file or a pair was passed over."""
+    """Read annotations, or a run's, and say so if a file or a pair was passed over."""
     from corpus_builder.annotations.reading import load_annotations
 
-    pairs, summary = load_annotations(paths, settings)
+    files = []
+    for path in paths:
+        files += RunFolder.open(path).annotations() if RunFolder.is_at(path) else [path]
+    pairs, summary = load_annotations(files, settings)
     if summary.dropped or summary.notes:
         show_summary(summary)
     return pairs
@@ -187,7 +221,7 @@ def show_summary(summary: Summary, path: Path | None = None) -> None:
 
 def show_next(purpose: str, *words: str | Path) -> None:
     """End a command's messages with the next useful command, which is made of `words`."""
-    click.echo(f"Next, to {purpose}: {command_line(*words)}", err=True)
+    click.echo(next_step(purpose, *words), err=True)
 
 
 def unused_path(pattern: str) -> Path:

@@ -44,6 +44,13 @@ def _beside_the_output(context: click.Context, _: object, given: Path | None) ->
     return output.resolve().with_suffix(".candidates.jsonl")
 
 
+def _suggest_labelling(output: Path, method: Method) -> None:
+    """Name the command that labels the pairs which a stage wrote, unless they went into a pipe."""
+    if not is_stream(output):
+        corpus = shared.unused_path("corpus-{}.jsonl")
+        shared.show_next("link sentences", "label-ops", output, "--method", method, "-o", corpus)
+
+
 @click.command(cls=shared.GuardedCommand)
 @click.argument("inputs", nargs=-1, required=True, type=shared.INPUT)
 @_output_option("articles")
@@ -60,6 +67,7 @@ def load(inputs: tuple[Path, ...], output: Path, settings: Settings, cores: int 
     summary = Summary("load", "articles")
     write_articles(output, stream_articles(inputs, summary, settings, cores))
     shared.show_summary(summary)
+    shared.show_next("see how to pair these articles with others", "align-articles", "--help")
 
 
 @click.command(cls=shared.GuardedCommand)
@@ -98,6 +106,7 @@ def align_articles(
     if candidates:
         write_pairs(candidates, found.candidates)
     shared.show_summary(summary)
+    _suggest_labelling(output, given["method"])
 
 
 @click.command(cls=shared.GuardedCommand)
@@ -128,6 +137,8 @@ def select_pairs(
         selection.require_pairs(summary)
     write_pairs(output, pairs)
     shared.show_summary(summary, summary_path)
+    if pairs:
+        _suggest_labelling(output, "paper" if pairs[0].probability is None else "refined")
 
 
 @click.command(cls=shared.GuardedCommand)
@@ -146,6 +157,7 @@ def align_sentences(pairs: Path, output: Path, settings: Settings) -> None:
     aligned = paper.align_sentences(read_pairs(pairs, settings))
     write_pairs(output, aligned)
     shared.show_summary(Summary("sentence similarities", "pairs", kept=len(aligned)))
+    _suggest_labelling(output, "paper")
 
 
 @click.command(cls=shared.GuardedCommand)
@@ -193,3 +205,5 @@ def label_ops(
     shared.show_summary(summary, summary_path)
     if annotations:
         shared.show_summary(corrections)
+    if not is_stream(output):
+        shared.show_next("describe the corpus", "stats", output)

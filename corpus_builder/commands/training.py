@@ -8,14 +8,15 @@ from corpus_builder.commands import options as shared
 from corpus_builder.errors import UserError
 from corpus_builder.evaluation.cross_validation import cross_validate
 from corpus_builder.files.jsonl import json_text
+from corpus_builder.files.run_folder import RunFolder
 from corpus_builder.refined.model import save_model
 from corpus_builder.refined.training.lexicon import read_rewrites
 from corpus_builder.refined.training.trainer import Trainer
-from corpus_builder.settings import PAIR_SETTINGS, TOKENISE_SETTINGS, Settings
+from corpus_builder.settings import METHODS, PAIR_SETTINGS, TOKENISE_SETTINGS, Settings
 
 
 @click.command(cls=shared.GuardedCommand)
-@click.argument("annotations", nargs=-1, type=shared.INPUT)
+@click.argument("annotations", nargs=-1, type=shared.RUN_INPUT)
 @click.option("-o", "--output", type=shared.OUTPUT_MODEL, default="model.json", show_default=True)
 @shared.collection_options(required=False)
 @click.option(
@@ -51,12 +52,14 @@ def train(
 ) -> None:
     """Refit the refined method on annotations and known pairs.
 
+    ANNOTATIONS are files or folders, or a run's folder, which stands for its annotations.
     It adapts the shipped model, or --model, and prints cross-validated figures beside that
     model's. With --source and --target it also refits the choice of source article, which
     needs no annotations if --known-pairs are given.
 
     \b
     Examples:
+      corpus-builder train results -o model.json
       corpus-builder train checked.xlsx -o model.json
       corpus-builder train annotations/ --source mainichi/ --target maisho/ -o model.json
       corpus-builder train --known-pairs known.csv --source hard/ --target easy/ -o model.json
@@ -74,4 +77,7 @@ def train(
     save_model(output, trainer.fit(about))
     if validation:
         click.echo(json_text(validation.to_record()) if as_json else validation)
-    click.echo(f"Wrote {output}. Use it with --model.", err=True)
+    click.echo(f"train: wrote {output}", err=True)
+    runs = [word for path in annotations if RunFolder.is_at(path) for word in ("--out", path)]
+    both = ",".join(METHODS)  # The last run may have left out the method that takes a model.
+    shared.show_next("build a corpus with it", "run", *runs, "--methods", both, "--model", output)

@@ -108,6 +108,12 @@ def upgrade_marker(record: Any, folder: Path) -> Any:
     return record
 
 
+def first_place(folder: Path) -> str | None:
+    """Return the path at which a run's folder was first used. Markers up to 0.2.0 state none."""
+    configs = sorted(folder.glob(f"{_WORK}/config/*.json"), key=lambda file: file.stat().st_mtime)
+    return json.loads(configs[0].read_bytes()).get("out") if configs else None
+
+
 def marker_from_results(folder: Path, results: Iterable[str]) -> Any:
     """Return a marker's content for a run's folder that has none, or None for any other folder.
 

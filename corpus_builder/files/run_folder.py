@@ -1,23 +1,32 @@
 """A finished run's output folder, as other commands read it."""
 
+import json
+import os
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal, TypedDict, get_args
 
 from corpus_builder.errors import UserError, placed_at
+from corpus_builder.files import legacy
 from corpus_builder.files.jsonl import parse_record, read_json
-from corpus_builder.files.legacy import upgrade_run_record
 from corpus_builder.records import Side
 from corpus_builder.settings import Method, Settings, parse_methods
 from corpus_builder.summary import Summary
 
 RECORD = "settings.json"
+MARKER = ".corpus-builder.json"
 # Intermediate files are deleted together with Snakemake's record of the settings that made them,
 # so an outdated one can never pass for current. They also hold all of the licensed text.
 WORK = ".snakemake/work"
 CORRECTIONS = f"{WORK}/annotations.jsonl"
+CONFIGS = f"{WORK}/config"
 
 InputName = Literal["source", "target", "pairs", "known_pairs", "annotations", "reference"]
+PATH_KEYS = (*get_args(InputName), "dictionary", "user_words", "model")
+"""The inputs and settings whose values are paths."""
 _REMEDY = "Give the folder that `corpus-builder run` wrote; running it again completes it."
 
 
@@ -41,6 +50,7 @@ class RunFolder:
     path: Path
     methods: tuple[Method, ...]
     record: RunRecord
+    """The content of settings.json, with each path made absolute and leading to its file now."""
 
     @staticmethod
     def is_at(path: Path) -> bool:
@@ -53,8 +63,11 @@ class RunFolder:
         file = Path(path, RECORD)
         if not file.is_file():
             raise UserError("not found", file, _REMEDY)
-        stored = upgrade_run_record(read_json(file), Path(path))
+        stored = legacy.upgrade_run_record(read_json(file), Path(path))
         record = parse_record(stored, RunRecord, file, _REMEDY)
+        locate = partial(relocated, made_in=place_of_last_run(Path(path)), folder=Path(path))
+        record["inputs"] = convert_paths(record["inputs"], locate)
+        record["settings"] = convert_paths(record["settings"], locate)
         with placed_at(file):
             return cls(Path(path), parse_methods(record["methods"]), record)
 
@@ -118,3 +131,36 @@ class RunFolder:
     def _existing(self, name: str) -> Path | None:
         path = self.path / name
         return path if path.is_file() else None
+
+
+def convert_paths(values: Mapping[str, Any], convert: Callable[[str], object]) -> dict[str, Any]:
+    """Return a run's inputs or settings, with `convert` applied to each path among them."""
+    converted = dict(values)
+    for key in PATH_KEYS:
+        if isinstance(paths := values.get(key), list | tuple):
+            converted[key] = [str(convert(path)) for path in paths]
+        elif paths:
+            converted[key] = str(convert(paths))
+    return converted
+
+
+def place_of_last_run(folder: Path) -> str:
+    """Return the absolute path that a run's folder had when its results were made."""
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        if place := json.loads((folder / MARKER).read_bytes())["folder"]:
+            return str(place)
+    return legacy.first_place(folder) or str(folder.absolute())
+
+
+def relocated(path: str, made_in: str, folder: Path) -> str:
+    """Return where a file is now that a run read while its `folder` lay at `made_in`.
+
+    A file that is found at its old place relative to the folder has moved or been copied with it.
+    Any other has stayed where it was, as data on another disk does.
+    """
+    earlier = os.path.normpath(Path(made_in, path))
+    if os.path.realpath(made_in) == os.path.realpath(folder):
+        return earlier
+    relative = os.path.relpath(earlier, made_in)
+    moved = [os.path.normpath(now / relative) for now in (folder.absolute(), folder.resolve())]
+    return next(filter(os.path.exists, [*moved, earlier]), earlier)

@@ -8,6 +8,7 @@ from typing import Any
 
 from corpus_builder import settings
 from corpus_builder.errors import UserError
+from corpus_builder.files.run_folder import MARKER
 from corpus_builder.settings import METHODS, SETTINGS, Method, Settings, one_of, parse_value
 
 PACKAGE = Path(__file__).resolve().parents[1]
@@ -73,7 +74,7 @@ class WorkflowConfig:
         workflow = cls(
             **inputs,
             pair_by=pair_by or None,
-            out=_absolute(config.get("out") or "results"),
+            out=output_folder(config),
             methods=settings.parse_methods(config.get("methods") or METHODS),
             force=parse_value("force", config.get("force", False), settings.FLAG),
             simplifier_minutes=parse_value("simplifier_minutes", minutes, settings.MINUTES),
@@ -97,7 +98,7 @@ class WorkflowConfig:
     @property
     def is_example(self) -> bool:
         """Tell whether the input is the embedded example."""
-        return self.source == (EXAMPLE / "source",)
+        return self.source + self.target == (EXAMPLE / "source", EXAMPLE / "target")
 
     @property
     def input_paths(self) -> list[Path]:
@@ -112,18 +113,21 @@ class WorkflowConfig:
         """
         return Settings(**{name: getattr(self.settings, name) for name in STEP_SETTINGS[step]})
 
-    def refuse_unused(self, names: Iterable[str]) -> None:
-        """Refuse any of the named settings that this run would ignore."""
-        linking = settings.LABEL_SETTINGS
+    @property
+    def unused_settings(self) -> set[str]:
+        """Return the names of the settings that this run would ignore."""
         used = set(STEP_SETTINGS["read_pairs"])
         for method in self.methods:
-            used.update(linking[method])
+            used.update(settings.LABEL_SETTINGS[method])
             if not self.already_paired:
                 used.update(STEP_SETTINGS["tokenise"], settings.SEARCH_SETTINGS[method])
                 used.add(_CUT_OFFS[method])
-        for name in names:
-            if name in used:
-                continue
+        return SETTINGS.keys() - used
+
+    def refuse_unused(self, names: Iterable[str]) -> None:
+        """Refuse any of the named settings that this run would ignore."""
+        linking = settings.LABEL_SETTINGS
+        for name in sorted(self.unused_settings.intersection(names)):
             reason, remedy = f"with only the {self.methods[0]} method", "Leave it out."
             if self.already_paired and name not in linking["paper"] + linking["refined"]:
                 reason = "on documents that are already paired"
@@ -132,11 +136,31 @@ class WorkflowConfig:
             raise UserError(f"{name} has no effect {reason}", remedy=remedy)
 
 
-def _input_paths(name: str, value: object) -> tuple[Path, ...]:
-    """Return the existing paths of a config value, which holds none, one or a list of them."""
+def output_folder(config: Mapping[str, Any]) -> Path:
+    """Return the folder that config keys name, by default results/.
+
+    For someone who stands in a run's folder and names no input, it is that folder.
+    """
+    is_here = Path(MARKER).exists() and not (config.get("source") or config.get("pairs"))
+    return _absolute(config.get("out") or ("." if is_here else "results"))
+
+
+def as_list(value: object) -> list[Any]:
+    """Return the items of a config value, which holds none, one or a list of them."""
     if value in (None, ""):
-        return ()
-    paths = tuple(map(_absolute, value if isinstance(value, list | tuple) else [value]))
+        return []
+    return list(value) if isinstance(value, list | tuple) else [value]
+
+
+def from_here(absolute: str | Path) -> Path:
+    """Return a path as the user would type it: relative, if it lies under the current folder."""
+    path = Path(absolute)
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+
+
+def _input_paths(name: str, value: object) -> tuple[Path, ...]:
+    """Return the paths of a config value, which must exist."""
+    paths = tuple(map(_absolute, as_list(value)))
     for path in paths:
         if not path.exists():
             raise UserError(f"the {name} does not exist", path, "Check the path.")

@@ -17,15 +17,14 @@ from pathlib import Path
 from corpus_builder.articles.shards import Shard
 from corpus_builder.digests import checksum
 from corpus_builder.errors import UserError
-from corpus_builder.files import guard, legacy
+from corpus_builder.files import guard, legacy, run_folder
 from corpus_builder.files.atomic import atomic_folder, write_text
 from corpus_builder.files.jsonl import parse_record
-from corpus_builder.files.run_folder import RECORD, WORK
+from corpus_builder.files.run_folder import CONFIGS, MARKER, RECORD, WORK
 from corpus_builder.records import SIDES, Decision, replaced_ids
 from corpus_builder.settings import METHODS, Method
 from corpus_builder.workflow.config import WorkflowConfig
 
-MARKER = ".corpus-builder.json"
 REPORT = "report.html"
 SIMPLIFIER = "simplifier"
 PUBLISHED = f"{WORK}/published"
@@ -44,6 +43,8 @@ class Marker:
     """False if the folder holds no corpus, or the example's."""
     decisions: dict[str, list[str]] = field(default_factory=dict)
     """The ids of the decisions that have corrected the corpus, by the file that held them."""
+    folder: str = ""
+    """Where the folder lay when it got its results, by which inputs are found after a move."""
 
     @classmethod
     def read(cls, out: Path) -> "Marker":
@@ -100,9 +101,10 @@ def claim(config: WorkflowConfig) -> Path:
     with suppress(PermissionError):  # Some file systems have no permissions.
         (out / WORK).chmod(0o700)  # It holds a copy of all the input.
     text = config.to_json()
-    config_file = out / WORK / "config" / f"{checksum(text)}.json"
+    config_file = out / CONFIGS / f"{checksum(text)}.json"
     if not config_file.exists():
         write_text(config_file, text)
+    config_file.touch()  # The newest is that of the last run that started.
     return config_file
 
 
@@ -126,7 +128,7 @@ def refuse_losses(config: WorkflowConfig) -> Marker:
     marker = Marker.read(config.out)
     check_replaceable(config, [*result_names(config.methods), *marker.files], "anything")
     if config.is_example and marker.holds_real_corpus and not config.force:
-        problem = "no input is given, so the example would replace the corpus in this folder"
+        problem = "the example would replace the corpus in this folder"
         remedy = "Give the same input as before, choose another --out, or confirm with --force."
         raise UserError(problem, config.out, remedy)
     if marker.decisions and not config.force:
@@ -162,7 +164,8 @@ def replace_results(config: WorkflowConfig, staged: Path, decisions: dict[str, l
     coming = [name for name in result_names(config.methods) if (staged / name).exists()]
     check_replaceable(config, [*earlier, *coming], "results")
     kept = [name for name in marker.files if name == SIMPLIFIER]
-    marker = Marker(sorted({*kept, *earlier, *coming}), not config.is_example, decisions)
+    files = sorted({*kept, *earlier, *coming})
+    marker = Marker(files, not config.is_example, decisions, str(out))
     marker.write(out)
     for name in earlier:
         (out / name).unlink(missing_ok=True)
@@ -230,7 +233,9 @@ def _refuse_dropping_corrections(config: WorkflowConfig, marker: Marker) -> None
 
     files = annotation_files(config.annotations)
     given = {path.resolve() for path in [*files, *config.annotations] if files}
-    absent = [name for name in marker.decisions if Path(name).resolve() not in given]
+    made_in = run_folder.place_of_last_run(config.out)
+    places = {name: run_folder.relocated(name, made_in, config.out) for name in marker.decisions}
+    absent = [name for name, place in places.items() if Path(place).resolve() not in given]
     if not absent:
         return
     decisions = [decision for held in decisions_by_file(config).values() for decision in held]
@@ -238,7 +243,8 @@ def _refuse_dropping_corrections(config: WorkflowConfig, marker: Marker) -> None
     for name in absent:
         if not kept.issuperset(marker.decisions[name]):
             remedy = "Give them with --annotations, or confirm with --force."
-            raise UserError(f"this run would drop the corrections from {name}", config.out, remedy)
+            problem = f"this run would drop the corrections from {places[name]}"
+            raise UserError(problem, config.out, remedy)
 
 
 @cache  # A second lock would wait for this process's own.

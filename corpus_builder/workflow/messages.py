@@ -1,6 +1,5 @@
 """What a run tells its user: a progress bar, and then either its results or one error."""
 
-import shlex
 import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
@@ -8,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from corpus_builder.errors import UserError
+from corpus_builder.errors import UserError, next_step
 from corpus_builder.files.jsonl import read_json
 from corpus_builder.files.run_folder import RunFolder
 from corpus_builder.workflow.folder import REPORT
@@ -68,12 +67,15 @@ def describe_results(out: Path) -> str:
     lines += [run.summary("annotations") if has_both else None, run.summary("measured_on")]
     for method in run.methods:
         lines += ["", f"[{method}] {run.corpus(method)}"]
-        lines += [run.summary(f"{method}-{stage}") for stage in ("pairs", "labels", "corrections")]
+        pairs = run.summary(f"{method}-pairs")
+        if pairs and "refined" in run.methods:  # The run has taken that advice already.
+            pairs.notes = [note for note in pairs.notes if "--method refined" not in note]
+        lines += [pairs, run.summary(f"{method}-labels"), run.summary(f"{method}-corrections")]
         title = "agreement with the reference" if has_both else "agreement"
         lines.append(_agreement(title, run.agreement(method)))
         lines.append(_agreement("agreement with the annotations", run.agreement(method, True)))
-    review = f"corpus-builder review {shlex.quote(str(out))} -o review.html"
-    lines += ["", f"Report: {out / REPORT}", f"To check pairs: {review}"]
+    lines += ["", f"Report: {out / REPORT}", f"Corpus: {run.corpus(run.main_method)}"]
+    lines.append(next_step("check pairs", "review", out))
     return "\n".join(str(line) for line in lines if line is not None).lstrip()
 
 

@@ -5,6 +5,7 @@ Time stamps cannot be trusted, so a step's digest follows the content of all tha
 
 import hashlib
 import json
+import os
 import platform
 from collections.abc import Iterable
 from importlib.metadata import version
@@ -13,9 +14,10 @@ from pathlib import Path
 from corpus_builder import __version__
 from corpus_builder.articles.shards import SHARD_BYTES, Shard, plan_shards
 from corpus_builder.files.folders import fingerprint, list_files
-from corpus_builder.files.run_folder import WORK, RunRecord
+from corpus_builder.files.run_folder import WORK, RunRecord, convert_paths
 from corpus_builder.records import SIDES
-from corpus_builder.workflow.config import INPUTS, PACKAGE, STEP_SETTINGS, WorkflowConfig
+from corpus_builder.workflow import config as configs
+from corpus_builder.workflow.config import INPUTS, PACKAGE, STEP_SETTINGS, WorkflowConfig, as_list
 
 _LIBRARIES = ("mecab-python3", "ipadic", "neologdn", "numpy", "scipy", "snakemake")
 _CODE_SUFFIXES = (".py", ".json", ".html", ".css", ".jinja", ".svg")
@@ -68,20 +70,25 @@ class RunPlan:
 
     def record(self) -> str:
         """Return the content of settings.json, as one line."""
-        settings = self.config.settings
-        inputs = {name: list(map(str, getattr(self.config, name))) for name in INPUTS}
-        inputs["known_pairs"] = [str(settings.known_pairs)] if settings.known_pairs else []
+        settings = convert_paths(self.config.settings.to_record(), self._stored)
+        inputs = convert_paths({name: getattr(self.config, name) for name in INPUTS}, self._stored)
+        inputs["known_pairs"] = as_list(settings["known_pairs"])
         record = RunRecord(
             methods=list(self.config.methods),
-            settings=settings.to_record(),
+            settings=settings,
             inputs=inputs,
             pair_by=self.config.pair_by,
             example=self.config.is_example,
             versions=self._versions,
-            dictionary=str(settings.dictionary or f"ipadic {self._versions['ipadic']}"),
+            dictionary=settings["dictionary"] or f"ipadic {self._versions['ipadic']}",
             digests=self._setting_digests,
         )
         return json.dumps(record, ensure_ascii=False)
+
+    def _stored(self, path: str) -> str | Path:
+        """Return a path relative to the output folder, unless it is the package's own."""
+        is_shipped = Path(path).is_relative_to(PACKAGE) or Path(path) == configs.EXAMPLE_ANNOTATIONS
+        return path if is_shipped else os.path.relpath(path, self.config.out)
 
 
 def _path_digest(path: Path) -> str:
