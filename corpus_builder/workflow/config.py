@@ -8,7 +8,6 @@ from typing import Any
 
 from corpus_builder import settings
 from corpus_builder.errors import UserError
-from corpus_builder.files.run_folder import MARKER
 from corpus_builder.settings import METHODS, SETTINGS, Method, Settings, one_of, parse_value
 
 PACKAGE = Path(__file__).resolve().parents[1]
@@ -74,7 +73,7 @@ class WorkflowConfig:
         workflow = cls(
             **inputs,
             pair_by=pair_by or None,
-            out=output_folder(config),
+            out=absolute(config.get("out") or "results"),
             methods=settings.parse_methods(config.get("methods") or METHODS),
             force=parse_value("force", config.get("force", False), settings.FLAG),
             simplifier_minutes=parse_value("simplifier_minutes", minutes, settings.MINUTES),
@@ -136,15 +135,6 @@ class WorkflowConfig:
             raise UserError(f"{name} has no effect {reason}", remedy=remedy)
 
 
-def output_folder(config: Mapping[str, Any]) -> Path:
-    """Return the folder that config keys name, by default results/.
-
-    For someone who stands in a run's folder and names no input, it is that folder.
-    """
-    is_here = Path(MARKER).exists() and not (config.get("source") or config.get("pairs"))
-    return _absolute(config.get("out") or ("." if is_here else "results"))
-
-
 def as_list(value: object) -> list[Any]:
     """Return the items of a config value, which holds none, one or a list of them."""
     if value in (None, ""):
@@ -152,22 +142,22 @@ def as_list(value: object) -> list[Any]:
     return list(value) if isinstance(value, list | tuple) else [value]
 
 
-def from_here(absolute: str | Path) -> Path:
+def from_here(full_path: str | Path) -> Path:
     """Return a path as the user would type it: relative, if it lies under the current folder."""
-    path = Path(absolute)
+    path = Path(full_path)
     return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
 
 
 def _input_paths(name: str, value: object) -> tuple[Path, ...]:
     """Return the paths of a config value, which must exist."""
-    paths = tuple(map(_absolute, as_list(value)))
+    paths = tuple(map(absolute, as_list(value)))
     for path in paths:
         if not path.exists():
             raise UserError(f"the {name} does not exist", path, "Check the path.")
     return paths
 
 
-def _absolute(value: object) -> Path:
+def absolute(value: object) -> Path:
     """Return an absolute path. It must be UTF-8 for Snakemake's records and settings.json."""
     path = Path(str(value)).expanduser().absolute()
     if any("\udc80" <= character <= "\udcff" for character in str(path)):

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from corpus_builder.errors import UserError
+from corpus_builder.files import run_folder
 from corpus_builder.files.jsonl import read_json
-from corpus_builder.files.run_folder import CONFIGS, PATH_KEYS, RunFolder, convert_paths, relocated
+from corpus_builder.files.run_folder import CONFIGS, MARKER, PATH_KEYS, RunFolder, convert_paths
 from corpus_builder.settings import DEFAULTS, METHODS, SETTINGS, one_of, option_name, parse_value
 from corpus_builder.workflow import config as configs
 from corpus_builder.workflow.config import WorkflowConfig, as_list, from_here
@@ -23,11 +24,13 @@ def configure(given: Mapping[str, Any]) -> tuple[WorkflowConfig, list[str]]:
 
     A run that names all its articles takes nothing over, so such a command means the same in
     every folder. Any other run repeats the last one. Only a folder without one gets the example.
+    For someone who stands in a run's folder, that folder is the default.
     """
     given = dict(given)
     names = [str(name).replace("-", "_") for name in as_list(given.pop("forget", None))]
     forgotten = [parse_value("forget", name, one_of(*_OPTIONS)) for name in names]
-    out = configs.output_folder(given)
+    is_here = Path(MARKER).exists() and not (given.get("source") or given.get("pairs"))
+    out = given["out"] = configs.absolute(given.get("out") or ("." if is_here else "results"))
     earlier = _last_run(out)
     if given.get("pairs") or (given.get("source") and given.get("target")):
         left_out = {key: earlier[key] for key in _OPTIONS if key in earlier and key not in given}
@@ -68,7 +71,7 @@ def _last_run(out: Path) -> dict[str, Any]:
         if not (started := sorted((out / CONFIGS).glob("*.json"), key=os.path.getmtime)):
             return {}
         stored = read_json(started[-1])
-        values = convert_paths(stored, lambda path: relocated(path, stored["out"], out))
+        values = convert_paths(stored, lambda path: run_folder.relocated(path, stored["out"], out))
     if values.get("example", values.get("source") == [str(configs.EXAMPLE / "source")]):
         # The example is that of the installed package, wherever an earlier one lay.
         values |= dict.fromkeys(_ARTICLES)

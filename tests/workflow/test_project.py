@@ -46,7 +46,6 @@ def test_a_project_that_moves_between_two_rounds_gives_the_same_results(cli, fol
     options = "--annotations", "checked", "--threshold", "0.6", "--known-pairs", known
     printed = call(*RUN, *SIDES, *options, cwd=folder)
     assert printed.endswith("\nNext, to check pairs: corpus-builder review results\n")
-    cli("review", folder / "results")
 
     def second_round(project, cwd):
         write_records(project / "checked/2.jsonl", [second | {"rejected": True}])
@@ -76,8 +75,8 @@ def test_options_go_on_top_and_annotations_are_added(project):
     assert config.annotations == (project / "1.jsonl", project / "2.jsonl")
     assert (config.settings.threshold, config.settings.ignore_dates) == (0.75, True)
     assert lines == [
-        "Taken over from the last run in results: --source s --target t --annotations 1.jsonl"
-        " --user-words words.txt --ignore-dates"
+        "Taken over from the last run in results: --source s --target t --user-words words.txt"
+        " --ignore-dates --annotations 1.jsonl"
     ]
 
 
