@@ -36,6 +36,7 @@ from tests.workflow.runs import (
 )
 
 REVIEWS = ROOT / "tests/released/0.2.0/reviews"
+ON_THE_EXAMPLE = "No input is given, so this is a run on the embedded example.\n"
 
 
 def edit_in_place(file, old, new):
@@ -121,6 +122,7 @@ def test_a_failed_run_leaves_the_earlier_results_whole(folder, out, demo):
         (["--threshold", "1"], "the best similarity scores are"),
     ]:
         printed = call(*RUN, *PAPER, *options, cwd=folder, status=2)
+        printed = printed.removeprefix(ON_THE_EXAMPLE)
         assert printed.startswith("Error: ") and message in printed
         assert visible(out) == visible(demo)
     rerun(folder)
