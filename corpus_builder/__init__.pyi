@@ -12,6 +12,8 @@ from .articles.paired import load_pairs as load_pairs
 from .articles.paired import load_pairs_by_id as load_pairs_by_id
 from .articles.paired import load_pairs_by_line as load_pairs_by_line
 from .articles.paired import read_known_pairs as read_known_pairs
+from .edits.changes import WordEdit as WordEdit
+from .edits.changes import word_edits as word_edits
 from .errors import UserError as UserError
 from .evaluation.agreement import Agreement as Agreement
 from .evaluation.agreement import Comparison as Comparison
