@@ -5,6 +5,7 @@ import pytest
 
 from corpus_builder import (
     Article,
+    Settings,
     align_articles,
     label_pairs,
     load_articles,
@@ -99,6 +100,12 @@ def test_a_digest_keeps_its_source_and_names_the_other(example, digest):
     assert pair.id == main.id
     assert pair.borrowed == ((count + 1, other.source.id), (count + 2, other.source.id))
     assert {count + 1, count + 2} <= set(pair.inserted)
+
+
+def test_no_second_source_is_named_without_dates(example, digest):
+    target, main, _ = digest
+    (pair,) = align_articles(example[0], [target], "refined", Settings(ignore_dates=True)).pairs
+    assert (pair.id, pair.borrowed) == (main.id, None)
 
 
 def test_nothing_is_borrowed_from_an_article_that_is_not_there(example, digest):

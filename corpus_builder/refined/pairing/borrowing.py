@@ -2,6 +2,7 @@
 
 Each inserted sentence retrieves a few articles that have its words, called its *mentions*. A linear
 model compares the sentence with each of them and with the pair's own source, and picks one or none.
+Without dates nothing is traced, since a like report of another event is then as likely to win.
 Stored models refer to features by name, so a name must keep its meaning.
 """
 
@@ -28,8 +29,7 @@ COUNT_AGAINST_BORROWING = ("isolation", "article length", "missing", "share in s
 
 _LEAST_TO_TRACE = 0.2  # A less likely pair is mostly insertions, which are slow to trace.
 _SAME_STORY = 0.25  # The kinship from which an article is likely to report the target's story.
-# Reports of one story resemble each other anyway, so they need a higher probability.
-_LEAST_PROBABILITY, _LEAST_IN_SAME_STORY = 0.35, 0.55
+_LEAST_IN_ROUND_UP, _LEAST_AT_END, _LEAST_ELSEWHERE = 0.35, 0.5, 0.8
 _GOOD_SUPPORT, _SHARE_IF_ISOLATED = 0.2, 0.5
 _KATAKANA_TAIL = re.compile("[ァ-ー](?<=[ァ-ー]{4})[ァ-ー]*")  # One long word would count as many.
 _READ_SENTENCES = MAX_SENTENCES // 5
@@ -60,6 +60,18 @@ class Insertion:
         context = max(2 * mention.kinship / _SAME_STORY - 1, self.support(mention) / _GOOD_SUPPORT)
         return 1 - min(context, 1)
 
+    def cut_off(self, mention: Mention) -> float:
+        """Return the probability from which the mention is usually the true second source.
+
+        A round-up ends in several sentences on another story, and there a weak match is enough.
+        A lone sentence matches by chance, and reports of one story resemble each other anyway.
+        """
+        inserted, last = set(self.pair.inserted), len(self.pair.target.sentences)
+        if len(set(range(self.number, last + 1)) - inserted) > 1:  # One link may be a mistake.
+            return _LEAST_ELSEWHERE
+        in_a_run = self.number - 1 in inserted or self.number + 1 in inserted
+        return _LEAST_IN_ROUND_UP if in_a_run and mention.kinship < _SAME_STORY else _LEAST_AT_END
+
 
 def is_worth_tracing(pair: Pair) -> bool:
     """Tell whether a reasonable cut-off could keep the pair."""
@@ -77,8 +89,7 @@ def with_borrowed(
         probabilities = network.probabilities(borrowing_features(batch), owners(sizes))
         for insertion, own in zip(batch, np.split(probabilities, offsets(sizes)[1:]), strict=False):
             best = insertion.mentions[own.argmax()]
-            least = _LEAST_IN_SAME_STORY if best.kinship >= _SAME_STORY else _LEAST_PROBABILITY
-            if own.sum() >= least:  # Several updates of a story may all explain the sentence.
+            if own.sum() >= insertion.cut_off(best):  # Several updates may all explain it.
                 found[insertion.pair.id].append((insertion.number, best.article.id))
     return [replace(p, borrowed=tuple(found[p.id])) if p.id in found else p for p in pairs]
 

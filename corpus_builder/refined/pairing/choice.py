@@ -3,7 +3,7 @@
 1. `shortlists` retrieves a few candidates for each target by their words.
 2. A linear model compares their wording, and divides a probability of 1 among them and "no source".
 3. The top candidates are linked sentence by sentence, and a reranker divides their share again.
-4. The winner's inserted sentences are traced to any second sources, as `borrowing` describes.
+4. With dates, the winner's inserted sentences are traced to any second sources (`borrowing`).
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -42,7 +42,7 @@ def choose_sources(lists: Iterable[Shortlist], model: Model) -> Iterator[Pair]:
         found = _likeliest([listed for listed in batch if listed.sources], model)
         chosen = (overruled(next(found) if s.sources else None, s.known) for s in batch)
         pairs = list(filter(None, chosen))
-        if model.second_sources:
+        if model.second_sources and every_list[0].dated:
             pairs = with_borrowed(_all_linked(pairs, model), batch, model.second_sources)
         yield from pairs
 
