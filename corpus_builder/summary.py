@@ -39,12 +39,13 @@ class Summary:
         self.notes += other.notes
         for kind, notes in other.notes_by_kind.items():
             self.notes_by_kind.setdefault(kind, []).extend(notes)
-        self.count_readings(other.details.get("readings_removed", 0))
+        for name in "readings_removed", "documents":
+            self.count(name, other.details.get(name, 0))
 
-    def count_readings(self, removed: int) -> None:
-        """Count furigana that cleaning took out of the text."""
-        if removed:
-            self.details["readings_removed"] = self.details.get("readings_removed", 0) + removed
+    def count(self, name: str, number: int = 1) -> None:
+        """Add to one of the `details`, such as the furigana that cleaning took out of the text."""
+        if number:
+            self.details[name] = self.details.get(name, 0) + number
 
     def note(self, kind: str, note: str) -> None:
         """Add a note that may come for every file or row. `kind` is plural: "skipped files"."""

@@ -176,6 +176,7 @@ def _read_whole_file(
         url, published, title, text = read_page(text)
     elif layout := _LIVEDOOR.match(text):
         url, published, title, text = layout.groups()
+    summary.count("documents")
     with placed_at(file.path):
         made = None if "" in chosen_columns(settings.column, "date") else parse_instant(published)
     chosen = chosen_columns(settings.column, "id")

@@ -67,7 +67,10 @@ def align_words(old: Sequence[Word], new: Sequence[Word]) -> list[Change]:
     for link in links:
         moved = link.moved
         u, v = source[link.source[-1]], target[link.target[-1]]
-        a, b = _joined(source[link.source.start].core, u.core), _joined(target[link.target.start].core, v.core)
+        a, b = (
+            _joined(source[link.source.start].core, u.core),
+            _joined(target[link.target.start].core, v.core),
+        )
         ta, tb = u.tail, v.tail
         if u.role != v.role:
             ta = _later_tail(source, link.source.stop, linked[0], v.role)
@@ -87,13 +90,20 @@ def align_words(old: Sequence[Word], new: Sequence[Word]) -> list[Change]:
         if styled and attached:
             if kind == "style" or (not kind and (not moved or old[a][-1].inflects)):
                 kind, a, b, styled = "style", _joined(a, ta), _joined(b, tb), False
-            elif kind == "substitution" and (one_sided or (u.term.kind, u.role == "predicate") != (v.term.kind, v.role == "predicate")):
+            elif kind == "substitution" and (
+                one_sided
+                or (u.term.kind, u.role == "predicate") != (v.term.kind, v.role == "predicate")
+            ):
                 a, b, styled = _joined(a, ta), _joined(b, tb), False
         if kind:
             changes.append(Change(kind, a, b, moved))
         elif moved:
             last = changes[-1] if changes else None
-            if last and last.type == "reordering" and previous == (link.source.start, link.target.start):
+            if (
+                last
+                and last.type == "reordering"
+                and previous == (link.source.start, link.target.start)
+            ):
                 changes.pop()
                 a, b = _joined(last.source, a), _joined(last.target, b)
             changes.append(Change("reordering", a, b, True))
@@ -109,7 +119,14 @@ def align_words(old: Sequence[Word], new: Sequence[Word]) -> list[Change]:
 
 
 def _uncovered(words, covered):
-    marks = ["。" if word.text in "。！？" or "\n" in word.text else "m" if word.is_mark and word.text not in "（）()" else "w" for word in words]
+    marks = [
+        "。"
+        if word.text in "。！？" or "\n" in word.text
+        else "m"
+        if word.is_mark and word.text not in "（）()"
+        else "w"
+        for word in words
+    ]
     places = {}
     for here, there in covered:
         marks[here] = " " * (here.stop - here.start)
@@ -118,7 +135,9 @@ def _uncovered(words, covered):
     for run in re.finditer("[。m]*+(w(?:m*+w)*+)?", "".join(marks)):
         place = places.get(run.start(), place)
         span = slice(*run.span(1))
-        if any(word.is_content or word.part == "名詞" or word.base == "という" for word in words[span]):
+        if any(
+            word.is_content or word.part == "名詞" or word.base == "という" for word in words[span]
+        ):
             yield span, slice(place, place)
 
 
@@ -130,7 +149,9 @@ def _later_tail(units, stop, linked, role):
     last = units[stop - 1]
     index = stop
     while index < len(units) and index not in linked and units[index - 1].role in ("", "の"):
-        if units[index].role == role != "" or (not last.role and units[index].role not in ("", "predicate", "other")):
+        if units[index].role == role != "" or (
+            not last.role and units[index].role not in ("", "predicate", "other")
+        ):
             return units[index].tail
         index += 1
     return last.tail

@@ -13,10 +13,48 @@ from itertools import pairwise, product
 
 from corpus_builder.edits.units import Unit
 
-W = dict(light=.3, enough=.6, move=.9, diag=.35, anti=.1, near=.15, role=.15, pred=.2, comp=.1, dist=.1,
- ratio=.25, ratio2=.25, size=.02, lt=.35, ll=.2, lp=.1, rt=.35, rl=.25, rp=.15, prole=.1, frole=.2, fpred=.2, lex=1, thr=.45,
- wa=.05, wb=.05, fin=.05, quant=.2, longest=8, rounds=1, scrap=1, sscrap=0, cmp=.1, both=0.0, no=0.05,w1=1,w2=1)
-W.update(move=.8,diag=.25,anti=0,pred=.3,size=0,prole=0,lex=1.4,wa=.15,rounds=2,sscrap=1)
+W = dict(
+    light=0.3,
+    enough=0.6,
+    move=0.9,
+    diag=0.35,
+    anti=0.1,
+    near=0.15,
+    role=0.15,
+    pred=0.2,
+    comp=0.1,
+    dist=0.1,
+    ratio=0.25,
+    ratio2=0.25,
+    size=0.02,
+    lt=0.35,
+    ll=0.2,
+    lp=0.1,
+    rt=0.35,
+    rl=0.25,
+    rp=0.15,
+    prole=0.1,
+    frole=0.2,
+    fpred=0.2,
+    lex=1,
+    thr=0.45,
+    wa=0.05,
+    wb=0.05,
+    fin=0.05,
+    quant=0.2,
+    longest=8,
+    rounds=1,
+    scrap=1,
+    sscrap=0,
+    cmp=0.1,
+    both=0.0,
+    no=0.05,
+    w1=1,
+    w2=1,
+)
+W.update(
+    move=0.8, diag=0.25, anti=0, pred=0.3, size=0, prole=0, lex=1.4, wa=0.15, rounds=2, sscrap=1
+)
 _NEAREST = 4
 
 
@@ -34,10 +72,12 @@ def link_units(source, target):
     likeness = _likeness(source, target)
     links = _ordered(_link_alike(source, target, likeness))
     links = [link for link in links if not link.moved or link.score >= W["move"]]
-    if W["w1"]>.5: _widen(source, target, links, likeness, 0, 0)
+    if W["w1"] > 0.5:
+        _widen(source, target, links, likeness, 0, 0)
     for _ in range(round(W["rounds"])):
         links += _link_by_place(source, target, links, likeness)
-    if W["w2"]>.5: _widen(source, target, links, likeness, round(W["sscrap"]), round(W["scrap"]))
+    if W["w2"] > 0.5:
+        _widen(source, target, links, likeness, round(W["sscrap"]), round(W["scrap"]))
     return _ordered(links)
 
 
@@ -108,11 +148,19 @@ def _widen(source, target, links, likeness, sscrap, scrap) -> None:
     free_target = set(range(len(target))).difference(*(link.target for link in links))
     for link in links:
         old, new = source[link.source[-1]], target[link.target[-1]]
-        if old.term.sound == new.term.sound or old.term.base == new.term.base or old.term.kind == "quantity":
+        if (
+            old.term.sound == new.term.sound
+            or old.term.base == new.term.base
+            or old.term.kind == "quantity"
+        ):
             continue
-        related = {j for j in (link.target.start - 1, link.target.stop) if (link.source[-1], j) in likeness}
+        related = {
+            j for j in (link.target.start - 1, link.target.stop) if (link.source[-1], j) in likeness
+        }
         link.target = _widened(target, link.target, free_target, related, old, scrap)
-        related = {i for i in (link.source.start - 1, link.source.stop) if (i, link.target[-1]) in likeness}
+        related = {
+            i for i in (link.source.start - 1, link.source.stop) if (i, link.target[-1]) in likeness
+        }
         link.source = _widened(source, link.source, free_source, related, new, sscrap)
 
 
@@ -147,13 +195,20 @@ def _link_by_place(source, target, links, likeness):
     news, wb = _phrases(target, [link.target for link in links])
     options = set()
     seeds = [*after.items(), *((i - 1, j - 1) for i, j in before.items()), *likeness]
-    seeds += product([i for i in olds if source[i].pause == "。"], [j for j in news if target[j].pause == "。"])
+    seeds += product(
+        [i for i in olds if source[i].pause == "。"], [j for j in news if target[j].pause == "。"]
+    )
     for i, j in seeds:
         if i in olds and j in news:
             options.update(product(olds[i], news[j]))
     scored = []
     for a, b in options:
-        old, new, old_before, new_before = source[a[-1]], target[b[-1]], source[a.start - 1], target[b.start - 1]
+        old, new, old_before, new_before = (
+            source[a[-1]],
+            target[b[-1]],
+            source[a.start - 1],
+            target[b.start - 1],
+        )
         r = math.log(len(a) / len(b))
         score = -(W["ratio"] * r if r > 0 else -W["ratio2"] * r) - W["size"] * max(len(a), len(b))
         left, right = after.get(a.start) == b.start, before.get(a.stop) == b.stop
@@ -166,13 +221,35 @@ def _link_by_place(source, target, links, likeness):
         elif old.pause and new.pause:
             score += W["rp"]
         score += W["prole"] * (old_before.role == new_before.role) + W["both"] * (left and right)
-        score += W["frole"] * (old.role == new.role) - W["fpred"] * ((old.role == "predicate") != (new.role == "predicate"))
-        score += W["wa"] * (a in wa) + W["wb"] * (b in wb) + W["fin"] * (old.role == new.role == "predicate") - W["no"] * (old.role in ("の", "") or new.role in ("の", ""))
-        score -= W["quant"] * ((old.term.kind == "quantity") != (new.term.kind == "quantity")) + W["cmp"] * ((old.role == "other") != (new.role == "other"))
-        score += W["lex"] * sum(max(likeness.get((i, j), 0) for j in b) for i in a) / math.sqrt(len(a) + len(b))
+        score += W["frole"] * (old.role == new.role) - W["fpred"] * (
+            (old.role == "predicate") != (new.role == "predicate")
+        )
+        score += (
+            W["wa"] * (a in wa)
+            + W["wb"] * (b in wb)
+            + W["fin"] * (old.role == new.role == "predicate")
+            - W["no"] * (old.role in ("の", "") or new.role in ("の", ""))
+        )
+        score -= W["quant"] * ((old.term.kind == "quantity") != (new.term.kind == "quantity")) + W[
+            "cmp"
+        ] * ((old.role == "other") != (new.role == "other"))
+        score += (
+            W["lex"]
+            * sum(max(likeness.get((i, j), 0) for j in b) for i in a)
+            / math.sqrt(len(a) + len(b))
+        )
         scored.append(Link(a, b, score))
     found, taken = [], set()
-    for link in sorted(scored, key=lambda link: (-link.score, link.source.start, link.source.stop, link.target.start, link.target.stop)):
+    for link in sorted(
+        scored,
+        key=lambda link: (
+            -link.score,
+            link.source.start,
+            link.source.stop,
+            link.target.start,
+            link.target.stop,
+        ),
+    ):
         places = {*link.source, *(~j for j in link.target)}
         if link.score >= W["thr"] and taken.isdisjoint(places):
             found.append(link)
@@ -184,7 +261,11 @@ def _phrases(units, linked):
     holding = defaultdict(set)
     runs = free_runs(units, linked)
     for run in runs:
-        for cuts in [i for i in run[1:] if units[i - 1].role], [i for i in run[1:] if units[i - 1].pause], []:
+        for cuts in (
+            [i for i in run[1:] if units[i - 1].role],
+            [i for i in run[1:] if units[i - 1].pause],
+            [],
+        ):
             for start, stop in pairwise([run.start, *cuts, run.stop]):
                 if stop - start <= W["longest"]:
                     for i in range(start, stop):

@@ -139,6 +139,16 @@ class Collection:
         days = (block.read("days")[block.is_current()] for block in self.blocks)
         return np.unique(concatenated(days, np.int32))
 
+    def is_dated(self) -> bool:
+        """Tell whether the articles can be searched by date.
+
+        Many pages and documents show no date, so they count as dated only if all are. In a table,
+        one date is enough, and a row without one is a mistake that `check_collections` refuses.
+        """
+        has_date = self.days() != UNDATED
+        has_documents = any("documents" in summary.details for summary in self.summaries)
+        return bool(has_date.all() if has_documents else has_date.any())
+
     def ids(self) -> set[str]:
         """Return the id of every article."""
         return {id_ for block in self.blocks for id_ in block.read_strings("ids")}

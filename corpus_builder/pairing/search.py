@@ -13,7 +13,6 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from corpus_builder.arrays import Ints
 from corpus_builder.errors import UserError
 from corpus_builder.files.pairs import pair_to_record
 from corpus_builder.pairing.collection import UNDATED, Collection, to_date
@@ -71,12 +70,11 @@ def _for_workers(periods: Sequence[Period], workers: int) -> Iterator[Period]:
 
 def plan_periods(sources: Collection, targets: Collection, settings: Settings) -> list[Period]:
     """Cut the targets' calendar into periods, which can be paired apart and fit in memory."""
-    source_days, target_days = sources.days(), targets.days()
     known = KnownPairs.find(sources, targets, settings)
-    if not _use_dates(source_days, target_days, settings):
+    if not _use_dates(sources, targets, settings):
         always = UNDATED, datetime.date.max.toordinal()
         return [Period(sources, targets, *always, None, known.between(*always))]
-    periods, reach = [], settings.window_days
+    periods, reach, target_days = [], settings.window_days, targets.days()
     while len(target_days):
         first, last = int(target_days[0]), int(target_days[0]) + _PERIOD_DAYS - 1
         given = known.between(first, last)
@@ -94,7 +92,10 @@ def check_collections(
     days = source_days, target_days = sources.days(), targets.days()
     known = KnownPairs.find(sources, targets, settings)
     summaries[1].notes += known.notes()
-    if not _use_dates(source_days, target_days, settings):
+    if not _use_dates(sources, targets, settings):
+        for collection, side_days, summary in zip((sources, targets), days, summaries, strict=True):
+            if len(side_days) > 1 and side_days[0] == UNDATED:
+                summary.notes.append(f"some have no date, such as {collection.first_undated()}")
         summaries[1].notes.append("without dates, any source may pair with any target")
         return summaries
     for collection, side_days, summary in zip((sources, targets), days, summaries, strict=True):
@@ -117,7 +118,6 @@ def check_collections(
     return summaries
 
 
-def _use_dates(source_days: Ints, target_days: Ints, settings: Settings) -> bool:
+def _use_dates(sources: Collection, targets: Collection, settings: Settings) -> bool:
     """Tell whether both sides have dates, and the user has not asked to ignore them."""
-    both_dated = (source_days != UNDATED).any() and (target_days != UNDATED).any()
-    return bool(both_dated) and not settings.ignore_dates
+    return sources.is_dated() and targets.is_dated() and not settings.ignore_dates

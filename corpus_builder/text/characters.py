@@ -1,6 +1,7 @@
 """Classes of characters: the scripts of Japanese, and the brackets that come in pairs."""
 
 import re
+import unicodedata
 
 # These ranges go inside the brackets of a regular expression.
 KANJI = (
@@ -10,6 +11,16 @@ HIRAGANA = "ぁ-ゖゝゞ"
 KATAKANA = "ァ-ヺヽヾ"
 DIGITS = "0-9０-９"
 LATIN = "A-Za-zＡ-Ｚａ-ｚ"
+
+
+def compose_kana(text: str) -> str:
+    """Join each voicing mark to the kana before it, which macOS stores as two characters.
+
+    Only these are normalised, since NFC would also replace kanji such as 神 in names.
+    """
+    if "\u3099" not in text and "\u309a" not in text:
+        return text
+    return re.sub(".[\u3099\u309a]", lambda kana: unicodedata.normalize("NFC", kana[0]), text)
 
 
 class BracketPairs:

@@ -4,13 +4,12 @@ import html
 import re
 from collections import Counter
 from collections.abc import Callable
-from unicodedata import normalize
 
 from corpus_builder.errors import UserError
 from corpus_builder.settings import Brackets
 from corpus_builder.summary import Summary
 from corpus_builder.text import markup
-from corpus_builder.text.characters import DIGITS, HIRAGANA, remove_round_brackets
+from corpus_builder.text.characters import DIGITS, HIRAGANA, compose_kana, remove_round_brackets
 from corpus_builder.text.furigana import remove_furigana
 
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\u200b\ufeff]")
@@ -35,7 +34,7 @@ _PHRASES = re.compile(
 )
 
 _VERTICAL = str.maketrans("︐︑︒︓︕︖︙︵︶︻︼︽︾﹁﹂﹃﹄", "，、。：！？…（）【】《》「」『』")
-_VARIANT_FORM = re.compile("[︐-︙︵-﹄]|.[\u3099\u309a]")
+_VERTICAL_MARK = re.compile("[︐-︙︵-﹄]")
 
 # This only tells markup from text such as 3<5 and <NHK>.
 _SIGN_OF_MARKUP = re.compile(
@@ -59,11 +58,8 @@ def clean_text(text: str, brackets: Brackets = "furigana", summary: Summary | No
 
 
 def _usual_forms(text: str) -> str:
-    """Return a text with composed kana, and with the usual marks for those of vertical writing.
-
-    Only these are normalised, since NFC would also replace kanji such as 神 in names.
-    """
-    return _VARIANT_FORM.sub(lambda form: normalize("NFC", form[0].translate(_VERTICAL)), text)
+    """Return a text with composed kana, and with the usual marks for those of vertical writing."""
+    return _VERTICAL_MARK.sub(lambda mark: mark[0].translate(_VERTICAL), compose_kana(text))
 
 
 def remove_brackets(
@@ -77,7 +73,7 @@ def remove_brackets(
     if brackets != "none" and _OPENER.search(text):
         text, readings = remove_furigana(text, from_discs)
         if summary:
-            summary.count_readings(readings)
+            summary.count("readings_removed", readings)
     if brackets == "all":
         text = remove_round_brackets(text)
     return text if len(text) == len(tidy) else tidy_lines(text)
@@ -161,5 +157,5 @@ def _strip_markup(text: str, keep_readings: bool, summary: Summary | None) -> st
     text = markup.plain_text(paragraphs, keeps_breaks=not _SPREAD_RUBY.search(text))
     text, readings = markup.READING.subn(r"（\1）" if keep_readings else "", text)
     if summary and not keep_readings:
-        summary.count_readings(readings)
+        summary.count("readings_removed", readings)
     return text

@@ -9,7 +9,7 @@ import neologdn
 import numpy as np
 
 from corpus_builder.arrays import Flags, Floats, Hashes, Ints, code_points, hash_spans, mix, owners
-from corpus_builder.text.characters import remove_round_brackets
+from corpus_builder.text.characters import compose_kana, remove_round_brackets
 
 _UNSEEN, _NEEDS_CONTEXT = 0, "\x01"
 _replacements = np.zeros(0x110000, np.uint32)
@@ -52,7 +52,7 @@ def _finished(text: str, replaced: str) -> str:
 
 def _neologdn(line: str) -> str:
     # By default a tilde is deleted, which turns 3〜5日 into 35日. NUL would end MeCab's input.
-    return str(neologdn.normalize(line.replace("\0", ""), tilde="normalize"))
+    return str(neologdn.normalize(compose_kana(line).replace("\0", ""), tilde="normalize"))
 
 
 def _replacement(character: str) -> str:

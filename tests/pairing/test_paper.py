@@ -119,6 +119,16 @@ def test_no_silent_empty_result(cli, tmp_path, target, options, message):
     assert [path.name for path in tmp_path.iterdir()] == ["target"]
 
 
+def test_one_page_without_a_date_does_not_stop_a_folder(tmp_path):
+    date = '<meta property="article:published_time" content="2019-04-02">'
+    for side in "hard", "easy":
+        write(tmp_path / side / "whale.html", f"<html>{date}<p>{WHALE}")
+        write(tmp_path / side / "bus.html", f"<html>{date * (side == 'hard')}<p>{BUS}")
+    selection = align_articles(tmp_path / "hard", tmp_path / "easy")
+    assert sorted(pair.id for pair in selection.pairs) == ["bus-bus", "whale-whale"]
+    assert f"some have no date, such as {tmp_path}/easy/bus.html" in str(selection.loaded[1])
+
+
 def test_pairing_few_targets_points_to_the_other_method():
     selection = align_articles(SOURCE, TARGET)
     assert "--method refined" in str(selection.at(0.8).summary)

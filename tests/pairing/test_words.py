@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from benchmarks.speed.plain import content_words
 from corpus_builder import ContentWords, Settings, UserError, load_articles
+from corpus_builder.text.characters import compose_kana
 from corpus_builder.text.matching import normalize
 from tests.samples import SOURCE, write
 
@@ -81,7 +82,7 @@ TRICKY = "ハウｶﾊﾞﾟ゛゜ー－−‐―─-～〜~ 　\tAＡ1１あ山
 @given(st.lists(st.text(TRICKY, max_size=12) | st.text(max_size=5), max_size=4))
 def test_normalising_equals_neologdn(texts):
     def reference(text):
-        lines = text.replace("\0", "").split("\n")
+        lines = compose_kana(text).replace("\0", "").split("\n")
         return "\n".join(neologdn.normalize(line, tilde="normalize") for line in lines)
 
     assert normalize(texts) == list(map(reference, texts))

@@ -1,3 +1,7 @@
+import datetime
+import random
+import tracemalloc
+import unicodedata
 from dataclasses import replace
 
 import numpy as np
@@ -5,11 +9,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from corpus_builder import Document, Pair, evaluate, label_pairs, read_pairs
+from corpus_builder import Document, Pair, evaluate, label_pairs, load_model, read_pairs
+from corpus_builder.arrays import mix
 from corpus_builder.files.pairs import pair_from_record, pair_to_record
+from corpus_builder.records import MAX_SENTENCES
 from corpus_builder.refined.linking.cells import Cells, LinkProbabilities
 from corpus_builder.refined.linking.source_sets import _TEMPERATURE, SourceSets
 from corpus_builder.refined.model import Lexicon
+from corpus_builder.refined.overlap import Grid, Matches
+from corpus_builder.text.matching import Terms
 from tests.samples import ANNOTATIONS, BUS, WHALE
 
 
@@ -66,6 +74,132 @@ def test_doubts_are_the_probabilities_of_the_other_sets():
     singles, merges = _TEMPERATURE * np.log([6, 2]), _TEMPERATURE * np.log([1 / 12])
     doubt, alternative = sets.doubts(np.array([True, False]), singles, merges)
     assert (doubt.tolist(), alternative.tolist()) == (pytest.approx([0.4, 0.4]), [0, 1])
+
+
+@pytest.mark.parametrize("method", ["paper", "refined"])
+def test_decomposed_kana_in_given_sentences_change_no_link(method):
+    sources, targets = [WHALE, "バスのドアがゆがんだ。"], ["バスのドアがゆがみました。", WHALE]
+    decomposed = [unicodedata.normalize("NFD", sentence) for sentence in targets]
+    assert label(sources, decomposed, method).alignment == label(sources, targets, method).alignment
+
+
+@pytest.mark.parametrize(
+    ("figure", "rewritten", "other"),
+    [
+        ("平成２３年", "２０１１年", "２００１年"),
+        ("８７４５世帯", "８７００軒以上", "８１２０世帯"),
+        ("１・５キロ", "１５００ｍ", "５００メートル"),
+    ],
+)
+@pytest.mark.parametrize("order", [1, -1])
+def test_figures_match_by_value(figure, rewritten, other, order):
+    reports = [f"台風の被害は{amount}に及んだ。" for amount in [figure, other][::order]]
+    pair = label(
+        ["市は１０日、台風の被害をまとめた。", *reports],
+        ["市は１０日、台風の被害を調べました。", f"被害は{rewritten}でした。"],
+    )
+    assert pair.links == ((1, 1), (2 if order == 1 else 3, 2))
+
+
+def test_an_undated_side_reads_last_year_as_the_other_does():
+    dated = Document(("去年の来場者は最も多かった。",), date=datetime.date(2020, 5, 1))
+    pair = Pair("p", dated, Document(("去年です。",)))
+    quantities = Cells([pair], load_model().lexicon).matches("quantity")
+    assert quantities.weight[0] == quantities.target.total[0] > 0
+
+
+def test_prefixes_of_numbers_are_no_facts():
+    pair = Pair(
+        "p", Document(("約３人が第２回に計５個。",)), Document(("約７台で第９便は計８本。",))
+    )
+    cells = Cells([pair], load_model().lexicon)
+    assert [cells.matches(kind).weight[0] for kind in ("name", "quantity")] == [0, 0]
+
+
+def test_a_definition_is_an_insertion():
+    pair = label(
+        [
+            "市は１０日、災害時に使う仮設住宅を２００戸建設すると発表した。",
+            "完成は来春の見込みだ。",
+        ],
+        [
+            "市は１０日、仮設住宅を２００戸つくると言いました。",
+            "仮設住宅は、家をなくした人がしばらく住む家のことです。",
+        ],
+    )
+    assert (pair.links, pair.inserted) == (((1, 1),), (2,))
+
+
+def test_terms_match_in_the_largest_pairs_and_beyond():
+    count = 2 * MAX_SENTENCES + 100
+    numbers = np.array([*range(count), count - 1])
+    terms = Terms(np.arange(count + 1), mix(numbers), np.ones(count + 1))
+    assert np.flatnonzero(Matches.of(Grid([(count, 1)]), terms).weight).tolist() == [count - 1]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_shared_weights_equal_those_of_plain_dictionaries(seed):
+    rng = random.Random(seed)
+    shapes = [(rng.randrange(8), rng.randrange(6)) for _ in range(60)]
+    grid = Grid(shapes)
+    occurrences = [
+        (text, rng.randrange(30), rng.choice([0.2, 1.0]))
+        for text in range(grid.text_count)
+        for _ in range(rng.randrange(20))
+    ]
+    bags = [{} for _ in range(grid.text_count)]
+    for text, term, weight in occurrences:
+        bags[text][term] = max(weight, bags[text].get(term, 0))
+    texts, terms, weights = map(np.array, zip(*occurrences, strict=True))
+    matches = Matches.of(grid, Terms(texts, mix(terms), weights))
+    cells = [(bags[s], bags[t]) for s, t in zip(grid.rows.text, grid.columns.text, strict=True)]
+    shared = [sum(min(s[term], t[term]) for term in s.keys() & t.keys()) for s, t in cells]
+    assert matches.weight == pytest.approx(shared)
+    assert matches.target.total == pytest.approx([sum(target.values()) for _, target in cells])
+
+
+def test_a_long_pair_needs_few_numbers_for_each_two_sentences():
+    """A pair of the largest size allowed has a million cells, and must fit in 500 MB."""
+    sources = [f"台風{n}号が東京に来て、大きな被害が出た。" for n in range(400)]
+    targets = [f"台風{n}号が東京に来ました。" for n in range(400)]
+    label([WHALE], [BUS])  # The model is loaded beforehand.
+    tracemalloc.start()
+    try:
+        links = label(sources, targets).links
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert links == tuple((n, n) for n in range(1, 401))
+    assert peak / 400**2 < 300
+
+
+def test_kana_spellings_match_by_sound():
+    sources = ["台風が接近して漁船が避難した。", "図書館で絵本の朗読会を開いた。"]
+    targets = [
+        "としょかんでえほんのろうどくかいをひらきました。",
+        "たいふうがせっきんしてぎょせんがひなんしました。",
+    ]
+    assert label(sources, targets).links == ((1, 2), (2, 1))
+
+
+@pytest.mark.parametrize("method", ["paper", "refined"])
+@pytest.mark.parametrize(
+    ("sources", "targets"),
+    [
+        ([], []),
+        ([WHALE], []),
+        ([], [WHALE]),
+        (["はい。"], [WHALE]),
+        ([WHALE, BUS], ["はい。"]),
+        (["担当者は今もその会場にはいないと、市の広報課の職員が記者に説明した。"], ["はい。"]),
+        ([""], [""]),
+        ([WHALE], [BUS]),
+        (["はい。"], ["いいえ。"]),
+    ],
+)
+def test_no_invented_link(method, sources, targets):
+    pair = label(sources, targets, method)
+    assert (pair.links, pair.inserted) == ((), tuple(range(1, len(targets) + 1)))
 
 
 def test_a_pair_is_labelled_the_same_in_any_company():
