@@ -24,6 +24,7 @@ from .evaluation.disagreements import likely_mistakes as likely_mistakes
 from .evaluation.disagreements import list_disagreements as list_disagreements
 from .evaluation.plans import read_plans as read_plans
 from .evaluation.plans import score_plans as score_plans
+from .evaluation.quality import corpus_quality as corpus_quality
 from .evaluation.sari import corpus_sari as corpus_sari
 from .evaluation.sari import document_sari as document_sari
 from .evaluation.sari import split_sari as split_sari

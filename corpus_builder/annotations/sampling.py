@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Sequence
 from statistics import fmean
 
+from corpus_builder.annotations.decisions import labelling_method
 from corpus_builder.annotations.lookup import PairLookup, same_text_on_both_sides
 from corpus_builder.digests import seeded_rank
 from corpus_builder.errors import UserError, each_of, list_of
 from corpus_builder.records import Pair
+from corpus_builder.settings import DEFAULTS, Settings
 from corpus_builder.summary import Summary
 
 PER_BAND, SIZE = 3, 50
@@ -20,11 +22,12 @@ def sample_pairs(
     size: int | None = None,
     seed: int = 0,
     annotated: Iterable[Pair] = (),
+    settings: Settings = DEFAULTS,
 ) -> tuple[list[Pair], Summary]:
     """Choose among the pairs that are neither decided nor `annotated`, and say what was left out.
 
     The strategy is `bands`, `random` or `least-confident`. The default is `bands` for a corpus that
-    the paper's method paired, and otherwise `random`.
+    the paper's method paired, and otherwise `random`. `settings.model` made the corpus.
     """
     pairs, summary = list_of(pairs, Pair, "pairs"), Summary("sample", "pairs")
     fresh = _still_to_annotate(pairs, list_of(annotated, Pair, "annotated"))
@@ -51,6 +54,8 @@ def sample_pairs(
         raise UserError(
             f"no pair to sample\n{summary}", remedy="Check the corpus and the strategy."
         )
+    if seen := ids_in_training(chosen, settings):
+        summary.notes.append(training_note(len(seen)))
     return chosen, summary
 
 
@@ -96,6 +101,23 @@ def error_chances(pair: Pair) -> list[float]:
 def article_chance(pair: Pair) -> float:
     """Return the chance that two articles belong together, which is 1 if the user paired them."""
     return 1 if pair.known or pair.probability is None else pair.probability
+
+
+def ids_in_training(pairs: Iterable[Pair], settings: Settings) -> set[str]:
+    """Return the ids of the pairs that the refined method labelled after being trained on them."""
+    refined = [pair for pair in pairs if labelling_method(pair) == "refined"]
+    if not refined:
+        return set()
+    from corpus_builder.refined.model import load_model  # The paper's method needs no model.
+
+    model = load_model(settings.model)
+    return {pair.id for pair in refined if model.was_trained_on(pair)}
+
+
+def training_note(count: int) -> str:
+    """Return the warning that goes with a number of pairs from `ids_in_training`."""
+    warning = "Such pairs get better links and lower doubts than new text would."
+    return f"The model's training included {count:,} of the pairs. {warning}"
 
 
 def _confidence(pair: Pair) -> float | None:

@@ -1,11 +1,11 @@
 """Where a corpus is, whether the user names a file, a run's folder or a release."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from corpus_builder.errors import UserError
 from corpus_builder.files.run_folder import RunFolder
-from corpus_builder.settings import Method, parse_method
+from corpus_builder.settings import Method, Settings, parse_method
 
 SPLITS = ("train", "validation", "test")
 
@@ -48,6 +48,12 @@ class Corpus:
     def annotations(self) -> list[Path]:
         """Return the annotations of the run that built the corpus, if there is such a run."""
         return self.run.annotations() if self.run else []
+
+    def made_with(self, settings: Settings) -> Settings:
+        """Return the settings with the model of the corpus's run, unless they name a model."""
+        if settings.model or not self.run:
+            return settings
+        return replace(settings, model=self.run.settings("model").model)
 
     @property
     def arguments(self) -> list[str | Path]:

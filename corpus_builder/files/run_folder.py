@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal, TypedDict, get_args
+from typing import Any, Literal, NotRequired, TypedDict, get_args
 
 from corpus_builder.errors import UserError, placed_at
 from corpus_builder.files import legacy
@@ -41,6 +41,7 @@ class RunRecord(TypedDict):
     versions: dict[str, str]
     dictionary: str
     digests: dict[str, str]
+    date: NotRequired[str]
 
 
 @dataclass(frozen=True)
@@ -118,6 +119,15 @@ class RunFolder:
         A run that had both also has a second file, `of_annotations`.
         """
         return self._existing(f"{method}/agreement{'-annotations' if of_annotations else ''}.json")
+
+    def automatic(self, method: Method) -> Path | None:
+        """Return the file of a method's corpus before its corrections, if the run had any."""
+        return self._existing(f"{method}/automatic.jsonl")
+
+    def quality(self, method: Method) -> dict[str, Any] | None:
+        """Return the record of how good a method's corpus is. Runs before 0.3.0 have none."""
+        path = self._existing(f"{method}/quality.json")
+        return read_json(path) if path else None
 
     def indexes(self, side: Side) -> list[Path]:
         """Return the stored articles for `Collection.open`, or none if .snakemake/ is gone."""
