@@ -12,6 +12,7 @@ from jinja2 import StrictUndefined, Template
 from corpus_builder import __version__
 from corpus_builder.digests import file_checksum
 from corpus_builder.errors import UserError, list_of
+from corpus_builder.evaluation.quality import corpus_quality
 from corpus_builder.exports import manifest as manifests
 from corpus_builder.exports import published
 from corpus_builder.exports.manifest import SPLIT_FILES, Manifest, NextVersion
@@ -22,7 +23,7 @@ from corpus_builder.files.jsonl import write_jsonl
 from corpus_builder.files.run_folder import RunFolder
 from corpus_builder.records import Pair
 from corpus_builder.report.statistics import write_statistics
-from corpus_builder.settings import SETTINGS
+from corpus_builder.settings import SETTINGS, parse_method
 from corpus_builder.summary import Summary
 
 _CARD = "README.md"
@@ -175,6 +176,7 @@ def _write_card(
         shown_id=str if manifest.with_text else published.public_id,
         splits={split: _split_facts(pairs) for split, pairs in version.splits.items()},
         statistics=tables,
+        quality=_quality(version.pairs, corpus),
         run=corpus and _run_facts(Path(corpus)),
     )
     (folder / _CARD).write_text(text, "utf-8", newline="")
@@ -190,6 +192,13 @@ def _split_facts(pairs: Sequence[Pair]) -> dict[str, Any]:
         "disputed": sum(pair.disputed for pair in pairs),
         "dates": f"{min(dates)} to {max(dates)}" if dates else "none",
     }
+
+
+def _quality(pairs: Sequence[Pair], corpus: str | Path | None) -> dict[str, Any]:
+    """Return the record of the corpus's quality. A run's own also counts the rejected pairs."""
+    run = RunFolder.of_corpus(Path(corpus)) if corpus else None
+    stored = run and corpus and run.quality(parse_method(Path(corpus).resolve().parent.name))
+    return stored or corpus_quality(pairs).to_record()
 
 
 def _run_facts(corpus: Path) -> dict[str, Any] | None:

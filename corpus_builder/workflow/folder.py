@@ -76,6 +76,7 @@ def result_names(methods: Iterable[Method]) -> list[str]:
     names = [f"summaries/{name}.json" for name in (*SIDES, "annotations", "measured_on")]
     for method in methods:
         names += [f"{method}/{name}.jsonl" for name in ("candidates", "pairs", "corpus")]
+        names += [f"{method}/automatic.jsonl", f"{method}/quality.json"]
         names += [f"{method}/agreement.json", f"{method}/agreement-annotations.json"]
         names += [f"summaries/{method}-{name}.json" for name in ("pairs", "labels", "corrections")]
         names += ["paper/aligned.jsonl"] if method == "paper" else []

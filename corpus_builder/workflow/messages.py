@@ -74,6 +74,9 @@ def describe_results(out: Path) -> str:
         title = "agreement with the reference" if has_both else "agreement"
         lines.append(_agreement(title, run.agreement(method)))
         lines.append(_agreement("agreement with the annotations", run.agreement(method, True)))
+        if about := run.quality(method):
+            lines += about["quality"]["findings"]
+            lines += about["quality"]["advice"] if method == run.main_method else []
     lines += ["", f"Report: {out / REPORT}", f"Corpus: {run.corpus(run.main_method)}"]
     lines.append(next_step("check pairs", "review", out))
     return "\n".join(str(line) for line in lines if line is not None).lstrip()

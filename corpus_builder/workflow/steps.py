@@ -11,6 +11,7 @@ import shutil
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import date
 from functools import partial
 from pathlib import Path
 
@@ -142,6 +143,8 @@ def label(job: Job) -> None:
     The cut-off, the links, the corrections and the scores are quick, so they share one process,
     which reads the pairs only once.
     """
+    from corpus_builder.evaluation.quality import corpus_quality
+
     method, settings = job.method, job.config.settings_of(f"label {job.method}")
     given = job.files(f"{method}/pairs.jsonl")
     pairs = read_pairs(given[0], _OWN_FILES) if given else _cut_off(job, settings)
@@ -154,10 +157,14 @@ def label(job: Job) -> None:
     linker = _link_the_rest if method == "refined" else sentence_linker(method)
     corpus = list(stream_labels(pairs, summary, linker, settings, job.cores))
     job.summarise(f"{method}-labels", summary)
+    automatic, reference, annotations = corpus, [], []
     for file in job.files("reference.jsonl"):
-        _score(job, "agreement", read_pairs(file, _OWN_FILES), corpus)
+        _score(job, "agreement", reference := read_pairs(file, _OWN_FILES), corpus)
     for file in job.files("annotations.jsonl"):
-        corpus = _correct_and_score(job, corpus, read_pairs(file, _OWN_FILES))
+        write_pairs(job.output / method / "automatic.jsonl", automatic)
+        corpus = _correct_and_score(job, corpus, annotations := read_pairs(file, _OWN_FILES))
+    quality = corpus_quality(corpus, annotations + reference, settings, automatic)
+    write_json(job.output / method / "quality.json", quality.to_record())
     if corpus == pairs and method == "refined" and not given:  # The search has linked them all.
         shutil.copyfile(job.output / "refined/pairs.jsonl", job.output / "refined/corpus.jsonl")
     else:
@@ -174,7 +181,7 @@ def publish(job: Job) -> None:
         if files := job.files(name):
             # The candidates come in parts, each of which has the same summaries of the sides.
             _join(files if name.endswith("candidates.jsonl") else files[:1], staged / name)
-    write_json(staged / RECORD, json.loads(job.record))
+    write_json(staged / RECORD, json.loads(job.record) | {"date": date.today().isoformat()})
     run = RunFolder.open(staged)
     summaries = [run.summary(f"{method}-pairs") for method in run.methods]
     selection.require_pairs(*filter(None, summaries))
