@@ -10,6 +10,7 @@ from corpus_builder.annotations.sampling import sample_pairs
 from corpus_builder.annotations.writing import Fill
 from corpus_builder.commands import options as shared
 from corpus_builder.exports.writing import export_pairs
+from corpus_builder.files.corpus import Corpus
 from corpus_builder.files.pairs import read_pairs
 from corpus_builder.settings import Settings
 
@@ -31,7 +32,7 @@ def sheet_fill(blank: bool, pending: bool) -> Fill:
 
 
 @click.command(cls=shared.GuardedCommand)
-@click.argument("corpus", type=shared.INPUT_FILE)
+@shared.corpus_argument
 @shared.output_option
 @click.option(
     "--strategy",
@@ -51,9 +52,9 @@ def sheet_fill(blank: bool, pending: bool) -> Fill:
 @pending_option
 @annotator_option
 @shared.force_option
-@shared.setting_options("brackets", "encoding")
+@shared.setting_options("model", "brackets", "encoding")
 def sample(
-    corpus: Path,
+    corpus: Corpus,
     output: Path,
     exclude: tuple[Path, ...],
     blank: bool,
@@ -63,15 +64,27 @@ def sample(
     settings: Settings,
     **drawing: Any,
 ) -> None:
-    """Choose pairs that nobody has checked, and write them as an annotation sheet.
+    """Write a sheet of unchecked pairs for an annotator.
+
+    A random sample measures the corpus, and the least confident pairs improve it fastest. In a
+    run's folder, the pairs of the run's annotations and sheets are not drawn again.
 
     \b
     Examples:
       corpus-builder sample corpus.jsonl -o bands.xlsx
-      corpus-builder sample corpus.jsonl --strategy random --size 50 --blank -o test.xlsx
-      corpus-builder sample corpus.jsonl --strategy least-confident --annotator 佐藤 -o next.xlsx
+      corpus-builder sample results --strategy random --size 30 --blank -o test.xlsx
+      corpus-builder sample results --strategy least-confident --annotator 佐藤 -o next.xlsx
     """
-    done = read_handed_out(exclude, settings)
-    pairs, summary = sample_pairs(read_pairs(corpus, settings), annotated=done, **drawing)
+    pairs = read_pairs(corpus.path, settings)
+    done = read_handed_out([*corpus.annotations, *exclude], settings)
+    pairs, summary = sample_pairs(
+        pairs, annotated=done, settings=corpus.made_with(settings), **drawing
+    )
     export_pairs(pairs, output, fill=sheet_fill(blank, pending), annotator=annotator, force=force)
     shared.show_summary(summary)
+    if corpus.run:
+        words = "run", "--out", corpus.run.path, "--annotations", output
+        shared.show_next("apply the sheet once it is filled in", *words)
+    else:
+        purpose = "score the corpus once the sheet is filled in"
+        shared.show_next(purpose, "evaluate", output, "--predicted", corpus.path)

@@ -1,28 +1,32 @@
 """The command that scores labels against annotations."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import click
 
 from corpus_builder.commands import options as shared
+from corpus_builder.evaluation.from_files import FileEvaluation
 from corpus_builder.files.atomic import write_text
+from corpus_builder.files.corpus import Corpus
 from corpus_builder.files.jsonl import json_text
-from corpus_builder.settings import LABEL_SETTINGS, METHODS
+from corpus_builder.files.run_folder import RunFolder
+from corpus_builder.settings import LABEL_SETTINGS, METHODS, parse_methods
 
 
 @click.command(cls=shared.GuardedCommand)
-@click.argument("annotations", nargs=-1, type=shared.INPUT)
+@click.argument("paths", metavar="[ANNOTATIONS]...", nargs=-1, type=shared.INPUT)
 @click.option(
     "--method",
     "methods",
     multiple=True,
     metavar=f"[{'|'.join(METHODS)}]",
-    help="Label the annotated pairs by this method. Repeat to compare.  [default: paper]",
+    help="Repeat to compare methods.  [default: a run's or a release's own, otherwise paper]",
 )
 @click.option(
     "--predicted",
-    type=shared.INPUT_FILE,
+    type=shared.INPUT,
     multiple=True,
     help="Score the automatic labels of this corpus, or a planner's operations. May be repeated.",
 )
@@ -46,26 +50,54 @@ from corpus_builder.settings import LABEL_SETTINGS, METHODS
 @click.option(
     "-o", "--output", type=shared.Output("evaluation"), help="Write there instead of printing."
 )
-@shared.setting_options(
-    *dict.fromkeys([*LABEL_SETTINGS["paper"], *LABEL_SETTINGS["refined"], "brackets", "encoding"])
-)
-def evaluate(as_json: bool, output: Path | None, **arguments: Any) -> None:
-    """Measure agreement with annotations, and say what it was measured on.
+@shared.setting_options(*LABEL_SETTINGS["paper"], "model", "brackets", "encoding")
+def evaluate(
+    paths: tuple[Path, ...],
+    methods: tuple[str, ...],
+    predicted: tuple[Path, ...],
+    as_json: bool,
+    output: Path | None,
+    **options: Any,
+) -> None:
+    """Say how good a corpus or a method is.
+
+    ANNOTATIONS are sheets, review files, or folders of them. A run's folder stands for its corpus
+    and, unless others are given, its annotations. A release stands for its checked pairs.
 
     \b
     Examples:
+      corpus-builder evaluate results
       corpus-builder evaluate annotations/ --method paper --method refined
       corpus-builder evaluate sheet.xlsx --predicted results/paper/corpus.jsonl --disagreements
       corpus-builder evaluate sato.xlsx --against suzuki.xlsx --mistakes
       corpus-builder evaluate annotations/ --between 佐藤 鈴木
       corpus-builder evaluate --known-pairs known.csv --predicted results/refined/pairs.jsonl
     """
-    # This imports both methods, which `sari` starts sooner without.
-    from corpus_builder.evaluation.from_files import FileEvaluation
-
-    record, text = FileEvaluation(**arguments, read_annotations=shared.annotated_pairs).measure()
+    names = parse_methods(methods) if methods else ()
+    runs = list(filter(RunFolder.is_at, paths))
+    folders = [shared.open_corpus(run, name) for run in runs for name in names or [None]]
+    corpora = list(map(shared.open_corpus, predicted))
+    annotations = [path for path in paths if path not in runs]
+    options.update(methods=() if runs else names, read_annotations=shared.annotated_pairs)
+    evaluation = FileEvaluation(annotations, folders, corpora, **options)
+    record, text = evaluation.measure()
     text = json_text(record) if as_json else f"{text}\n"
     if output:
         write_text(output, text)
     else:
         click.echo(text, nl=False)
+    if len(evaluation.corpora) == 1 and "quality" in record and not as_json:
+        _show_next(evaluation.corpora[0], evaluation.annotations, record)
+
+
+def _show_next(corpus: Corpus, annotations: Sequence[Path], record: dict[str, Any]) -> None:
+    """Suggest a release of a run that has its estimate, and otherwise the next random sample."""
+    size = record["quality"]["pairs_to_check"]
+    if not size or (record["corpus_estimate"] and not annotations):
+        shared.show_next(
+            "publish it", "release", *corpus.arguments, "-o", shared.unused_path("v{}")
+        )
+        return
+    options = ["--strategy=random", f"--size={size}", *(f"--exclude={p}" for p in annotations)]
+    sheet = shared.unused_path("sample-{}.xlsx")
+    shared.show_next("draw those pairs", "sample", *corpus.arguments, *options, "-o", sheet)

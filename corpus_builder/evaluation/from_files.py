@@ -1,34 +1,41 @@
 """Everything that the `evaluate` command measures, from the files that it is given."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from corpus_builder.annotations.decisions import accepted
-from corpus_builder.annotations.reading import load_annotations
+from corpus_builder.annotations.corrections import match_decisions
+from corpus_builder.annotations.decisions import accepted, labelling_method
+from corpus_builder.annotations.reading import load_annotations, read_annotations
 from corpus_builder.articles.paired import is_known_pairs_table, read_known_pairs
 from corpus_builder.errors import UserError, placed_at
 from corpus_builder.evaluation import disagreements, plans, systems
 from corpus_builder.evaluation.article_pairs import score_article_pairs
+from corpus_builder.evaluation.quality import corpus_quality
 from corpus_builder.evaluation.result_table import Cell, text_table
-from corpus_builder.files.pairs import read_pairs, stream_pairs
-from corpus_builder.files.run_folder import RunFolder
+from corpus_builder.files.corpus import Corpus
+from corpus_builder.files.guard import MANIFEST
+from corpus_builder.files.pairs import read_pairs
 from corpus_builder.records import Pair
 from corpus_builder.refined.model import load_model
-from corpus_builder.settings import Method, Settings, parse_methods
+from corpus_builder.settings import LABEL_SETTINGS, METHODS, Method, Settings
 
 _Section = tuple[dict[str, Any], str]
 """A part of the result: its keys in the JSON, and its text."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class FileEvaluation:
     """The arguments of the `evaluate` command, which docs/evaluation.md describes."""
 
     annotations: Sequence[Path]
-    methods: Sequence[str]
-    predicted: Sequence[Path]
+    folders: Sequence[Corpus]
+    """The corpora of the runs that were given among the annotations."""
+    predicted: Sequence[Corpus]
+    methods: Sequence[Method]
     fill_with: Method | None
     against: Path | None
     between: tuple[str, str] | None
@@ -39,23 +46,40 @@ class FileEvaluation:
     read_annotations: Callable[[Sequence[Path], Settings], list[Pair]]
     """Reads annotations, and may tell the user what was passed over."""
 
-    def measure(self) -> tuple[dict[str, Any], str]:
+    def __post_init__(self) -> None:
+        """Recognise the table of known pairs and the releases among the annotations."""
+        paths = list(self.annotations)
+        if self.corpora and not self.known_pairs and paths and is_known_pairs_table(paths[0]):
+            self.known_pairs = paths.pop(0)
+        releases = {path: Corpus.open(path) for path in paths if (path / MANIFEST).is_file()}
+        if not (self.corpora or self.methods or self.against or self.between):
+            self.folders = list(releases.values())
+        self.annotations = [path for path in paths if path not in releases]
+        self.annotations += [file for found in releases.values() for file in found.splits.values()]
+        self._pairs = cache(partial(read_pairs, settings=self.settings))
+
+    @property
+    def corpora(self) -> list[Corpus]:
+        """Return every corpus that is scored."""
+        return [*self.folders, *self.predicted]
+
+    def measure(self) -> _Section:
         """Return the result as JSON and as text."""
-        paths = self.annotations
-        if self.predicted and not self.known_pairs and paths and is_known_pairs_table(paths[0]):
-            return replace(self, known_pairs=paths[0], annotations=paths[1:]).measure()
-        if not (paths or self.known_pairs):
-            remedy = "Give ANNOTATIONS or --known-pairs."
+        if not (self.annotations or self.corpora or self.known_pairs):
+            remedy = "Give a run's folder, ANNOTATIONS or --known-pairs."
             raise UserError("nothing to measure against", remedy=remedy)
-        if self.known_pairs and not self.predicted:
+        if self.known_pairs and not self.corpora:
             raise UserError("no pairs to score", self.known_pairs, "Give a corpus as --predicted.")
 
-        annotated, second = self._annotators()
-        sections = list(self._label_sections(annotated, second)) if paths else []
+        annotations, second = self._annotators()
+        sections: list[_Section] = []
+        if self.annotations or not self.known_pairs:
+            sections += self._label_sections(annotations, second)
         if self.known_pairs:
-            sections.append(self._article_pairs(self.known_pairs))
+            known = read_known_pairs(self.known_pairs, self.settings)
+            sections.append(self._of_each_corpus(partial(self._article_pairs, known)))
         if self.mistakes:
-            found = disagreements.likely_mistakes(accepted(annotated), self.settings)
+            found = disagreements.likely_mistakes(accepted(annotations), self.settings)
             heading = f"Likely annotation mistakes: {len(found):,}"
             text = "\n\n".join([heading, *map(disagreements.format_mistake, found)])
             sections.append(({"mistakes": found}, text))
@@ -63,25 +87,36 @@ class FileEvaluation:
         return record, "\n\n".join(text for _, text in sections)
 
     def _annotators(self) -> tuple[list[Pair], dict[str, list[Pair]]]:
-        """Return the annotations and, by name, those of a second annotator if one is given."""
-        paths, settings, against = self.annotations, self.settings, self.against
+        """Return the annotations and, by name, those of a second annotator if one is given.
+
+        Without any, they are a run's own, less the outdated ones, or else its reference.
+        """
+        settings, against = self.settings, self.against
+        corpus = self.corpora[0] if not self.annotations else None
+        paths = corpus.annotations if corpus else self.annotations
         if self.between and against:
             raise UserError("both --between and --against are given", remedy="Give one of them.")
         if self.between:
             first, second = (load_annotations(paths, settings, name)[0] for name in self.between)
             return first, {self.between[1]: second}
         first = self.read_annotations(paths, settings)
+        if corpus and first:
+            first = match_decisions(self._pairs(corpus.path), first).up_to_date(first)
+        elif corpus and corpus.run:
+            first = self.read_annotations(corpus.run.inputs("reference"), settings)
         return first, {str(against): self.read_annotations([against], settings)} if against else {}
 
     def _label_sections(
         self, annotations: list[Pair], second: dict[str, list[Pair]]
     ) -> Iterator[_Section]:
-        """Yield the scores of a planner, or else of the systems and the second annotator."""
+        """Yield a planner's scores, or else the corpora's quality and everyone's agreement."""
         annotated = accepted(annotations)
-        if not (annotated or self.fill_with or (second and annotations)):
+        judged = annotations and (second or self.predicted)
+        if self.annotations and not (annotated or judged or self.fill_with or self.folders):
             remedy = "Give a review file, or a sheet in which 判定 is set or links are changed."
             raise UserError("no annotated links", self.annotations[0], remedy)
-        if any(plans.holds_plans(path, self.settings) for path in self.predicted):
+        files = [corpus.path for corpus in self.predicted if not corpus.splits]
+        if any(plans.holds_plans(file, self.settings) for file in files):
             yield self._plan_scores(annotations)
             return
         compared, listed, verdicts = self._systems(annotated), [], dict[str, Any]()
@@ -101,60 +136,83 @@ class FileEvaluation:
             heading = f"Disagreements: {len(listed):,}"
             text = "\n\n".join([heading, *map(disagreements.format_disagreement, listed)])
             yield {"disagreements": listed}, text
+        if self.corpora:
+            yield self._of_each_corpus(partial(self._quality, annotations))
 
     def _systems(self, annotated: list[Pair]) -> dict[str, systems.System]:
         """Return the labels of each method and corpus. With nothing else, `paper` is scored."""
         found = {}
-        if self.methods or not (self.predicted or self.against or self.between):
-            for method in parse_methods(self.methods or "paper"):
+        if self.methods or not (self.corpora or self.against or self.between):
+            for method in self.methods or METHODS[:1]:
                 found[str(method)] = systems.method_system(annotated, method, self.settings, None)
-        for path in self.predicted:
-            settings = self.settings if self.fill_with else self._made_with(path)
-            with placed_at(path):
-                corpus = stream_pairs(path, self.settings)
-                system = systems.corpus_system(annotated, corpus, settings, self.fill_with)
-            found[str(path)] = system
+        for corpus in self.corpora:
+            pairs, fill_with = self._pairs(corpus.path), self.fill_with
+            settings = corpus.made_with(self.settings)
+            if corpus.splits:  # A release does not hold the automatic links of its decided pairs.
+                pairs = [pair for pair in pairs if pair.outcome.status != "accepted"]
+            if corpus in self.folders:
+                refined = "refined" in map(labelling_method, pairs)
+                fill_with = corpus.method or ("refined" if refined else "paper")
+                settings = (
+                    corpus.run.settings(*LABEL_SETTINGS[fill_with]) if corpus.run else settings
+                )
+            with placed_at(corpus.path):
+                found[str(corpus.path)] = systems.corpus_system(
+                    annotated, pairs, settings, fill_with
+                )
         return found
 
     def _plan_scores(self, annotations: list[Pair]) -> _Section:
-        path, *others = self.predicted
+        planner, *others = self.corpora
         comparing = others or self.methods or self.fill_with or self.against or self.between
         if comparing or self.disagreements:
             remedy = "Give it as the only --predicted, with nothing else to compare or list."
             raise UserError("a planner's operations have no links to compare", remedy=remedy)
-        with placed_at(path):
-            scores = plans.score_plans(annotations, plans.read_plans(path, self.settings))
+        with placed_at(planner.path):
+            scores = plans.score_plans(annotations, plans.read_plans(planner.path, self.settings))
         return scores.to_record(), str(scores)
 
-    def _article_pairs(self, table: Path) -> _Section:
-        """Score each corpus's article pairs against the table of known ones.
+    def _of_each_corpus(self, measure: Callable[[Corpus], _Section]) -> _Section:
+        """Return one corpus's section. With several, each key holds their values by name."""
+        sections = {str(corpus.path): measure(corpus) for corpus in self.corpora}
+        if len(sections) == 1:
+            return sections.popitem()[1]
+        by_key = defaultdict[str, dict[str, Any]](dict)
+        for name, (record, _) in sections.items():
+            for key, value in record.items():
+                by_key[key][name] = value
+        return by_key, "\n\n".join(f"{name}\n{text}" for name, (_, text) in sections.items())
+
+    def _quality(self, annotations: list[Pair], corpus: Corpus) -> _Section:
+        """Measure a corpus. Its run, if any, still has the pairs that corrections have removed."""
+        automatic = None
+        if corpus.run and corpus.method and (file := corpus.run.automatic(corpus.method)):
+            automatic = read_pairs(file)
+            annotations = annotations + read_annotations(corpus.annotations, self.settings)
+        settings = corpus.made_with(self.settings)
+        quality = corpus_quality(self._pairs(corpus.path), annotations, settings, automatic)
+        return quality.to_record(), str(quality)
+
+    def _article_pairs(self, known: dict[str, str], corpus: Corpus) -> _Section:
+        """Score a corpus's article pairs against the known ones.
 
         Training pairs and annotated pairs are counted but not left out. Only found pairs can be
         recognised as such, so leaving them out would skew recall.
         """
-        known, records, texts = read_known_pairs(table, self.settings), {}, []
-        for path in self.predicted:
-            found = read_pairs(path, self.settings)
-            with placed_at(path):
-                scores = score_article_pairs(known, found)
-            seen, corrected = 0, sum(pair.corrected for pair in found)
-            if refined := [pair for pair in found if pair.probability is not None]:
-                seen = sum(map(load_model(self._made_with(path).model).was_trained_on, refined))
-            records[str(path)] = scores.to_record() | {"in_training": seen, "corrected": corrected}
-            lines = [str(path)] if len(self.predicted) > 1 else []
-            lines.append(str(scores))
-            if seen:
-                lines.append(f"The model was trained on {seen:,} of the pairs, so this is no test.")
-            if corrected:
-                lines.append(f"{corrected:,} pairs are annotated; score pairs.jsonl instead.")
-            texts.append("\n".join(lines))
-        record = records if len(records) > 1 else records.popitem()[1]
-        return {"article_pairs": record}, "\n\n".join(texts)
-
-    def _made_with(self, corpus: Path) -> Settings:
-        """Return the settings with the model of the corpus's run, unless they name a model."""
-        run = None if self.settings.model else RunFolder.of_corpus(corpus)
-        return replace(self.settings, model=run.settings("model").model) if run else self.settings
+        found = self._pairs(corpus.path)
+        with placed_at(corpus.path):
+            scores = score_article_pairs(known, found)
+        seen, corrected = 0, sum(pair.corrected for pair in found)
+        if refined := [pair for pair in found if pair.probability is not None]:
+            model = load_model(corpus.made_with(self.settings).model)
+            seen = sum(map(model.was_trained_on, refined))
+        lines = [str(scores)]
+        if seen:
+            lines.append(f"The model was trained on {seen:,} of the pairs, so this is no test.")
+        if corrected:
+            lines.append(f"{corrected:,} pairs are annotated; score pairs.jsonl instead.")
+        record = scores.to_record() | {"in_training": seen, "corrected": corrected}
+        return {"article_pairs": record}, "\n".join(lines)
 
 
 def _verdict_table(verdicts: dict[str, Any]) -> str:
