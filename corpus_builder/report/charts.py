@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
+from math import ceil
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -55,14 +56,14 @@ class Mark(NamedTuple):
 
     series: str
     x: float
-    pairs: int
+    y: float
     hint: str
     width: float = 0
 
 
 @dataclass(frozen=True)
 class Chart:
-    """A plot of the number of pairs against a quantity that runs from `low` to `high`."""
+    """A plot of an amount in some `unit` against a quantity that runs from `low` to `high`."""
 
     quantity: str
     low: float
@@ -73,6 +74,7 @@ class Chart:
     bars: Sequence[Mark] = ()
     points: Sequence[Mark] = ()
     legend: Sequence[str] = ()
+    unit: str = "Pairs"
 
     width, height = 340, 216
     left, right, top, bottom = 48, 324, 28, 174
@@ -80,18 +82,18 @@ class Chart:
     @property
     def levels(self) -> range:
         """Return round counts for the grid, from zero to the highest mark or above."""
-        peak = max([1, *(mark.pairs for mark in (*self.bars, *self.points))])
+        peak = max([1, *(mark.y for mark in (*self.bars, *self.points))])
         step = _round_step(peak, 5)
-        return range(0, peak + step, step)
+        return range(0, ceil(peak) + step, step)
 
     def x(self, value: float) -> float:
         """Return the horizontal coordinate of a value of the quantity."""
         along = (value - self.low) / (self.high - self.low)
         return round(self.left + (self.right - self.left) * along, 1)
 
-    def y(self, pairs: int) -> float:
-        """Return the vertical coordinate of a number of pairs."""
-        return round(self.bottom - (self.bottom - self.top) * pairs / self.levels[-1], 1)
+    def y(self, amount: float) -> float:
+        """Return the vertical coordinate of an amount of the unit."""
+        return round(self.bottom - (self.bottom - self.top) * amount / self.levels[-1], 1)
 
 
 def histogram(
@@ -128,6 +130,17 @@ def yield_curve(search: Mapping[str, Any]) -> Chart:
     quantity = f"Threshold on {search['score']} (in use: {threshold:g})"
     ticks = [fifth / 5 for fifth in range(6)]
     return Chart(quantity, 0, 1, ticks, {"source": threshold}, points=marks)
+
+
+def checking_curves(after_checking: Mapping[str, Mapping[str, float]]) -> Chart:
+    """Return a chart of the wrong sentences that are left as sentences or pairs are checked."""
+    marks = [
+        Mark(unit, int(part[:-1]), 100 * (1 - right), f"{part} of {unit}: {1 - right:.1%} wrong")
+        for unit, curve in after_checking.items()
+        for part, right in curve.items()
+    ]
+    quantity, ticks = "Checked, in %, the most doubtful first", range(0, 101, 25)
+    return Chart(quantity, 0, 100, ticks, {}, (), marks, list(after_checking), "Wrong sentences, %")
 
 
 def corpus_histograms(

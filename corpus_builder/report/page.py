@@ -25,7 +25,7 @@ from corpus_builder.files.run_folder import RunFolder
 from corpus_builder.progress import progress
 from corpus_builder.records import SIDES, Pair
 from corpus_builder.report import published
-from corpus_builder.report.charts import TEMPLATES, corpus_histograms, yield_curve
+from corpus_builder.report.charts import TEMPLATES, checking_curves, corpus_histograms, yield_curve
 from corpus_builder.report.counts import CorpusCounts
 from corpus_builder.report.statistics import corpus_tables
 from corpus_builder.settings import DEFAULTS, Method
@@ -39,6 +39,7 @@ _NOT_COUNTED = dict.fromkeys(["runners_up", "forward", "backward", "link_probabi
 _CORRECTION_ROWS = {
     "disputed": "Disputed pairs",
     "added": "Further pairs that annotators added",
+    "withdrawn": "Pairs whose decisions were withdrawn",
     "outdated": "Outdated decisions",
 }
 
@@ -50,6 +51,7 @@ class _MethodOutput:
         self.run = run
         self.name = name
         self.stages = {stage: _summary(run, f"{name}-{stage}") for stage in ("pairs", "labels")}
+        self.quality = run.quality(name)
         self.corrections = Counter[str]()
         if corrected and (summary := run.summary(f"{name}-corrections")):
             self.stages["corrections"] = summary
@@ -110,22 +112,23 @@ def _render(run: RunFolder) -> str:
     measurements = list(_measurements(run))
     corrected = bool(run.inputs("annotations") and measurements[-1].summary.kept)
     methods = [_MethodOutput(run, name, corrected) for name in run.methods]
-    pairs: list[Iterable[Pair]] = [method.pairs() for method in methods]
-    same_links = None
-    if len(pairs) == 2:
-        pairs = list(map(list, pairs))
-        same_links = list(_compare_links(*pairs))
-    corpora = dict(zip(map(str, run.methods), map(CorpusCounts.of, pairs), strict=True))
+    pairs = {str(method.name): list(method.pairs()) for method in methods}
+    corpora = {name: CorpusCounts.of(corpus) for name, corpus in pairs.items()}
+    dates = [
+        day for pair in pairs[run.main_method] if (day := pair.target.date or pair.source.date)
+    ]
 
     tables = corpus_tables(corpora)
     figures = corpus_histograms(corpora, published.PUBLISHED_MEANS)
-    figures["yield"] = {}
+    figures["yield"], figures["checking"] = {}, {}
     overview: dict[str, TableRows] = {}
     for method in methods:
         name = method.name
         overview[name] = method.overview(loaded, tables["size"].groups[name])
         if "yield" in (search := method.stages["pairs"].details):
             figures["yield"][name] = yield_curve(search)
+        if method.quality and (expectation := method.quality["corpus_expectation"]):
+            figures["checking"][name] = checking_curves(expectation["after_checking"])
     tables["overview"] = replace(tables["size"], groups=overview)
     inputs = run.record["inputs"].items()
     return TEMPLATES.get_template("report.html").render(
@@ -134,10 +137,11 @@ def _render(run: RunFolder) -> str:
         measurements=measurements,
         methods=methods,
         corpora=corpora,
-        same_links=same_links,
+        same_links=list(_compare_links(*pairs.values())) if len(pairs) == 2 else None,
+        dates=dates,
         tables=published.beside_the_paper(tables),
         figures=figures,
-        captions={name: f"{name.capitalize()} method" for name in corpora},
+        captions={name: f"{name} (this run)" for name in corpora},
         corrections=sum((method.corrections for method in methods), Counter()),
         published=published,
         inputs={name: [PurePath(path).name for path in paths] for name, paths in inputs if paths},

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import pytest
 
+from corpus_builder.evaluation.quality import corpus_quality
 from corpus_builder.evaluation.systems import evaluate
 from corpus_builder.files.jsonl import write_json
 from corpus_builder.report.page import write_report
@@ -25,6 +26,14 @@ for (const element of document.querySelectorAll("table, svg")) {
   const tracks = getComputedStyle(element.parentElement).gridTemplateColumns;
   const room = parseFloat(tracks) || element.parentElement.clientWidth;
   if (box.width > room + 1 || box.right > page.clientWidth) faults.push(`too wide: ${name}`);
+}
+for (const heading of document.querySelectorAll("thead th")) {
+  for (const word of heading.firstChild.textContent.matchAll(/\\w+/g)) {
+    const range = new Range();
+    range.setStart(heading.firstChild, word.index);
+    range.setEnd(heading.firstChild, word.index + word[0].length);
+    if (range.getClientRects().length > 1) faults.push(`broken: ${word[0]}`);
+  }
 }
 for (const text of document.querySelectorAll("th, td, small, svg text")) {
   const size = parseFloat(getComputedStyle(text).fontSize) * (text.getCTM?.().a ?? 1);
@@ -47,6 +56,8 @@ def show(chromium, folder):
     for method in "paper", "refined":
         replace_corpus(folder, method, [*PAIRS, harder])
         write_json(folder / method / "agreement.json", evaluate(PAIRS).to_record())
+        doubtful = [replace(p, alignment=replace(p.alignment, doubt=(0.3, 0.1))) for p in PAIRS[1:]]
+        write_json(folder / method / "quality.json", corpus_quality(doubtful).to_record())
     run = json.loads((folder / "settings.json").read_text("utf-8"))
     run["inputs"]["annotations"] = ["a" * 80]
     write_json(folder / "settings.json", run)
@@ -68,7 +79,7 @@ def show(chromium, folder):
 
 @pytest.mark.parametrize(
     "width, media",
-    [(390, "screen"), (700, "screen"), (1280, "screen"), (A4_WITHIN_MARGINS, "print")],
+    [(320, "screen"), (700, "screen"), (1280, "screen"), (A4_WITHIN_MARGINS, "print")],
 )
 def test_no_table_is_cut_or_too_small_to_read(show, width, media):
     page = show(width, media)

@@ -10,11 +10,11 @@ def test_bars_are_few_lose_nothing_and_stay_within_the_axes(values):
     distribution = np.repeat(np.array(list(values), int), list(values.values()))
     chart = histogram({"pairs": distribution}, bin_starts([distribution], [0, 7]), "", {})
     assert len(chart.bars) <= 41
-    assert sum(bar.pairs for bar in chart.bars) == len(distribution)
+    assert sum(bar.y for bar in chart.bars) == len(distribution)
     assert 2 <= len(chart.ticks) <= 10
     for bar in chart.bars:
         assert chart.left <= chart.x(bar.x) < chart.x(bar.x + bar.width) <= chart.right
-        assert chart.top <= chart.y(bar.pairs) <= chart.bottom
+        assert chart.top <= chart.y(bar.y) <= chart.bottom
 
 
 def test_an_outlier_does_not_flatten_the_histogram():

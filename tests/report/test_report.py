@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from collections import Counter
 from dataclasses import replace
 from html.parser import HTMLParser
 
@@ -8,10 +9,12 @@ import pytest
 
 from corpus_builder.annotations.corrections import apply_corrections
 from corpus_builder.evaluation.agreement import measure_agreement
+from corpus_builder.evaluation.quality import corpus_quality
 from corpus_builder.evaluation.systems import evaluate
 from corpus_builder.files.jsonl import write_json
 from corpus_builder.records import Alignment, Document, Pair
 from corpus_builder.summary import Summary
+from tests.annotations.pairs import numbered
 from tests.report.pairs import PAIRS, pair, replace_corpus
 from tests.samples import with_verdict
 
@@ -82,6 +85,37 @@ def test_tables_hold_both_methods_beside_the_paper(report):
     assert rows["lengths"]["Source"][3:] == ["110.0", "3.0", "36.7", "505.0", "10.1", "50.1"]
     assert rows["lengths"]["Ratio of all characters"] == ["–", "0.32"]
     assert rows["simplicity"]["Sentence length"][3:] == ["36.7", "8.8", "100.0%"]
+
+
+def test_the_first_screen_says_what_was_built_when_and_which_corpus_to_use(report):
+    opening = report(date="2027-01-02").words[None]
+    assert "This run of 2027-01-02 built 2 pairs of a hard text, the source, and" in opening
+    days = sorted(pair.target.date for pair in PAIRS)
+    assert f"dated {days[0]} to {days[1]}." in opening
+    assert "Use refined/corpus.jsonl. The method named refined is a trained model" in opening
+    assert "Use paper/corpus.jsonl." in report(methods=["paper"]).words[None]
+
+
+def test_the_expectation_and_then_the_estimate_lead_the_page(report, folder):
+    corpus = numbered(20, alignment=[Alignment(((1, 1),), doubt=(n / 40,)) for n in range(20)])
+    write_json(folder / "refined/quality.json", corpus_quality(corpus).to_record())
+    page = report()
+    assert "76.2% of target sentences got the right sources expectation" in page.words[None]
+    assert page.rows["quality"]["of the pairs"] == ["76.2%", "80.9%", "86.9%", "94.4%"]
+    assert "25% of sentences: 13.1% wrong" in page.hints["quality"]
+    annotations = list(map(with_verdict, corpus))
+    write_json(folder / "refined/quality.json", corpus_quality(corpus, annotations).to_record())
+    assert "estimate from 20 random pairs" in report().words[None]
+
+
+def test_withdrawals_are_mentioned_and_a_second_opinion_is_not_called_dropped(report, folder):
+    read = Summary("annotations", "records", 2, Counter({"on the same pair as another": 1}))
+    write_json(folder / "summaries/measured_on.json", read.to_record())
+    applied = Summary("corrections", "pairs", 2, details={"withdrawn": 1})
+    write_json(folder / "summaries/refined-corrections.json", applied.to_record())
+    page = report({"annotations": ["mine.jsonl"]})
+    assert "1 withdrawn" in page.words[None]
+    assert page.rows["stages"]["Read annotations"][2] == "1 on the same pair as another"
 
 
 def test_charts_hold_the_counts(report):
@@ -159,9 +193,9 @@ def test_agreement_says_what_it_was_measured_on(report, folder):
     write_agreement(folder, record | {"notes": ["A note."]})
     page = report({"reference": ["mine.jsonl"]})
     basis = "Scored 2 pairs with 6 source sentences. Labelled 2 pairs afresh. Left out 1 pair as"
-    for method in "Paper", "Refined":
-        assert f"{method} method: {basis} rejected." in page.words["agreement"]
-    assert "Refined method: A note." in page.words["agreement"]
+    for method in "paper", "refined":
+        assert f"{method} (this run): {basis} rejected." in page.words["agreement"]
+    assert "refined (this run): A note." in page.words["agreement"]
     assert "Apply corrections" not in page.text
 
 
@@ -221,8 +255,8 @@ def test_a_reference_and_corrections_are_shown_apart(report, folder):
     write_json(folder / "summaries/annotations.json", Summary("", "records", 1).to_record())
     page = report({"annotations": ["mine.jsonl"], "reference": ["theirs.jsonl"]})
     reference, corrections = page.words["agreement"], page.words["corrections"]
-    assert "with the reference" in reference and "Refined method: Scored 2 pairs" in reference
-    assert "with annotations" in corrections and "Refined method: Scored 1 pair " in corrections
+    assert "with the reference" in reference and "refined (this run): Scored 2 pairs" in reference
+    assert "with annotations" in corrections and "refined (this run): Scored 1 pair " in corrections
     assert page.rows["stages"]["Read the reference"][1] == "2"
     assert page.rows["stages"]["Read annotations"][1] == "1"
 
