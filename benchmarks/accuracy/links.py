@@ -12,7 +12,7 @@ from corpus_builder.evaluation.agreement import measure_agreement
 from corpus_builder.evaluation.result_table import score_cell, text_table
 from corpus_builder.methods import label_pairs
 from corpus_builder.records import Pair
-from corpus_builder.refined.linking.linker import decide, link_matrix
+from corpus_builder.refined.linking.linker import LinkScores, decide, link_matrix
 
 MEASURES = {
     "nhk": ("agreement", "link_f1", "merge_f1", "split_f1", "insert_f1"),
@@ -24,11 +24,11 @@ UNWATCHED = {"nhk": lambda index: index % 4 == 0, "matcha": lambda index: index 
 """The pairs that nobody looked at while the linker was designed."""
 BANDS = (0.0, 0.1, 0.3, 0.5, 0.7, 0.9, 1.01)
 
-BySet = Mapping[str, Sequence[Floats]]
+BySet = Mapping[str, Sequence[LinkScores]]
 
 
 def link_table(sets: Mapping[str, list[Pair]], held_out: BySet, left_out: BySet) -> str:
-    """Lay out each set's scores, from a matrix of link probabilities for each of its pairs."""
+    """Lay out each set's scores, from the model's scores of the links of each of its pairs."""
     rows = [["data", "measure", "paper", "refined", "refined - paper", "set left out"]]
     for name in sets:
         measures = MEASURES[name]
@@ -38,6 +38,14 @@ def link_table(sets: Mapping[str, list[Pair]], held_out: BySet, left_out: BySet)
             parts = ([x for i, x in enumerate(xs) if UNWATCHED[name](i)] for xs in columns)
             rows += _rows(f"{name}, unwatched", measures, *parts)
     return text_table(rows)
+
+
+def labelled(pairs: Sequence[Pair], scores: Sequence[LinkScores]) -> list[Pair]:
+    """Return annotated pairs with the links that a model's scores give, and no decisions."""
+    return [
+        replace(pair, alignment=decide(of_pair), decisions=())
+        for pair, of_pair in zip(pairs, scores, strict=True)
+    ]
 
 
 def calibration_table(
@@ -64,16 +72,13 @@ def _rows(
     name: str,
     measures: Sequence[str],
     pairs: list[Pair],
-    held_out: Sequence[Floats],
-    left_out: Sequence[Floats],
+    held_out: Sequence[LinkScores],
+    left_out: Sequence[LinkScores],
 ) -> list[list[object]]:
     """Return a row of the link table for each measure."""
     paper = measure_agreement(pairs, label_pairs(pairs))
     refined, unseen = (
-        measure_agreement(
-            pairs, [replace(p, alignment=decide(m)) for p, m in zip(pairs, links, strict=True)]
-        )
-        for links in (held_out, left_out)
+        measure_agreement(pairs, labelled(pairs, scores)) for scores in (held_out, left_out)
     )
     gains = refined.minus(paper)
     return [

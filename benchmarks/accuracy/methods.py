@@ -10,10 +10,10 @@ import click
 
 import corpus_builder as cb
 from benchmarks.accuracy.article_pairs import UNTOUCHED, Task, accepted, pair_table, tasks
-from benchmarks.accuracy.links import calibration_table, link_table
-from corpus_builder.arrays import Floats
+from benchmarks.accuracy.doubt import doubt_table
+from benchmarks.accuracy.links import calibration_table, labelled, link_table
 from corpus_builder.evaluation.cross_validation import fold_models
-from corpus_builder.refined.linking.linker import score_links
+from corpus_builder.refined.linking.linker import LinkScores, score_links
 from corpus_builder.refined.model import Model
 from corpus_builder.refined.pairing.choice import choose_sources
 from corpus_builder.refined.training.trials import BUSY_DAY
@@ -27,8 +27,8 @@ CALIBRATED_TASKS = "nhk, every fourth source removed", "news"
 class HeldOut:
     """What the folds' models make of the data that each has not seen."""
 
-    links: dict[Hashable, Floats] = field(default_factory=dict)
-    """The link probabilities of each annotated pair, by its `text_of`."""
+    links: dict[Hashable, LinkScores] = field(default_factory=dict)
+    """The scores of the links of each annotated pair, by its `text_of`."""
     candidates: dict[str, list[cb.Pair]] = field(default_factory=lambda: defaultdict(list))
     """The best candidate of each target, by the task's name."""
     busy_answers: dict[str, str] = field(default_factory=dict)
@@ -83,6 +83,8 @@ def methods(data: Path, nhk: Path, names: Sequence[str], folds: int, borrowed: P
     ]
     print("", link_table(sets, links, unseen_links), sep="\n")
     print("", calibration_table(sets, links, choices), sep="\n")
+    predicted = {name: labelled(sets[name], links[name]) for name in sets}
+    print("", doubt_table(sets, predicted), sep="\n")
 
 
 def cross_validate(trainer: cb.Trainer, scored: Sequence[Task], folds: int) -> HeldOut:
