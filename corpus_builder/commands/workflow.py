@@ -79,7 +79,7 @@ def run(
         click.echo(describe_results(from_here(config.out)), err=True)
 
 
-@click.command()
+@click.command(cls=shared.GuardedCommand)
 @click.argument("folder", metavar="[DIR]", type=Path, default="example")
 def example(folder: Path) -> None:
     """Copy the example articles and their annotations into a folder.
@@ -96,5 +96,5 @@ def example(folder: Path) -> None:
         shutil.copyfile(EXAMPLE_ANNOTATIONS, scratch / "annotations.jsonl")
     click.echo(f"example: wrote source/, target/ and annotations.jsonl to {folder}", err=True)
     sides = "--source", folder / "source", "--target", folder / "target"
-    out = ["--out", shared.unused_path("results-{}")] if Path("results").exists() else []
+    out = ("--out", shared.unused_path("results-{}")) if Path("results").exists() else ()
     shared.show_next("build a corpus", "run", *sides, *out)

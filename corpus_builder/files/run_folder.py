@@ -13,7 +13,7 @@ from corpus_builder.errors import UserError, placed_at
 from corpus_builder.files import legacy
 from corpus_builder.files.jsonl import parse_record, read_json
 from corpus_builder.records import Side
-from corpus_builder.settings import Method, Settings, parse_methods
+from corpus_builder.settings import METHODS, Method, Settings, parse_methods
 from corpus_builder.summary import Summary
 
 RECORD = "settings.json"
@@ -55,8 +55,11 @@ class RunFolder:
 
     @staticmethod
     def is_at(path: Path) -> bool:
-        """Tell whether a path is the folder of a finished run."""
-        return (path / RECORD).is_file()
+        """Tell whether a path is the folder of a finished run.
+
+        Other programs write a settings.json too, so that file alone does not show it.
+        """
+        return (path / RECORD).is_file() and any((path / name).is_dir() for name in METHODS)
 
     @classmethod
     def open(cls, path: str | Path) -> "RunFolder":
