@@ -10,14 +10,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from corpus_builder import records
-from corpus_builder.annotations import decisions
+from corpus_builder.annotations import decisions, lookup
 from corpus_builder.annotations.decisions import Option
-from corpus_builder.annotations.lookup import (
-    PairLookup,
-    lined_up,
-    may_be_edited_copy,
-    same_text_on_both_sides,
-)
 from corpus_builder.errors import UserError, each_of, list_of
 from corpus_builder.records import NO_LINKS, Alignment, Decision, Document, Pair, Side, pair_id
 from corpus_builder.summary import Summary
@@ -186,7 +180,7 @@ class _Matcher:
         self._outdated: dict[str, Outdated] = {}
         self._decided: set[tuple[str, str | None]] = set()
         """The id of each pair that has an up-to-date decision, with that decision's annotator."""
-        self._lookup, self._articles, self._subjects = PairLookup(corpus), articles, subjects
+        self._lookup, self._articles, self._subjects = lookup.PairLookup(corpus), articles, subjects
         self._was_searched = any(pair.similarity is not None for pair in corpus)
         self._foreign: list[tuple[Pair, Pair]] = []
 
@@ -201,7 +195,7 @@ class _Matcher:
             rival = None if position is None else corpus[position]
             current = self._as_in_input(decision, subject, rival)
 
-        if not (current and same_text_on_both_sides(current, subject)):
+        if not (current and lookup.same_text_on_both_sides(current, subject)):
             if not is_replaced and decision.verdict != "withdraw":
                 self._outdated[decision.id] = Outdated(decision, current or self._edited(subject))
             return
@@ -287,7 +281,7 @@ class _Matcher:
         sentences = subject.source.sentences + subject.target.sentences
         shared = Counter(n for sentence in sentences for n in self._by_sentence.get(sentence, ()))
         closest = (self._lookup.pairs[position] for position, _ in shared.most_common(3))
-        return next((pair for pair in closest if may_be_edited_copy(pair, subject)), None)
+        return next((pair for pair in closest if lookup.may_be_edited_copy(pair, subject)), None)
 
     @cached_property
     def _by_sentence(self) -> dict[str, list[int]]:
@@ -333,7 +327,7 @@ def _corrected(pair: Pair, standing: Sequence[Decision]) -> Pair:
     before = pair.undecided()
     after = decisions.decided(before, standing)
     if after.outcome.status == "accepted":
-        comparable = before.alignment if lined_up(before, after) else None
+        comparable = before.alignment if lookup.lined_up(before, after) else None
         return replace(after, overridden=comparable or NO_LINKS)
     return replace(after, overridden=NO_LINKS) if pair.alignment and not after.alignment else after
 

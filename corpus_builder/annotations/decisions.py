@@ -66,10 +66,8 @@ def with_subjects(pairs: Iterable[Pair]) -> Iterator[tuple[Decision, Pair]]:
                 continue
             source, target = decision.source, decision.target
             if source.id != record.source.id:
-                yield (
-                    decision,
-                    Pair(records.pair_id(source.id or "", target.id or record.id), source, target),
-                )
+                name = records.pair_id(source.id or "", target.id or record.id)
+                yield decision, Pair(name, source, target)
                 continue
             scores = record.similarity, record.probability, record.runners_up
             borrowed = record.borrowed if target == record.target else None

@@ -2,30 +2,28 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 
 from corpus_builder.annotations import decisions
 from corpus_builder.annotations.sheets.pairs import read_sheet
 from corpus_builder.annotations.sheets.rows import LAYOUT_REMEDY
-from corpus_builder.errors import UserError, placed_at
+from corpus_builder.errors import UserError
+from corpus_builder.files import formats
 from corpus_builder.files.folders import InputFile, Paths, list_files
-from corpus_builder.files.formats import (
-    JSON_LINES_SUFFIXES,
-    TABLE_SUFFIXES,
-    Format,
-    inspect_file,
-    read_start,
-)
-from corpus_builder.files.jsonl import read_jsonl
-from corpus_builder.files.pairs import pair_from_record, read_pairs
+from corpus_builder.files.pairs import placed_pairs, stream_pairs
 from corpus_builder.records import Pair
 from corpus_builder.settings import DEFAULTS, Settings
 from corpus_builder.summary import Summary
 
 # Excel saves "Unicode text" as .txt, and a browser may add .txt or .json to a download.
-_SUFFIXES = (*JSON_LINES_SUFFIXES, *TABLE_SUFFIXES, ".txt", ".json")
+_SUFFIXES = (*formats.JSON_LINES_SUFFIXES, *formats.TABLE_SUFFIXES, ".txt", ".json")
 _COPY_NUMBER = re.compile(r"\((\d{1,6})\)$")
 _COPIED_TOGETHER_SECONDS = 2
+
+Files = dict[Path, list[Pair] | None]
+"""The records of each file, or None for a file in a folder that holds no annotations."""
 
 
 def read_annotations(paths: Paths, settings: Settings = DEFAULTS) -> list[Pair]:
@@ -37,8 +35,12 @@ def load_annotations(
     paths: Paths, settings: Settings = DEFAULTS, annotator: str | None = None
 ) -> tuple[list[Pair], Summary]:
     """Return the decided pairs, of all annotators or one, and a summary of what was passed over."""
-    summary = Summary("annotations", "records")
-    records = _read_files(paths, settings, summary)
+    return settle_files(read_files(paths, settings), annotator)
+
+
+def settle_files(files: Files, annotator: str | None = None) -> tuple[list[Pair], Summary]:
+    """Return what `load_annotations` does, given the files that `read_files` has read."""
+    records = list(chain(*filter(None, files.values())))
     given = list(decisions.with_subjects(records))
     if annotator is not None:
         names = {decision.annotator or "" for decision, _ in given} - {""}
@@ -50,7 +52,9 @@ def load_annotations(
     pairs = decisions.settle_all(given)
     standing_ids = {decision.id for pair in pairs for decision in pair.decisions}
     standing = sum(decision.id in standing_ids for decision, _ in given)
-    summary.kept = len(pairs)
+    summary = Summary("annotations", "records", len(pairs))
+    strays = [path for path in files if files[path] is None]
+    summary.notes += [f"skipped {path}: not an annotation file" for path in strays]
     summary.dropped["not yet decided"] = sum(not pair.decisions for pair in records)
     summary.dropped["replaced by a later decision"] = len(given) - standing
     summary.dropped["on the same pair as another"] = standing - len(pairs)
@@ -60,24 +64,25 @@ def load_annotations(
 
 def read_handed_out(paths: Paths, settings: Settings = DEFAULTS) -> list[Pair]:
     """Return the pairs that someone has an opinion on, or has been given in an unfinished sheet."""
-    records = _read_files(paths, settings, Summary("annotations", "records"))
+    records = list(chain(*filter(None, read_files(paths, settings).values())))
     pairs = decisions.settle_all(list(decisions.with_subjects(records)))
     unfinished = [pair for pair in records if not pair.decisions]
     return [pair for pair in pairs if pair.outcome.status != "undecided"] + unfinished
 
 
-def read_any_pairs(
-    path: Path, settings: Settings = DEFAULTS, unlabelled: bool = False
-) -> tuple[list[Pair], Summary]:
-    """Return every pair of a corpus or a sheet as it is there, decided or not.
-
-    A sheet's blank and pending pairs are passed over, unless `unlabelled` is set.
-    """
+def stream_any_pairs(path: Path, settings: Settings = DEFAULTS) -> Iterable[Pair]:
+    """Return every pair of a corpus or a sheet as it is there, decided or not."""
     if path.is_dir() or is_jsonl(path, settings.encoding):
-        pairs = read_pairs(path, settings)
-        return pairs, Summary("corpus", "pairs", len(pairs))
-    found = _read_file(InputFile(path, named=True), settings) or []
-    pairs = [pair for pair in found if unlabelled or pair.alignment or pair.rejected]
+        return stream_pairs(path, settings)
+    return _read_file(InputFile(path, named=True), settings) or []
+
+
+def read_any_pairs(path: Path, settings: Settings = DEFAULTS) -> tuple[list[Pair], Summary]:
+    """Return every pair of a corpus, or those of a sheet that are not blank or pending."""
+    found = list(stream_any_pairs(path, settings))
+    if path.is_dir() or is_jsonl(path, settings.encoding):
+        return found, Summary("corpus", "pairs", len(found))
+    pairs = [pair for pair in found if pair.alignment or pair.rejected]
     summary = Summary("sheet", "pairs", len(pairs))
     summary.dropped += Counter({"blank or pending": len(found) - len(pairs)})
     summary.notes.append(f"{sum(pair.checked for pair in pairs):,} checked")
@@ -94,11 +99,12 @@ def annotation_files(paths: Paths) -> list[Path]:
 
 def is_jsonl(path: Path, encoding: str | None = None) -> bool:
     """Tell whether a file holds pairs as JSON Lines, and not a sheet or some program's settings."""
-    inspected = inspect_file(path, encoding)
-    if inspected.format not in (Format.JSON_LINES, Format.JSON):
+    inspected = formats.inspect_file(path, encoding)
+    if inspected.format not in (formats.Format.JSON_LINES, formats.Format.JSON):
         return False
-    start = read_start(path, inspected.encoding, 1 << 16)
-    return path.suffix.lower() in JSON_LINES_SUFFIXES or '"source"' in start or '"target"' in start
+    start = formats.read_start(path, inspected.encoding, 1 << 16)
+    names_a_side = '"source"' in start or '"target"' in start
+    return names_a_side or path.suffix.lower() in formats.JSON_LINES_SUFFIXES
 
 
 def _candidates(paths: Paths) -> list[InputFile]:
@@ -116,7 +122,7 @@ def _in_order_saved(paths: list[Path]) -> list[Path]:
     Copying a folder gives its files nearly the same time. Among those, `first (1).csv` comes after
     `first.csv`, as a browser or a mail program would have numbered them.
     """
-    records = [path for path in paths if path.suffix.lower() in JSON_LINES_SUFFIXES]
+    records = [path for path in paths if path.suffix.lower() in formats.JSON_LINES_SUFFIXES]
     times = sorted((path.stat().st_mtime, path) for path in {*paths} - {*records})
     keys, batch, previous = {}, 0, 0.0
     for time, path in times:
@@ -127,31 +133,27 @@ def _in_order_saved(paths: list[Path]) -> list[Path]:
     return records + sorted(keys, key=keys.__getitem__)
 
 
-def _read_files(paths: Paths, settings: Settings, summary: Summary) -> list[Pair]:
-    """Return the records of all files, or raise one error that covers every faulty file."""
-    files, records, errors = _candidates(paths), [], []
+def read_files(paths: Paths, settings: Settings = DEFAULTS) -> Files:
+    """Return the records of each file, or raise one error that covers every faulty file."""
+    files, found, errors = _candidates(paths), {}, []
     revisions = {path: n for n, path in enumerate(_in_order_saved([file.path for file in files]))}
     for file in files:
         try:
-            found = _read_file(file, settings, revisions[file.path])
+            found[file.path] = _read_file(file, settings, revisions[file.path])
         except UserError as error:
             errors.append(error)
-            continue
-        if found is None:
-            summary.notes.append(f"skipped {file.path}: not an annotation file")
-        records += found or []
     if len(errors) == 1:
         raise errors[0]
     if errors:
         problems = "\n".join(f"{error.place}: {error.problem}" for error in errors)
         raise UserError(problems, remedy="\n".join(dict.fromkeys(e.remedy for e in errors)))
-    return records
+    return found
 
 
 def _read_file(file: InputFile, settings: Settings, revision: int = 0) -> list[Pair] | None:
     """Return the records of a file, or None for a stray file in a folder."""
     if is_jsonl(file.path, settings.encoding):
-        return _read_jsonl(file.path, settings)
+        return [_annotation(pair, place) for place, pair in placed_pairs(file.path, settings)]
     pairs = read_sheet(file.path, settings.encoding, revision)
     if pairs is None and file.named:
         problem = "neither an annotation sheet nor JSON Lines pairs"
@@ -159,12 +161,8 @@ def _read_file(file: InputFile, settings: Settings, revision: int = 0) -> list[P
     return pairs
 
 
-def _read_jsonl(path: Path, settings: Settings) -> list[Pair]:
-    pairs = []
-    for ordinal, (line, record) in enumerate(read_jsonl(path, settings.encoding), 1):
-        with placed_at(f"{path}:{line}"):
-            pair = pair_from_record(record, f"pair-{ordinal}", settings)
-            if not (pair.alignment or pair.decisions):
-                raise UserError('no "links"', remedy='An annotation has "links" or is "rejected".')
-        pairs.append(decisions.as_annotation(pair))
-    return pairs
+def _annotation(pair: Pair, place: str) -> Pair:
+    """Return a record as an annotation, or refuse it if it says nothing about the pair."""
+    if not (pair.alignment or pair.decisions):
+        raise UserError('no "links"', place, 'An annotation has "links" or is "rejected".')
+    return decisions.as_annotation(pair)

@@ -54,16 +54,12 @@ def write_sheet(
     with atomic_path(Path(path)) as scratch:
         if typed:
             write_workbook(scratch, rows)
-        else:
-            _write_delimited(scratch, rows, "\t" if chosen == "tsv" else ",")
-
-
-def _write_delimited(path: Path, rows: Iterable[_Row], separator: str) -> None:
-    # Excel reads UTF-8 only after a byte order mark.
-    with path.open("w", encoding="utf-8-sig", newline="") as file:
-        writer = csv.DictWriter(file, list(Column), delimiter=separator)
-        writer.writeheader()
-        writer.writerows(rows)
+            return
+        # Excel reads UTF-8 only after a byte order mark.
+        with scratch.open("w", encoding="utf-8-sig", newline="") as file:
+            writer = csv.DictWriter(file, list(Column), delimiter="\t" if chosen == "tsv" else ",")
+            writer.writeheader()
+            writer.writerows(rows)
 
 
 def _rows(pair: Pair, fill: Fill, typed: bool, annotator: str | None) -> Iterator[_Row]:

@@ -1,25 +1,25 @@
 """The command that writes the page on which a person checks pairs."""
 
+from functools import partial
 from os.path import relpath
 from pathlib import Path
 
 import click
 
+from corpus_builder.annotations.reading import stream_any_pairs
 from corpus_builder.commands import options as shared
 from corpus_builder.errors import placed_at
 from corpus_builder.files.guard import check_output
 from corpus_builder.files.pairs import read_pairs
 from corpus_builder.files.run_folder import RunFolder
-from corpus_builder.review.material import read_material
-from corpus_builder.review.page import write_review_page
+from corpus_builder.review.candidates import input_articles, read_candidates
+from corpus_builder.review.page import within_limit, write_review_page
 from corpus_builder.settings import Method, Settings
-
-_DEFAULT = "[default: review.html, in the run's folder or here]"
 
 
 @click.command(cls=shared.GuardedCommand)
 @click.argument("path", metavar="CORPUS", type=shared.RUN_INPUT)
-@click.option("-o", "--output", type=shared.OUTPUT_FILE, help=f"Where to write.  {_DEFAULT}")
+@click.option("-o", "--output", type=shared.OUTPUT_FILE, help="The page.  [default: review.html]")
 @click.option("--method", type=shared.METHOD, help="Which of a run's corpora.  [default: refined]")
 @shared.inputs_option("--annotations", help="Show these decisions too: a file or folder.")
 @click.option("--compare", type=shared.RUN_INPUT, help="Show where this other corpus differs.")
@@ -41,8 +41,8 @@ def review(
     """Make a page for checking and correcting pairs in a browser.
 
     CORPUS is a run's folder, a release, a corpus file or a sheet. With a run's folder, the page
-    also offers each target's other candidates, and the targets that fell short of the cut-off,
-    and it replaces the folder's earlier page.
+    also offers each target's other candidates and the targets that fell short of the cut-off. By
+    default it is written into that folder, where it replaces the earlier page.
 
     The page is one file that needs no server. It holds the articles' text. It starts with the
     pairs that most likely have errors. What it saves is read as annotations by `run`, `evaluate`
@@ -59,27 +59,29 @@ def review(
     output = output or Path(path if is_run else ".", "review.html")
     is_runs_page = is_run and output == path / "review.html"
     check_output(output, "anything" if force else "page" if is_runs_page else "nothing")
+    run, paths, candidates = corpus.run, [*corpus.annotations, *annotations], []
     with placed_at(path):
-        material = read_material(corpus, settings, cores, with_candidates=is_run)
-        paths = [*corpus.annotations, *annotations]
+        pairs = within_limit(stream_any_pairs(corpus.path, settings))
+        if run and corpus.method and (is_run or run.already_paired):
+            candidates = read_candidates(run, corpus.method, pairs, cores)
         count = write_review_page(
             output,
-            material.pairs,
+            pairs,
             shared.annotated_pairs(paths, settings) if paths else None,
             read_pairs(compare, settings) if compare else None,
             force or is_runs_page,
             annotator=annotator,
-            candidates=material.candidates,
-            articles=material.articles,
+            candidates=candidates,
+            articles=partial(input_articles, run) if run else None,
         )
-    if material.incomplete:
+    if run and is_run and not (candidates and (run.already_paired or run.indexes("source"))):
         click.echo("review: other candidates are missing; repeat the run to get them", err=True)
     click.echo(f"review: wrote {count:,} pairs to {output}; open it in a browser", err=True)
-    if corpus.run:
-        beside_run = Path(relpath(corpus.run.path.resolve().parent / "corrections"))
+    if run:
+        beside_run = Path(relpath(run.path.resolve().parent / "corrections"))
         folder = next(filter(Path.is_dir, corpus.annotations), beside_run)
         folder.mkdir(exist_ok=True)
         purpose = f"apply the saved files once they are in {folder}"
-        shared.show_next(purpose, "run", "--out", corpus.run.path, "--annotations", folder)
+        shared.show_next(purpose, "run", "--out", run.path, "--annotations", folder)
     elif corpus.splits:
         shared.show_next("describe it", "stats", path)

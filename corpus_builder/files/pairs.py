@@ -123,12 +123,17 @@ def stream_pairs(path: Path, settings: Settings = DEFAULTS, links: bool = True) 
         for file in corpus.splits.values() or [corpus.path]:
             yield from stream_pairs(file, settings, links)
         return
+    yield from (pair for _, pair in placed_pairs(path, settings, links))
+
+
+def placed_pairs(path: Path, settings: Settings, links: bool = True) -> Iterator[tuple[str, Pair]]:
+    """Yield each pair of a file after its place, as an error message would give it."""
     for ordinal, (line, record) in enumerate(read_jsonl(path, settings.encoding), 1):
         if not links:
             record = {key: record[key] for key in record if key not in LABEL_KEYS}
         with placed_at(f"{path}:{line}"):
             pair = pair_from_record(record, f"pair-{ordinal}", settings)
-        yield pair
+        yield f"{path}:{line}", pair
 
 
 def write_pairs(path: str | Path, pairs: Iterable[Pair]) -> None:

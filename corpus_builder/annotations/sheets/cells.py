@@ -1,6 +1,5 @@
 """Text and sentence numbers in cells, protected from what spreadsheet programs do to them."""
 
-import datetime
 import json
 import re
 from functools import lru_cache
@@ -20,7 +19,7 @@ _NARROW = str.maketrans(
 )
 _NUMBER = r"([0-9]{1,9})(?:\.0+)?"
 _RANGE = re.compile(f"{_NUMBER}(?:-{_NUMBER})?")
-_DATE = re.compile(r"\d月|\d/\d|\d-\d\d?-\d|\d-[A-Za-z]{3}|[A-Za-z]{3}-\d")
+_DATE = re.compile(r"\d月|\d/\d|\d:\d\d|\d-\d\d?-\d|\d-[A-Za-z]{3}|[A-Za-z]{3}-\d")
 _NOTHING = ("", "-", "なし")
 
 
@@ -43,12 +42,12 @@ def needs_copy(text: str) -> bool:
     )
 
 
-def restored(cell: object, copy: str | None = None) -> str:
+def restored(text: str, copy: str | None = None) -> str:
     """Return the text of a cell, which is its exact `copy` unless someone has rewritten the cell.
 
     A text that spreadsheets evaluate may have become anything, so its copy always wins.
     """
-    text = cell_text(cell).strip()
+    text = text.strip()
     bare = text.removeprefix("'")
     if copy is not None and (
         same_text(text, copy) or same_text(bare, copy) or _EVALUATED.match(copy)
@@ -68,8 +67,8 @@ def portable_json(value: object) -> str:
     return re.sub("[^ -~ぁ-んァ-ヶ]", escape, text).replace("_x", r"\u005fx")
 
 
-@lru_cache(maxsize=1 << 12, typed=True)
-def sentence_number(cell: object) -> int | None:
+@lru_cache(maxsize=1 << 12)
+def sentence_number(cell: str) -> int | None:
     """Return the one whole number in a cell, or None if it holds anything else."""
     match = _RANGE.fullmatch(_narrow(cell))
     return int(match[1]) if match and not match[2] else None
@@ -80,7 +79,7 @@ def target_numbers(cell: object, count: int) -> list[int]:
     text = _narrow(cell)
     if text in _NOTHING:
         return []
-    if isinstance(cell, datetime.date | datetime.time) or _DATE.search(text):
+    if _DATE.search(text):
         raise UserError("is a date; format the cell as text and type the numbers again, as in 1,2")
     numbers: set[int] = set()
     for part in re.sub(" ?- ?", "-", " ".join(text.replace(",", " ").split())).split(" "):

@@ -141,7 +141,7 @@ class _PairReader:
 
     def _hidden_data(self, line: Line) -> HiddenData:
         """Return what a row's データ cell holds, which is nothing if it is empty or faulty."""
-        if not (text := line.text(Column.DATA)):
+        if not (text := line.texts[Column.DATA]):
             return HiddenData()
         try:
             record = parse_record(orjson.loads(text), dict[str, Any])
@@ -168,7 +168,7 @@ class _PairReader:
         texts, size = {}, self._sizes[side]
         for number, line in sorted(self._lines[side].items()):
             copy = getattr(self._hidden_data(line), side)
-            text = restored(line.cell(layout.TEXT_COLUMN[side]), copy)
+            text = restored(line.texts[layout.TEXT_COLUMN[side]], copy)
             if number > size:
                 problem = f"is past the article's {size} sentences"
                 self._faults.add(line, layout.NUMBER_COLUMN[side], problem)
@@ -195,7 +195,7 @@ class _PairReader:
         """Return the pair's 判定, which may stand on any of its rows."""
         found = None
         for _, line in self._rows["source"] + self._rows["target"]:
-            if not (text := line.text(Column.STATUS)):
+            if not (text := line.texts[Column.STATUS]):
                 continue
             status = layout.STATUSES.get(column_key(text))
             found = found or status
@@ -211,24 +211,24 @@ class _PairReader:
         """Tell whether nobody has worked on the pair. Row 0's label never varies, so is ignored."""
         only_row = len(self._sources) == 1
         return status != "done" and not any(
-            line.text(Column.TARGETS) or (line.text(Column.LABEL) and (number or only_row))
+            line.texts[Column.TARGETS] or (line.texts[Column.LABEL] and (number or only_row))
             for number, line in self._sources.items()
         )
 
     def _typed_alignment(self, status: Status | None, prefilled: Alignment | None) -> Alignment:
         """Return the links in 対応ID. Cells left as pre-filled give way to typed numbers."""
         head = self._sources.get(0, self._first_line)
-        if not (status or head.text(Column.DATA)) and Column.ANNOTATOR in head.layout:
+        if not (status or head.texts[Column.DATA]) and Column.ANNOTATOR in head.layout:
             problem = "is empty, and without データ nothing shows whether the pair was read"
             self._faults.add(head, Column.STATUS, f"{problem}; choose 確認済 or 保留")
 
         listed: dict[int, list[int]] = {}
         for number, line in self._rows["source"]:
-            if line.text(Column.LABEL) and _label(line) is None:
+            if line.texts[Column.LABEL] and _label(line) is None:
                 names = ", ".join(layout.LABEL_NAMES.values())
                 self._faults.add(line, Column.LABEL, f"is none of {names}")
             try:
-                targets = target_numbers(line.cell(Column.TARGETS), self._sizes["target"])
+                targets = target_numbers(line.texts[Column.TARGETS], self._sizes["target"])
             except UserError as error:
                 self._faults.add(line, Column.TARGETS, error.problem)
                 continue
@@ -265,7 +265,7 @@ class _PairReader:
             if some_unreadable and (label, right) == ("merge", "edit"):
                 continue  # The unreadable cell may be the other half of the merge.
             if label and label != right:
-                cell = f"対応ID {line.text(Column.TARGETS)!r} in {line.place(Column.TARGETS)}"
+                cell = f"対応ID {line.texts[Column.TARGETS]!r} in {line.place(Column.TARGETS)}"
                 reason = f"{_REASONS[right]} means {layout.LABEL_NAMES[right]}"
                 self._faults.add(line, Column.LABEL, f"contradicts {cell}: {reason}")
             elif number and not (label or targets or status):
@@ -274,7 +274,7 @@ class _PairReader:
 
 
 def _annotator(rows: PairRows) -> str | None:
-    cells = (line.text(Column.ANNOTATOR) for _, line in rows["source"])
+    cells = (line.texts[Column.ANNOTATOR] for _, line in rows["source"])
     return next(map(restored, filter(None, cells)), None)
 
 
@@ -285,5 +285,4 @@ def _is_cell_of(cell: str, pair_id: str) -> bool:
 
 
 def _label(line: Line) -> Label | None:
-    text = line.text(Column.LABEL)
-    return layout.LABELS.get(text) or layout.LABELS.get(column_key(text))
+    return layout.LABELS.get(column_key(line.texts[Column.LABEL]))

@@ -9,7 +9,7 @@ from pathlib import Path
 from corpus_builder.annotations.sheets.cells import restored, sentence_number
 from corpus_builder.annotations.sheets.layout import HEADERS, LABELS, NUMBER_COLUMN, Column
 from corpus_builder.errors import UserError
-from corpus_builder.files.tables import Row, Table, cell_name, cell_text, column_key, read_tables
+from corpus_builder.files.tables import Table, cell_name, cell_text, column_key, read_tables
 from corpus_builder.records import SIDES, Side
 
 Layout = dict[Column, int]
@@ -28,43 +28,30 @@ class Line:
 
     worksheet: str
     row: int
-    cells: Row
     layout: Layout
-
-    def cell(self, column: Column) -> object:
-        """Return the value in a column, which is empty if the table lacks that column."""
-        index = self.layout.get(column)
-        return "" if index is None else self.cells[index]
-
-    def text(self, column: Column) -> str:
-        return cell_text(self.cell(column)).strip()
+    texts: defaultdict[Column, str]
+    """The text in each column, which is empty if the table lacks that column."""
 
     def place(self, column: Column) -> str:
         """Return the name of the cell in a column, such as `Sheet1!C5`."""
         return cell_name(self.worksheet, self.row, self.layout.get(column, 0))
 
 
-class Faults:
-    """Faulty cells, collected so that one message lists them all."""
-
-    def __init__(self) -> None:
-        self._found: dict[tuple[str, int, int], str] = {}
-
-    def __len__(self) -> int:
-        return len(self._found)
+class Faults(dict[tuple[str, int, int], str]):
+    """What is wrong with cells, by their positions, collected so that one message lists all."""
 
     def add(self, line: Line, column: Column, problem: str) -> None:
         """Note what is wrong with a cell. Only the first problem of each cell is kept."""
-        value = line.text(column)
+        value = line.texts[column]
         subject = f"{column} {value[:30]!r}" if value else column
         position = line.worksheet, line.row, line.layout.get(column, 0)
-        self._found.setdefault(position, f"  {line.place(column)}: {subject} {problem}")
+        self.setdefault(position, f"  {line.place(column)}: {subject} {problem}")
 
     def report(self, path: Path) -> None:
         """Raise one error that lists the faulty cells, if there are any."""
-        if self._found:
+        if self:
             heading = f"{len(self):,} faulty cell{'s' * (len(self) > 1)}"
-            listing = [message for _, message in sorted(self._found.items())]
+            listing = [message for _, message in sorted(self.items())]
             raise UserError("\n".join([heading, *listing]), path, "Correct the sheet and save it.")
 
 
@@ -88,10 +75,10 @@ def gather_rows(
     for table in tables:
         name = ""
         for line in _lines(table, path):
-            name = line.text(Column.PAIR) or name  # People write it once, or merge its cells.
+            name = line.texts[Column.PAIR] or name  # People write it once, or merge its cells.
             for side, columns in zip(SIDES, (_SOURCE_COLUMNS, _TARGET_COLUMNS), strict=True):
-                number = sentence_number(line.cell(NUMBER_COLUMN[side]))
-                if number is not None or any(map(line.text, columns)):
+                number = sentence_number(line.texts[NUMBER_COLUMN[side]])
+                if number is not None or any(map(line.texts.get, columns)):
                     pairs[name][side].append((number, line))
                     if number is None:
                         faults.add(line, NUMBER_COLUMN[side], "should be this sentence's number")
@@ -125,9 +112,10 @@ def _lines(table: Table, path: Path) -> Iterator[Line]:
     """Yield the rows that hold sentences. A second header starts a second table."""
     layout: Layout = {}
     for number, cells in chain([(table.header_row, table.header)], table.rows):
-        cells = [*cells, *[""] * (max(layout.values(), default=0) + 1 - len(cells))]
-        line = Line(table.name, number, cells, layout)
-        numbers = {sentence_number(line.cell(column)) for column in NUMBER_COLUMN.values()} - {None}
+        filled = ((column, n) for column, n in layout.items() if n < len(cells) and cells[n] != "")
+        texts = defaultdict(str, {column: cell_text(cells[n]).strip() for column, n in filled})
+        line = Line(table.name, number, layout, texts)
+        numbers = {sentence_number(texts[column]) for column in NUMBER_COLUMN.values()} - {None}
         if not numbers and _is_header(keys := [column_key(cell) for cell in cells]):
             try:
                 layout = _layout(keys)
@@ -162,11 +150,11 @@ def _layout(keys: list[str]) -> Layout:
 def _is_remark(line: Line, numbers: set[int | None]) -> bool:
     """Tell whether a row is a caption, a total or a note, with no sentence, label or links."""
     return not (
-        line.text(Column.SOURCE)
-        or line.text(Column.TARGET)
-        or column_key(line.cell(Column.LABEL)) in LABELS
+        line.texts[Column.SOURCE]
+        or line.texts[Column.TARGET]
+        or column_key(line.texts[Column.LABEL]) in LABELS
         or 0 in numbers
-        or (numbers and (line.text(Column.TARGETS) or line.text(Column.DATA)))
+        or (numbers and (line.texts[Column.TARGETS] or line.texts[Column.DATA]))
     )
 
 

@@ -28,6 +28,7 @@ _WIDTHS_AND_STYLES: dict[Column, tuple[int, dict[str, Any]]] = {
 }
 _HEADLINE = {"bold": True, "bg_color": "#E4EDF7", "top": 1, "top_color": "#34495E"}
 _HEADER = {"bold": True, "font_color": "#FFFFFF", "bg_color": "#34495E"}
+_LIMITS = "a workbook's limit of 32,767 characters in a cell or 1,048,576 rows"
 _ALWAYS_WRITTEN = list(Column)[: list(Column).index(Column.STATUS)]
 
 
@@ -58,7 +59,8 @@ def write_workbook(path: Path, rows: Iterable[Mapping[Column, str]]) -> None:
             for index, column in enumerate(columns):
                 if text := row.get(column):
                     if sheet.write_string(number, index, text, styles[index]):
-                        raise _too_large(row)
+                        problem = f"pair {row[Column.PAIR][:60]} is past {_LIMITS}"
+                        raise UserError(problem, remedy="Write TSV, or take a sample.")
                 elif opens_pair or column in _ALWAYS_WRITTEN:
                     sheet.write_blank(number, index, None, styles[index])
         _add_controls(sheet, number)
@@ -86,11 +88,3 @@ def _add_controls(sheet: Any, last_row: int) -> None:
     sheet.set_landscape()
     sheet.fit_to_pages(1, 0)
     sheet.repeat_rows(0)
-
-
-def _too_large(row: Mapping[Column, str]) -> UserError:
-    return UserError(
-        f"pair {row[Column.PAIR][:60]} is past a workbook's limit of 32,767 characters in a cell"
-        " or 1,048,576 rows",
-        remedy="Write TSV, or take a sample.",
-    )
