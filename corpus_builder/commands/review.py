@@ -78,8 +78,8 @@ def review(
         click.echo("review: other candidates are missing; repeat the run to get them", err=True)
     click.echo(f"review: wrote {count:,} pairs to {output}; open it in a browser", err=True)
     if run:
-        beside_run = Path(relpath(run.path.resolve().parent / "corrections"))
-        folder = next(filter(Path.is_dir, corpus.annotations), beside_run)
+        beside_run = run.path.resolve().parent / "corrections"
+        folder = Path(relpath(next(filter(Path.is_dir, corpus.annotations), beside_run)))
         folder.mkdir(exist_ok=True)
         purpose = f"apply the saved files once they are in {folder}"
         shared.show_next(purpose, "run", "--out", run.path, "--annotations", folder)

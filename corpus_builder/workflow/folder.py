@@ -21,7 +21,7 @@ from corpus_builder.files import guard, legacy, run_folder
 from corpus_builder.files.atomic import atomic_folder, write_text
 from corpus_builder.files.jsonl import parse_record
 from corpus_builder.files.run_folder import CONFIGS, MARKER, RECORD, WORK
-from corpus_builder.records import SIDES, Decision, replaced_ids
+from corpus_builder.records import SIDES, replaced_ids
 from corpus_builder.settings import METHODS, Method
 from corpus_builder.workflow.config import WorkflowConfig
 
@@ -207,18 +207,6 @@ def remove_unused_work(config: WorkflowConfig, used: Iterable[Path]) -> None:
                 (config.out / "logs" / f"tokenise-{path.name}.log").unlink(missing_ok=True)
 
 
-def decisions_by_file(config: WorkflowConfig) -> dict[Path, list[Decision]]:
-    """Return the decisions in each of a run's annotation files."""
-    from corpus_builder.annotations.reading import annotation_files, read_annotations
-
-    found = {}
-    for file in annotation_files(config.annotations):
-        with suppress(UserError):  # A stray file in a folder.
-            pairs = read_annotations(file, config.settings_of("gather_annotations"))
-            found[file] = [decision for pair in pairs for decision in pair.decisions]
-    return found
-
-
 def _not_ours(path: Path) -> UserError:
     problem = "the workflow did not make this, and would replace it or write into it"
     return UserError(problem, path, "Choose another output folder, or move this away.")
@@ -230,7 +218,7 @@ def _refuse_dropping_corrections(config: WorkflowConfig, marker: Marker) -> None
     Files may be edited, moved or merged, so a decision counts as kept if its file is still given,
     if another file holds it, or if a given decision replaces it.
     """
-    from corpus_builder.annotations.reading import annotation_files
+    from corpus_builder.annotations.reading import annotation_files, read_files
 
     files = annotation_files(config.annotations)
     given = {path.resolve() for path in [*files, *config.annotations] if files}
@@ -239,7 +227,8 @@ def _refuse_dropping_corrections(config: WorkflowConfig, marker: Marker) -> None
     absent = [name for name, place in places.items() if Path(place).resolve() not in given]
     if not absent:
         return
-    decisions = [decision for held in decisions_by_file(config).values() for decision in held]
+    held = read_files(config.annotations, config.settings_of("gather_annotations")).values()
+    decisions = [d for pairs in held for pair in pairs or () for d in pair.decisions]
     kept = {decision.id for decision in decisions} | replaced_ids(decisions)
     for name in absent:
         if not kept.issuperset(marker.decisions[name]):

@@ -119,8 +119,9 @@ def gather_annotations(job: Job) -> None:
     from corpus_builder.annotations import reading
 
     config, settings = job.config, job.config.settings_of("gather_annotations")
-    annotations, summary = reading.load_annotations(config.annotations, settings)
-    if reading.annotation_files(config.annotations):
+    files = reading.read_files(config.annotations, settings)
+    annotations, summary = reading.settle_files(files)
+    if files:
         write_pairs(job.output / "annotations.jsonl", annotations)
         job.summarise("annotations", summary)
     if config.reference:
@@ -131,8 +132,9 @@ def gather_annotations(job: Job) -> None:
 
     standing = {decision.id for pair in annotations for decision in pair.decisions}
     ids_by_file = {
-        str(file): [decision.id for decision in decisions if decision.id in standing]
-        for file, decisions in folder.decisions_by_file(config).items()
+        str(file): [d.id for pair in pairs for d in pair.decisions if d.id in standing]
+        for file, pairs in files.items()
+        if pairs is not None
     }
     (job.output / "decisions.json").write_text(json.dumps(ids_by_file))
 
