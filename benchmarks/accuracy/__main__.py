@@ -4,10 +4,11 @@ import click
 
 from benchmarks.accuracy.meaning import meaning
 from benchmarks.accuracy.methods import methods
+from benchmarks.accuracy.pages import pages
 from benchmarks.accuracy.readability import readability
 
 main = click.Group(
-    commands=[methods, meaning, readability], help="Repeat the manual's figures on accuracy."
+    commands=[methods, meaning, pages, readability], help="Repeat the manual's figures on accuracy."
 )
 
 if __name__ == "__main__":

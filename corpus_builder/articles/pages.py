@@ -8,10 +8,9 @@ better sign of text, and it works for an article of one sentence too.
 import html
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable
 from contextlib import suppress
-from functools import lru_cache
-from itertools import count, pairwise, takewhile
+from itertools import count, dropwhile, islice, pairwise, takewhile
 from typing import Any, NamedTuple
 
 import orjson
@@ -22,12 +21,11 @@ from corpus_builder.text import markup
 from corpus_builder.text.markup import HEADINGS, ITEMS, Box, Paragraph
 
 _URL = "link[rel=canonical], meta[property='og:url']"
-_STATED_DATE = (
-    "meta[property='article:published_time'], meta[name=pubdate], meta[name=date],"
-    " head [itemprop=datePublished]"
-)
+_STATED_DATE = "meta:is([property='article:published_time'], [name=pubdate], [name=date])"
 _SITE_NAME_MARK = re.compile(r"\s*[|｜]\s*|\s+[-–—]\s+")
 
+_TITLE_BOX = re.compile(r"(?<!\S)h[1-3] |title")
+_SITE_FRAME = re.compile(r"(?<!\S)(?:(?:header|logo|banner)(?!\S)|footer)")
 _BOILERPLATE = re.compile(
     r"(?<![a-z])(?:[glr]?nav[a-z]*|menu|a?side(?:bar|menu)?|foot(?:er)?|banner|contentinfo|address"
     r"|complementary|(?:bread)?crumbs?|topicpath|pankuzu|share|sharing|social|sns|related|ranking"
@@ -35,15 +33,22 @@ _BOILERPLATE = re.compile(
     r"|pagination|caption|author|byline|profile|toc|modal|popup|dialog|noprint|form|fieldset"
     r"|inquiry|contact|toiawase|feedback|enquete|legend)(?![a-z])"
 )
-_ARTICLE_BODY = re.compile(r"^(?:article|main) |(?<![a-z])(?:body|entry.content)(?![a-z])")
+_ARTICLE_BOX = re.compile(r"^(?:article|main) |(?<![a-z])(?:body|entry.content)(?![a-z])")
 _STOCK_LINE = re.compile(
-    r"(?i)©|(?:copyright|\(c\))(?!.*。)|.*PDF.*(?:adobe|acrobat).*reader|ページ(?:番号|ID)|.{0,4}更新日\W*$"
-    r"|.{0,12}(?:ここ(?:から|まで)|ページの先頭)(?:本文)?(?:です。?)?$"
+    r"(?i)©|(?:copyright|\(c\))(?!.*。)|.{0,40}PDF.{0,60}(?:adobe|acrobat)|ページ(?:番号|ID)"
+    r"|.{0,12}(?:ここ(?:から本文|まで)|本文ここから|ページの先頭)(?:本文)?(?:です。?)?$"
+    r"|.{0,4}(?:更新|公開|掲載)日\W*$"
 )
 _CONTACT_HEADING = re.compile(r"この(?:ページ|記事)[にの].{0,12}(?:問い?合|担当|発信元|作成)")
-_SENTENCE_END = re.compile(r"[。．｡︒]|(?:[.!?！？]|[でま]す|ください)[\"”」』）)]?$|[a-z]{2}\. ")
+_SENTENCE_END = re.compile(
+    r"[。．｡︒]|[.!?！？][\"”」』）)]?$|(?:[a-z]{2}\.|[でま](?:す|した)|ません|ださい)(?!\S)"
+)
 _DAY_WITHOUT_YEAR = re.compile(r"\W?(\d\d?)月(\d\d?)日[\W\d時分月火水木金土日]*(?:更新|配信)?")
-_MAIN_SHARE = 0.75
+_EVENT = re.compile("開催|(?<![新開載稿])日時|期[間限日]|締")
+_LISTS = ("ul", "ol", "dl", "table")
+_MOST = 0.75
+_MARKED_WEIGHT = 2.5
+"""How many times a sentence counts in a box that is marked as the article or its body."""
 
 
 class Page(NamedTuple):
@@ -58,19 +63,20 @@ class Page(NamedTuple):
 def read_page(source: str) -> Page:
     """Return the article in a web page's HTML."""
     tree = markup.parse_html(source)
-    url, titles = next(iter(_values(tree, _URL)), ""), _values(tree, "[property='og:title'], title")
-    dates = [*_linked_dates(tree, titles), *_values(tree, _STATED_DATE)]
+    url = next(iter(_values(tree, _URL)), "")
+    titles = [*_values(tree, "meta[property='og:title']"), *_values(tree, "title")[:1]]
+    dates = [*_values(tree, _STATED_DATE), *_linked_dates(tree, titles)]
+    dates += _values(tree, "head [itemprop=datePublished]")
     paragraphs = markup.visible_paragraphs(tree)
     headline = _headline(paragraphs, titles)
     start = paragraphs.index(headline) + 1 if headline else 0
     content = _content(paragraphs, headline)
     date_lines = _date_lines(paragraphs, start, content, f"{url} {tree.body and tree.body.id}")
-    below = [each for each in paragraphs[start:] if each in content and each not in date_lines]
-    text = _main_text([each for each in below if not _STOCK_LINE.match(each.text)], headline)
     dates += (date_lines[line] for line in sorted(date_lines, key=lambda line: "更新" in line.text))
-    date = next(filter(names_a_day, dates), "")
+    text = _main_text(paragraphs[start:], content.difference(date_lines), headline)
     title = html.escape(_SITE_NAME_MARK.split(titles[0])[0] if titles else "")
-    return Page(url, str(date), _markup([headline]) if headline else title, _markup(text))
+    date = str(next(filter(names_a_day, dates), ""))
+    return Page(url, date, _markup([headline]) if headline else title, _markup(text))
 
 
 def read_fragment(source: str) -> Page:
@@ -90,50 +96,42 @@ def read_fragment(source: str) -> Page:
     return Page("", date, title, _markup(paragraphs))
 
 
-def _markup(paragraphs: Sequence[Paragraph]) -> str:
+def _markup(paragraphs: list[Paragraph]) -> str:
     """Return paragraphs as markup from which cleaning gets exactly their text and readings."""
     return f"<pre>{html.escape(markup.plain_text(paragraphs))}</pre>"
 
 
 def _values(tree: LexborHTMLParser, selector: str) -> list[str]:
-    """Return what the selected elements state, those with a `content` or `href` first."""
-    nodes = sorted(tree.css(selector), key=lambda node: node.tag == "title")
-    values = (
-        node.attrs.sget("content") or node.attrs.sget("href") or node.text() for node in nodes
-    )
+    """Return the content, address or text of each selected element that has one."""
+    nodes = tree.css(selector)
+    values = (each.attrs.get("content") or each.attrs.get("href") or each.text() for each in nodes)
     return list(filter(None, map(str.strip, values)))
 
 
 def _headline(paragraphs: list[Paragraph], titles: list[str]) -> Paragraph | None:
-    """Return the heading that the page's title names, or else an h1 or a line with the title.
+    """Return the heading that the page's title names, or else an h1.
 
     A heading in the banner usually names the site, so it counts only if the title starts with it.
     """
     titles = ["".join(title.split()) for title in titles]
-    parts = {part for title in titles for part in _SITE_NAME_MARK.split(title)}
     ranks = {}
-    for paragraph in paragraphs:
-        level = next((box.tag for box in paragraph.boxes[-3:] if box.tag in HEADINGS), "")
-        text = "".join(paragraph.text.split())
-        if not text or not (level or text in parts):
+    for number, paragraph in enumerate(paragraphs):
+        names = " ".join(box.names for box in paragraph.boxes[-2:])
+        if not (_TITLE_BOX.search(names) and (text := "".join(paragraph.text.split()))):
             continue
         leads = any(title.startswith(text) for title in titles)
-        named = leads or any(text in title and 3 * len(text) > len(title) for title in titles)
-        is_apart = any(_is_boilerplate(box.names) for box in paragraph.boxes)
-        in_banner = _is_in_banner(paragraph)
-        if (leads or not in_banner) and (named or level == "h1") and (level or not is_apart):
-            ranks[paragraph] = bool(level), named, not in_banner, not is_apart, named * len(text)
+        is_named = leads or any(text in title and 3 * len(text) > len(title) for title in titles)
+        is_h1, in_frame = "h1" in names.split(), _is_in_site_frame(paragraph)
+        if (is_named or is_h1) and (leads or not in_frame):
+            heads_text = any(map(_is_prose, paragraphs[number + 1 : number + 16]))
+            ranks[paragraph] = is_named, not in_frame, heads_text, is_h1, is_named * len(text)
     return max(ranks, key=ranks.__getitem__, default=None)
 
 
-def _is_in_banner(paragraph: Paragraph) -> bool:
-    """Tell whether a paragraph is in the header of the site, rather than that of an article."""
-    for box in paragraph.boxes:
-        if box.tag in ("article", "main", "section") or "main" in box.names.split():
-            return False
-        if {"header", "logo", "banner"}.intersection(box.names.split()):
-            return True
-    return False
+def _is_in_site_frame(paragraph: Paragraph) -> bool:
+    """Tell whether a paragraph is in the header or footer of the site, and not of an article."""
+    outer = takewhile(lambda box: box.tag not in ("article", "main", "section"), paragraph.boxes)
+    return any(_SITE_FRAME.search(box.names) for box in outer)
 
 
 # The main text
@@ -141,103 +139,105 @@ def _is_in_banner(paragraph: Paragraph) -> bool:
 
 def _content(paragraphs: list[Paragraph], headline: Paragraph | None) -> set[Paragraph]:
     """Return the paragraphs that are neither links nor in a box of boilerplate."""
-    paragraphs = [each for each in paragraphs if not (_is_link(each) or _is_in_banner(each))]
-    prose = _prose(paragraphs)
+    paragraphs = [paragraph for paragraph in paragraphs if not _is_link(paragraph)]
+    if headline is None:
+        paragraphs = [paragraph for paragraph in paragraphs if not _is_in_site_frame(paragraph)]
+    prose = _characters(filter(_is_prose, paragraphs))
     total = max(prose.values(), default=0)
     # A wrapper may have a name such as has-sidebar.
     wrappers = {box for box in prose if prose[box] > 0.9 * total and "foot" not in box.names}
     wrappers.update(headline.boxes if headline else ())
     boxes = {box for paragraph in paragraphs for box in paragraph.boxes} - wrappers
-    boilerplate = {box for box in boxes if _is_boilerplate(box.names)}
+    boilerplate = {box for box in boxes if _BOILERPLATE.search(box.names)}
     return {paragraph for paragraph in paragraphs if boilerplate.isdisjoint(paragraph.boxes)}
 
 
 def _is_link(paragraph: Paragraph) -> bool:
     """Tell whether a paragraph is mostly links, and not a sentence that merely contains them."""
-    text, linked = paragraph.text, " ".join(markup.READING.sub("", paragraph.linked).split())
-    return 2 * len(linked) > len(text) and text.count("。") == linked.count("。")
-
-
-@lru_cache(maxsize=1 << 12)
-def _is_boilerplate(names: str) -> bool:
-    """Tell whether a box has the tag, id, class or role of a menu, side bar or the like."""
-    return bool(_BOILERPLATE.search(re.sub("(?<=[a-z])(?=[A-Z])", " ", names).lower()))
+    linked = " ".join(markup.READING.sub("", paragraph.linked).split())
+    ends_outside = len(_SENTENCE_END.findall(paragraph.text)) > len(_SENTENCE_END.findall(linked))
+    return 2 * len(linked) > len(paragraph.text) and not ends_outside
 
 
 def _is_prose(paragraph: Paragraph) -> bool:
-    """Tell whether a paragraph has a sentence. A note with ※ may as well explain the page."""
-    return bool(_SENTENCE_END.search(paragraph.text)) and not paragraph.text.startswith("※")
+    """Tell whether a paragraph has a sentence. A short note with ※ may only explain the page."""
+    text = paragraph.text
+    return bool(_SENTENCE_END.search(text)) and not (text[0] == "※" and len(text) < 80)
 
 
-def _prose(paragraphs: list[Paragraph]) -> Counter[Box]:
-    """Count the characters of sentences that each box holds, at any depth."""
-    prose: Counter[Box] = Counter()
-    for paragraph in filter(_is_prose, paragraphs):
+def _characters(paragraphs: Iterable[Paragraph]) -> Counter[Box]:
+    """Count the characters of these paragraphs that each box holds, at any depth."""
+    counts: Counter[Box] = Counter()
+    for paragraph in paragraphs:
         for box in paragraph.boxes:
-            prose[box] += len(paragraph.text)
-    return prose
+            counts[box] += len(paragraph.text)
+    return counts
 
 
-def _main_text(paragraphs: list[Paragraph], headline: Paragraph | None) -> list[Paragraph]:
-    """Return the article's text, given the content below its headline."""
-    paragraphs = list(takewhile(lambda each: not _CONTACT_HEADING.match(each.text), paragraphs))
-    prose = _prose(paragraphs)
-    main = _main_box(paragraphs, prose)
-    inside = [number for number, each in enumerate(paragraphs) if main in each.boxes]
-    if inside:
-        lead = paragraphs[: inside[0]] if headline else []
-        paragraphs = [*filter(_is_prose, lead), *paragraphs[inside[0] : inside[-1] + 1]]
+def _main_text(
+    below: list[Paragraph], content: set[Paragraph], headline: Paragraph | None
+) -> list[Paragraph]:
+    """Return the article's text, given the paragraphs below its headline."""
+    below = list(takewhile(lambda each: not _CONTACT_HEADING.match(each.text), below))
+    text = [each for each in below if each in content and not _STOCK_LINE.match(each.text)]
+    prose, sizes = _characters(filter(_is_prose, text)), _characters(below)
+    if not prose:
+        return text if 2 * len(text) > len(below) else []
+    around = pairwise(headline.boxes if headline else ())
+    columns = {inner for outer, inner in around if sizes[inner] > 0.6 * sizes[outer]}
+    main = _main_box(text, prose, columns)
+    lead = takewhile(lambda each: main not in each.boxes, text if headline else [])
+    text = [*filter(_starts_text, lead), *(each for each in text if main in each.boxes)]
     kinds = {box.kind for box in prose}
-    sure = [number for number, each in enumerate(paragraphs) if _is_surely_text(each, kinds)]
-    if not sure:
-        return []
-    start = sure[0]
-    while start and paragraphs[start - 1].tag in HEADINGS:
-        start -= 1
-    text = paragraphs[start : sure[-1] + 1]
-    return [each for each, following in pairwise([*text, None]) if not _is_bare(each, following)]
+    while not (_is_prose(text[-1]) or _fits(text[-1], kinds)):
+        text.pop()
+    text = list(dropwhile(lambda each: not (_starts_text(each) or _fits(each, kinds)), text))
+    return [each for each, next_ in pairwise(text) if not _heads_nothing(each, next_)] + text[-1:]
 
 
-def _is_bare(paragraph: Paragraph, following: Paragraph | None) -> bool:
+def _heads_nothing(paragraph: Paragraph, following: Paragraph) -> bool:
     """Tell whether a paragraph is a heading whose section is gone, as a list of links is."""
-    is_heading = paragraph.tag in HEADINGS and not _is_prose(paragraph)
-    return is_heading and following is not None and "h1" <= following.tag < paragraph.tag
+    return "h1" <= following.tag <= paragraph.tag <= "h6" and not _is_prose(paragraph)
 
 
-def _main_box(paragraphs: list[Paragraph], prose: Counter[Box]) -> Box | None:
-    """Return the innermost box with most of the sentences that leaves no later section out."""
-    main = None
-    for depth in count():
-        children = list(dict.fromkeys(p.boxes[depth] for p in paragraphs if p.boxes[depth:]))
-        child = max(children, key=prose.__getitem__, default=None)
-        if child is None or not prose[child]:
+def _main_box(text: list[Paragraph], prose: Counter[Box], columns: set[Box]) -> Box:
+    """Return the innermost box with most of the sentences that leaves no later section out.
+
+    `columns` are the boxes that hold the headline and most of what follows it.
+    """
+
+    def weight(box: Box) -> float:
+        is_marked = box in columns or _ARTICLE_BOX.search(box.names)
+        return prose[box] * (_MARKED_WEIGHT if is_marked else 1)
+
+    main = text[0].boxes[0]
+    for depth in count(1):
+        children = list(dict.fromkeys(each.boxes[depth] for each in text if each.boxes[depth:]))
+        child = max(children, key=weight, default=None)
+        if child is None or child.tag in _LISTS or weight(child) <= _MOST * prose[main]:
             break
-        later = children[children.index(child) + 1 :]
-        paragraphs = [each for each in paragraphs if child in each.boxes]
-        share = prose[child] / (prose[main] or prose[child])
-        is_paragraph = any(each.boxes[-1] is child and _is_prose(each) for each in paragraphs)
-        is_part = child.tag in ("ul", "ol", "dl", "blockquote") or any(
-            other.kind == child.kind if other.tag == "div" else prose[other] or other.tag == "table"
-            for other in later
+        text = [each for each in text if child in each.boxes]
+        is_paragraph = any(each.boxes[-1] is child and _is_prose(each) for each in text)
+        is_continued = any(
+            other.kind == child.kind if other.tag == "div" else prose[other] or other.tag in _LISTS
+            for other in children[children.index(child) + 1 :]
         )
-        is_declared = child.tag in ("article", "main") or (
-            _ARTICLE_BODY.search(child.names) and not (is_paragraph or is_part)
-        )
-        if depth and (
-            share < 0.3 if is_declared else share < _MAIN_SHARE or is_paragraph or is_part
-        ):
+        if (is_paragraph or is_continued) and child.tag not in ("article", "main"):
             break
         main = child
     return main
 
 
-def _is_surely_text(paragraph: Paragraph, kinds: set[str]) -> bool:
-    """Tell whether a paragraph may start or end the text, given the kinds of box with sentences.
+def _starts_text(paragraph: Paragraph) -> bool:
+    """Tell whether a paragraph is a sentence or a heading."""
+    return _is_prose(paragraph) or paragraph.tag in HEADINGS
 
-    Without a sentence, it must not lie in a kind of box that the text never uses.
+
+def _fits(paragraph: Paragraph, kinds: set[str]) -> bool:
+    """Tell whether a paragraph without a sentence lies in the kinds of box that have sentences.
+
+    At either end of the text, any other is a label, a button or a key to the page's colours.
     """
-    if _is_prose(paragraph):
-        return True
     boxes = paragraph.boxes[:-1] if paragraph.text.endswith("。") else paragraph.boxes
     styled = (box for box in boxes if box.tag in ("div", "p") and box.names.strip() != box.tag)
     return paragraph.tag not in HEADINGS and all(box.kind in kinds for box in styled)
@@ -252,19 +252,18 @@ def _linked_dates(tree: LexborHTMLParser, titles: list[str]) -> list[Any]:
     for script in tree.css("script[type='application/ld+json']:not(aside *)"):
         with suppress(orjson.JSONDecodeError):
             items.append(orjson.loads(script.text()))
-    dated = []
     for item in items:  # The list grows as nested items are found.
         if isinstance(item, list):
             items += item
         elif isinstance(item, dict):
             items += item.get("@graph"), item.get("mainEntity")
-            dated += [item] if "datePublished" in item else []
 
     def rank(item: dict[str, Any]) -> tuple[bool, bool]:
         is_named = str(item.get("headline")) in "".join(titles)
         return is_named, bool(re.search("Article|Posting", str(item.get("@type"))))
 
-    return [item["datePublished"] for item in sorted(dated, key=rank, reverse=True)]
+    things = sorted((item for item in items if isinstance(item, dict)), key=rank, reverse=True)
+    return [thing.get("datePublished") for thing in things]
 
 
 def _date_lines(
@@ -272,38 +271,31 @@ def _date_lines(
 ) -> dict[Paragraph, str]:
     """Return the paragraphs that date the article, each with its date.
 
-    Any date counts between the headline, which ends at `start`, and the text. Elsewhere it needs a
-    label or markup. A day that lacks its year takes it from the same day in the page's address.
+    Any date counts around the headline, which ends at `start`. Further off it needs a label such as
+    更新日, or markup within the article. A day without a year takes that from the page's address.
     """
-    above, below = paragraphs[max(start - 5, 0) : start], paragraphs[start:]
-    head = list(takewhile(lambda each: not (each in content and _starts_text(each)), below))
-    near = {*head[:12], *content.intersection(above)}
-    scope = _scope(paragraphs[start - 1]) if start else None
+    above = {each for each in paragraphs[max(start - 5, 0) : start] if not _is_in_site_frame(each)}
+    head = takewhile(lambda each: not (each in content and _starts_text(each)), paragraphs[start:])
+    near = {*islice(head, 12), *paragraphs[start : start + 1], *(above & content)}
+    article = _article_around(paragraphs[start - 1]) if start else None
     lines = {}
-    for previous, paragraph in pairwise([*paragraphs[:1], *paragraphs]):
-        text, is_marked = (
-            paragraph.text,
-            paragraph.date or "date" in paragraph.boxes[-1].kind.lower(),
-        )
-        if any(box.tag in ("dd", "td") for box in paragraph.boxes[-2:]):
-            text = f"{previous.text} {text}"
-        is_labelled = paragraph in content and re.search("更新|公開|掲載", text)
-        is_own = is_marked and paragraph.tag not in ITEMS and _scope(paragraph) is scope
-        if _is_prose(paragraph) or not (paragraph in near or is_labelled or is_own):
+    for previous, line in pairwise([*paragraphs[:1], *paragraphs]):
+        tags = {box.tag for box in line.boxes[-2:]}
+        text = f"{previous.text} {line.text}" if tags & {"dd", "td"} else line.text
+        in_text = line in content or "footer" in tags
+        is_labelled = (in_text or line in above) and re.search("更新|公開|掲載", text)
+        is_marked = bool(line.date or "date" in line.boxes[-1].names) and not _EVENT.search(text)
+        is_own = is_marked and in_text and not tags & {*ITEMS} and _article_around(line) is article
+        if not (line in near or is_labelled or is_own) or "。" in line.text:
             continue
-        if date := paragraph.date or shown_date(text, unlabelled=bool(is_marked)):
-            lines[paragraph] = date
+        if date := (is_marked and line.date) or shown_date(text, unlabelled=is_marked):
+            lines[line] = date
         elif day := _DAY_WITHOUT_YEAR.fullmatch(text):
             stamp = re.search(rf"20\d\d{day[1]:0>2}{day[2]:0>2}", address.replace("/", ""))
-            lines[paragraph] = stamp[0] if stamp else ""
+            lines[line] = stamp[0] if stamp else ""
     return lines
 
 
-def _starts_text(paragraph: Paragraph) -> bool:
-    return _is_prose(paragraph) or paragraph.tag in HEADINGS
-
-
-def _scope(paragraph: Paragraph) -> Box:
-    """Return the article element that a paragraph belongs to, or else the box around its own."""
-    articles = [box for box in paragraph.boxes if box.tag == "article"]
-    return articles[-1] if articles else paragraph.boxes[-2:][0]
+def _article_around(paragraph: Paragraph) -> Box | None:
+    """Return the innermost article or main element around a paragraph, if there is one."""
+    return next((box for box in paragraph.boxes[::-1] if box.tag in ("article", "main")), None)

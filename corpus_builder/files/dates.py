@@ -22,10 +22,10 @@ _YEAR_FIRST = (
 _COMPACT = r"((?:19|20)\d\d)(\d\d)(\d\d)(?:\.0|[Tt_ ]?(\d\d)(\d\d)?(\d\d)?([Zz]|[+-]\d{4})?)?"
 _UNIX = r"([6-9]\d{8}|1\d{9})(?:\d{3}){0,3}(?:\.\d+)?"  # Seconds to nanoseconds, from 1989 on.
 _CLOCK = (
-    r"(?i)(?<![\d:+])(\d\d?)(?:[:時](\d\d?)(?:分|:(\d\d)(?:[.,]\d+)?)?|時|(?= ?[ap]\.?m))"
-    r" ?(?:[ap]\.?m\.?)? ?(Z|UTC?|GMT|(?-i:[A-Z]{2,3}T))? ?(?:([+-])(\d\d?):?(\d\d)?)?"
+    r"(?i)(?<![\d:+])(\d\d?)(?:[:時](\d\d?)(?:分|:(\d\d)(?:[.,]\d+)?)?|時|(?= ?[ap]m(?! ?\d)))"
+    r" ?(?:[ap]m)? ?(Z|UTC?|GMT|(?-i:[A-Z]{2,3}T))? ?(?:([+-])(\d\d?):?(\d\d)?)?"
 )
-_HALF_OF_DAY = r"(?i)(午後|(?<![a-z])p\.?m)|午前|(?<![a-z])a\.?m(?![a-z])"
+_HALF_OF_DAY = r"(?i)(午後|(?<![a-z])pm)|午前|(?<![a-z])am(?![a-z])"
 _SHORT_FIRST = r"(\d\d?)[-/.](\d\d?)[-/.](\d{1,4})(?!\S)"
 _STARTS_SHORT = re.compile(_SHORT_FIRST)
 _MONTH_NAME = r"(?i)\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b.*\d{4}"
@@ -133,6 +133,7 @@ def _in_order(value: object, order: str) -> datetime.date | None:
 @lru_cache(maxsize=1 << 14)
 def _parse(text: str) -> datetime.datetime:
     """Return the moment that half-width text names."""
+    text = re.sub(r"(?i)(?<=[ap])\.m\.?", "m", text)
     try:
         if match := re.fullmatch(_COMPACT, text):
             year, month, day, *time, zone = match.groups("")

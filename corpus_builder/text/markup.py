@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
+from string import digits
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -29,10 +30,11 @@ _HIDDEN = (
     " [style*='-999'], .hide, .hidden, .skip, .sr-only, [class*=visually i], [class*=offscreen],"
     " [class*=screen-reader], [class*=no-display]):not(rt, :has(main, article h1))"
 )
-_LINKS = "a[href]:not([href^=javascript]), button, label"
+_LINKS = "a[href], button, label"
 _DATES = "time[datetime], [itemprop=datePublished]"
 _LAYOUT = re.compile(r"(?<![ \t。])[ \t]*+\n[ \t\n]*+")
 _LAYOUT_IN_ENGLISH = re.compile(r"(?<=[a-z,.])[ \t]*+\n\s*+(?=[A-Za-z])")
+_CAMEL_HUMP = re.compile("(?<=[a-z])(?=[A-Z])")
 _DEEPEST = 512
 """Browsers, too, flatten the elements that are nested more deeply."""
 
@@ -43,9 +45,9 @@ class Box:
 
     tag: str
     kind: str = ""
-    """Its tag and classes, which the boxes of one series share."""
+    """Its tag with its classes or unnumbered id, which the boxes of one series share."""
     names: str = ""
-    """Its tag, classes, id and role."""
+    """Its tag, classes, id and role, in lower case: sideBar becomes side-bar."""
 
 
 @dataclass(eq=False)
@@ -118,9 +120,9 @@ def _walk(body: LexborNode) -> list[Paragraph]:
 
 def _box(node: LexborNode) -> Box:
     """Return the box of a block element."""
-    attributes = node.attrs
-    kind = f"{node.tag} {attributes.sget('class')}"
-    return Box(str(node.tag), kind, f"{kind} {attributes.sget('id')} {attributes.sget('role')}")
+    classes, id_, role = map(node.attrs.sget, ("class", "id", "role"))
+    names = _CAMEL_HUMP.sub("-", f"{node.tag} {classes} {id_} {role}").lower()
+    return Box(str(node.tag), f"{node.tag} {classes or id_.rstrip(digits)}", names)
 
 
 def plain_text(paragraphs: Iterable[Paragraph], keeps_breaks: bool = False) -> str:

@@ -58,3 +58,9 @@ def test_a_simplifiers_changes_are_listed(tmp_path):
         "1 sentences: 1 changed, 1 keep every number and name\n"
         "1 [医師→医者]は札幌で[書籍→本]を紛失した。\n"
     )
+
+
+def test_pages_are_scored_against_their_expected_texts(tmp_path):
+    write(tmp_path / "a.html", "<p>あいうえお。</p>")
+    write(tmp_path / "a.txt", "あいうえお。\nかきく")
+    assert re.search(r"corpus-builder +1 +1\.000 +0\.500", printed(main, "pages", tmp_path))

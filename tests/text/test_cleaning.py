@@ -43,6 +43,13 @@ from corpus_builder.text.cleaning import remove_brackets
             "<h2>雪</h2><p>雪が\n  ふる<br>寒い<script>x<y</script><!-- 広告 -->。",
             "雪\n雪がふる\n寒い。",
         ),
+        ("<ruby><rb>東<rt>とう<rb>京<rt>きょう</ruby>に", "東京に"),
+        ("<ruby>東京<rtc>とうきょう</rtc><rtc><rt>Tokyo</rtc></ruby>に", "東京に"),
+        ("<nav><div>案内</nav>雪だ。</body>寒い。<span hidden>隠す。</span>", "雪だ。寒い。"),
+        ("<p>New\n York だ。</p><pre>雪\n雨</pre>", "New York だ。\n雪\n雨"),
+        ("古[ふる]い橋［はし］と豪雨[おおあめ]", "古い橋と豪雨[おおあめ]"),
+        ("ハ\u3099スか\u3099\ufa19社へ", "バスが\ufa19社へ"),
+        ("﹁橋︵はし︶だ︑広い﹂︒", "「橋だ、広い」。"),
         ("　一段目。\r\n\r\n　二\0段目。", "一段目。\n二段目。"),
     ],
 )

@@ -75,3 +75,30 @@ def test_lines_as_users_save_them(text, sentences):
 def test_list_items_of_one_length_stay_apart():
     items = [f"・第{n}会場は市民体育館の二階にある会議室" for n in "一二三"]
     assert split_sentences(clean_text("\n".join(["会場だ。", *items]))) == ["会場だ。", *items]
+
+
+PHRASES = [
+    "橋のお知らせ",
+    "町の　橋が\n新しく　なりました。",
+    "自転車に　乗る\n人は\n毎日\n左側を\n走って　ください。",
+    "通る人へ",
+    "市役所へ\n電話して　ください。",
+    "・鍵を",
+    "・かける。",
+]
+
+
+@pytest.mark.parametrize("line_break", ["\n", "\r\n", "\u3000\n ", "<br>"])
+def test_a_line_break_after_each_phrase(line_break):
+    text = "\n".join(PHRASES).replace("\n", line_break)
+    assert split_sentences(clean_text(text)) == [lines.replace("\n", "") for lines in PHRASES]
+
+
+def test_a_paragraph_for_each_phrase_runs_on_but_a_heading_does_not():
+    text = "<h2>地震のときは</h2><p>机の下に<p>入って<p>ください。"
+    assert clean_text(text) == "地震のときは\n机の下に入ってください。"
+
+
+def test_a_heading_that_ends_in_a_particle_stays_apart():
+    lines = [STORY[0], "今後は", *STORY[1:]]
+    assert split_sentences(clean_text("\n".join(lines))) == lines
