@@ -29,10 +29,12 @@ from .evaluation.sari import corpus_sari as corpus_sari
 from .evaluation.sari import document_sari as document_sari
 from .evaluation.sari import split_sari as split_sari
 from .evaluation.systems import evaluate as evaluate
+from .exports.examples import examples_dataframe as examples_dataframe
 from .exports.jados import import_jados as import_jados
 from .exports.lexicon import lexicon_of as lexicon_of
 from .exports.release import write_release as write_release
 from .exports.restoring import restore_release as restore_release
+from .exports.showing import show_pairs as show_pairs
 from .exports.splits import split_pairs as split_pairs
 from .exports.writing import export_pairs as export_pairs
 from .files.pairs import read_pairs as read_pairs

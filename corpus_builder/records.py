@@ -285,6 +285,21 @@ class Pair:
         alignment = self.automatic if self.outcome.status == "accepted" else self.alignment
         return replace(self, alignment=alignment, decisions=(), overridden=None)
 
+    def _repr_html_(self) -> str:
+        """Return the table that a notebook shows: each source sentence beside its targets."""
+        from tabulate import tabulate  # It escapes the text.
+
+        targets = [f"[{number}] {text}" for number, text in enumerate(self.target.sentences, 1)]
+        rows = [["headlines", self.source.title, self.target.title]]
+        for number, operation in enumerate(self.operations, 1):
+            linked = " ".join(targets[to - 1] for source, to in self.links if source == number)
+            source = f"[{number}] {self.source.sentences[number - 1]}"
+            rows.append([operation if self.alignment else "unaligned", source, linked])
+        for number in sorted(set(range(1, len(targets) + 1)) - {to for _, to in self.links}):
+            label = "insert" if number in self.inserted else "unaligned"
+            rows.append([label, "", targets[number - 1]])
+        return str(tabulate(rows, [self.id, "source", "target"], "html", disable_numparse=True))
+
 
 def pair_id(source_id: str, target_id: str) -> str:
     """Return the id of two articles as a pair, which is the same for every method and run."""

@@ -6,7 +6,7 @@ import click
 
 MODULES = (
     *("workflow", "commands", "folders", "undated", "faults"),
-    *("linking", "sheets", "release", "review_page"),
+    *("linking", "sheets", "release", "examples", "review_page"),
     *("generate", "plain", "floor"),
 )
 

@@ -21,6 +21,7 @@ SECTIONS = {
     "Build a corpus": {
         "example": ("workflow", "Copy the example articles into a folder, to try things on."),
         "run": ("workflow", "Build a corpus and its report, or repeat the last run."),
+        "show": ("exports", "Print pairs with their links and edits, or search them."),
         "stats": ("report", "Print a corpus's statistics, or write them for a paper."),
         "report": ("report", "Write a run's report again."),
     },

@@ -1,21 +1,29 @@
 """The commands that hand a corpus to others, and that restore one published without text."""
 
+from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import click
 
-from corpus_builder.annotations.reading import read_any_pairs
+from corpus_builder.annotations.reading import is_jsonl, read_any_pairs
 from corpus_builder.commands import annotation
 from corpus_builder.commands import options as shared
+from corpus_builder.edits.changes import EDIT_TYPES
 from corpus_builder.errors import UserError
 from corpus_builder.exports import jados
 from corpus_builder.exports.release import RELEASE_FILES, write_release
 from corpus_builder.exports.restoring import restore_release
+from corpus_builder.exports.showing import SHOWN_OPERATIONS, show_pairs
 from corpus_builder.exports.splits import parse_shares
 from corpus_builder.exports.writing import EXPORT_FORMATS, export_pairs
 from corpus_builder.files.atomic import atomic_path
-from corpus_builder.files.pairs import write_pairs
+from corpus_builder.files.corpus import Corpus
+from corpus_builder.files.guard import MANIFEST
+from corpus_builder.files.pairs import stream_pairs, write_pairs
+from corpus_builder.progress import progress
+from corpus_builder.records import Pair
 from corpus_builder.settings import READ_SETTINGS, Settings
 
 _SPLIT_FILES = ["train.*", "validation.*", "test.*", "**/documents.*.txt", "**/sentences.*.txt"]
@@ -34,13 +42,15 @@ def _split_option(help: str) -> shared.Decorator:
 
 
 @click.command(cls=shared.GuardedCommand)
-@click.argument("corpus", type=shared.INPUT_FILE)
+@shared.corpus_argument
 @click.option(
     "--format",
     type=click.Choice(EXPORT_FORMATS, case_sensitive=False),
     help="[default: by the output's name]",
 )
 @_output_option
+@click.option("--clean", is_flag=True, help="Keep only what is safe to train on.")
+@click.option("--documents", is_flag=True, help="Make each chat a whole pair of documents.")
 @annotation.blank_option
 @annotation.pending_option
 @annotation.annotator_option
@@ -50,7 +60,7 @@ def _split_option(help: str) -> shared.Decorator:
 @shared.force_option
 @shared.setting_options("brackets", "encoding")
 def export(
-    corpus: Path,
+    corpus: Corpus,
     output: Path,
     blank: bool,
     pending: bool,
@@ -61,30 +71,74 @@ def export(
 ) -> None:
     """Write a corpus, or an annotation sheet, in another format.
 
-    xlsx, tsv and csv are annotation sheets. parallel is a folder of text files. jados holds ids
-    and offsets but no text; with --source and --target it is checked against the discs.
-    lexicon is a table of the hard and simple wordings that the links support.
+    examples has a row for each group of linked sentences, and chat has the same as messages for
+    fine-tuning. parallel is a folder of text files. xlsx, tsv and csv are annotation sheets. jados
+    holds ids and offsets but no text; with --source and --target it is checked against the discs.
+    lexicon is a table of hard and simple wordings. A release is written as a folder of its splits.
 
     \b
     Examples:
-      corpus-builder export corpus.jsonl -o sheet.xlsx
-      corpus-builder export sheet.xlsx -o annotated.jsonl
+      corpus-builder export results --format examples --clean -o examples.jsonl
+      corpus-builder export v1 --format chat -o chat
       corpus-builder export corpus.jsonl --format parquet --split 80/10/10 -o dataset
-      corpus-builder export corpus.jsonl --format jados -o public.json
-      corpus-builder export corpus.jsonl --format lexicon -o lexicon.tsv
+      corpus-builder export sheet.xlsx -o annotated.jsonl
     """
     if bool(sources) != bool(targets):
         raise UserError("only one of --source and --target", remedy="Give both, or neither.")
-    pairs, summary = read_any_pairs(corpus, settings)
-    if summary.notes:
-        shared.show_summary(summary)
+    splits = {split: _pairs_in(file, settings) for split, file in corpus.splits.items()}
+    pairs = splits or _pairs_in(corpus.path, settings)
     fill = annotation.sheet_fill(blank, pending)
     discs = (sources, targets) if sources else None
     shared.show_summary(export_pairs(pairs, output, fill=fill, discs=discs, **options))
+    shared.show_next("describe the corpus", "stats", *corpus.arguments)
+
+
+def _pairs_in(path: Path, settings: Settings) -> Iterator[Pair]:
+    """Yield the pairs of a corpus or a sheet. A file of JSON Lines is streamed, with a bar."""
+    if path.is_file() and is_jsonl(path, settings.encoding):
+        with path.open("rb") as lines:
+            total = sum(1 for _ in lines)
+        yield from progress(stream_pairs(path, settings), path.name, total)
+    else:
+        pairs, summary = read_any_pairs(path, settings)
+        if summary.notes:
+            shared.show_summary(summary)
+        yield from pairs
 
 
 @click.command(cls=shared.GuardedCommand)
-@click.argument("corpus", type=shared.INPUT_FILE)
+@shared.corpus_argument
+@click.argument("pair_id", required=False)
+@click.option("--search", default="", metavar="TEXT", help="Find sentences that hold this text.")
+@click.option("--operation", type=click.Choice(SHOWN_OPERATIONS), help="Find this operation.")
+@click.option("--edit", type=click.Choice(EDIT_TYPES), help="Find this type of edit.")
+@click.option("--limit", type=click.IntRange(1), default=5, show_default=True, help="Most pairs.")
+@shared.setting_options("encoding")
+def show(corpus: Corpus, pair_id: str | None, limit: int, settings: Settings, **query: Any) -> None:
+    """Print pairs with their links and edits, or find sentences in them.
+
+    PAIR_ID is the id of a pair, or of one of its articles.
+
+    \b
+    Examples:
+      corpus-builder show results 190402001-S190403002
+      corpus-builder show results --search 台風 --operation split
+      corpus-builder show v1 --edit number --limit 20
+    """
+    pairs = _pairs_in(corpus.path, settings)
+    if pair_id:
+        pairs = (pair for pair in pairs if pair_id in (pair.id, pair.source.id, pair.target.id))
+    texts = list(islice(show_pairs(pairs, **query), limit + 1))
+    if not texts:
+        raise UserError("no pair matches", corpus.path, "Check the id, or widen the search.")
+    click.echo("\n\n".join(texts[:limit]))
+    if len(texts) > limit:
+        click.echo(f"These are the first {limit:,} pairs; --limit shows more.", err=True)
+    shared.show_next("describe the corpus", "stats", *corpus.arguments)
+
+
+@click.command(cls=shared.GuardedCommand)
+@shared.corpus_argument
 @_output_option
 @click.option(
     "--previous", type=shared.INPUT_FOLDER, help="The last version. No pair changes its split."
@@ -109,7 +163,7 @@ def export(
 @shared.force_option
 @shared.setting_options("brackets", "encoding")
 def release(
-    corpus: Path, output: Path, columns: tuple[str, ...], settings: Settings, **options: Any
+    corpus: Corpus, output: Path, columns: tuple[str, ...], settings: Settings, **options: Any
 ) -> None:
     """Write a data set: three splits, a data card, statistics and checksums.
 
@@ -117,14 +171,19 @@ def release(
 
     \b
     Examples:
-      corpus-builder release results/refined/corpus.jsonl -o v1 --without-text
-      corpus-builder release results/refined/corpus.jsonl -o v2 --previous v1
+      corpus-builder release results -o v1 --without-text
+      corpus-builder release results -o v2 --previous v1
       corpus-builder release corpus.jsonl -o v1 --keep-column genre --keep-column url
     """
-    pairs, _ = read_any_pairs(corpus, settings)
+    pairs = _pairs_in(corpus.path, settings)
     keep_columns = [name for name in columns if name] if columns else None
-    summary = write_release(pairs, output, keep_columns=keep_columns, corpus_path=corpus, **options)
-    shared.show_summary(summary)
+    if (corpus.path / MANIFEST).is_file():  # A release that is released again keeps its splits.
+        options["previous"] = options["previous"] or corpus.path
+    options |= {"keep_columns": keep_columns, "corpus_path": corpus.path}
+    shared.show_summary(write_release(pairs, output, **options))
+    if (output / "examples/train.jsonl").exists():
+        words = "export", output, "--format=chat", "-o", shared.unused_path("chat{}")
+        shared.show_next("get rows for fine-tuning", *words)
 
 
 @click.command(cls=shared.GuardedCommand)
@@ -133,6 +192,7 @@ def release(
 @click.option(
     "--pairs", type=shared.INPUT, multiple=True, help="The articles, if they came as pairs."
 )
+@click.option("--pair-by", type=click.Choice(["id", "line"]), help="As it was given to `run`.")
 @_output_option
 @shared.force_option
 @shared.setting_options(*READ_SETTINGS)
@@ -147,6 +207,7 @@ def restore(release: Path, output: Path, **options: Any) -> None:
       corpus-builder restore v1 --pairs pairs.csv -o restored
     """
     shared.show_summary(restore_release(release, output, **options))
+    shared.show_next("read some pairs", "show", output)
 
 
 @click.command("import-jados", cls=shared.GuardedCommand)
@@ -169,3 +230,4 @@ def import_jados(entries: Path, output: Path, force: bool, **options: Any) -> No
         pairs, summary = jados.import_jados(entries, **options)
         write_pairs(scratch, pairs)
     shared.show_summary(summary)
+    shared.show_next("score the methods", "evaluate", output, "--method=paper", "--method=refined")

@@ -93,10 +93,12 @@ def import_jados(
         if pair and _labels(pair) != entry["annotations"]["simplification_labels"][1:]
     ]
     published.name_pairs(summary, "kept with a label changed to follow from the links", relabelled)
-    if not summary.kept:
+    pairs = list(filter(None, restored))
+    summary.kept = len(pairs)
+    if not pairs:
         remedy = "Give the Mainichi discs of these years as --source, and Maishō's as --target."
         raise UserError(f"no pair could be restored\n{summary}", path, remedy)
-    return list(filter(None, restored)), summary
+    return pairs, summary
 
 
 def expressible_pairs(

@@ -1,6 +1,6 @@
 """Parquet with the same typed columns for every corpus, method and split."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Iterator, Mapping
 from datetime import date
 from itertools import islice
 from pathlib import Path
@@ -33,6 +33,17 @@ _LABELS = {
     "complete": pa.bool_(),
     "checked": pa.bool_(),
 }
+_EDIT_TEXTS = dict.fromkeys(["type", "source", "target"], pa.string())
+_EDIT_OFFSETS = {f"{side}_{end}": pa.int32() for side in SIDES for end in ("start", "end")}
+EXAMPLE_COLUMNS = {
+    "id": pa.string(),
+    **dict.fromkeys(["source_numbers", "target_numbers"], pa.list_(pa.int32())),
+    **dict.fromkeys(["source", "target", "operation", "context"], pa.string()),
+    "probability": pa.float64(),
+    "checked": pa.bool_(),
+    "unsupported": pa.list_(pa.string()),
+    "edits": pa.list_(pa.struct(_EDIT_TEXTS | _EDIT_OFFSETS)),
+}
 
 
 def write_parquet(path: Path, records: Iterable[Record], with_text: bool = True) -> None:
@@ -40,10 +51,21 @@ def write_parquet(path: Path, records: Iterable[Record], with_text: bool = True)
     fields = {"id": pa.string(), "date": pa.date32()} | (_WITH_TEXT if with_text else _WITHOUT_TEXT)
     sides = dict.fromkeys(SIDES, pa.struct(fields))
     columns = {"id": pa.string(), **sides, **_LABELS, "extra": pa.string()}
+    _write_table(path, (json_line(_row(record, columns, fields)) for record in records), columns)
+
+
+def examples_to_parquet(path: Path) -> None:
+    """Write a Parquet file beside a JSON Lines file of examples, with the same rows."""
+    with path.open("rb") as lines:
+        _write_table(path.with_suffix(".parquet"), lines, EXAMPLE_COLUMNS)
+
+
+def _write_table(path: Path, lines: Iterator[bytes], columns: Mapping[str, pa.DataType]) -> None:
+    """Write lines of JSON as a table that has these columns and no others."""
     schema = pa.schema(columns, metadata={"corpus_builder_format": "1"})
     # pyarrow parses JSON faster than it converts Python objects, for which it also imports pandas.
     parsing = pyarrow.json.ParseOptions(schema, unexpected_field_behavior="ignore")
-    lines = (json_line(_row(record, columns, fields)) for record in records)
+    path.parent.mkdir(exist_ok=True)
     with path.open("wb") as file, ParquetWriter(file, schema) as writer:
         while batch := b"".join(islice(lines, _ROWS_AT_ONCE)):
             reading = pyarrow.json.ReadOptions(use_threads=False, block_size=len(batch))

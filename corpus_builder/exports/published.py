@@ -12,8 +12,9 @@ from itertools import accumulate
 from typing import Any
 
 from corpus_builder.digests import checksum
-from corpus_builder.errors import UserError
+from corpus_builder.errors import UserError, each_of
 from corpus_builder.files.pairs import pair_to_record
+from corpus_builder.linking.groups import linked_groups
 from corpus_builder.records import SIDES, Document, Pair
 from corpus_builder.summary import Summary
 
@@ -153,15 +154,18 @@ def _present(**values: object) -> Record:
 # Pairs that are left out
 
 
-def accepted_pairs(pairs: Sequence[Pair], summary: Summary, need_links: bool = True) -> list[Pair]:
-    """Return the pairs that no annotation rejects, and count the others in `summary`."""
-    accepted = [pair for pair in pairs if not pair.rejected]
-    if len(accepted) < len(pairs):
-        summary.dropped["rejected by an annotation"] = len(pairs) - len(accepted)
-    for pair in accepted:
-        if need_links and not pair.alignment:
+def accepted_pairs(
+    pairs: Iterable[Pair], summary: Summary, need_links: bool = True
+) -> Iterator[Pair]:
+    """Yield the pairs that no annotation rejects, and count the others in the summary's unit."""
+    for pair in each_of(pairs, Pair, "pairs"):
+        if pair.rejected:
+            count = len(linked_groups(pair)) if summary.unit == "groups" else 1
+            summary.dropped["rejected by an annotation"] += count
+        elif need_links and not pair.alignment:
             raise UserError(f"pair {pair.id} has no links", remedy="Run label-ops first.")
-    return accepted
+        else:
+            yield pair
 
 
 def drop_pairs(summary: Summary, ids_by_reason: Mapping[str, Sequence[str]]) -> None:

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from numbers import Real
 from pathlib import Path
 from typing import Any
 
@@ -15,22 +14,25 @@ from corpus_builder.errors import UserError, list_of
 from corpus_builder.evaluation.quality import corpus_quality
 from corpus_builder.exports import manifest as manifests
 from corpus_builder.exports import published
+from corpus_builder.exports.examples import example_row, training_rows
 from corpus_builder.exports.manifest import SPLIT_FILES, Manifest, NextVersion
-from corpus_builder.exports.splits import Shares, Splitting, first_days
+from corpus_builder.exports.splits import Shares, Splitting, first_days, quotas
 from corpus_builder.files.atomic import atomic_folder
+from corpus_builder.files.corpus import SPLITS, Corpus
 from corpus_builder.files.guard import CHECKSUMS, MANIFEST
 from corpus_builder.files.jsonl import write_jsonl
-from corpus_builder.files.run_folder import RunFolder
 from corpus_builder.records import Pair
 from corpus_builder.report.statistics import write_statistics
-from corpus_builder.settings import SETTINGS, parse_method
+from corpus_builder.settings import SETTINGS
 from corpus_builder.summary import Summary
 
 _CARD = "README.md"
 _TABLES = ("parquet/*.parquet", "statistics/*.csv", "statistics/*.tex", "statistics/*.svg")
-RELEASE_FILES = (*SPLIT_FILES, MANIFEST, CHECKSUMS, _CARD, *_TABLES)
+_EXAMPLES = [f"examples/{split}.{suffix}" for split in SPLITS for suffix in ("jsonl", "parquet")]
+RELEASE_FILES = (*SPLIT_FILES, MANIFEST, CHECKSUMS, _CARD, *_TABLES, *_EXAMPLES)
 """Glob patterns for all files that a release writes."""
 
+_SUBFOLDERS = ("parquet/", "statistics/", "examples/")
 _AUTHORS_FILES = (".git", ".gitattributes", ".gitignore", ".DS_Store", "LICEN[CS]E*", "CITATION*")
 _WORDED_SETTINGS = ("brackets", "encoding")
 """The settings whose values come from a fixed vocabulary. Other words name files or columns."""
@@ -58,12 +60,11 @@ def write_release(
     text unless `with_text` is false. If `corpus_path` lies in a run's folder, the card describes
     that run.
     """
-    from corpus_builder.exports.parquet import write_parquet  # pyarrow is slow to import.
-
     folder, summary = Path(folder), Summary("release", "pairs")
     before = manifests.read_manifest(Path(previous)) if previous else _NO_VERSION
+    corpus = Corpus.open(corpus_path) if corpus_path else None
     _refuse_foreign_files(folder)
-    pairs = published.accepted_pairs(list_of(pairs, Pair, "pairs"), summary)
+    pairs = list(published.accepted_pairs(pairs, summary))
     for id_, count in Counter(pair.id for pair in pairs).most_common(1):
         if count > 1:
             raise UserError(f"{count} pairs have the id {id_}", remedy="Give each pair its own id.")
@@ -72,22 +73,18 @@ def write_release(
     # A column that was named for a release with text may hold text, so one without drops it.
     carried = before.columns if with_text or not before.with_text else None
     columns = _columns(published.other_columns(pairs), keep_columns, carried or ())
-    to_record = published.record_with_text if with_text else published.record_without_text
 
     inputs = [Path(previous)] if previous else []
     with atomic_folder(folder, RELEASE_FILES, "anything" if force else "nothing", inputs) as new:
         version = NextVersion(pairs, before.entries, splitting)
         manifest = Manifest(before.version + 1, with_text, columns, splitting, version.entries)
-        (new / "parquet").mkdir()
         for split, part in version.splits.items():
-            records = [to_record(pair, columns) for pair in part]
-            write_jsonl(new / f"{split}.jsonl", records)
-            write_parquet(new / f"parquet/{split}.parquet", records, with_text)
+            _write_split(new, split, part, with_text, columns)
             checked = sum(pair.checked for pair in part)
             summary.notes.append(f"{split}: {len(part):,}, {checked:,} checked")
         statistics = write_statistics(version.splits, new / "statistics")
         manifests.write_manifest(new, manifest)
-        _write_card(new, manifest, version, statistics.markdown(), corpus_path)
+        _write_card(new, manifest, version, statistics.markdown(), corpus)
 
     if previous:
         summary.notes.append(f"since version {before.version}: {version.count_changes()}")
@@ -97,14 +94,30 @@ def write_release(
     return summary
 
 
+def _write_split(
+    folder: Path, split: str, pairs: list[Pair], with_text: bool, columns: list[str]
+) -> None:
+    """Write a split's pairs and, only if the text is published, its examples."""
+    from corpus_builder.exports import parquet  # pyarrow is slow to import.
+
+    to_record = published.record_with_text if with_text else published.record_without_text
+    records = [to_record(pair, columns) for pair in pairs]
+    write_jsonl(folder / f"{split}.jsonl", records)
+    parquet.write_parquet(folder / f"parquet/{split}.parquet", records, with_text)
+    if with_text:
+        examples = folder / f"examples/{split}.jsonl"
+        write_jsonl(examples, training_rows(pairs, example_row, Summary(split, "groups")))
+        parquet.examples_to_parquet(examples)
+
+
 def _refuse_foreign_files(folder: Path) -> None:
     """Refuse to release into a folder that holds anything else, which might carry text.
 
     A git repository, a licence and a citation file may stay.
     """
-    patterns = *RELEASE_FILES, "parquet/", "statistics/", *_AUTHORS_FILES
+    patterns = *RELEASE_FILES, *_SUBFOLDERS, *_AUTHORS_FILES
     expected = {path for pattern in patterns for path in folder.glob(pattern)}
-    present = {*folder.glob("*"), *folder.glob("parquet/*"), *folder.glob("statistics/*")}
+    present = {path for inside in ("", *_SUBFOLDERS) for path in folder.glob(f"{inside}*")}
     if foreign := sorted(str(path.relative_to(folder)) for path in present - expected):
         problem = f"holds files that would be published with the release: {', '.join(foreign[:5])}"
         raise UserError(problem, folder, "Move them away, or choose a new folder.")
@@ -114,7 +127,7 @@ def _splitting(
     pairs: list[Pair], before: Manifest, shares: Shares | None, seed: int | None, by_date: bool
 ) -> Splitting:
     """Combine the options for splitting with those of the previous version."""
-    if shares and 0 in list_of(shares, Real, "shares"):
+    if shares is not None and len(quotas(1, shares)) < len(SPLITS):
         raise UserError("a release has three splits", remedy="Give each a share above 0.")
     if before is _NO_VERSION:
         days = first_days(pairs, shares) if by_date and pairs else None
@@ -159,13 +172,15 @@ def _notes_on_content(pairs: Sequence[Pair], with_text: bool, columns: list[str]
 
 
 def _write_card(
-    folder: Path, manifest: Manifest, version: NextVersion, tables: str, corpus: str | Path | None
+    folder: Path, manifest: Manifest, version: NextVersion, tables: str, corpus: Corpus | None
 ) -> None:
     """Write the README.md of a release whose other files are complete.
 
     The card is not in SHA256SUMS, since its authors will edit it. Its header holds a checksum of
     that file, because `datasets` caches a data set by its folder's name and this header.
     """
+    # A run's own record of its quality also counts the pairs that were rejected.
+    stored = corpus and corpus.run and corpus.method and corpus.run.quality(corpus.method)
     source = Path(__file__).with_name("card.md.jinja").read_text("utf-8")
     card = Template(source, undefined=StrictUndefined, trim_blocks=True, keep_trailing_newline=True)
     text = card.render(
@@ -176,8 +191,8 @@ def _write_card(
         shown_id=str if manifest.with_text else published.public_id,
         splits={split: _split_facts(pairs) for split, pairs in version.splits.items()},
         statistics=tables,
-        quality=_quality(version.pairs, corpus),
-        run=corpus and _run_facts(Path(corpus)),
+        quality=stored or corpus_quality(version.pairs).to_record(),
+        run=corpus and _run_facts(corpus),
     )
     (folder / _CARD).write_text(text, "utf-8", newline="")
 
@@ -194,23 +209,15 @@ def _split_facts(pairs: Sequence[Pair]) -> dict[str, Any]:
     }
 
 
-def _quality(pairs: Sequence[Pair], corpus: str | Path | None) -> dict[str, Any]:
-    """Return the record of the corpus's quality. A run's own also counts the rejected pairs."""
-    run = RunFolder.of_corpus(Path(corpus)) if corpus else None
-    stored = run and corpus and run.quality(parse_method(Path(corpus).resolve().parent.name))
-    return stored or corpus_quality(pairs).to_record()
-
-
-def _run_facts(corpus: Path) -> dict[str, Any] | None:
+def _run_facts(corpus: Corpus) -> dict[str, Any] | None:
     """Return what may be published about the run in whose folder a corpus lies, if there is one."""
-    if not (run := RunFolder.of_corpus(corpus)):
+    if not (run := corpus.run):
         return None
-    method = corpus.resolve().parent.name
     stages = {
         "Hard articles": run.summary("source"),
         "Simple articles": run.summary("target"),
-        "Pairs": run.summary(f"{method}-pairs"),
-        "Corrections": run.summary(f"{method}-corrections"),
+        "Pairs": run.summary(f"{corpus.method}-pairs"),
+        "Corrections": run.summary(f"{corpus.method}-corrections"),
     }
     settings = {}
     for name in SETTINGS:
@@ -222,7 +229,7 @@ def _run_facts(corpus: Path) -> dict[str, Any] | None:
     for name, number in run.record["versions"].items():
         settings[name] = re.sub(r"\+.*", "", number)  # What follows a + describes a local build.
     return {
-        "method": method,
+        "method": corpus.method,
         "already_paired": run.already_paired,
         "example": run.record.get("example"),
         "stages": stages,

@@ -15,7 +15,7 @@ import msgspec
 
 from corpus_builder.articles.discs import DiscRecord
 from corpus_builder.articles.loading import find_disc_records, stream_articles
-from corpus_builder.articles.paired import stream_paired
+from corpus_builder.articles.paired import load_pairs_by_line, stream_paired
 from corpus_builder.digests import checksum
 from corpus_builder.errors import UserError
 from corpus_builder.exports import disc_texts, published
@@ -40,12 +40,14 @@ def restore_release(
     targets: Paths = (),
     *,
     pairs: Paths = (),
+    pair_by: str | None = None,
     settings: Settings = DEFAULTS,
     force: bool = False,
 ) -> Summary:
     """Write a release's splits with their text, from both collections or from a table of `pairs`.
 
-    The summary names each pair that cannot be restored, with the reason.
+    With `pair_by="line"`, the collections are files with a pair on each line. The summary names
+    each pair that cannot be restored, with the reason.
     """
     release, folder = Path(release), Path(folder)
     summary = Summary("restore", "pairs")
@@ -68,12 +70,18 @@ def restore_release(
         for brackets in dict.fromkeys((settings.brackets, *get_args(Brackets))):
             cleaning = replace(settings, brackets=brackets)
             if pairs:
-                restorer.read_table(pairs, cleaning)
+                rows = stream_paired(pairs, Summary("pairs", "pairs"), cleaning)
+                restorer.read_rows(rows, cleaning)
+            elif pair_by == "line":
+                restorer.read_rows(load_pairs_by_line(sources, targets, cleaning)[0], cleaning)
             else:
                 restorer.read_collections((sources, targets), cleaning)
+            if not any(map(restorer.is_missing, SIDES)):
+                break
         if not pairs:
             restorer.read_discs((sources, targets), settings)
         restored = iter(restorer.pairs(summary))
+        summary.kept = len(records) - summary.dropped.total()
         if not summary.kept:
             remedy = "Give the articles that the release's README.md describes."
             raise UserError(f"no pair could be restored\n{summary}", release, remedy)
@@ -164,7 +172,7 @@ class _Match:
 class _Restorer:
     """A search for the articles of records without text, by their ids, URLs or texts.
 
-    Each `read_` method reads only what may hold an article that is still missing. The restored
+    A collection is read only if it may hold an article that is still missing. The restored
     pairs get their articles' named other `columns`, or all of them if that is None. `where`
     says in messages where the articles are looked for.
     """
@@ -186,25 +194,24 @@ class _Restorer:
     def read_collections(self, collections: tuple[Paths, Paths], settings: Settings) -> None:
         """Look among the source and the target articles."""
         for side, paths in zip(SIDES, collections, strict=True):
-            if self._is_missing(side):
+            if self.is_missing(side):
                 for article in stream_articles(paths, Summary("load", "articles"), settings):
                     titles = _texts(article.title, settings)
                     bodies = _texts(article.text, settings)
                     self._offer(_Copy(side, article.id, titles, bodies, article.extra))
 
-    def read_table(self, paths: Paths, settings: Settings) -> None:
-        """Look at both sides of each row in a table of pairs."""
-        if any(map(self._is_missing, SIDES)):
-            for row in stream_paired(paths, Summary("pairs", "pairs"), settings):
-                for side, article in zip(SIDES, (row.source, row.target), strict=True):
-                    titles = _texts(article.title, settings) if article.title else [article.title]
-                    bodies = _texts("".join(article.sentences), settings)
-                    self._offer(_Copy(side, article.id or "", titles, bodies, article.extra, row))
+    def read_rows(self, rows: Iterable[Pair], settings: Settings) -> None:
+        """Look at both sides of each of the texts that came paired."""
+        for row in rows:
+            for side, article in zip(SIDES, (row.source, row.target), strict=True):
+                titles = _texts(article.title, settings) if article.title else [article.title]
+                bodies = _texts("".join(article.sentences), settings)
+                self._offer(_Copy(side, article.id or "", titles, bodies, article.extra, row))
 
     def read_discs(self, discs: tuple[Paths, Paths], settings: Settings) -> None:
         """Look at the uncleaned source and target records that have the published numbers."""
         for side, paths in zip(SIDES, discs, strict=True):
-            if self._is_missing(side):
+            if self.is_missing(side):
                 numbers = {match.pointer.id for match in self._matches[side]}
                 for disc in find_disc_records(paths, numbers, settings).values():
                     titles = disc_texts.known_titles(disc)
@@ -221,14 +228,14 @@ class _Restorer:
             except UserError as error:
                 failures[error.problem].append(record["id"])
                 continue
-            summary.kept += 1
             if not all(match.titles for match in matches):
                 retitled.append(record["id"])
         drop_pairs(summary, failures)
         name_pairs(summary, "restored under another headline than the corpus had", retitled)
         return pairs
 
-    def _is_missing(self, side: Side) -> bool:
+    def is_missing(self, side: Side) -> bool:
+        """Tell whether any record still lacks its article on this side."""
         return not all(match.copy for match in self._matches[side])
 
     def _real_id(self, published_id: str) -> str:

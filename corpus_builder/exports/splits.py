@@ -17,9 +17,9 @@ from corpus_builder.arrays import connected_groups
 from corpus_builder.digests import checksum, seeded_rank
 from corpus_builder.errors import UserError, list_of
 from corpus_builder.exports.near_duplicates import near_duplicates
+from corpus_builder.files.corpus import SPLITS
 from corpus_builder.records import Pair
 
-SPLITS = ("train", "validation", "test")
 Shares = tuple[float, float, float]
 DEFAULT_SHARES: Shares = (80, 10, 10)
 
@@ -90,9 +90,9 @@ def split_pairs(
 def first_days(pairs: list[Pair], shares: Shares | None) -> dict[str, str]:
     """Return the days on which validation and test must begin in order to have these shares."""
     days = sorted(map(_day, pairs))
-    quotas = _quotas(len(pairs), shares)
-    test = min(round(len(days) - quotas["test"]), len(days) - 1)
-    validation = min(round(quotas["train"]), days.index(days[test]) - 1)
+    sizes = quotas(len(pairs), shares)
+    test = min(round(len(days) - sizes["test"]), len(days) - 1)
+    validation = min(round(sizes["train"]), days.index(days[test]) - 1)
     return {"validation": days[max(validation, 0)], "test": days[test]}
 
 
@@ -109,16 +109,13 @@ class Splitter:
         self.owners: dict[Hashable, str] = {}
         """The split to which each mark or story belongs."""
         self._splitting = splitting
-        self._quotas = _quotas(len(pairs), splitting.shares)
+        self._quotas = quotas(len(pairs), splitting.shares)
         self._sizes: Counter[str] = Counter()
         self._ties: list[list[Hashable]] = [list(marks.all) for marks in self.marks]
         """The marks of each pair, and the stories that it shares with another."""
         texts = ["".join(side.sentences) for pair in pairs for side in (pair.source, pair.target)]
         for first, second in near_duplicates(texts):
-            story = (
-                first // 2,
-                second // 2,
-            )  # Each pair gave two texts, so these are the pairs.
+            story = first // 2, second // 2  # Each pair gave two texts.
             for position in story:
                 self._ties[position].append(story)
 
@@ -201,7 +198,7 @@ class Splitter:
         return sum(self.pairs[position].checked for position in positions)
 
 
-def _quotas(count: int, shares: Shares | None) -> dict[str, float]:
+def quotas(count: int, shares: Shares | None) -> dict[str, float]:
     """Return how many of `count` pairs each split should have, if its share is not 0."""
     shares = DEFAULT_SHARES if shares is None else shares
     list_of(shares, Real, "shares")

@@ -1,40 +1,50 @@
 """Pairs written in any export format, whole or in splits."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, get_args
+from typing import Literal, cast, get_args
 
 from corpus_builder.annotations.writing import Fill, SheetFormat, write_sheet
 from corpus_builder.errors import UserError, list_of
+from corpus_builder.exports.examples import chat_row, example_row, text_row, training_rows
 from corpus_builder.exports.jados import expressible_pairs, pair_to_entry
 from corpus_builder.exports.lexicon import write_lexicon
 from corpus_builder.exports.published import accepted_pairs
-from corpus_builder.exports.splits import SPLITS, Shares, split_pairs
+from corpus_builder.exports.splits import Shares, split_pairs
 from corpus_builder.files.atomic import atomic_folder, atomic_path, write_text
+from corpus_builder.files.corpus import SPLITS
 from corpus_builder.files.folders import Paths
 from corpus_builder.files.guard import Replaces
-from corpus_builder.files.jsonl import write_json
+from corpus_builder.files.jsonl import write_json, write_jsonl
 from corpus_builder.files.pairs import pair_to_record, write_pairs
-from corpus_builder.linking.groups import grouped_texts
 from corpus_builder.records import Pair
+from corpus_builder.settings import one_of, parse_value
 from corpus_builder.summary import Summary
 
-ExportFormat = Literal["jsonl", "xlsx", "tsv", "csv", "parallel", "parquet", "jados", "lexicon"]
+ExportFormat = Literal[
+    "examples", "chat", "parallel", "jsonl", "parquet", "xlsx", "tsv", "csv", "jados", "lexicon"
+]
 EXPORT_FORMATS: tuple[ExportFormat, ...] = get_args(ExportFormat)
 
 _BY_SUFFIX = {f".{format}": format for format in EXPORT_FORMATS}
-_OTHER_SUFFIXES = {"parallel": "", "jados": ".json", "lexicon": ".tsv"}
+_OTHER_SUFFIXES = {"examples": ".jsonl", "chat": ".jsonl", "jados": ".json", "lexicon": ".tsv"}
 """The formats whose splits are not named after them."""
 _SHEETS = get_args(SheetFormat)
-_LEVELS, _PARTS = ("documents", "sentences"), ("source", "target", "ids")
+_ROW_MAKERS = {"examples": example_row, "chat": chat_row}
+_PARTS = {"source": "source", "target": "target", "ids": "id"}
+"""The three files of each level of parallel text, with the key of a row that each holds."""
 _BORROWED = "documents.borrowed.txt"
+_PARALLEL_FILES = [f"{level}.{part}.txt" for level in ("documents", "sentences") for part in _PARTS]
 
 
 def export_pairs(
-    pairs: Iterable[Pair],
+    pairs: Iterable[Pair] | Mapping[str, Iterable[Pair]],
     path: str | Path,
     format: ExportFormat | None = None,
     *,
+    clean: bool = False,
+    documents: bool = False,
     fill: Fill = "labels",
     annotator: str | None = None,
     shares: Shares | None = None,
@@ -42,49 +52,98 @@ def export_pairs(
     discs: tuple[Paths, Paths] | None = None,
     force: bool = False,
 ) -> Summary:
-    """Write pairs to a file or, for parallel text and with `shares`, to a folder.
+    """Write pairs to a file or, for parallel text and for splits, to a folder.
 
-    Without a `format`, the path's suffix decides. `fill` and `annotator` are for sheets. With the
-    source and target `discs`, a JADOS export is checked against them.
+    `pairs` may map each split's name to its pairs, or `shares` may split them. Without a `format`,
+    the path's suffix decides. `clean` keeps only what is safe to train on, and `documents` makes
+    each chat a whole pair. `fill` and `annotator` are for sheets. With the source and target
+    `discs`, a JADOS export is checked against them.
     """
-    pairs, path = list_of(pairs, Pair, "pairs"), Path(path)
+    path, is_split = Path(path), isinstance(pairs, Mapping)
     format = format or _BY_SUFFIX.get(path.suffix.lower())
     if not format:
         remedy = "End it in .xlsx, .tsv, .csv or .jsonl, or give `export` a --format."
         raise UserError("the name does not tell the format", path, remedy)
-    if format not in EXPORT_FORMATS:
-        raise UserError(f"the format is {format!r}", remedy=f"Use {', '.join(EXPORT_FORMATS)}.")
-    if (fill != "labels" or annotator) and format not in _SHEETS:
-        problem = "--blank, --pending and --annotator are for sheets"
-        raise UserError(problem, remedy="Write xlsx, tsv or csv.")
-    if discs and format != "jados":
-        raise UserError("--source and --target are for --format jados", remedy="Leave them out.")
+    writer = _Writer(format, clean, documents, fill, annotator, discs)
+    parts: Mapping[str, Iterable[Pair]] = pairs if isinstance(pairs, Mapping) else {"": pairs}
+    if is_split and (shares is not None or parts.keys() - SPLITS):
+        remedy = f"Leave out --split: the splits are kept, if they are named {', '.join(SPLITS)}."
+        raise UserError(f"the corpus already has the splits {list(parts)}", remedy=remedy)
     replaces: Replaces = "anything" if force else "nothing"
-    if format == "parallel" or shares is not None:
+    if format == "parallel" or is_split or shares is not None:
         output = atomic_folder(path, _folder_files(format), replaces)
     else:
         output = atomic_path(path, replaces)
 
-    summary = Summary("export", "pairs")
+    summary = Summary("export", "groups" if format in _ROW_MAKERS and not documents else "pairs")
+    if format not in ("jsonl", *_SHEETS):  # Those can mark a pair as rejected or unlabelled.
+        need_links = format != "parquet" and not documents
+        parts = {split: accepted_pairs(part, summary, need_links) for split, part in parts.items()}
     with output as scratch:
-        if format not in ("jsonl", *_SHEETS):  # Those can mark a pair as rejected or unlabelled.
-            pairs = accepted_pairs(pairs, summary, need_links=format != "parquet")
-        if format == "jados":
-            pairs = expressible_pairs(pairs, summary, discs)
-        summary.kept = len(pairs)
-        if not pairs:
-            raise UserError(f"no pair to write\n{summary}", remedy="Check the input.")
-        if shares is None:
-            _write(scratch, pairs, format, fill, annotator)
-            return summary
-        for split, part in split_pairs(pairs, shares, seed).items():
-            summary.notes.append(f"{split}: {len(part):,}")
-            _write(scratch / _split_name(split, format), part, format, fill, annotator)
+        if shares is not None:
+            parts = split_pairs(parts[""], shares, seed)
+        for split, part in parts.items():
+            before = summary.kept
+            writer.write(scratch / _split_name(split, format) if split else scratch, part, summary)
+            if split:
+                summary.notes.append(f"{split}: {summary.kept - before:,}")
+        # Parallel text may have clean sentences although no whole document is clean.
+        if not (summary.kept or any(file.stat().st_size for file in scratch.rglob("sentences.*"))):
+            remedy = "Check some pairs, or leave out --clean." if clean else "Check the input."
+            raise UserError(f"nothing to write\n{summary}", remedy=remedy)
     return summary
 
 
+@dataclass(frozen=True)
+class _Writer:
+    """A format, with the options that only some formats take."""
+
+    format: ExportFormat
+    clean: bool
+    documents: bool
+    fill: Fill
+    annotator: str | None
+    discs: tuple[Paths, Paths] | None
+
+    def __post_init__(self) -> None:
+        parse_value("format", self.format, one_of(*EXPORT_FORMATS))
+        if self.clean and self.format not in (*_ROW_MAKERS, "parallel"):
+            raise UserError("--clean is for --format examples, chat and parallel")
+        if self.documents and self.format != "chat":
+            raise UserError("--documents is for --format chat")
+        if (self.fill != "labels" or self.annotator) and self.format not in _SHEETS:
+            raise UserError("--blank, --pending and --annotator are for sheets: xlsx, tsv or csv")
+        if self.discs and self.format != "jados":
+            raise UserError("--source and --target are for --format jados")
+
+    def write(self, path: Path, pairs: Iterable[Pair], summary: Summary) -> None:
+        """Write one file, or one folder of parallel text, and count what it holds in `summary`."""
+        if make_row := _ROW_MAKERS.get(self.format):
+            write_jsonl(path, training_rows(pairs, make_row, summary, self.documents, self.clean))
+            return
+        pairs = list_of(pairs, Pair, "pairs")
+        match self.format:
+            case "parallel":
+                _write_parallel(path, pairs, summary, self.clean)
+                return
+            case "jados":
+                pairs = expressible_pairs(pairs, summary, self.discs)
+                write_json(path, list(map(pair_to_entry, pairs)))
+            case "jsonl":
+                write_pairs(path, pairs)
+            case "parquet":
+                from corpus_builder.exports.parquet import write_parquet  # It is slow to import.
+
+                write_parquet(path, map(pair_to_record, pairs))
+            case "lexicon":
+                write_lexicon(path, pairs)
+            case _:
+                write_sheet(path, pairs, cast(SheetFormat, self.format), self.fill, self.annotator)
+        summary.kept += len(pairs)
+
+
 def _split_name(split: str, format: ExportFormat) -> str:
-    return split + _OTHER_SUFFIXES.get(format, f".{format}")
+    return split if format == "parallel" else split + _OTHER_SUFFIXES.get(format, f".{format}")
 
 
 def _folder_files(format: ExportFormat) -> list[str]:
@@ -94,42 +153,19 @@ def _folder_files(format: ExportFormat) -> list[str]:
     """
     if format != "parallel":
         return [_split_name(split, format) for split in SPLITS]
-    names = [f"{level}.{part}.txt" for level in _LEVELS for part in _PARTS] + [_BORROWED]
+    names = [*_PARALLEL_FILES, _BORROWED]
     return [str(Path(split, name)) for split in ("", *SPLITS) for name in names]
 
 
-def _write(
-    path: Path, pairs: Sequence[Pair], format: ExportFormat, fill: Fill, annotator: str | None
-) -> None:
-    match format:
-        case "jsonl":
-            write_pairs(path, pairs)
-        case "parallel":
-            _write_parallel(path, pairs)
-        case "parquet":
-            from corpus_builder.exports.parquet import write_parquet  # pyarrow is slow to import.
-
-            write_parquet(path, map(pair_to_record, pairs))
-        case "lexicon":
-            write_lexicon(path, pairs)
-        case "jados":
-            write_json(path, list(map(pair_to_entry, pairs)))
-        case _:
-            write_sheet(path, pairs, format, fill, annotator)
-
-
-def _write_parallel(folder: Path, pairs: Sequence[Pair]) -> None:
+def _write_parallel(folder: Path, pairs: list[Pair], summary: Summary, clean: bool) -> None:
     """Write a line per pair to `documents.*`, and a line per group of links to `sentences.*`."""
-    documents, sentences = [], []
-    for pair, groups in grouped_texts(pairs):
-        source = "".join(pair.source.sentences)
-        target = "".join(pair.target.sentences)
-        documents.append((source, target, pair.id))
-        sentences += [(*texts, pair.id) for texts in groups]
-    for level, rows in zip(_LEVELS, (documents, sentences), strict=True):
-        for index, part in enumerate(_PARTS):
-            _write_lines(folder / f"{level}.{part}.txt", (row[index] for row in rows))
-    if any(pair.borrowed for pair in pairs):
+    groups = Summary("sentences", "groups")
+    for level, counts in ("documents", summary), ("sentences", groups):
+        rows = list(training_rows(pairs, text_row, counts, level == "documents", clean))
+        for part, key in _PARTS.items():
+            _write_lines(folder / f"{level}.{part}.txt", (row[key] for row in rows))
+    summary.notes += str(groups).splitlines()
+    if not clean and any(pair.borrowed for pair in pairs):  # No clean document borrows.
         lines = ("\t".join(f"{n}:{id_}" for n, id_ in pair.borrowed or ()) for pair in pairs)
         _write_lines(folder / _BORROWED, lines)
 

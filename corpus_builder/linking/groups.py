@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from corpus_builder.operations import targets_by_source
+from corpus_builder.operations import Operation, targets_by_source
 from corpus_builder.records import Document, Pair
 from corpus_builder.text.kinds import join_sentences
 
@@ -17,6 +17,19 @@ class Group(NamedTuple):
     """The source sentences, joined in their order."""
     target: str
 
+    @classmethod
+    def of(cls, pair: Pair, sources: Iterable[int], targets: Iterable[int]) -> "Group":
+        """Return the group of the sentences that have these numbers."""
+        sources, targets = sorted(sources), sorted(targets)
+        return cls(sources, targets, _text(pair.source, sources), _text(pair.target, targets))
+
+    @property
+    def operation(self) -> Operation:
+        """Return split if there are several targets, else merge if several sources, else edit."""
+        if len(self.target_numbers) > 1:
+            return "split"
+        return "merge" if len(self.source_numbers) > 1 else "edit"
+
 
 def linked_groups(pair: Pair) -> list[Group]:
     """Return the groups of a pair's links, in source order. Unlinked sentences are in none."""
@@ -28,11 +41,8 @@ def linked_groups(pair: Pair) -> list[Group]:
             sources += group[0]
             targets |= group[1]
         if targets:
-            found.append((sorted(sources), targets))
-    return [
-        Group(sources, sorted(targets), _text(pair.source, sources), _text(pair.target, targets))
-        for sources, targets in sorted(found)
-    ]
+            found.append((sources, targets))
+    return sorted(Group.of(pair, sources, targets) for sources, targets in found)
 
 
 def grouped_texts(pairs: Iterable[Pair]) -> Iterator[tuple[Pair, list[tuple[str, str]]]]:
@@ -42,5 +52,5 @@ def grouped_texts(pairs: Iterable[Pair]) -> Iterator[tuple[Pair, list[tuple[str,
 
 
 def _text(document: Document, numbers: Iterable[int]) -> str:
-    """Join the sentences that have these numbers, in order."""
-    return join_sentences(document.sentences[number - 1] for number in sorted(numbers))
+    """Join the sentences that have these numbers."""
+    return join_sentences(document.sentences[number - 1] for number in numbers)

@@ -55,4 +55,4 @@ def test_sheets_are_timed_in_both_formats():
 
 def test_every_benchmark_has_its_help():
     pytest.importorskip("selenium", reason="needs selenium")
-    assert len(re.findall(r"(?m)^  [a-z-]+ +(?:Time|Run|Kill|Write) ", printed("--help"))) == 12
+    assert len(re.findall(r"(?m)^  [a-z-]+ +(?:Time|Run|Kill|Write) ", printed("--help"))) == 13

@@ -340,3 +340,18 @@ def test_the_card_tells_of_the_run_but_not_of_the_machine(cli, tmp_path):
     assert "| Hard articles | 30 | 29 | 1: body withheld |" in card
     assert str(tmp_path) not in card and str(ROOT) not in card
     assert json.loads((tmp_path / "v1/release.json").read_bytes())["version"] == 1
+
+
+def test_two_files_of_lines_restore_a_release(cli, tmp_path):
+    hard, easy = (
+        write(
+            tmp_path / f"{side}.txt", "".join("".join(text(f"{side}{n}")) + "\n" for n in range(5))
+        )
+        for side in ("hard", "easy")
+    )
+    pairs = cb.label_pairs(cb.load_pairs_by_line(hard, easy)[0])
+    cb.write_release(pairs, tmp_path / "v1", with_text=False)
+    files = "--source", hard, "--target", easy, "--pair-by", "line"
+    cli("restore", tmp_path / "v1", *files, "-o", tmp_path / "restored")
+    restored = {one.id: (one.source, one.target) for one in cb.read_pairs(tmp_path / "restored")}
+    assert restored == {one.id: (one.source, one.target) for one in pairs}

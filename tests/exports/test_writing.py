@@ -96,7 +96,7 @@ def test_parallel_splits_are_folders(export, tmp_path):
 @pytest.mark.parametrize(
     ("pairs", "arguments", "message"),
     [
-        ([], ["s.xlsx"], "no pair to write"),
+        ([], ["s.xlsx"], "nothing to write"),
         ([RAIN], ["out.txt"], "does not tell the format"),
         ([RAIN], ["out.jsonl", "--blank"], "are for sheets"),
         ([RAIN], ["corpus.jsonl", "--force"], "also an input"),
