@@ -70,9 +70,11 @@ COLUMN_NAMES = {meaning: words.split() for meaning, words in _WORDS.items()} | {
 }
 """The `column_key`s for each meaning, best first."""
 
+_SECTIONS = {*COLUMN_NAMES["text"], "sections", "paragraphs", "blocks", "chapters", "段落"}
+_SECTION_PARTS = {*_SECTIONS, *COLUMN_NAMES["title"], "heading", "subtitle", "小見出し"}
 _VERSION_MARK = re.compile(r"(?:v|level)?\d\d?$|(?<=..)[a-e]$")
 _PUBLICATION = "date|time|publi|post|掲載|発行|公開|配信|投稿|日付|日時"
-_INDEX_COLUMN = re.compile(r"(?:Unnamed: \d+)?")
+_INDEX_COLUMN = re.compile(r"(?:Unnamed: \d+|__index_level_\d+__)?")
 _SAMPLE_ROWS = 200
 
 # What a spreadsheet makes of a long number, or of one such as 1-2.
@@ -99,6 +101,10 @@ class TableSchema:
     """A column of dates with an unknown name is used or refused, and never passed over."""
     tolerates_damage: bool = False
     """A byte that is not text gives a warning, and not an error."""
+
+    def is_met_by(self, fields: set[str]) -> bool:
+        """Tell whether these fields include all that are required."""
+        return all(fields.intersection(group) for group in self.required)
 
 
 class TableRow(NamedTuple):
@@ -156,9 +162,11 @@ def read_table(
     `summary` takes notes on the choice of columns, and warnings about damage.
     """
     note = partial(summary.note, "notes on tables") if summary else ignore
-    warn = partial(summary.note, "warnings") if summary else ignore
+    warn: Note | None = partial(summary.note, "warnings") if summary else ignore
     is_header = _header_test(file, schema, choices)
-    named = tables.read_named_rows(file, is_header, note, warn if schema.tolerates_damage else None)
+    is_record = partial(_is_record, schema, choices)
+    warn = warn if schema.tolerates_damage else None
+    named = tables.read_named_rows(file, is_header, is_record, note, warn)
     dates = DateColumn(_date_cells(file, schema, choices))
     for origin, rows in groupby(named, lambda row: row[0]):
         sample, chosen = list(islice(rows, _SAMPLE_ROWS)), choices
@@ -173,10 +181,10 @@ def read_table(
 def has_header(file: InspectedFile, schema: TableSchema, choices: _Choices = ()) -> bool:
     """Tell whether a file is a table with the columns that the schema requires."""
     is_header = _header_test(file, schema, choices)
-    if file.format not in (Format.JSON, Format.JSON_LINES):
+    if file.format is Format.TEXT:
         return any(tables.read_tables(file.path, is_header, file.encoding, ignore))
-    rows = tables.read_named_rows(file, is_header)
-    return any(is_header(list(map(column_key, cells))) for _, _, cells in islice(rows, 1))
+    rows = tables.read_named_rows(file, is_header, partial(_is_record, schema, choices))
+    return any(is_header(cells) for _, _, cells in islice(rows, 1))
 
 
 def chosen_columns(choices: _Choices, field: str) -> list[str]:
@@ -188,9 +196,12 @@ def chosen_columns(choices: _Choices, field: str) -> list[str]:
 
 
 def text_of(cell: object, field: str) -> str:
-    """Return a cell as text. A list of strings is a list of paragraphs."""
+    """Return a cell as text. A list holds paragraphs, or sections with a heading and a text."""
     if isinstance(cell, list) and all(isinstance(part, str) for part in cell):
         return "\n".join(cell)
+    if isinstance(cell, list) and field == "text" and all(isinstance(part, dict) for part in cell):
+        parts = (part[key] for part in cell for key in part if column_key(key) in _SECTION_PARTS)
+        return "\n".join(text_of(part, field) for part in parts)
     if isinstance(cell, list | dict):
         remedy = 'Give one string for each row; from pandas, write with orient="records".'
         raise UserError(f"the {field} is not a string", remedy=remedy)
@@ -248,28 +259,71 @@ def _field_names(schema: TableSchema, choices: _Choices) -> dict[str, dict[str, 
     return names
 
 
+@lru_cache(maxsize=1 << 10)
+def _fields_in(schema: TableSchema, choices: _Choices, header: tuple[str, ...]) -> set[str]:
+    """Return the fields for which a header has a column."""
+    names, keys = _field_names(schema, choices), set(map(column_key, header))
+    found = {field for field in names if not keys.isdisjoint(names[field])}
+    if any(_unmarked(key) in names.get("target", ()) for key in keys):
+        found.add("target")
+    return found
+
+
 def _header_test(file: InspectedFile, schema: TableSchema, choices: _Choices) -> tables.IsHeader:
     """Return the test for a header. In a file that may be prose, it asks for two known columns."""
-    names = _field_names(schema, choices)
     least = 2 if file.format is Format.TEXT and not is_named_like_a_table(file.path) else 1
 
-    def is_header(keys: list[str]) -> bool:
-        found = {field for field in names if not names[field].keys().isdisjoint(keys)}
-        if any(_unmarked(key) in names["target"] for key in keys if "target" in names):
-            found.add("target")
-        return len(found) >= least and all(found.intersection(group) for group in schema.required)
+    def is_header(names: Iterable[str]) -> bool:
+        found = _fields_in(schema, choices, tuple(names))
+        return len(found) >= least and schema.is_met_by(found)
 
     return is_header
 
 
+def _is_record(schema: TableSchema, choices: _Choices, value: dict[str, Any]) -> bool:
+    """Tell whether a JSON object is a row. A list of objects under a known name wraps rows."""
+    plain = tuple(key for key, item in value.items() if not _lists_objects(item))
+    found = _fields_in(schema, choices, plain)
+    return schema.is_met_by(found) or bool(section_keys(schema, choices, value))
+
+
+def section_keys(schema: TableSchema, choices: _Choices, value: dict[str, Any]) -> list[str]:
+    """Return the keys under which a JSON article lists its sections, as objects with a text.
+
+    Unlike the articles in a wrapper, sections have no date, and what holds them is described by an
+    id, date or title. Under an unknown key, that takes two of these, and sections without ids.
+    """
+    keys = []
+    for key in (key for key, item in value.items() if _lists_objects(item)):
+        outer = _fields_in(schema, choices, tuple(value.keys() - {key}))
+        inner = _fields_in(schema, choices, tuple(value[key][0]))
+        if column_key(key) in _SECTIONS or key in chosen_columns(choices, "text"):
+            holds_sections = bool(outer)
+        else:
+            holds_sections = len(outer) > 1 and "text" in inner - outer and "id" not in inner
+        if holds_sections and "date" not in inner and "text" in schema.fields:
+            keys.append(key)
+    return keys
+
+
+def _lists_objects(value: object) -> bool:
+    return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
+
+
 @lru_cache(maxsize=1 << 10)
 def _match(schema: TableSchema, choices: _Choices, header: tuple[str, ...]) -> dict[str, list[str]]:
-    """Return the columns of each field that the header has."""
+    """Return the columns of each field that the header has. A text or target may have several."""
     columns = {}
     for field, keys in _field_names(schema, choices).items():
-        if field == "target":
-            found = _target_columns(keys, chosen_columns(choices, field), header)
-        elif len(found := _best_columns(keys, header)) > 1:
+        chosen = chosen_columns(choices, field) if field in ("text", "target") else []
+        found = [
+            name
+            for key in filter(None, chosen)
+            for name in _best_columns([column_key(key)], header)
+        ]
+        if not found and field == "target":
+            found = _target_columns(keys, header)
+        elif not found and len(found := _best_columns(keys, header)) > 1:
             raise UserError(f"two columns are called {field}", remedy="Rename one of them.")
         if found:
             columns[field] = found
@@ -286,10 +340,8 @@ def _best_columns(keys: Iterable[str], header: Sequence[str]) -> list[str]:
     return [name for name in found if not name.startswith("_")] or found  # MongoDB adds an _id.
 
 
-def _target_columns(keys: Iterable[str], chosen: list[str], header: Sequence[str]) -> list[str]:
-    """Return the chosen columns, or else the best name with its versions: simple_1, simple_2."""
-    if found := [name for name in header if column_key(name) in map(column_key, chosen)]:
-        return found
+def _target_columns(keys: Iterable[str], header: Sequence[str]) -> list[str]:
+    """Return the column with the best name, and its versions: simple_1, simple_2."""
     stems = {name: (column_key(name), _unmarked(column_key(name))) for name in header}
     present = set(chain(*stems.values()))
     best = next((key for key in keys if key in present), None)

@@ -1,17 +1,16 @@
 """Dumps in the tagged format of the Mainichi and Maishō discs."""
 
 import datetime
-import mmap
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 from io import IncrementalNewlineDecoder
 from pathlib import Path
 from typing import NamedTuple
 
-from corpus_builder.files.decoding import MARK_BAD_BYTES, Note, check_text
+from corpus_builder.files.decoding import MARK_BAD_BYTES, Note, check_text, open_bytes
+from corpus_builder.files.formats import MOST_AT_ONCE, check_size
 
 RECORD_START = "＼ＩＤ＼"
 OLD_TAGS = re.compile("^＼(ＴＩＮ|ＨＯＮ)＼", re.MULTILINE)
@@ -49,21 +48,17 @@ class DiscRecord(NamedTuple):
     withheld: bool
 
 
-@dataclass(frozen=True)
-class DumpChunk:
-    """A byte range that holds whole records of a dump, for any process to read."""
+class DumpChunk(NamedTuple):
+    """The bytes of some whole records of a dump, for any process to decode."""
 
     path: Path
     encoding: str
-    start: int
-    end: int
+    data: bytes
     lines_before: int
 
     def text(self, warn: Note) -> str:
         """Return the decoded records, with newlines as their line ends."""
-        with self.path.open("rb") as file:
-            file.seek(self.start)
-            text = file.read(self.end - self.start).decode(self.encoding, MARK_BAD_BYTES)
+        text = self.data.decode(self.encoding, MARK_BAD_BYTES)
         text = check_text(text, self.encoding, self.path, self.lines_before, warn)
         text = text.replace("\ufeff", "").replace("\x1a", "")
         text = _mend_tags(IncrementalNewlineDecoder(None, translate=True).decode(text, True))
@@ -73,24 +68,24 @@ class DumpChunk:
 def dump_chunks(
     path: Path, encoding: str, start: int, end: int | None, size: int
 ) -> Iterator[DumpChunk]:
-    """Cut the records that start between two byte positions into chunks of about `size` bytes."""
+    """Cut a dump into chunks of about `size` bytes, and yield those that start within a range."""
     newline = "\n".encode(encoding)
     record_start = newline + RECORD_START.encode(encoding)
-    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
-
-        def next_record(position: int) -> int:
-            found = data.find(record_start, position)
-            return len(data) if found < 0 else found + len(newline)
-
-        position = next_record(start) if start else 0
-        stop = len(data) if end is None else next_record(end)
-        skipped = (file.read(min(size, position - done)) for done in range(0, position, size))
-        lines = sum(block.count(newline) for block in skipped)
-        while position < stop:
-            following = min(stop, next_record(position + size))
-            yield DumpChunk(path, encoding, position, following, lines)
-            lines += file.read(following - position).count(newline)
-            position = following
+    waiting, position, lines = bytearray(), 0, 0
+    with open_bytes(path) as file:
+        while (end is None or position < end) and (block := file.read(size)):
+            waiting += block
+            check_size(len(waiting), MOST_AT_ONCE, path)
+            if not file.peek(1):
+                cut = len(waiting)
+            elif (found := waiting.rfind(record_start, -len(block))) >= 0:
+                cut = found + len(newline)
+            else:
+                continue
+            data, waiting = bytes(waiting[:cut]), waiting[cut:]
+            if position >= start:
+                yield DumpChunk(path, encoding, data, lines)
+            position, lines = position + cut, lines + data.count(newline)
 
 
 def parse_records(text: str) -> Iterator[DiscRecord]:

@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from corpus_builder.articles import discs, reading
+from corpus_builder.articles.columns import BY_LINE_REMEDY
 from corpus_builder.articles.discs import DiscRecord, DumpChunk
+from corpus_builder.articles.documents import MOST_MARKUP
 from corpus_builder.articles.reading import FileChunk, FoundArticle, read_file
 from corpus_builder.articles.shards import Shard, work_of
 from corpus_builder.digests import disc_id_suffix, text_hash
@@ -27,6 +29,7 @@ REPEATED = "already read from another place"
 """The reason for dropping an exact copy."""
 
 _EMPTY = "empty body"
+_SIZE_REMEDY = f"Divide it into sections. {BY_LINE_REMEDY}"
 _BY_STRICTNESS = ("none", "furigana", "all")
 
 Chunk = FileChunk | Shard
@@ -70,8 +73,7 @@ def stream_articles(
 def require_articles(summary: Summary) -> None:
     """Refuse a collection of which no article was kept."""
     if not summary.kept:
-        remedy = "Give the discs' text files, tables with a text column, or .txt or .html files."
-        raise UserError(f"found no articles\n{summary}", remedy=remedy)
+        raise UserError(f"found no articles\n{summary}", remedy=reading.FORMATS_REMEDY)
 
 
 def write_articles(path: str | Path, articles: Iterable[Article]) -> None:
@@ -185,10 +187,10 @@ def _clean_articles(
         strictest = max(brackets, given.cleaned_with or "none", key=_BY_STRICTNESS.index)
         remaining: Brackets = "none" if strictest == given.cleaned_with else brackets
         clean = remove_brackets if given.cleaned_with else clean_text
+        refuse_huge(given.text, place)
         body = clean(given.text, remaining, summary)
         if _is_oversized(body):
-            problem = f"article {given.id} has more than {LIMITS}"
-            raise UserError(problem, place, "Divide it into sections.")
+            raise UserError(f"article {given.id} has more than {LIMITS}", place, _SIZE_REMEDY)
         if body:
             title = clean(given.title, remaining, summary)
             article = Article(given.id, given.date, title, body, given.extra, strictest)
@@ -196,6 +198,12 @@ def _clean_articles(
         else:
             summary.dropped[_EMPTY] += 1
             summary.note("articles with no text", f"no text at {place}")
+
+
+def refuse_huge(text: str, place: str = "") -> None:
+    """Refuse a raw text that is far past the limits, without spending time on its cleaning."""
+    if len(text) > (MOST_MARKUP if "<" in text else 10 * MAX_ARTICLE_CHARACTERS):
+        raise UserError(f"an article has more than {LIMITS}", place, _SIZE_REMEDY)
 
 
 def _is_oversized(text: str) -> bool:

@@ -10,13 +10,14 @@ from typing import Any
 
 from corpus_builder.articles import columns
 from corpus_builder.articles.columns import TableRow, TableSchema, id_of, read_table, text_of
-from corpus_builder.articles.loading import REPEATED, stream_articles, to_document
+from corpus_builder.articles.loading import REPEATED, refuse_huge, stream_articles, to_document
 from corpus_builder.articles.reading import id_from_text
 from corpus_builder.digests import text_hash
 from corpus_builder.errors import UserError, placed_at
+from corpus_builder.files import formats
 from corpus_builder.files.dates import DateColumn
 from corpus_builder.files.folders import Paths, list_files
-from corpus_builder.files.formats import Format, inspect_file, is_named_like_a_table, stream_lines
+from corpus_builder.files.formats import Format, inspect_file, is_named_like_a_table, suffix_of
 from corpus_builder.files.pairs import LABEL_KEYS, PAIR_KEYS, pair_from_record
 from corpus_builder.files.tables import BLANK
 from corpus_builder.records import SIDES, Article, Pair, pair_id
@@ -44,11 +45,10 @@ _ID_FIELDS = [["source_id"], ["target_id"]]
 _KNOWN_PAIRS = TableSchema({f"{side}_id": [f"{side}_id", side] for side in SIDES}, _ID_FIELDS)
 _ONLY_IDS = TableSchema({f"{side}_id": [f"{side}_id"] for side in SIDES}, _ID_FIELDS)
 
-# Two characters, of which the first is no hiragana. Unrelated texts share few of these.
-_WORDING = re.compile(r"(?=([^\Wぁ-ん]\w))")
-_LEAST_SHARED = 0.1
+_WORDING = re.compile(r"[^\Wぁ-ん]+")  # Any two texts share most of their hiragana.
+_LEAST_SHARED = 0.25
 _MOST_UNRELATED = 0.25
-"""The share of such pairs that gives a warning. It is 0.09 in MATCHA's freely rewritten lines."""
+"""The share of such pairs that gives a warning. Of MATCHA's true pairs, it is about 0.1."""
 
 
 # One pair to a row
@@ -73,7 +73,7 @@ def _table_rows(paths: Paths, summary: Summary, settings: Settings) -> Iterator[
     header: dict[str, Any] = {}
     for file in list_files(paths):
         path = file.path
-        may_be_a_table = is_named_like_a_table(path) or path.suffix.lower() in (".json", ".txt")
+        may_be_a_table = is_named_like_a_table(path) or suffix_of(path) in (".json", ".txt")
         if file.is_stray or not (file.named or may_be_a_table):
             summary.note("skipped files", f"skipped {path}: not a table")
             continue
@@ -163,6 +163,7 @@ def _as_sentences(side: _Record, summary: Summary, settings: Settings) -> _Recor
     """Clean and split a side that is given as text, and count its readings in `summary`."""
     if side.get("sentences") is not None or not isinstance(side.get("text"), str):
         return side
+    refuse_huge(side["text"])
     cleaned = clean_text(side["text"], settings.brackets, summary)
     rest = {key: value for key, value in side.items() if key != "text"}
     return rest | {"sentences": split_sentences(cleaned)}
@@ -201,14 +202,14 @@ def _line_rows(source: Path, target: Path, settings: Settings) -> Iterator[Table
         ):
             remedy = "Give files with one text on each line, or pair these with --pair-by id."
             raise UserError("not plain text", path, remedy)
-    lines = (stream_lines(path, settings.encoding) for path in (source, target))
+    lines = (formats.stream_lines(path, settings.encoding) for path in (source, target))
     for number, (hard, simple) in enumerate(zip_longest(*lines, fillvalue=""), 1):
         if hard and simple:
             cells = {"id": f"{target.name}-{number}", "source": hard, "target": simple}
             fields = {field: [field] for field in cells}
             yield TableRow(f"{target}:{number}", cells, fields, DateColumn(()))
         elif (hard or simple).strip(BLANK + "\r\n"):
-            counts = [sum(1 for _ in stream_lines(p, settings.encoding)) for p in (source, target)]
+            counts = [len(formats.read_lines(path, settings.encoding)) for path in (source, target)]
             problem = f"{source} has {counts[0]:,} lines, but {target} has {counts[1]:,}"
             raise UserError(problem, remedy="--pair-by line needs as many lines on each side.")
 

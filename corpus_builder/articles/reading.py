@@ -13,13 +13,14 @@ from typing import Any, NamedTuple, TypeVar, get_args
 from corpus_builder.articles import columns
 from corpus_builder.articles.columns import TableRow, chosen_columns, id_of, text_of
 from corpus_builder.articles.discs import OLD_TAGS, DumpChunk, as_cp932, dump_chunks
+from corpus_builder.articles.documents import read_document
 from corpus_builder.digests import row_id
 from corpus_builder.errors import UserError, placed_at
 from corpus_builder.files import formats
 from corpus_builder.files.dates import parse_instant
 from corpus_builder.files.decoding import check_text
 from corpus_builder.files.folders import ABOUT_THE_DATA, InputFile
-from corpus_builder.files.formats import Format, InspectedFile, is_named_like_a_table
+from corpus_builder.files.formats import Format, InspectedFile, is_named_like_a_table, suffix_of
 from corpus_builder.files.tables import column_key
 from corpus_builder.records import Article
 from corpus_builder.settings import Brackets, Settings
@@ -32,9 +33,13 @@ _CLEANING_MARKS = {f"brackets={brackets}": brackets for brackets in get_args(Bra
 """The values of the key `cleaned` in the records of `load`, each with the setting that it names."""
 
 _RECORD_KEYS = ("id", "date", "title", "text", "cleaned", "sentences")
-_FORMATS_REMEDY = "Give dumps; JSON, CSV, TSV or xlsx tables; or a .txt or .html file per article."
-_DATA_NAME = re.compile(r"(?i)\.(?:txt|json|x?html?)(?:\.(?!gz|zip)\w+)?$")
-_LIVEDOOR = re.compile(r"(https?://\S+)\s*?\n(\d{4}-\d\d-\d\dT\S+)\s*?\n(.*)\n?((?s:.*))")
+_DATA_NAME = re.compile(r"(?i)\.(?:txt|json|x?html?|md)(?:\.\w+)?$")
+_TABLES = (Format.JSON, Format.JSON_LINES, Format.WIKI)
+_DOCUMENTS = (Format.PAGE, Format.MARKDOWN, Format.WORD, Format.PDF)
+FORMATS_REMEDY = (
+    "Give dumps; JSON, CSV, TSV, xlsx or Parquet tables; or a .txt, .html, .md, .docx or .pdf file"
+    f" per article. {columns.BY_LINE_REMEDY}"
+)
 
 _T = TypeVar("_T")
 
@@ -69,71 +74,69 @@ class FoundArticle(NamedTuple):
 
 
 FileChunk = DumpChunk | list[FoundArticle]
-"""A part of one file: the unread records of a dump, or raw articles."""
+"""A part of one file: the undecoded records of a dump, or raw articles."""
 
 
 def read_file(
     file: InputFile, settings: Settings, summary: Summary, start: int = 0, end: int | None = None
 ) -> Iterable[FileChunk]:
-    """Return a file's articles in chunks. Those of a dump are byte ranges that are not yet read.
+    """Return a file's articles in chunks.
 
     Only a dump can be divided by `start` and `end`. Of any other file, the first range takes all.
     A file that the user named is never skipped, nor is an unreadable one that is named like data.
     """
     path = file.path
 
-    def skip(reason: str) -> list[FileChunk]:
+    def skip(reason: str, remedy: str = "") -> list[FileChunk]:
         if file.named:
-            raise UserError(reason, path, _FORMATS_REMEDY)
+            raise UserError(reason, path, remedy or FORMATS_REMEDY)
         if not start:
-            summary.note("skipped files", f"skipped {path}: {reason}")
+            summary.note("skipped files", f"skipped {path}: {reason}. {remedy}".strip())
         return []
 
     if file.is_stray:
         return skip("not data")
-    inspected = formats.inspect_file(path, settings.encoding)
-    if OLD_TAGS.search(inspected.start):
-        return skip("the 1991-93 discs (tags ＴＩＮ and ＨＯＮ) are not supported")
-    if inspected.format is Format.DUMP:
-        return dump_chunks(path, inspected.encoding, start, end, CHUNK_BYTES)
-    if start:
-        return []
     try:
-        is_table = _is_table(file, inspected, settings)
-    except UserError:
-        if file.named or _DATA_NAME.search(path.name) or is_named_like_a_table(path):
+        inspected = formats.inspect_file(path, settings.encoding)
+        if OLD_TAGS.search(inspected.start):
+            return skip("the 1991-93 discs (tags ＴＩＮ and ＨＯＮ) are not supported")
+        if inspected.format is Format.DUMP:
+            return dump_chunks(path, inspected.encoding, start, end, CHUNK_BYTES)
+        if start:
+            return []
+        if _is_table(file, inspected, settings):
+            return in_chunks(_read_rows(file, inspected, settings, summary))
+    except UserError as error:
+        is_named_like_data = _DATA_NAME.search(path.name) or is_named_like_a_table(path)
+        if file.named or (is_named_like_data and suffix_of(path) not in formats.UNREAD):
             raise
-        return skip("not text in a known encoding")
-    if is_table:
-        return in_chunks(_read_rows(file, inspected, settings, summary))
-    is_document = inspected.format is Format.PAGE or path.suffix.lower() == ".txt"
+        return skip(error.problem, error.remedy)
+    is_document = inspected.format in _DOCUMENTS or suffix_of(path) == ".txt"
     if not is_document or ABOUT_THE_DATA.fullmatch(path.name):
-        return skip(
-            "neither a dump with ＼ＩＤ＼ records, a table with a text column, nor an article"
-        )
+        return skip("neither a dump, a table with a text column, nor an article")
     if file.beside_dumps:
         return skip("not a dump, unlike the files beside it")
     return [[_read_whole_file(file, inspected, settings, summary)]]
 
 
 def _is_table(file: InputFile, inspected: InspectedFile, settings: Settings) -> bool:
-    """Tell whether a file is a table of articles. Refuse one that is neither text nor a workbook.
+    """Tell whether a file is a table of articles. Refuse one that should be text and is not.
 
     A text file is a table if it has a known header, or starts like a spreadsheet saved as text.
     """
     path, start = file.path, inspected.start[: 1 << 12]
-    if inspected.format is Format.WORKBOOK and (file.named or is_named_like_a_table(path)):
-        return True
+    if inspected.format in formats.BINARY:
+        return inspected.format not in _DOCUMENTS and (file.named or is_named_like_a_table(path))
     check_text(start, inspected.encoding, path, 0, formats.ignore)
     if ABOUT_THE_DATA.fullmatch(path.name):
         return False
-    if inspected.format in (Format.JSON, Format.JSON_LINES) or is_named_like_a_table(path):
+    if inspected.format in _TABLES or is_named_like_a_table(path):
         return True
     if inspected.format is not Format.TEXT or not re.search("[\t,;|]", start):
         return False
     first, second, *_ = f"{start}\n".split("\n")
     even_tabs = first.strip().count("\t") == second.strip().count("\t") > 0
-    is_export = even_tabs and "。" not in first and path.suffix.lower() == ".txt"
+    is_export = even_tabs and "。" not in first and suffix_of(path) == ".txt"
     return is_export or columns.has_header(inspected, _ARTICLES, settings.column)
 
 
@@ -166,16 +169,11 @@ def id_from_text(text: str) -> str:
 def _read_whole_file(
     file: InputFile, inspected: InspectedFile, settings: Settings, summary: Summary
 ) -> FoundArticle:
-    """Return the article of a text file, a file in the livedoor corpus's layout, or a web page."""
-    text = formats.read_text(file.path, inspected.encoding, partial(summary.note, "warnings"))
-    text = re.sub("\r\n?", "\n", text)
-    url = published = title = ""
-    if inspected.format is Format.PAGE:
-        from corpus_builder.articles.pages import read_page
-
-        url, published, title, text = read_page(text)
-    elif layout := _LIVEDOOR.match(text):
-        url, published, title, text = layout.groups()
+    """Return the article of a document, such as a text file, web page or PDF."""
+    url, published, title, text = read_document(inspected, partial(summary.note, "warnings"))
+    if file.named and inspected.format is Format.TEXT and not title and text.count("。\n") > 2:
+        note = f"read {file.path} as one article. {columns.BY_LINE_REMEDY}"
+        summary.note("files that are one article", note)
     summary.count("documents")
     with placed_at(file.path):
         made = None if "" in chosen_columns(settings.column, "date") else parse_instant(published)
@@ -187,7 +185,7 @@ def _read_whole_file(
 
 def _id_from_name(file: InputFile, with_folders: bool = False) -> str:
     """Return a file's name without its suffix. A site's index.html goes by its folder."""
-    path = file.path
+    path = formats.without_compression(file.path)
     if with_folders:
         name = path.relative_to(file.folder or path.parent).with_suffix("").as_posix()
     else:
@@ -205,7 +203,7 @@ def _read_rows(
     """Yield the articles of a table. The only object of a .json file may go by the file's name."""
     rows = columns.read_table(inspected, _ARTICLES, settings.column, summary)
     first_rows = list(islice(rows, 2))
-    is_alone = len(first_rows) == 1 and file.path.suffix.lower() == ".json"
+    is_alone = len(first_rows) == 1 and suffix_of(file.path) == ".json"
     for row in chain(first_rows, rows):
         with placed_at(row.place):
             if _was_loaded(row.cells):
@@ -223,9 +221,21 @@ def _loaded_article(row: TableRow) -> FoundArticle:
     return FoundArticle(row.place, article, made)
 
 
+def _refuse_sections(row: TableRow, settings: Settings) -> None:
+    """Refuse a JSON article that is divided into sections, since its lead may be under any key."""
+    if sections := columns.section_keys(_ARTICLES, settings.column, row.cells):
+        keys = [key for key, cell in row.cells.items() if key in sections or "。" in str(cell)]
+        options = " ".join(f"--column text={key}" for key in keys)
+        remedy = f"Name those that make up its text, in order: {options}"
+        raise UserError(f"the article has text under the keys {', '.join(keys)}", remedy=remedy)
+
+
 def _raw_article(row: TableRow, file_id: str, settings: Settings) -> FoundArticle:
     """Return the article in a row of the user's table."""
-    title, text = (text_of(row.cell(field), field) for field in ("title", "text"))
+    if not chosen_columns(settings.column, "text"):
+        _refuse_sections(row, settings)
+    title = text_of(row.cell("title"), "title")
+    text = "\n".join(text_of(row.cells[name], "text") for name in row.columns.get("text", ()))
     if "text" not in row.columns and "。" in str(row.cells):
         row.require("text")  # In a row with no sentence at all, the scraper found no body.
     if not text.strip():

@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from corpus_builder.files.folders import InputFile, Paths, fingerprint, list_files
-from corpus_builder.files.formats import Format, format_of
+from corpus_builder.files.formats import UNREAD, Format, format_of, suffix_of
 
 SHARD_BYTES = 128 << 20
 _GROUP_BYTES = 48 << 20
 _BYTES_PER_FILE = 2 << 10  # Opening a file takes about as long as tokenising this much.
+_BYTES_PER_DOCUMENT = 32 << 10  # Pictures make up the size of a Word file or PDF, and are not read.
 _FILES_TRIED = 5
 
 
@@ -82,7 +83,8 @@ def plan_shards(paths: Paths) -> Iterator[Shard]:
 
 def work_of(file: InputFile) -> int:
     """Return the work of reading a file, counted in bytes."""
-    return _size(file) + _BYTES_PER_FILE
+    is_document = suffix_of(file.path) in (".docx", ".pdf")
+    return _BYTES_PER_DOCUMENT if is_document else _size(file) + _BYTES_PER_FILE
 
 
 def _article_files(paths: Paths) -> list[InputFile]:
@@ -99,7 +101,9 @@ def _article_files(paths: Paths) -> list[InputFile]:
 
 
 def _has_dumps(files: list[InputFile]) -> bool:
-    return any(format_of(file.path) is Format.DUMP for file in nlargest(_FILES_TRIED, files, _size))
+    readable = (file for file in files if suffix_of(file.path) not in UNREAD)
+    largest = nlargest(_FILES_TRIED, readable, _size)
+    return any(format_of(file.path) is Format.DUMP for file in largest)
 
 
 def _size(file: InputFile) -> int:

@@ -1,12 +1,15 @@
-"""Detect the encoding of a file, and deal with the bytes that are not text in that encoding.
+"""Unpack a file, detect its encoding, and deal with the bytes that are not text in that encoding.
 
 Every reader decodes with `errors=MARK_BAD_BYTES`, and passes the result to `check_text`.
 """
 
 import codecs
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from io import BufferedReader
 from pathlib import Path
+from typing import cast
 
 from chardetng_py import EncodingDetector
 
@@ -21,13 +24,44 @@ Note = Callable[[str], None]
 MARK_BAD_BYTES = __name__
 """The name under which `_mark_bad_bytes` is registered as an error handler."""
 
+_COMPRESSED = re.compile(rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd")  # gzip, bzip2, xz, zstd
 _CODECS = {"Shift_JIS": "cp932", "EUC-JP": "euc_jp", "ISO-2022-JP": "iso2022_jp"}
 _BYTE_ORDERS = {codecs.BOM_UTF16_LE: "utf_16_le", codecs.BOM_UTF16_BE: "utf_16_be"}
 _ASCII = bytes(range(128)).replace(b"\x1b", b"")  # The escape byte starts ISO-2022-JP.
-_REMEDY = "Save the whole file as uncompressed UTF-8, or name its encoding with --encoding."
+_REMEDY = "Save the whole file as UTF-8, or name its encoding with --encoding."
 _BAD = "\udcff"
 # Three places close together that are not text. Unmarked UTF-16 shows by its NULs.
 _MANY_BAD = re.compile(f"(?s)(?:(?:{_BAD}{{1,3}}+|\0++).{{0,60}}?){{3}}")
+
+
+@contextmanager
+def refusing_damage(path: Path, kind: str) -> Iterator[None]:
+    """Turn whatever a library raises while it reads a file into one message with the file's name.
+
+    Libraries raise many unrelated classes for damaged data, and document few of them.
+    """
+    try:
+        yield
+    except UserError:
+        raise
+    except Exception as error:
+        remedy = "It is damaged, encrypted or misnamed. Save it again, without a password."
+        raise UserError(f"not a readable {kind} ({error})", path, remedy) from None
+
+
+@contextmanager
+def open_bytes(path: Path) -> Iterator[BufferedReader]:
+    """Open a file for reading, and unpack it on the way if it is compressed."""
+    if path.is_dir():
+        raise UserError("is a folder", path, "Give one of the files in it.")
+    with path.open("rb") as file:
+        if not _COMPRESSED.match(file.peek(8)):
+            yield file
+            return
+        from xopen import xopen
+
+        with refusing_damage(path, "compressed file"), xopen(file, "rb", threads=0) as unpacked:
+            yield cast(BufferedReader, unpacked)
 
 
 def encoding_of(path: Path, encoding: str | None = None) -> str:
@@ -36,11 +70,9 @@ def encoding_of(path: Path, encoding: str | None = None) -> str:
     The detector sees the 32 bytes after any opening ASCII. More would be slower, and a damaged
     byte among them would rule out the right encoding.
     """
-    if path.is_dir():
-        raise UserError("is a folder", path, "Give one of the files in it.")
     if encoding and encoding != "utf_16":
         return encoding
-    with path.open("rb") as file:
+    with open_bytes(path) as file:
         first_bytes = file.peek(2)[:2]
         if encoding or first_bytes in _BYTE_ORDERS:
             return _BYTE_ORDERS.get(first_bytes, "utf_16_le")

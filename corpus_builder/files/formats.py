@@ -10,19 +10,29 @@ from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
-from corpus_builder.files.decoding import MARK_BAD_BYTES, Note, check_text, encoding_of
+from corpus_builder.errors import UserError
+from corpus_builder.files.decoding import MARK_BAD_BYTES, Note, check_text, encoding_of, open_bytes
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 TABLE_SUFFIXES = (".csv", ".tsv", *WORKBOOK_SUFFIXES)
 JSON_LINES_SUFFIXES = (".jsonl", ".ndjson")
 PAGE_SUFFIXES = (".html", ".htm", ".xhtml")
+_COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
+
+MOST_AT_ONCE = 1 << 28
+"""The most characters in a line, or in a file that is read whole. A small archive can hold more."""
 
 
 class Format(StrEnum):
     """The kinds of file that users give."""
 
     WORKBOOK = "workbook"
+    PARQUET = "Parquet file"
+    WORD = "Word document"
+    PDF = "PDF"
+    MARKDOWN = "Markdown"
     DUMP = "dump"
+    WIKI = "WikiExtractor's output"
     JSON_LINES = "JSON Lines"
     JSON = "JSON"
     PAGE = "web page"
@@ -41,16 +51,39 @@ class InspectedFile(NamedTuple):
 
 
 _STARTS = {
+    Format.WORKBOOK: "PK\x03\x04",  # A sheet that this package wrote may have any name.
+    Format.PDF: r"%PDF-\d",
+    Format.WIKI: r'\s*+<doc id="',
     Format.DUMP: r"(?s:.*?\n)??＼ＩＤ＼",
     Format.JSON: r'\s*+(?:\[\s*+(?:\{\s*+"|\]\s*+$)|\{[ \t]*+(?:"[^\n]*+(?<![}\s]))?\n\s*+["{\[])',
     Format.JSON_LINES: r'\s*+\{[ \t]*+"',
     Format.PAGE: r"(?is)\s*+(?:<\?xml[^>]*+>\s*+)?(?:<!--.*?-->\s*+)*+<(?:!doctype html|html|head)",
 }
 _BY_SUFFIX = {
+    ".parquet": Format.PARQUET,
+    ".docx": Format.WORD,
+    ".docm": Format.WORD,
+    ".pdf": Format.PDF,
+    ".md": Format.MARKDOWN,
+    ".markdown": Format.MARKDOWN,
     ".json": Format.JSON,
+    **dict.fromkeys(WORKBOOK_SUFFIXES, Format.WORKBOOK),
     **dict.fromkeys(JSON_LINES_SUFFIXES, Format.JSON_LINES),
     **dict.fromkeys(PAGE_SUFFIXES, Format.PAGE),
 }
+BINARY = (Format.WORKBOOK, Format.PARQUET, Format.WORD, Format.PDF)
+
+# The formats that are not read, by what to do with them.
+_UNREAD = {
+    "Save it as .docx.": ".doc .rtf .odt .pages .jtd .xdw",
+    "Save it as PDF.": ".ppt .pptx .odp .xps .pub",
+    "Save it as .html.": ".mht .mhtml .webarchive .epub",
+    "Save it as .xlsx.": ".xlsb .numbers",
+    "Save its rows as JSON Lines or Parquet.": ".xml .arrow .feather .pkl .pickle .sqlite .db",
+    "Unpack it, and give the files.": ".zip .tar .tgz .7z .rar .lzh",
+    "Turn it into text with OCR.": ".png .jpg .jpeg .gif .tif .tiff .heic",
+}
+UNREAD = {suffix: remedy for remedy, suffixes in _UNREAD.items() for suffix in suffixes.split()}
 
 
 def stream_lines(
@@ -58,17 +91,30 @@ def stream_lines(
 ) -> Iterator[str]:
     """Yield each line of a file with its line end as it is there."""
     encoding, lines_before = encoding_of(path, encoding), 0
-    with path.open(encoding=encoding, errors=MARK_BAD_BYTES, newline="") as file:
-        while block := file.read(1 << 18) + file.readline():
+    with open_bytes(path) as data, io.TextIOWrapper(data, encoding, MARK_BAD_BYTES, "") as file:
+        while block := file.read(1 << 18) + file.readline(MOST_AT_ONCE):
+            check_size(len(block), MOST_AT_ONCE, path)
             text = check_text(block.removeprefix("\ufeff"), encoding, path, lines_before, warn)
             lines = io.StringIO(text, newline="").readlines()
             yield from lines
             lines_before += len(lines)
 
 
-def read_text(path: Path, encoding: str | None = None, warn: Note | None = None) -> str:
-    """Return the whole text of a file."""
-    return "".join(stream_lines(path, encoding, warn))
+def read_text(
+    path: Path, encoding: str | None = None, warn: Note | None = None, most: int = MOST_AT_ONCE
+) -> str:
+    """Return the whole text of a file, with newlines as line ends, or refuse one past `most`."""
+    encoding = encoding_of(path, encoding)
+    text = read_start(path, encoding, most + 2)
+    check_size(len(text), most, path)
+    return check_text(text, encoding, path, 0, warn)
+
+
+def check_size(characters: int, most: int, path: Path) -> None:
+    """Refuse a file of which more than `most` characters would have to be read in one piece."""
+    if characters > most:
+        remedy = "Divide it into sections, or give a collection as JSON Lines or CSV."
+        raise UserError(f"more than {most:,} characters in one piece", path, remedy)
 
 
 def read_lines(path: Path, encoding: str | None = None) -> list[str]:
@@ -78,7 +124,7 @@ def read_lines(path: Path, encoding: str | None = None) -> list[str]:
 
 def read_start(path: Path, encoding: str, length: int = 1 << 14) -> str:
     """Return the first characters of a file, unchecked, to see what kind of file it is."""
-    with path.open(encoding=encoding, errors=MARK_BAD_BYTES) as file:
+    with open_bytes(path) as data, io.TextIOWrapper(data, encoding, MARK_BAD_BYTES) as file:
         return file.read(length).removeprefix("\ufeff")
 
 
@@ -87,12 +133,20 @@ def ignore(warning: str) -> None:
 
 
 def inspect_file(path: Path, encoding: str | None = None) -> InspectedFile:
-    """Find a file's encoding and format. Its name counts only where the content shows nothing."""
-    encoding = encoding_of(path, encoding)
+    """Find a file's encoding and format, or refuse a format that is not read.
+
+    A binary format goes by its name. For text, the name counts only if the content shows nothing.
+    """
+    encoding, suffix = encoding_of(path, encoding), suffix_of(path)
     start = read_start(path, encoding)
-    by_name = _BY_SUFFIX.get(path.suffix.lower(), Format.TEXT)
-    by_content = (kind for kind, pattern in _STARTS.items() if re.match(pattern, start))
-    file_format = Format.WORKBOOK if is_workbook(path) else next(by_content, by_name)
+    file_format = _BY_SUFFIX.get(suffix, Format.TEXT)
+    if file_format not in BINARY:
+        by_content = (kind for kind, pattern in _STARTS.items() if re.match(pattern, start))
+        file_format = next(by_content, file_format)
+    if suffix in UNREAD and file_format is not Format.WIKI:
+        raise UserError(f"{suffix} files are not read", path, UNREAD[suffix])
+    if file_format in BINARY and path != without_compression(path):
+        raise UserError(f"a compressed {file_format} is not read", path, "Unpack it.")
     return InspectedFile(path, file_format, encoding, start)
 
 
@@ -101,12 +155,16 @@ def format_of(path: Path, encoding: str | None = None) -> Format:
     return inspect_file(path, encoding).format
 
 
-def is_workbook(path: Path) -> bool:
-    """Tell a workbook by its name or, since outputs may have any name, by a zip file's start."""
-    with path.open("rb") as file:
-        return path.suffix.lower() in WORKBOOK_SUFFIXES or file.read(4) == b"PK\x03\x04"
+def without_compression(path: Path) -> Path:
+    """Return the name that a file would have when unpacked: `a.csv` for `a.csv.gz`."""
+    return path.with_suffix("") if path.suffix.lower() in _COMPRESSED_SUFFIXES else path
+
+
+def suffix_of(path: Path) -> str:
+    """Return a file's suffix in lower case, looking through any compression."""
+    return without_compression(path).suffix.lower()
 
 
 def is_named_like_a_table(path: Path) -> bool:
     """Tell whether a file's suffix is one that only tables have."""
-    return path.suffix.lower() in (*TABLE_SUFFIXES, *JSON_LINES_SUFFIXES)
+    return suffix_of(path) in (*TABLE_SUFFIXES, *JSON_LINES_SUFFIXES, ".parquet")

@@ -15,6 +15,11 @@ from corpus_builder.files.formats import read_text, stream_lines
 
 Schema = TypeVar("Schema")
 
+_MANY_DIGITS = re.compile("[0-9][0-9]{19}")  # A single character first lets the search skip ahead.
+_STRING_OR_ODD_NUMBER = re.compile(
+    r'(?P<string>"(?:[^"\\]++|\\.)*+"?)|NaN|-?Infinity|(?P<integer>(?<![\d.])-?\d{20,}+(?![.eE]))'
+)
+
 
 def parse_record(
     value: object, schema: type[Schema], place: str | Path = "", remedy: str = ""
@@ -53,10 +58,17 @@ def read_jsonl(
 
 
 def _parse(text: str) -> Any:
-    """Parse JSON, reading NaN as null, since Python writes pandas's missing values as NaN."""
-    if "NaN" in text:
-        text = re.sub(r'("(?:[^"\\]++|\\.)*+"?)|NaN', lambda found: found[1] or "null", text)
+    """Parse JSON as Python and pandas write it.
+
+    NaN and Infinity become null. An integer past 64 bits becomes text, which keeps its digits.
+    """
+    if "NaN" in text or "Infinity" in text or _MANY_DIGITS.search(text):
+        text = _STRING_OR_ODD_NUMBER.sub(_standard_json, text)
     return orjson.loads(text)
+
+
+def _standard_json(found: re.Match[str]) -> str:
+    return found["string"] or (f'"{found[0]}"' if found["integer"] else "null")
 
 
 def _not_jsonl(problem: str, path: Path, line: int) -> UserError:

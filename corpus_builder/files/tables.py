@@ -1,28 +1,43 @@
-"""Delimited text, workbooks and JSON as rows of cells, whatever the columns mean."""
+"""Delimited text, workbooks, JSON, Parquet and WikiExtractor's output as rows of cells.
+
+What the columns mean is left to the caller.
+"""
 
 import csv
+import html
 import re
 import unicodedata
+import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import orjson
+
 from corpus_builder.errors import UserError
-from corpus_builder.files.decoding import Note, encoding_of
-from corpus_builder.files.formats import Format, InspectedFile, ignore, is_workbook, stream_lines
+from corpus_builder.files import formats
+from corpus_builder.files.decoding import Note, refusing_damage
+from corpus_builder.files.formats import Format, InspectedFile, ignore, stream_lines
 from corpus_builder.files.jsonl import read_json, read_jsonl
 
 HEADER_SEARCH_ROWS = 50
 BLANK = "\x1a \t\u3000\xa0"
 """The characters that a cell may hold and still be empty."""
 
+csv.field_size_limit(formats.MOST_AT_ONCE)
+
 _WRAPPER_DEPTH = 4
+_ATTRIBUTE = re.compile(r'(\w+)="(.*?)"(?= \w+="|>$)')  # A title's quotes are not escaped.
 _SPREADSHEET_ROW = re.compile(r'(?:(?:"(?:[^"]|"")*+"|(?!")[^\t]*+)\t)++')
 
 IsHeader = Callable[[list[str]], bool]
 """A test of whether a row is the header, given the `column_key` of each cell."""
+
+IsRecord = Callable[[dict[str, Any]], bool]
+"""A test of whether a JSON object is a row, and not a wrapper around rows."""
 
 Row = Sequence[object]
 """Cells: text, and from workbooks also numbers and dates. An empty cell is ""."""
@@ -50,11 +65,13 @@ def read_tables(
     A workbook gives at most one table per worksheet. In delimited text, the separator is the one
     under which a header appears.
     """
-    encoding = encoding_of(path, encoding)
-    if is_workbook(path):
-        yield from filter(None, (_find_table(*sheet, is_header) for sheet in _worksheets(path)))
+    _, file_format, encoding, _ = formats.inspect_file(path, encoding)
+    if file_format is Format.WORKBOOK:
+        found_tables = (
+            _find_table(sheet.name, sheet.rows, is_header) for sheet in _worksheets(path)
+        )
+        yield from filter(None, found_tables)
         return
-    csv.field_size_limit(1 << 30)
     head = list(islice(stream_lines(path, encoding, warn and ignore), 4 * HEADER_SEARCH_ROWS))
     found = {
         separator: table
@@ -70,20 +87,22 @@ def read_tables(
 
 def tab_separated_rows(path: Path, encoding: str) -> Iterator[tuple[int, Row]]:
     """Yield the non-empty rows, with their numbers, of a file that has no header."""
-    csv.field_size_limit(1 << 30)
     return _body(enumerate(_delimited(path, "\t", encoding), 1), 0)
 
 
 def read_named_rows(
-    file: InspectedFile, is_header: IsHeader, skip: Note = ignore, warn: Note | None = None
+    file: InspectedFile,
+    is_header: IsHeader,
+    is_record: IsRecord,
+    skip: Note = ignore,
+    warn: Note | None = None,
 ) -> Iterator[NamedRow]:
     """Yield every row of a table in any format. `skip` is told of worksheets that are left out.
 
-    `is_header` finds the header, or the records inside a JSON wrapper. Where it finds none, one
-    row comes with the names that the file does have, so that the caller's error can list them.
+    `is_header` finds the header, and `is_record` the records inside a JSON wrapper. Where there is
+    none, one row comes with the names that the file does have, so that an error can list them.
     """
     path, file_format, encoding, _ = file
-    is_record = lru_cache(1 << 10)(lambda names: is_header(list(map(column_key, names))))
     if file_format is Format.JSON_LINES:
         for line, record in read_jsonl(path, encoding, warn):
             for cells in _unwrap(record, is_record) or [record]:
@@ -95,6 +114,12 @@ def read_named_rows(
             yield _object_row(f"{path}[item]", number, cells)
     elif file_format is Format.WORKBOOK:
         yield from _workbook_rows(path, is_header, skip)
+    elif file_format is Format.PARQUET:
+        yield from _parquet_rows(path)
+    elif file_format is Format.WIKI:
+        yield from _wiki_rows(path, stream_lines(path, encoding, warn))
+    elif file_format in formats.BINARY:
+        raise UserError(f"a {file_format} is no table", path, "Give it as --source or --target.")
     elif table := next(read_tables(path, is_header, encoding, warn), None):
         yield from _table_rows(str(path), table)
     else:
@@ -207,35 +232,86 @@ def _holds_rows(cell: str, separator: str, width: int) -> bool:
 # Workbooks
 
 
-def _worksheets(path: Path) -> Iterator[tuple[str, Sequence[Row]]]:
-    """Yield the name and the rows of each worksheet."""
-    from python_calamine import CalamineError, CalamineWorkbook
+class _Worksheet(NamedTuple):
+    """One worksheet of a workbook."""
 
-    try:
-        with CalamineWorkbook.from_path(path) as workbook:
-            for name in workbook.sheet_names:
-                sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
-                yield name, sheet.to_python(skip_empty_area=False)
-    except CalamineError as error:
-        raise UserError(f"not a readable workbook ({error})", path, "Save it again.") from None
+    name: str
+    rows: list[list[Any]]
+    is_hidden: bool
+    merged: list[tuple[tuple[int, int], tuple[int, int]]]
+    """The row and column, counted from 0, at which each merged cell starts and ends."""
+
+
+def _worksheets(path: Path) -> Iterator[_Worksheet]:
+    """Yield each worksheet, hidden or not."""
+    from python_calamine import CalamineWorkbook, MergedCellsNotSupported, SheetVisibleEnum
+
+    with suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as archive:  # An .xls is no zip file.
+        size = max((part.file_size for part in archive.infolist()), default=0)
+        formats.check_size(size // 3, formats.MOST_AT_ONCE, path)  # Three bytes to a character.
+    with refusing_damage(path, "workbook"), CalamineWorkbook.from_path(path) as workbook:
+        for about in workbook.sheets_metadata:
+            sheet, merged = workbook.get_sheet_by_name(about.name), []
+            with suppress(MergedCellsNotSupported):
+                merged = sheet.merged_cell_ranges
+            is_hidden = about.visible != SheetVisibleEnum.Visible
+            yield _Worksheet(about.name, sheet.to_python(skip_empty_area=False), is_hidden, merged)
 
 
 def _workbook_rows(path: Path, is_header: IsHeader, skip: Note) -> Iterator[NamedRow]:
-    """Yield the rows of every worksheet but those with neither the header nor sentences."""
-    sheets = [(name, rows, _find_table(name, rows, is_header)) for name, rows in _worksheets(path)]
-    none_fits = not any(table for _, _, table in sheets)
-    for name, rows, table in sheets:
-        if table:
-            yield from _table_rows(f"{path}[{name}]", table)
-        elif rows and (none_fits or any(map(_holds_sentences, rows))):
+    """Yield the rows of every visible worksheet but those with neither the header nor sentences.
+
+    A cell that is merged over several rows counts in each of them.
+    """
+    sheets = {f"{path}[{sheet.name}]": sheet for sheet in _worksheets(path)}
+    any_fits = any(_find_table("", sheet.rows, is_header) for sheet in sheets.values())
+    for origin, (name, rows, is_hidden, merged) in sheets.items():
+        if is_hidden:
+            skip(f"skipped {origin}: this worksheet is hidden")
+        elif table := _find_table(name, rows, is_header):
+            for (top, column), (bottom, _) in merged:
+                if top >= table.header_row and column < len(table.header):
+                    for row in rows[top + 1 : bottom + 1]:
+                        row[column] = rows[top][column]
+            yield from _table_rows(origin, table)
+        elif rows and (not any_fits or any(map(_holds_sentences, rows))):
             header = next(filter(_has_several_cells, rows), rows[0])
-            yield f"{path}[{name}]", 1, dict.fromkeys(map(cell_text, header))
+            yield origin, 1, dict.fromkeys(map(cell_text, header))
         elif rows:
-            skip(f"skipped {path}[{name}]: this worksheet has no table of texts")
+            skip(f"skipped {origin}: this worksheet has no table of texts")
 
 
 def _holds_sentences(row: Row) -> bool:
     return _has_several_cells(row) and any(re.search("[。．]|\\.$", str(cell)) for cell in row)
+
+
+# Research sets
+
+
+def _parquet_rows(path: Path) -> Iterator[NamedRow]:
+    """Yield the rows of a Parquet file, a few at a time, with the values that JSON would give."""
+    from pyarrow.parquet import ParquetFile
+
+    with refusing_damage(path, Format.PARQUET), ParquetFile(path) as file:
+        rows = chain.from_iterable(batch.to_pylist() for batch in file.iter_batches(256))
+        for number, cells in enumerate(rows, 1):
+            yield str(path), number, orjson.loads(orjson.dumps(cells, default=str))
+
+
+def _wiki_rows(path: Path, lines: Iterator[str]) -> Iterator[NamedRow]:
+    """Yield the attributes and text of each `<doc>`, whose first line repeats the title."""
+    numbered = enumerate(lines, 1)
+    for number, tag in (entry for entry in numbered if entry[1].strip()):
+        cells = {key: html.unescape(value) for key, value in _ATTRIBUTE.findall(tag.strip())}
+        body, line = [], ""
+        for _, line in numbered:
+            if line.startswith(("</doc>", "<doc id=")):
+                break
+            body.append(line)
+        if not (tag.startswith("<doc ") and line.startswith("</doc>")):
+            raise UserError("not a whole <doc>", f"{path}:{number}", "Extract the file again.")
+        has_title = body and html.unescape(body[0].strip()) == cells.get("title")
+        yield str(path), number, cells | {"text": "".join(body[1:] if has_title else body)}
 
 
 # JSON
@@ -247,7 +323,7 @@ def _object_row(origin: str, line: int, cells: object) -> NamedRow:
     return origin, line, cells
 
 
-def _unwrap(value: Any, is_record: Callable[[tuple[str, ...]], bool], depth: int = 0) -> list[Any]:
+def _unwrap(value: Any, is_record: IsRecord, depth: int = 0) -> list[Any]:
     """Return the records inside a JSON value and the items beside them, or [] if it has none."""
     if depth > _WRAPPER_DEPTH or not isinstance(value, list | dict):
         return []
@@ -255,12 +331,8 @@ def _unwrap(value: Any, is_record: Callable[[tuple[str, ...]], bool], depth: int
         found = [_unwrap(item, is_record, depth + 1) for item in value]
         kept = (records or [item] for records, item in zip(found, value, strict=True))
         return [record for records in kept for record in records] if any(found) else []
-    if is_record(tuple(key for key, item in value.items() if not _lists_objects(item))):
+    if is_record(value):
         return [value]
-    if len(value) > 1 and all(isinstance(v, dict) and is_record(tuple(v)) for v in value.values()):
+    if len(value) > 1 and all(isinstance(v, dict) and is_record(v) for v in value.values()):
         return [{**item, "key": key} for key, item in value.items()]  # Records keyed by id.
     return [record for item in value.values() for record in _unwrap(item, is_record, depth + 1)]
-
-
-def _lists_objects(value: object) -> bool:
-    return isinstance(value, list) and bool(value) and isinstance(value[0], dict)

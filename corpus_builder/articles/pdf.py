@@ -1,0 +1,270 @@
+"""The text of a PDF as HTML, with its readings as ruby and its wrapped lines joined.
+
+A PDF only places characters on pages. They are taken in the order in which they are drawn, which
+is the order of reading even in columns and tables, and their positions tell the rest.
+"""
+
+import html
+import math
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+from pathlib import Path
+from statistics import median
+
+import pypdfium2
+from pypdfium2 import raw as pdfium
+
+from corpus_builder.errors import UserError
+from corpus_builder.files.decoding import Note, refusing_damage
+from corpus_builder.files.formats import check_size
+from corpus_builder.records import MAX_ARTICLE_CHARACTERS
+from corpus_builder.text.characters import DIGITS, HIRAGANA, KANJI, KATAKANA
+
+_MOST_GLYPHS = 3 * MAX_ARTICLE_CHARACTERS  # Readings and line ends count too.
+_OCR_REMEDY = "Turn it into text with OCR, or give the file that it was made from."
+
+# Distances are in multiples of the font size.
+_SAME_LINE = 0.6
+_CELL_GAP = 4
+_RUBY_SIZE = 0.7
+_RUBY_DISTANCE = 1.8
+_PARAGRAPH_GAP = 4
+_PUSHED_ALONG = 3
+"""The room that a wrapped line may lack beyond the next word, since 。 and 」 start no line."""
+_TITLE_SIZE = 1.15
+_MARGIN = 0.13
+"""The share of a page's height, at its top and at its bottom, that may hold a header or footer."""
+
+_READING = re.compile(rf"[{HIRAGANA}{KATAKANA}ー・\s]+")
+_KANJI = re.compile(f"[{KANJI}]")
+_TAKES_RUBY = re.compile(rf"[^\W{HIRAGANA}]")
+_BEFORE_A_BREAK = re.compile(rf"[{HIRAGANA}、。]|.\s")
+_PAGE_NUMBER = re.compile(r"(?i)\W*(?:p|page)?\W*\d+(?:\s*(?:[/／]|of)\s*\d+)?\s*(?:ページ|頁)?\W*")
+_ITEM = re.compile(f"[●○◆◇■□▼▽▲△★☆※•①-⑳]|[(（]?[{DIGITS}]{{1,2}}[.．)）](?![{DIGITS}])")
+# Fonts draw a kanji and its radical with one glyph, and some programs then write the radical.
+_RADICALS = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0x2F00, 0x2FD6)}
+_RADICALS |= str.maketrans("⺟⺠⻁⻄⻑⻘⻝⻤⻨⻩⻫⻭⻯⻲", "母民虎西長青食鬼麦黄斉歯竜亀")
+
+
+@dataclass(slots=True, eq=False)
+class _Glyph:
+    """A character on a page. Its position is that of its centre, from the centre of the page."""
+
+    text: str
+    """The character, and any spaces after it."""
+    size: float
+    along: float
+    """Its position in the direction of writing: to the right, or down if it is `vertical`."""
+    across: float
+    """Its position in the direction in which lines follow each other: down, or to the left."""
+    in_margin: bool
+    vertical: bool = False
+    reading: str = ""
+
+
+_Line = list[_Glyph]
+
+
+def read_pdf(path: Path, warn: Note) -> str:
+    """Return the paragraphs of a PDF as HTML, without running headers and page numbers."""
+    pages, count = [], 0
+    with refusing_damage(path, "PDF"), pypdfium2.PdfDocument(path) as document:
+        for page in document:
+            text = page.get_textpage()
+            count += text.count_chars()
+            check_size(count, _MOST_GLYPHS, path)
+            pages.append(_glyphs(page, text, path))
+            page.close()
+    if not any(pages):
+        raise UserError("the PDF has no text layer, only pictures", path, _OCR_REMEDY)
+    if not all(pages):
+        warn(f"warning: {path}: page {pages.index([]) + 1} has no text layer")
+    for glyphs in pages:
+        _find_directions(glyphs)
+    lines = _without_headers([_lines(_attach_readings(page), _CELL_GAP) for page in pages])
+    # PDFium gives the two halves of a character such as 𠮷 apart.
+    markup = _markup(lines).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return markup.translate(_RADICALS)
+
+
+# Characters
+
+
+def _glyphs(page: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage, path: Path) -> list[_Glyph]:
+    """Return the characters of a page as it is shown, taking all writing for horizontal."""
+    left, bottom, right, top = page.get_bbox()
+    turn, body_height = 1j ** (page.get_rotation() // 90), page.get_height() * (1 - 2 * _MARGIN)
+    handle, box, matrix = text.raw, pdfium.FS_RECTF(), pdfium.FS_MATRIX()
+    characters = "".join(
+        chr(pdfium.FPDFText_GetUnicode(handle, n)) for n in range(text.count_chars())
+    )
+    sample = range(0, len(characters), 10)
+    if sum(pdfium.FPDFText_HasUnicodeMapError(handle, n) for n in sample) > len(sample) / 2:
+        raise UserError("the PDF's fonts do not say which characters they draw", path, _OCR_REMEDY)
+    glyphs: list[_Glyph] = []
+    for index, character in enumerate(characters):
+        if not character.isspace():
+            pdfium.FPDFText_GetLooseCharBox(handle, index, box)
+            pdfium.FPDFText_GetMatrix(handle, index, matrix)
+            size = abs(pdfium.FPDFText_GetFontSize(handle, index)) * math.hypot(matrix.a, matrix.b)
+            x, y = box.left + box.right - left - right, top + bottom - box.top - box.bottom
+            centre = complex(x, y) / 2 * turn
+            in_margin = 2 * abs(centre.imag) > body_height
+            glyphs.append(_Glyph(character, round(size, 1), centre.real, centre.imag, in_margin))
+        elif glyphs and character not in "\r\n":
+            # PDFium adds a space at every gap, which is right only between words of Latin letters.
+            is_word_gap = re.fullmatch("[A-Za-z,.] [A-Za-z]", characters[index - 1 : index + 2])
+            if is_word_gap or not pdfium.FPDFText_IsGenerated(handle, index):
+                glyphs[-1].text += character
+    return glyphs
+
+
+def _find_directions(glyphs: list[_Glyph]) -> None:
+    """Mark the characters around which the writing mostly steps down, and turn their positions."""
+    steps = [_step(*neighbours) for neighbours in pairwise(glyphs)]
+    page = sum(steps)
+    for index, glyph in enumerate(glyphs):
+        if (sum(steps[max(0, index - 4) : index + 4]) or page) > 0:
+            glyph.vertical, glyph.along, glyph.across = True, glyph.across, -glyph.along
+
+
+def _step(first: _Glyph, second: _Glyph) -> int:
+    """Return 1 if the second character follows below the first, -1 if to its right, or else 0."""
+    right, down = second.along - first.along, second.across - first.across
+    if first.size != second.size or not 0 < right + down < 2 * first.size:
+        return 0
+    return 1 if down > right else -1
+
+
+def _lines(glyphs: Iterable[_Glyph], widest_gap: float = math.inf) -> list[_Line]:
+    """Divide characters into lines. A gap that is wider than `widest_gap` ends a line too."""
+    lines: list[_Line] = []
+    for glyph in glyphs:
+        last = lines[-1][-1] if lines else glyph
+        size = max(last.size, glyph.size)
+        is_level = abs(glyph.across - last.across) < _SAME_LINE * size
+        follows = -size < glyph.along - last.along < widest_gap * size
+        if not (lines and is_level and follows and glyph.vertical == last.vertical):
+            lines.append([])
+        lines[-1].append(glyph)
+    return lines
+
+
+def _text(line: _Line) -> str:
+    return "".join(glyph.text for glyph in line)
+
+
+# Readings
+
+
+def _attach_readings(glyphs: list[_Glyph]) -> list[_Glyph]:
+    """Return a page's characters without its readings, which go into the characters below them.
+
+    A reading is in a line of small kana just above, or to the right of, a line of larger text.
+    """
+    by_size = defaultdict(list)
+    for glyph in glyphs:
+        by_size[glyph.size].append(glyph)
+    lines = [line for same_size in by_size.values() for line in _lines(same_size)]
+    readings = set()
+    for line in (line for line in lines if _READING.fullmatch(_text(line))):
+        below = (other for other in lines if _lies_under(other[0], line[0]))
+        bases = [base for other in below for base in other if _TAKES_RUBY.match(base.text)]
+        for glyph in line if bases else ():
+            base = min(bases, key=lambda base: abs(base.along - glyph.along))
+            if abs(base.along - glyph.along) < 3 * base.size:
+                base.reading += glyph.text.strip()
+                readings.add(glyph)
+    return [glyph for glyph in glyphs if glyph not in readings]
+
+
+def _lies_under(base: _Glyph, small: _Glyph) -> bool:
+    """Tell whether the line of `small` has the size and the height of ruby on that of `base`."""
+    is_near = 0 < base.across - small.across < _RUBY_DISTANCE * base.size
+    return is_near and small.size < _RUBY_SIZE * base.size and base.vertical == small.vertical
+
+
+# Paragraphs
+
+
+def _without_headers(pages: list[list[_Line]]) -> list[_Line]:
+    """Return the lines of all pages, but not page numbers or what the margins repeat."""
+
+    def key(line: _Line) -> tuple[str, int]:
+        return re.sub(r"\d+", "0", _text(line)).strip(), round(line[0].across / line[0].size)
+
+    repeats = Counter(each for page in pages for each in set(map(key, page)))
+
+    def is_header(line: _Line) -> bool:
+        text = _text(line).strip()
+        is_repeated = repeats[key(line)] >= max(2, len(pages) / 3) and not text.endswith("。")
+        is_in_margin = line[0].in_margin and not line[0].vertical
+        return is_in_margin and (is_repeated or bool(_PAGE_NUMBER.fullmatch(text)))
+
+    return [line for page in pages for line in page if not is_header(line)]
+
+
+def _paragraphs(lines: list[_Line]) -> list[_Line]:
+    """Join each line with the next if that line's first word would not have fitted on it.
+
+    The right margin is taken to mirror the left one. A column's or a cell's edge is where the
+    nearby lines end, which counts only in text that goes on to finish a sentence.
+    """
+    starts = {
+        line[0].vertical: line[0].along for line in sorted(lines, key=lambda line: -line[0].along)
+    }
+    paragraphs = [list(line) for line in lines[-1:]]
+    for index in reversed(range(len(lines) - 1)):
+        line, following, last = lines[index], lines[index + 1], lines[index][-1]
+        nearby = lines[max(0, index - 2) : index + 3]
+        column_edge = max(
+            other[-1].along for other in nearby if other[0].along <= last.along + last.size
+        )
+        word_end = next(
+            (glyph for glyph in following if _BEFORE_A_BREAK.match(glyph.text)), following[-1]
+        )
+        reach = last.along + word_end.along - following[0].along + _PUSHED_ALONG * last.size
+        is_prose = paragraphs[-1][-1].text[0] in "。．.！？」" and len(line) > 2 * _PUSHED_ALONG
+        is_full = reach > -starts[last.vertical] or (is_prose and reach > column_edge)
+        if is_full and _may_continue(line, following):
+            if re.fullmatch("[a-z,.][A-Za-z]", last.text + following[0].text[0]):
+                last.text += " "
+            paragraphs[-1][:0] = line
+        else:
+            paragraphs.append(list(line))
+    return paragraphs[::-1]
+
+
+def _may_continue(line: _Line, following: _Line) -> bool:
+    """Tell whether a line is set like the one before it, and is no list item or other cell."""
+    last, first = line[-1], following[0]
+    gap = (first.across - last.across) / (last.size or 1)
+    is_alike = math.isclose(last.size, first.size, rel_tol=0.08) and last.vertical == first.vertical
+    return (
+        is_alike
+        and _SAME_LINE < abs(gap)
+        and gap < _PARAGRAPH_GAP
+        and not _ITEM.match(_text(following))
+    )
+
+
+def _markup(lines: list[_Line]) -> str:
+    """Return the paragraphs as HTML. One in larger type than most of the text is a heading."""
+    usual_size = median([glyph.size for line in lines for glyph in line] or [0])
+    pieces = []
+    for paragraph in _paragraphs(lines):
+        tag = "h1" if min(glyph.size for glyph in paragraph) > _TITLE_SIZE * usual_size else "p"
+        words = groupby(paragraph, lambda glyph: bool(glyph.reading or _KANJI.match(glyph.text)))
+        pieces += f"<{tag}>", *(_with_ruby(list(word)) for _, word in words), f"</{tag}>"
+    return "".join(pieces)
+
+
+def _with_ruby(word: list[_Glyph]) -> str:
+    """Return some characters as HTML, followed by their reading and then by any space."""
+    text, reading = html.escape(_text(word)), "".join(glyph.reading for glyph in word)
+    base = text.rstrip()
+    return f"<ruby>{base}<rt>{reading}</rt></ruby>{text[len(base) :]}" if reading else text
