@@ -184,7 +184,7 @@ def has_header(file: InspectedFile, schema: TableSchema, choices: _Choices = ())
     if file.format is Format.TEXT:
         return any(tables.read_tables(file.path, is_header, file.encoding, ignore))
     rows = tables.read_named_rows(file, is_header, partial(_is_record, schema, choices))
-    return any(is_header(cells) for _, _, cells in islice(rows, 1))
+    return any(is_header(list(cells)) for _, _, cells in islice(rows, 1))
 
 
 def chosen_columns(choices: _Choices, field: str) -> list[str]:

@@ -6,11 +6,13 @@ Each library is imported only for its own format.
 
 import html
 import re
+import tomllib
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from corpus_builder.articles.pages import Page, read_fragment, read_page
+from corpus_builder.files.dates import names_a_day
 from corpus_builder.files.decoding import Note, refusing_damage
 from corpus_builder.files.formats import Format, InspectedFile, read_text
 from corpus_builder.text.characters import KANJI, LATIN
@@ -24,6 +26,7 @@ MOST_MARKUP = 1 << 25
 _LIVEDOOR = re.compile(r"(https?://\S+)\s*?\n(\d{4}-\d\d-\d\dT\S+)\s*?\n(.*)\n?((?s:.*))")
 _RUBY = r"<ruby>\g<word><rt>\g<reading></rt></ruby>"
 
+_FRONT_MATTER = re.compile(r"(?s)(---|\+\+\+) *\n((?=[^\n]*[:=]).*?\n)\1")
 _MARKDOWN_RUBY = re.compile(r"\{(?P<word>[^{|}\n]{1,30})\|(?P<reading>[ぁ-ヿ|]{1,60})\}")
 _FOOTNOTE = re.compile(r"(?m)^\[\^[\w-]+\]:.*|\[\^[\w-]+\]")
 _CODE_BLOCK = re.compile(r"(?s)<pre><code class=.*?</pre>")
@@ -61,15 +64,19 @@ def read_document(file: InspectedFile, warn: Note) -> Page:
 
 def _read_markdown(source: str, path: Path) -> Page:
     """Read Markdown. Its front matter outweighs a heading and a date at the top of the text."""
-    import frontmatter
+    import yaml
 
-    with refusing_damage(path, "front matter"):
-        about, text = frontmatter.parse(source)
+    about, text = {}, source
+    if front := _FRONT_MATTER.match(source):
+        with refusing_damage(path, "front matter", "Correct it."):
+            about = tomllib.loads(front[2]) if front[1] == "+++" else yaml.safe_load(front[2])
+            about = {str(key).lower(): str(value) for key, value in about.items() if value}
+        text = source[front.end() :]
     markup = _markdown().render(_MARKDOWN_RUBY.sub(_RUBY, _FOOTNOTE.sub("", text)))
     # CommonMark leaves the asterisks of **「語」**は, since no space follows them.
     _, date, title, body = read_fragment(_CODE_BLOCK.sub("", markup).replace("**", ""))
-    stated = {str(key).lower(): str(value) for key, value in about.items() if value}
-    return Page(stated.get("url", ""), stated.get("date", date), stated.get("title", title), body)
+    date = about["date"] if names_a_day(about.get("date")) else date
+    return Page(about.get("url", ""), date, about.get("title", title), body)
 
 
 @cache

@@ -22,7 +22,7 @@ from corpus_builder.errors import UserError
 from corpus_builder.files.decoding import Note, refusing_damage
 from corpus_builder.files.formats import check_size
 from corpus_builder.records import MAX_ARTICLE_CHARACTERS
-from corpus_builder.text.characters import DIGITS, HIRAGANA, KANJI, KATAKANA
+from corpus_builder.text.characters import HIRAGANA, KANJI, KATAKANA
 
 _MOST_GLYPHS = 3 * MAX_ARTICLE_CHARACTERS  # Readings and line ends count too.
 _OCR_REMEDY = "Turn it into text with OCR, or give the file that it was made from."
@@ -36,18 +36,20 @@ _PARAGRAPH_GAP = 4
 _PUSHED_ALONG = 3
 """The room that a wrapped line may lack beyond the next word, since 。 and 」 start no line."""
 _TITLE_SIZE = 1.15
+
+# These are shares of a page's height, from its top or bottom edge.
 _MARGIN = 0.13
-"""The share of a page's height, at its top and at its bottom, that may hold a header or footer."""
+_OUTER_MARGIN = 0.07
 
 _READING = re.compile(rf"[{HIRAGANA}{KATAKANA}ー・\s]+")
 _KANJI = re.compile(f"[{KANJI}]")
 _TAKES_RUBY = re.compile(rf"[^\W{HIRAGANA}]")
 _BEFORE_A_BREAK = re.compile(rf"[{HIRAGANA}、。]|.\s")
 _PAGE_NUMBER = re.compile(r"(?i)\W*(?:p|page)?\W*\d+(?:\s*(?:[/／]|of)\s*\d+)?\s*(?:ページ|頁)?\W*")
-_ITEM = re.compile(f"[●○◆◇■□▼▽▲△★☆※•①-⑳]|[(（]?[{DIGITS}]{{1,2}}[.．)）](?![{DIGITS}])")
+_ITEM = re.compile(r"[●○◆◇■□▼▽▲△★☆※•①-⑳]|[(（]\d[)）]|\d\d?[.．)）](?!\d)")
 # Fonts draw a kanji and its radical with one glyph, and some programs then write the radical.
-_RADICALS = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0x2F00, 0x2FD6)}
-_RADICALS |= str.maketrans("⺟⺠⻁⻄⻑⻘⻝⻤⻨⻩⻫⻭⻯⻲", "母民虎西長青食鬼麦黄斉歯竜亀")
+_RADICAL_FORMS = str.maketrans("⺟⺠⻁⻄⻑⻘⻝⻤⻨⻩⻫⻭⻯⻲", "母民虎西長青食鬼麦黄斉歯竜亀")
+_KANGXI_RADICAL = re.compile("[\u2f00-\u2fd5]")
 
 
 @dataclass(slots=True, eq=False)
@@ -61,7 +63,8 @@ class _Glyph:
     """Its position in the direction of writing: to the right, or down if it is `vertical`."""
     across: float
     """Its position in the direction in which lines follow each other: down, or to the left."""
-    in_margin: bool
+    from_edge: float
+    """Its distance from the top or bottom of the page, as a share of the height."""
     vertical: bool = False
     reading: str = ""
 
@@ -85,10 +88,14 @@ def read_pdf(path: Path, warn: Note) -> str:
         warn(f"warning: {path}: page {pages.index([]) + 1} has no text layer")
     for glyphs in pages:
         _find_directions(glyphs)
-    lines = _without_headers([_lines(_attach_readings(page), _CELL_GAP) for page in pages])
+    page_lines = [_lines(_attach_readings(glyphs), _CELL_GAP) for glyphs in pages]
+    usual_size = median(glyph.size for lines in page_lines for line in lines for glyph in line)
+    paragraphs = _paragraphs(_without_headers(page_lines, usual_size))
+    markup = "".join(_markup(paragraph, usual_size) for paragraph in paragraphs)
     # PDFium gives the two halves of a character such as 𠮷 apart.
-    markup = _markup(lines).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    return markup.translate(_RADICALS)
+    markup = markup.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    markup = _KANGXI_RADICAL.sub(lambda found: unicodedata.normalize("NFKC", found[0]), markup)
+    return markup.translate(_RADICAL_FORMS)
 
 
 # Characters
@@ -97,7 +104,7 @@ def read_pdf(path: Path, warn: Note) -> str:
 def _glyphs(page: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage, path: Path) -> list[_Glyph]:
     """Return the characters of a page as it is shown, taking all writing for horizontal."""
     left, bottom, right, top = page.get_bbox()
-    turn, body_height = 1j ** (page.get_rotation() // 90), page.get_height() * (1 - 2 * _MARGIN)
+    turn, height = 1j ** (page.get_rotation() // 90), page.get_height()
     handle, box, matrix = text.raw, pdfium.FS_RECTF(), pdfium.FS_MATRIX()
     characters = "".join(
         chr(pdfium.FPDFText_GetUnicode(handle, n)) for n in range(text.count_chars())
@@ -113,8 +120,8 @@ def _glyphs(page: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage, path: Path) ->
             size = abs(pdfium.FPDFText_GetFontSize(handle, index)) * math.hypot(matrix.a, matrix.b)
             x, y = box.left + box.right - left - right, top + bottom - box.top - box.bottom
             centre = complex(x, y) / 2 * turn
-            in_margin = 2 * abs(centre.imag) > body_height
-            glyphs.append(_Glyph(character, round(size, 1), centre.real, centre.imag, in_margin))
+            from_edge = 0.5 - abs(centre.imag) / height
+            glyphs.append(_Glyph(character, round(size, 1), centre.real, centre.imag, from_edge))
         elif glyphs and character not in "\r\n":
             # PDFium adds a space at every gap, which is right only between words of Latin letters.
             is_word_gap = re.fullmatch("[A-Za-z,.] [A-Za-z]", characters[index - 1 : index + 2])
@@ -124,20 +131,20 @@ def _glyphs(page: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage, path: Path) ->
 
 
 def _find_directions(glyphs: list[_Glyph]) -> None:
-    """Mark the characters around which the writing mostly steps down, and turn their positions."""
-    steps = [_step(*neighbours) for neighbours in pairwise(glyphs)]
-    page = sum(steps)
-    for index, glyph in enumerate(glyphs):
-        if (sum(steps[max(0, index - 4) : index + 4]) or page) > 0:
+    """Mark each unbroken run of characters that mostly steps down, and turn its positions."""
+    runs, downward = [glyphs[:1]], [0]
+    for last, glyph in pairwise(glyphs):
+        right, down = abs(glyph.along - last.along), abs(glyph.across - last.across)
+        if right + down > _CELL_GAP * max(last.size, glyph.size):
+            runs.append([])
+            downward.append(0)
+        elif last.size == glyph.size:
+            downward[-1] += 1 if down > right else -1
+        runs[-1].append(glyph)
+    on_page = sum(downward)
+    for run, votes in zip(runs, downward, strict=True):
+        for glyph in run if (votes or on_page) > 0 else ():
             glyph.vertical, glyph.along, glyph.across = True, glyph.across, -glyph.along
-
-
-def _step(first: _Glyph, second: _Glyph) -> int:
-    """Return 1 if the second character follows below the first, -1 if to its right, or else 0."""
-    right, down = second.along - first.along, second.across - first.across
-    if first.size != second.size or not 0 < right + down < 2 * first.size:
-        return 0
-    return 1 if down > right else -1
 
 
 def _lines(glyphs: Iterable[_Glyph], widest_gap: float = math.inf) -> list[_Line]:
@@ -191,21 +198,29 @@ def _lies_under(base: _Glyph, small: _Glyph) -> bool:
 # Paragraphs
 
 
-def _without_headers(pages: list[list[_Line]]) -> list[_Line]:
-    """Return the lines of all pages, but not page numbers or what the margins repeat."""
+def _without_headers(pages: list[list[_Line]], usual_size: float) -> list[_Line]:
+    """Return the lines of all pages, but not their numbers, headers and footers.
 
-    def key(line: _Line) -> tuple[str, int]:
-        return re.sub(r"\d+", "0", _text(line)).strip(), round(line[0].across / line[0].size)
+    A header is repeated on other pages, or stands apart at the very edge and is no heading.
+    """
+    repeats = Counter(_text(line) for page in pages for line in page if line[0].from_edge < _MARGIN)
 
-    repeats = Counter(each for page in pages for each in set(map(key, page)))
+    def is_header(line: _Line, page: list[_Line]) -> bool:
+        first, text = line[0], _text(line)
+        if (
+            first.from_edge >= _MARGIN
+            or first.vertical
+            or "。" in text
+            or first.size > _TITLE_SIZE * usual_size
+        ):
+            return False
+        gaps = (abs(other[0].across - first.across) for other in page if not other[0].vertical)
+        has_neighbour = any(first.size < gap < 2.5 * first.size for gap in gaps)
+        stands_apart = first.from_edge < _OUTER_MARGIN and not has_neighbour
+        is_repeated = repeats[text] >= max(2, len(pages) / 3)
+        return stands_apart or is_repeated or bool(_PAGE_NUMBER.fullmatch(text))
 
-    def is_header(line: _Line) -> bool:
-        text = _text(line).strip()
-        is_repeated = repeats[key(line)] >= max(2, len(pages) / 3) and not text.endswith("。")
-        is_in_margin = line[0].in_margin and not line[0].vertical
-        return is_in_margin and (is_repeated or bool(_PAGE_NUMBER.fullmatch(text)))
-
-    return [line for page in pages for line in page if not is_header(line)]
+    return [line for page in pages for line in page if not is_header(line, page)]
 
 
 def _paragraphs(lines: list[_Line]) -> list[_Line]:
@@ -242,25 +257,17 @@ def _paragraphs(lines: list[_Line]) -> list[_Line]:
 def _may_continue(line: _Line, following: _Line) -> bool:
     """Tell whether a line is set like the one before it, and is no list item or other cell."""
     last, first = line[-1], following[0]
-    gap = (first.across - last.across) / (last.size or 1)
     is_alike = math.isclose(last.size, first.size, rel_tol=0.08) and last.vertical == first.vertical
-    return (
-        is_alike
-        and _SAME_LINE < abs(gap)
-        and gap < _PARAGRAPH_GAP
-        and not _ITEM.match(_text(following))
-    )
+    gap = first.across - last.across  # It is negative at the top of a page or column.
+    is_next = abs(gap) > _SAME_LINE * last.size and gap < _PARAGRAPH_GAP * last.size
+    return is_alike and is_next and not _ITEM.match(_text(following))
 
 
-def _markup(lines: list[_Line]) -> str:
-    """Return the paragraphs as HTML. One in larger type than most of the text is a heading."""
-    usual_size = median([glyph.size for line in lines for glyph in line] or [0])
-    pieces = []
-    for paragraph in _paragraphs(lines):
-        tag = "h1" if min(glyph.size for glyph in paragraph) > _TITLE_SIZE * usual_size else "p"
-        words = groupby(paragraph, lambda glyph: bool(glyph.reading or _KANJI.match(glyph.text)))
-        pieces += f"<{tag}>", *(_with_ruby(list(word)) for _, word in words), f"</{tag}>"
-    return "".join(pieces)
+def _markup(paragraph: _Line, usual_size: float) -> str:
+    """Return a paragraph as HTML. One in larger type than most of the text is a heading."""
+    tag = "h1" if min(glyph.size for glyph in paragraph) > _TITLE_SIZE * usual_size else "p"
+    words = groupby(paragraph, lambda glyph: bool(glyph.reading or _KANJI.match(glyph.text)))
+    return f"<{tag}>{''.join(_with_ruby(list(word)) for _, word in words)}</{tag}>"
 
 
 def _with_ruby(word: list[_Glyph]) -> str:

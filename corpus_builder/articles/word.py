@@ -11,11 +11,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from lxml import etree
+from lxml.etree import _Element
 
 from corpus_builder.files.decoding import refusing_damage
 from corpus_builder.files.formats import check_size
-
-_Element = etree._Element
 
 # {*} matches any namespace, since "strict" documents have another. A Fallback repeats a text box.
 _NOT_SHOWN = ("{*}del", "{*}moveFrom", "{*}Fallback")

@@ -244,16 +244,16 @@ class _Worksheet(NamedTuple):
 
 def _worksheets(path: Path) -> Iterator[_Worksheet]:
     """Yield each worksheet, hidden or not."""
-    from python_calamine import CalamineWorkbook, MergedCellsNotSupported, SheetVisibleEnum
+    from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
     with suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as archive:  # An .xls is no zip file.
         size = max((part.file_size for part in archive.infolist()), default=0)
         formats.check_size(size // 3, formats.MOST_AT_ONCE, path)  # Three bytes to a character.
+    knows_merges = path.suffix.lower() != ".ods"
     with refusing_damage(path, "workbook"), CalamineWorkbook.from_path(path) as workbook:
         for about in workbook.sheets_metadata:
-            sheet, merged = workbook.get_sheet_by_name(about.name), []
-            with suppress(MergedCellsNotSupported):
-                merged = sheet.merged_cell_ranges
+            sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=knows_merges)
+            merged = sheet.merged_cell_ranges if knows_merges else []
             is_hidden = about.visible != SheetVisibleEnum.Visible
             yield _Worksheet(about.name, sheet.to_python(skip_empty_area=False), is_hidden, merged)
 
