@@ -35,7 +35,8 @@ _RUBY_DISTANCE = 1.8
 _PARAGRAPH_GAP = 4
 _PUSHED_ALONG = 3
 """The room that a wrapped line may lack beyond the next word, since 。 and 」 start no line."""
-_TITLE_SIZE = 1.15
+_NARROWEST_COLUMN = 7
+_HEADING_SIZE = 1.15
 
 # These are shares of a page's height, from its top or bottom edge.
 _MARGIN = 0.13
@@ -89,9 +90,10 @@ def read_pdf(path: Path, warn: Note) -> str:
     for glyphs in pages:
         _find_directions(glyphs)
     page_lines = [_lines(_attach_readings(glyphs), _CELL_GAP) for glyphs in pages]
-    usual_size = median(glyph.size for lines in page_lines for line in lines for glyph in line)
-    paragraphs = _paragraphs(_without_headers(page_lines, usual_size))
-    markup = "".join(_markup(paragraph, usual_size) for paragraph in paragraphs)
+    sizes = (glyph.size for lines in page_lines for line in lines for glyph in line)
+    heading_size = _HEADING_SIZE * median(sizes)
+    paragraphs = _paragraphs(_without_headers(page_lines, heading_size), heading_size)
+    markup = "".join(_markup(paragraph, heading_size) for paragraph in paragraphs)
     # PDFium gives the two halves of a character such as 𠮷 apart.
     markup = markup.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     markup = _KANGXI_RADICAL.sub(lambda found: unicodedata.normalize("NFKC", found[0]), markup)
@@ -106,10 +108,9 @@ def _glyphs(page: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage, path: Path) ->
     left, bottom, right, top = page.get_bbox()
     turn, height = 1j ** (page.get_rotation() // 90), page.get_height()
     handle, box, matrix = text.raw, pdfium.FS_RECTF(), pdfium.FS_MATRIX()
-    characters = "".join(
-        chr(pdfium.FPDFText_GetUnicode(handle, n)) for n in range(text.count_chars())
-    )
-    sample = range(0, len(characters), 10)
+    indexes = range(text.count_chars())
+    characters = "".join(chr(pdfium.FPDFText_GetUnicode(handle, index)) for index in indexes)
+    sample = indexes[::10]
     if sum(pdfium.FPDFText_HasUnicodeMapError(handle, n) for n in sample) > len(sample) / 2:
         raise UserError("the PDF's fonts do not say which characters they draw", path, _OCR_REMEDY)
     glyphs: list[_Glyph] = []
@@ -198,7 +199,7 @@ def _lies_under(base: _Glyph, small: _Glyph) -> bool:
 # Paragraphs
 
 
-def _without_headers(pages: list[list[_Line]], usual_size: float) -> list[_Line]:
+def _without_headers(pages: list[list[_Line]], heading_size: float) -> list[_Line]:
     """Return the lines of all pages, but not their numbers, headers and footers.
 
     A header is repeated on other pages, or stands apart at the very edge and is no heading.
@@ -211,7 +212,7 @@ def _without_headers(pages: list[list[_Line]], usual_size: float) -> list[_Line]
             first.from_edge >= _MARGIN
             or first.vertical
             or "。" in text
-            or first.size > _TITLE_SIZE * usual_size
+            or first.size > heading_size
         ):
             return False
         gaps = (abs(other[0].across - first.across) for other in page if not other[0].vertical)
@@ -223,35 +224,37 @@ def _without_headers(pages: list[list[_Line]], usual_size: float) -> list[_Line]
     return [line for page in pages for line in page if not is_header(line, page)]
 
 
-def _paragraphs(lines: list[_Line]) -> list[_Line]:
+def _paragraphs(lines: list[_Line], heading_size: float) -> list[_Line]:
     """Join each line with the next if that line's first word would not have fitted on it.
 
-    The right margin is taken to mirror the left one. A column's or a cell's edge is where the
-    nearby lines end, which counts only in text that goes on to finish a sentence.
+    The page's right margin is taken to mirror its left one. The edge of a column or cell is where
+    the nearby lines end, which counts only in a heading or in text that goes on to a full stop.
     """
-    starts = {
-        line[0].vertical: line[0].along for line in sorted(lines, key=lambda line: -line[0].along)
-    }
+    margins: dict[bool, float] = defaultdict(float)
+    for first, *_ in lines:
+        margins[first.vertical] = max(margins[first.vertical], -first.along)
     paragraphs = [list(line) for line in lines[-1:]]
     for index in reversed(range(len(lines) - 1)):
-        line, following, last = lines[index], lines[index + 1], lines[index][-1]
-        nearby = lines[max(0, index - 2) : index + 3]
-        column_edge = max(
-            other[-1].along for other in nearby if other[0].along <= last.along + last.size
-        )
-        word_end = next(
-            (glyph for glyph in following if _BEFORE_A_BREAK.match(glyph.text)), following[-1]
-        )
-        reach = last.along + word_end.along - following[0].along + _PUSHED_ALONG * last.size
-        is_prose = paragraphs[-1][-1].text[0] in "。．.！？」" and len(line) > 2 * _PUSHED_ALONG
-        is_full = reach > -starts[last.vertical] or (is_prose and reach > column_edge)
-        if is_full and _may_continue(line, following):
+        line, following = lines[index : index + 2]
+        last, edge = line[-1], margins[line[-1].vertical]
+        is_prose = paragraphs[-1][-1].text[0] in "。．.！？」" or last.size > heading_size
+        if is_prose and len(line) >= _NARROWEST_COLUMN:
+            nearby = lines[max(0, index - 2) : index + 3]
+            ends = (other[-1].along for other in nearby if other[0].along < last.along + last.size)
+            edge = min(edge, max(ends, default=edge))
+        if _may_continue(line, following) and last.along + _first_word_width(following) > edge:
             if re.fullmatch("[a-z,.][A-Za-z]", last.text + following[0].text[0]):
                 last.text += " "
             paragraphs[-1][:0] = line
         else:
             paragraphs.append(list(line))
     return paragraphs[::-1]
+
+
+def _first_word_width(line: _Line) -> float:
+    """Return the most room that the start of a line may have needed on the line before."""
+    end = next((glyph for glyph in line if _BEFORE_A_BREAK.match(glyph.text)), line[-1])
+    return end.along - line[0].along + _PUSHED_ALONG * end.size
 
 
 def _may_continue(line: _Line, following: _Line) -> bool:
@@ -263,9 +266,9 @@ def _may_continue(line: _Line, following: _Line) -> bool:
     return is_alike and is_next and not _ITEM.match(_text(following))
 
 
-def _markup(paragraph: _Line, usual_size: float) -> str:
+def _markup(paragraph: _Line, heading_size: float) -> str:
     """Return a paragraph as HTML. One in larger type than most of the text is a heading."""
-    tag = "h1" if min(glyph.size for glyph in paragraph) > _TITLE_SIZE * usual_size else "p"
+    tag = "h1" if min(glyph.size for glyph in paragraph) > heading_size else "p"
     words = groupby(paragraph, lambda glyph: bool(glyph.reading or _KANJI.match(glyph.text)))
     return f"<{tag}>{''.join(_with_ruby(list(word)) for _, word in words)}</{tag}>"
 

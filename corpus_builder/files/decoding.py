@@ -29,13 +29,14 @@ _CODECS = {"Shift_JIS": "cp932", "EUC-JP": "euc_jp", "ISO-2022-JP": "iso2022_jp"
 _BYTE_ORDERS = {codecs.BOM_UTF16_LE: "utf_16_le", codecs.BOM_UTF16_BE: "utf_16_be"}
 _ASCII = bytes(range(128)).replace(b"\x1b", b"")  # The escape byte starts ISO-2022-JP.
 _REMEDY = "Save the whole file as UTF-8, or name its encoding with --encoding."
+_DAMAGE_REMEDY = "It is damaged, encrypted or misnamed. Save it again, without a password."
 _BAD = "\udcff"
 # Three places close together that are not text. Unmarked UTF-16 shows by its NULs.
 _MANY_BAD = re.compile(f"(?s)(?:(?:{_BAD}{{1,3}}+|\0++).{{0,60}}?){{3}}")
 
 
 @contextmanager
-def refusing_damage(path: Path, kind: str) -> Iterator[None]:
+def refusing_damage(path: Path, kind: str, remedy: str = _DAMAGE_REMEDY) -> Iterator[None]:
     """Turn whatever a library raises while it reads a file into one message with the file's name.
 
     Libraries raise many unrelated classes for damaged data, and document few of them.
@@ -45,7 +46,6 @@ def refusing_damage(path: Path, kind: str) -> Iterator[None]:
     except UserError:
         raise
     except Exception as error:
-        remedy = "It is damaged, encrypted or misnamed. Save it again, without a password."
         raise UserError(f"not a readable {kind} ({error})", path, remedy) from None
 
 

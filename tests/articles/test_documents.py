@@ -33,8 +33,8 @@ BOX = f"<w:txbxContent><w:p>{run('箱だ。')}</w:p></w:txbxContent>"
 CELL = "<w:tc><w:p>{}</w:p></w:tc>".format
 WORD_CASES = {
     "tracked changes": (
-        f"<w:p>{run('橋は')}<w:del><w:r><w:delText>狭</w:delText></w:r>{ruby('旧', 'きゅう')}</w:del>"
-        f"<w:ins>{run('広')}</w:ins><w:moveFrom>{run('昔')}</w:moveFrom>{run('い。')}</w:p>",
+        f"<w:p>{run('橋は')}<w:del><w:r><w:delText>狭</w:delText></w:r>{ruby('旧', 'きゅう')}"
+        f"</w:del><w:ins>{run('広')}</w:ins><w:moveFrom>{run('昔')}</w:moveFrom>{run('い。')}</w:p>",
         "橋は広い。",
     ),
     "a deleted paragraph mark": (
@@ -52,7 +52,8 @@ WORD_CASES = {
     ),
     "a link and hidden text": (
         f"<w:p>{field('HYPERLINK x')}<w:hyperlink>{run('橋')}</w:hyperlink><w:r><w:rPr><w:vanish/>"
-        f"</w:rPr><w:t>秘</w:t></w:r><w:r><w:rPr><w:vanish w:val='0'/></w:rPr><w:t>だ。</w:t></w:r></w:p>",
+        f"</w:rPr><w:t>秘</w:t></w:r><w:r><w:rPr><w:vanish w:val='0'/></w:rPr>"
+        "<w:t>だ。</w:t></w:r></w:p>",
         "橋だ。",
     ),
     "a table of contents": (paragraph("橋 1", "TOC1") + paragraph("橋だ。"), "橋だ。"),

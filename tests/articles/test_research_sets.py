@@ -68,7 +68,8 @@ def test_parquet(tmp_path):
 
 
 WIKI = (
-    '<doc id="11" url="https://x/?curid=11" title="Q&amp;A "集"">\nQ&amp;A "集"\n\n雨だ。\n\n</doc>\n'
+    '<doc id="11" url="https://x/?curid=11" title="Q&amp;A "集"">\nQ&amp;A "集"\n\n'
+    "雨だ。\n\n</doc>\n"
     '<doc id="12" url="https://x/?curid=12" title="転送">\n転送\n\n</doc>\n'
 )
 

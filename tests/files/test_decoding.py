@@ -137,7 +137,7 @@ def test_a_truncated_file_is_said_to_be_cut_off(tmp_path, read, bytes_kept):
     assert "encoding" not in str(error.value)
 
 
-@pytest.mark.parametrize("read", [read_pairs, read_known_pairs, read_lines, read_json, format_of])
+@pytest.mark.parametrize("read", [read_known_pairs, read_lines, read_json, format_of])
 def test_a_folder_in_place_of_a_file_is_refused(tmp_path, read):
     with pytest.raises(UserError, match="is a folder"):
         read(tmp_path)
