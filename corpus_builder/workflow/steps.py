@@ -5,7 +5,6 @@ the last step joins those folders. Every job is a process of its own, so each fu
 the slow modules that it needs.
 """
 
-import fileinput
 import json
 import shutil
 import sys
@@ -15,13 +14,11 @@ from datetime import date
 from functools import partial
 from pathlib import Path
 
-import orjson
-
 from corpus_builder.articles.shards import Shard
 from corpus_builder.errors import UserError
 from corpus_builder.files.atomic import atomic_path
 from corpus_builder.files.jsonl import read_json, write_json, write_jsonl
-from corpus_builder.files.pairs import pair_from_record, read_pairs, write_pairs
+from corpus_builder.files.pairs import read_pairs, stream_pairs, write_pairs
 from corpus_builder.files.run_folder import CORRECTIONS, RECORD, WORK, RunFolder
 from corpus_builder.linking.labelling import stream_labels
 from corpus_builder.methods import article_pairer, sentence_linker
@@ -167,10 +164,7 @@ def label(job: Job) -> None:
         corpus = _correct_and_score(job, corpus, annotations := read_pairs(file, _OWN_FILES))
     quality = corpus_quality(corpus, annotations + reference, settings, automatic)
     write_json(job.output / method / "quality.json", quality.to_record())
-    if corpus == pairs and method == "refined" and not given:  # The search has linked them all.
-        shutil.copyfile(job.output / "refined/pairs.jsonl", job.output / "refined/corpus.jsonl")
-    else:
-        write_pairs(job.output / method / "corpus.jsonl", corpus)
+    write_pairs(job.output / method / "corpus.jsonl", corpus)
 
 
 def publish(job: Job) -> None:
@@ -205,18 +199,12 @@ def publish_simplifier(job: Job) -> None:
 def _cut_off(job: Job, settings: Settings) -> list[Pair]:
     """Write and return those of a method's candidates that reach its cut-off."""
     parts = job.files(f"{job.method}/candidates.jsonl")
-    with fileinput.FileInput(parts, mode="rb") as joined:
-        lines = list(joined)
-    candidates = [pair_from_record(orjson.loads(line)) for line in lines]
+    candidates = (pair for part in parts for pair in stream_pairs(part, _OWN_FILES))
     target_count = read_json(job.files("summaries/target.json")[0])["kept"]
     summary = selection.new_summary()
     pairs = list(selection.select_pairs(candidates, settings, summary, target_count))
     job.summarise(f"{job.method}-pairs", summary)
-
-    # Copying a pair's line is quicker than encoding the pair again.
-    line_by_target = {pair.target.id: line for pair, line in zip(candidates, lines, strict=True)}
-    with atomic_path(job.output / job.method / "pairs.jsonl") as scratch:
-        scratch.write_bytes(b"".join(line_by_target[pair.target.id] for pair in pairs))
+    write_pairs(job.output / job.method / "pairs.jsonl", pairs)
     return pairs
 
 

@@ -46,6 +46,7 @@ def test_a_project_that_moves_between_two_rounds_gives_the_same_results(cli, fol
     options = "--annotations", "checked", "--threshold", "0.6", "--known-pairs", known
     printed = call(*RUN, *SIDES, *options, cwd=folder)
     assert printed.endswith("\nNext, to check pairs: corpus-builder review results\n")
+    call(*RUN[:-1], "review", "results", cwd=folder)
 
     def second_round(project, cwd):
         write_records(project / "checked/2.jsonl", [second | {"rejected": True}])
