@@ -21,11 +21,14 @@ from corpus_builder.text import markup
 from corpus_builder.text.markup import HEADINGS, ITEMS, Box, Paragraph
 
 _URL = "link[rel=canonical], meta[property='og:url']"
-_STATED_DATE = "meta:is([property='article:published_time'], [name=pubdate], [name=date])"
+_STATED_DATE = (
+    "meta:is([property='article:published_time'], [name=pubdate], [name=date]),"
+    " head > [itemprop=datePublished]"
+)
 _SITE_NAME_MARK = re.compile(r"\s*[|｜]\s*|\s+[-–—]\s+")
 
 _TITLE_BOX = re.compile(r"(?<!\S)h[1-3] |title")
-_SITE_FRAME = re.compile(r"(?<!\S)(?:(?:header|logo|banner)(?!\S)|footer)")
+_SITE_FRAME = re.compile(r"(?<!\S)(?:(?:header|logo|banner|aside)(?!\S)|footer)")
 _BOILERPLATE = re.compile(
     r"(?<![a-z])(?:[glr]?nav[a-z]*|menu|a?side(?:bar|menu)?|foot(?:er)?|banner|contentinfo|address"
     r"|complementary|(?:bread)?crumbs?|topicpath|pankuzu|share|sharing|social|sns|related|ranking"
@@ -37,8 +40,9 @@ _ARTICLE_BOX = re.compile(r"^(?:article|main) |(?<![a-z])(?:body|entry.content)(
 _STOCK_LINE = re.compile(
     r"(?i)©|(?:copyright|\(c\))(?!.*。)|.{0,40}PDF.{0,60}(?:adobe|acrobat)|ページ(?:番号|ID)"
     r"|.{0,12}(?:ここ(?:から本文|まで)|本文ここから|ページの先頭)(?:本文)?(?:です。?)?$"
-    r"|.{0,4}(?:更新|公開|掲載)日\W*$"
+    r"|.{0,4}(?:更新|公開|掲載)日\W*$|…[^。]{1,30}$"
 )
+"""Notices of rights and of a PDF viewer, spoken signposts, bare labels, and colour keys."""
 _CONTACT_HEADING = re.compile(r"この(?:ページ|記事)[にの].{0,12}(?:問い?合|担当|発信元|作成)")
 _SENTENCE_END = re.compile(
     r"[。．｡︒]|[.!?！？][\"”」』）)]?$|(?:[a-z]{2}\.|[でま](?:す|した)|ません|ださい)(?!\S)"
@@ -47,6 +51,9 @@ _DAY_WITHOUT_YEAR = re.compile(r"\W?(\d\d?)月(\d\d?)日[\W\d時分月火水木�
 _EVENT = re.compile("開催|(?<![新開載稿])日時|期[間限日]|締")
 _LISTS = ("ul", "ol", "dl", "table")
 _MOST = 0.75
+"""The share of a box's sentences that one child must hold to be taken for the whole text."""
+_COLUMN = 0.6
+"""The share of all that follows the headline which makes a box around it the article's column."""
 _MARKED_WEIGHT = 2.5
 """How many times a sentence counts in a box that is marked as the article or its body."""
 
@@ -66,7 +73,6 @@ def read_page(source: str) -> Page:
     url = next(iter(_values(tree, _URL)), "")
     titles = [*_values(tree, "meta[property='og:title']"), *_values(tree, "title")[:1]]
     dates = [*_values(tree, _STATED_DATE), *_linked_dates(tree, titles)]
-    dates += _values(tree, "head [itemprop=datePublished]")
     paragraphs = markup.visible_paragraphs(tree)
     headline = _headline(paragraphs, titles)
     start = paragraphs.index(headline) + 1 if headline else 0
@@ -97,8 +103,8 @@ def read_fragment(source: str) -> Page:
 
 
 def _markup(paragraphs: list[Paragraph]) -> str:
-    """Return paragraphs as markup from which cleaning gets exactly their text and readings."""
-    return f"<pre>{html.escape(markup.plain_text(paragraphs))}</pre>"
+    """Return paragraphs escaped, so that cleaning gets exactly their text and readings."""
+    return html.escape(markup.plain_text(paragraphs))
 
 
 def _values(tree: LexborHTMLParser, selector: str) -> list[str]:
@@ -129,7 +135,7 @@ def _headline(paragraphs: list[Paragraph], titles: list[str]) -> Paragraph | Non
 
 
 def _is_in_site_frame(paragraph: Paragraph) -> bool:
-    """Tell whether a paragraph is in the header or footer of the site, and not of an article."""
+    """Tell whether a paragraph is in the site's header, footer or aside, and not an article's."""
     outer = takewhile(lambda box: box.tag not in ("article", "main", "section"), paragraph.boxes)
     return any(_SITE_FRAME.search(box.names) for box in outer)
 
@@ -139,7 +145,7 @@ def _is_in_site_frame(paragraph: Paragraph) -> bool:
 
 def _content(paragraphs: list[Paragraph], headline: Paragraph | None) -> set[Paragraph]:
     """Return the paragraphs that are neither links nor in a box of boilerplate."""
-    paragraphs = [paragraph for paragraph in paragraphs if not _is_link(paragraph)]
+    paragraphs = [each for each in paragraphs if not (each.linked and _is_link(each))]
     if headline is None:
         paragraphs = [paragraph for paragraph in paragraphs if not _is_in_site_frame(paragraph)]
     prose = _characters(filter(_is_prose, paragraphs))
@@ -154,7 +160,7 @@ def _content(paragraphs: list[Paragraph], headline: Paragraph | None) -> set[Par
 
 def _is_link(paragraph: Paragraph) -> bool:
     """Tell whether a paragraph is mostly links, and not a sentence that merely contains them."""
-    linked = " ".join(markup.READING.sub("", paragraph.linked).split())
+    linked = markup.one_line(paragraph.linked)
     ends_outside = len(_SENTENCE_END.findall(paragraph.text)) > len(_SENTENCE_END.findall(linked))
     return 2 * len(linked) > len(paragraph.text) and not ends_outside
 
@@ -177,14 +183,18 @@ def _characters(paragraphs: Iterable[Paragraph]) -> Counter[Box]:
 def _main_text(
     below: list[Paragraph], content: set[Paragraph], headline: Paragraph | None
 ) -> list[Paragraph]:
-    """Return the article's text, given the paragraphs below its headline."""
+    """Return the article's text, given the paragraphs below its headline.
+
+    It is the main box with any lead above it, less what does not fit in at either end. A page
+    without a sentence has a text only if it is not mostly links and boilerplate.
+    """
     below = list(takewhile(lambda each: not _CONTACT_HEADING.match(each.text), below))
     text = [each for each in below if each in content and not _STOCK_LINE.match(each.text)]
     prose, sizes = _characters(filter(_is_prose, text)), _characters(below)
     if not prose:
         return text if 2 * len(text) > len(below) else []
     around = pairwise(headline.boxes if headline else ())
-    columns = {inner for outer, inner in around if sizes[inner] > 0.6 * sizes[outer]}
+    columns = {inner for outer, inner in around if sizes[inner] > _COLUMN * sizes[outer]}
     main = _main_box(text, prose, columns)
     lead = takewhile(lambda each: main not in each.boxes, text if headline else [])
     text = [*filter(_starts_text, lead), *(each for each in text if main in each.boxes)]
@@ -192,7 +202,7 @@ def _main_text(
     while not (_is_prose(text[-1]) or _fits(text[-1], kinds)):
         text.pop()
     text = list(dropwhile(lambda each: not (_starts_text(each) or _fits(each, kinds)), text))
-    return [each for each, next_ in pairwise(text) if not _heads_nothing(each, next_)] + text[-1:]
+    return [each for each, after in pairwise(text) if not _heads_nothing(each, after)] + text[-1:]
 
 
 def _heads_nothing(paragraph: Paragraph, following: Paragraph) -> bool:
@@ -218,14 +228,19 @@ def _main_box(text: list[Paragraph], prose: Counter[Box], columns: set[Box]) -> 
             break
         text = [each for each in text if child in each.boxes]
         is_paragraph = any(each.boxes[-1] is child and _is_prose(each) for each in text)
-        is_continued = any(
-            other.kind == child.kind if other.tag == "div" else prose[other] or other.tag in _LISTS
-            for other in children[children.index(child) + 1 :]
-        )
+        later = children[children.index(child) + 1 :]
+        is_continued = any(_continues(child, other, bool(prose[other])) for other in later)
         if (is_paragraph or is_continued) and child.tag not in ("article", "main"):
             break
         main = child
     return main
+
+
+def _continues(box: Box, later: Box, has_prose: bool) -> bool:
+    """Tell whether a later box looks like a further part of the text in `box`."""
+    if later.tag == "div":
+        return later.kind == box.kind or (has_prose and "more" in later.names)
+    return has_prose or later.tag in _LISTS
 
 
 def _starts_text(paragraph: Paragraph) -> bool:
@@ -271,7 +286,7 @@ def _date_lines(
 ) -> dict[Paragraph, str]:
     """Return the paragraphs that date the article, each with its date.
 
-    Any date counts around the headline, which ends at `start`. Further off it needs a label such as
+    Any date counts around the headline, which is above `start`. Further off it needs a label like
     更新日, or markup within the article. A day without a year takes that from the page's address.
     """
     above = {each for each in paragraphs[max(start - 5, 0) : start] if not _is_in_site_frame(each)}

@@ -25,12 +25,14 @@ _NARROWEST = 15
 _SLACK = 2
 """How far a wrapped line may miss the width, which keeps punctuation off the next line's start."""
 
+# A sentence runs on after a particle, and after other open ends if no blank line follows. The
+# lookbehinds spare the usual ends of headings, and of sentences that lack their 。.
 _PARTICLE = "[がをにはでとものて](?<!ついて)(?<!とは)(?<!はじめに)"
 _PARTICLE_AT_END = re.compile(f"{_PARTICLE}\n")
 _OPEN_END = "(?:[へやばらるくたなういど](?<![人方ん]へ)(?<!ださい|しょう|お願い)(?<!した))"
-_LINE = rf"\s*+(?!{_ITEM.pattern})[^\n。\x03]{{1,80}}+"
+_LINE = rf"\s*+(?!{_ITEM.pattern})[^\n。？！\x03]{{1,80}}+"
 _PHRASES = re.compile(
-    rf"(?:{_PARTICLE}\n|{_OPEN_END}\n(?!\n))(?:{_LINE}(?<!す)\n){{0,20}}{_LINE}。"
+    rf"(?:{_PARTICLE}\n|{_OPEN_END}\n(?!\n))(?:{_LINE}(?<!す)\n){{0,20}}{_LINE}[。？！]"
 )
 
 _VERTICAL = str.maketrans("︐︑︒︓︕︖︙︵︶︻︼︽︾﹁﹂﹃﹄", "，、。：！？…（）【】《》「」『』")
@@ -54,12 +56,8 @@ def clean_text(text: str, brackets: Brackets = "furigana", summary: Summary | No
     if not isinstance(text, str):
         raise UserError(f"text is a {type(text).__name__}", remedy="Give one string.")
     text = _strip_markup(_unescape_breaks(text), brackets == "none", summary)
-    return remove_brackets(_join_lines(_usual_forms(text)), brackets, summary)
-
-
-def _usual_forms(text: str) -> str:
-    """Return a text with composed kana, and with the usual marks for those of vertical writing."""
-    return _VERTICAL_MARK.sub(lambda mark: mark[0].translate(_VERTICAL), compose_kana(text))
+    text = _VERTICAL_MARK.sub(lambda mark: mark[0].translate(_VERTICAL), compose_kana(text))
+    return remove_brackets(_join_lines(text), brackets, summary)
 
 
 def remove_brackets(
@@ -151,10 +149,11 @@ def _strip_markup(text: str, keep_readings: bool, summary: Summary | None) -> st
 
     With `keep_readings`, a reading follows its word in round brackets.
     """
-    if not ("<" in text and _SIGN_OF_MARKUP.search(text)):
-        return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
-    paragraphs = markup.visible_paragraphs(markup.parse_html(f"<body>{text}"))
-    text = markup.plain_text(paragraphs, keeps_breaks=not _SPREAD_RUBY.search(text))
+    if "<" in text and _SIGN_OF_MARKUP.search(text):
+        paragraphs = markup.visible_paragraphs(markup.parse_html(f"<body>{text}"))
+        text = markup.plain_text(paragraphs, keeps_breaks=not _SPREAD_RUBY.search(text))
+    else:
+        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
     text, readings = markup.READING.subn(r"（\1）" if keep_readings else "", text)
     if summary and not keep_readings:
         summary.count("readings_removed", readings)

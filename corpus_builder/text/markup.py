@@ -6,10 +6,11 @@ reading stays in its paragraph, between the two characters that Unicode has for 
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 from string import digits
+from typing import cast
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -28,8 +29,9 @@ _NEVER_TEXT = (
 _HIDDEN = (
     ":is([hidden], [aria-hidden=true], [style*='display:none' i], [style*='display: none' i],"
     " [style*='-999'], .hide, .hidden, .skip, .sr-only, [class*=visually i], [class*=offscreen],"
-    " [class*=screen-reader], [class*=no-display]):not(rt, :has(main, article h1))"
+    " [class*=screen-reader], [class*=no-display]):not(rt, [class*=':block'], :has(main, h1))"
 )
+"""What a page hides, or keeps for screen readers. Scripts reveal a box that holds the article."""
 _LINKS = "a[href], button, label"
 _DATES = "time[datetime], [itemprop=datePublished]"
 _LAYOUT = re.compile(r"(?<![ \t。])[ \t]*+\n[ \t\n]*+")
@@ -56,22 +58,27 @@ class Paragraph:
 
     boxes: tuple[Box, ...]
     """The blocks around it, from the body inwards."""
-    source: str = ""
+    pieces: list[str] = field(default_factory=list)
     """Its text with the readings. A line feed is layout, and a carriage return is a <br>."""
-    linked: str = ""
-    """The part of `source` that links elsewhere."""
+    linked: list[str] = field(default_factory=list)
+    """The pieces that are links or controls."""
     date: str = ""
     """The date that its markup states."""
 
     @cached_property
     def text(self) -> str:
         """Return the text on one line, without readings."""
-        return " ".join(READING.sub("", self.source).split())
+        return one_line(self.pieces)
 
     @property
     def tag(self) -> str:
         """Return the tag of the innermost block."""
         return self.boxes[-1].tag
+
+
+def one_line(pieces: list[str]) -> str:
+    """Join pieces of text, without their readings and line breaks."""
+    return " ".join(READING.sub("", "".join(pieces)).split())
 
 
 def parse_html(source: str) -> LexborHTMLParser:
@@ -90,7 +97,7 @@ def visible_paragraphs(tree: LexborHTMLParser) -> list[Paragraph]:
         node.replace_with(f"\ufffa{reading}\ufffb" if reading else "")
     for node in reversed(body.css("ruby")):
         node.replace_with(node.text(strip=True))
-    return [paragraph for paragraph in _walk(body) if paragraph.source.strip() or paragraph.date]
+    return [paragraph for paragraph in _walk(body) if paragraph.text or paragraph.date]
 
 
 def _walk(body: LexborNode) -> list[Paragraph]:
@@ -100,7 +107,7 @@ def _walk(body: LexborNode) -> list[Paragraph]:
     dates = {node.mem_id for node in body.css(_DATES)}
     around = {body.mem_id: paragraphs[0].boxes}
     for node in islice(body.traverse(include_text=True), 1, None):
-        tag, key, parent = node.tag, node.mem_id, node.parent.mem_id
+        tag, key, parent = node.tag, node.mem_id, cast(LexborNode, node.parent).mem_id
         boxes = around[parent]
         # A time that stands beside a headline is no part of it.
         if tag in BLOCKS or (tag == "time" and "title" in boxes[-1].names):
@@ -109,10 +116,10 @@ def _walk(body: LexborNode) -> list[Paragraph]:
             paragraphs.append(Paragraph(boxes))
         around[key], paragraph = boxes, paragraphs[-1]
         text = "\r" if tag == "br" else node.text_content or ""
-        paragraph.source += text
+        paragraph.pieces.append(text)
         if parent in links:
             links.add(key)
-            paragraph.linked += text
+            paragraph.linked.append(text)
         if key in dates and not paragraph.date:
             paragraph.date = node.attrs.sget("datetime") or node.attrs.sget("content")
     return paragraphs
@@ -133,7 +140,7 @@ def plain_text(paragraphs: Iterable[Paragraph], keeps_breaks: bool = False) -> s
     """
     texts = []
     for paragraph in paragraphs:
-        text, tag = paragraph.source.strip(), paragraph.tag
+        text, tag = "".join(paragraph.pieces).strip(), paragraph.tag
         if tag != "pre" and not (keeps_breaks and tag == "body"):
             text = _LAYOUT.sub("", _LAYOUT_IN_ENGLISH.sub(" ", text))
         texts.append(f"{text}\x03" if tag in HEADINGS or tag in ITEMS else text)

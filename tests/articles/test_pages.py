@@ -34,6 +34,9 @@ UNDATED = {
     "a colour key with notes": f'<article>{H1}<div class="a">{BODY}</div><div class="b">{KEY}'
     f'<p class="pc">※{OTHER}<p class="sp">※{OTHER}</div></article>',
     "a colour key among the paragraphs": f'{H1}{BODY}<div class="b">{KEY}<p>※{OTHER}</div>',
+    "a bare colour key": f"{H1}{BODY}{KEY}",
+    "a body that continues": f'{H1}<div class="entry-body"><p>{ONE}<p>{TWO}</div>'
+    f'<div class="entry-more"><p>{THREE}</div>',
     "help beside a named body": f'<article>{H1}<div class="story-body">{BODY}</div>'
     f'<div class="b">{KEY}<p>{OTHER}</div></article>',
     "lines for screen readers": f'{H1}<p class="skip">本文を読み上げます。<p>{ONE}'
@@ -64,6 +67,7 @@ DATED = {
     "the article's footer": f"<article>{H1}{BODY}<footer><time datetime=2024-06-03>月曜</time>",
     "microdata": f'<aside><meta itemprop="datePublished" content="2020-01-01"></aside>{H1}'
     f'<meta itemprop="datePublished" content="2024-06-03">{BODY}',
+    "microdata in the head": f'<meta itemprop="datePublished" content="2024-06-03">{H1}{BODY}',
     "the year from the page's id": f'<body id="news20240603_k1"><div id="newstitle"><h2>{TITLE}'
     f'</h2><p id="newsDate">[06月03日 11時30分]</p></div><div id="newsarticle">{BODY}</div>',
     "a time in the headline": f'<div id="main"><header><p class="title"><span>{TITLE}</span>'
