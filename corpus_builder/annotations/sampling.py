@@ -51,9 +51,8 @@ def sample_pairs(
     summary.dropped["not chosen"] = len(fresh) - len(chosen)
     summary.dropped["already annotated"] = len(pairs) - len(fresh)
     if not chosen:
-        raise UserError(
-            f"no pair to sample\n{summary}", remedy="Check the corpus and the strategy."
-        )
+        remedy = "Check the corpus and the strategy."
+        raise UserError(f"no pair to sample\n{summary}", remedy=remedy)
     if seen := ids_in_training(chosen, settings):
         summary.notes.append(training_note(len(seen)))
     return chosen, summary
@@ -103,15 +102,21 @@ def article_chance(pair: Pair) -> float:
     return 1 if pair.known or pair.probability is None else pair.probability
 
 
-def ids_in_training(pairs: Iterable[Pair], settings: Settings) -> set[str]:
-    """Return the ids of the pairs that the refined method labelled after being trained on them."""
-    refined = [pair for pair in pairs if labelling_method(pair) == "refined"]
+def ids_in_training(pairs: Sequence[Pair], settings: Settings) -> set[str]:
+    """Return the ids of the pairs that the refined method made after being trained on them.
+
+    Recognising a pair is slow, and most corpora have none of the shipped model's. So a large corpus
+    is searched for those only if a thousand pairs from all over it include one.
+    """
+    refined = [p for p in pairs if p.probability is not None or labelling_method(p) == "refined"]
     if not refined:
         return set()
     from corpus_builder.refined.model import load_model  # The paper's method needs no model.
 
-    model = load_model(settings.model)
-    return {pair.id for pair in refined if model.was_trained_on(pair)}
+    was_seen = load_model(settings.model).was_trained_on
+    if not (settings.model or any(map(was_seen, refined[:: len(refined) // 1000 or 1]))):
+        return set()
+    return {pair.id for pair in refined if was_seen(pair)}
 
 
 def training_note(count: int) -> str:

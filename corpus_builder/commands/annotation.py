@@ -1,5 +1,6 @@
 """The `sample` command, and the options of every command that writes a sheet."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ from corpus_builder.annotations.reading import read_handed_out
 from corpus_builder.annotations.sampling import sample_pairs
 from corpus_builder.annotations.writing import Fill
 from corpus_builder.commands import options as shared
+from corpus_builder.errors import UserError
 from corpus_builder.exports.writing import export_pairs
 from corpus_builder.files.corpus import Corpus
 from corpus_builder.files.pairs import read_pairs
@@ -77,9 +79,9 @@ def sample(
     """
     pairs = read_pairs(corpus.path, settings)
     done = read_handed_out([*corpus.annotations, *exclude], settings)
-    pairs, summary = sample_pairs(
-        pairs, annotated=done, settings=corpus.made_with(settings), **drawing
-    )
+    with suppress(UserError):  # The run's model may be gone, and is needed only for a note.
+        settings = corpus.made_with(settings)
+    pairs, summary = sample_pairs(pairs, annotated=done, settings=settings, **drawing)
     export_pairs(pairs, output, fill=sheet_fill(blank, pending), annotator=annotator, force=force)
     shared.show_summary(summary)
     if corpus.run:

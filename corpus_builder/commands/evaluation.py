@@ -1,6 +1,5 @@
 """The command that scores labels against annotations."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +10,11 @@ from corpus_builder.evaluation.from_files import FileEvaluation
 from corpus_builder.files.atomic import write_text
 from corpus_builder.files.corpus import Corpus
 from corpus_builder.files.jsonl import json_text
-from corpus_builder.files.run_folder import RunFolder
-from corpus_builder.settings import LABEL_SETTINGS, METHODS, parse_methods
+from corpus_builder.settings import LABEL_SETTINGS, METHODS
 
 
 @click.command(cls=shared.GuardedCommand)
-@click.argument("paths", metavar="[ANNOTATIONS]...", nargs=-1, type=shared.INPUT)
+@click.argument("annotations", nargs=-1, type=shared.INPUT)
 @click.option(
     "--method",
     "methods",
@@ -24,12 +22,7 @@ from corpus_builder.settings import LABEL_SETTINGS, METHODS, parse_methods
     metavar=f"[{'|'.join(METHODS)}]",
     help="Repeat to compare methods.  [default: a run's or a release's own, otherwise paper]",
 )
-@click.option(
-    "--predicted",
-    type=shared.INPUT,
-    multiple=True,
-    help="Score the automatic labels of this corpus, or a planner's operations. May be repeated.",
-)
+@shared.inputs_option("--predicted", help="Score this corpus's automatic links, or a planner.")
 @click.option(
     "--fill-with",
     type=shared.METHOD,
@@ -51,14 +44,7 @@ from corpus_builder.settings import LABEL_SETTINGS, METHODS, parse_methods
     "-o", "--output", type=shared.Output("evaluation"), help="Write there instead of printing."
 )
 @shared.setting_options(*LABEL_SETTINGS["paper"], "model", "brackets", "encoding")
-def evaluate(
-    paths: tuple[Path, ...],
-    methods: tuple[str, ...],
-    predicted: tuple[Path, ...],
-    as_json: bool,
-    output: Path | None,
-    **options: Any,
-) -> None:
+def evaluate(as_json: bool, output: Path | None, **arguments: Any) -> None:
     """Say how good a corpus or a method is.
 
     ANNOTATIONS are sheets, review files, or folders of them. A run's folder stands for its corpus
@@ -73,13 +59,7 @@ def evaluate(
       corpus-builder evaluate annotations/ --between 佐藤 鈴木
       corpus-builder evaluate --known-pairs known.csv --predicted results/refined/pairs.jsonl
     """
-    names = parse_methods(methods) if methods else ()
-    runs = list(filter(RunFolder.is_at, paths))
-    folders = [shared.open_corpus(run, name) for run in runs for name in names or [None]]
-    corpora = list(map(shared.open_corpus, predicted))
-    annotations = [path for path in paths if path not in runs]
-    options.update(methods=() if runs else names, read_annotations=shared.annotated_pairs)
-    evaluation = FileEvaluation(annotations, folders, corpora, **options)
+    evaluation = FileEvaluation(shared.open_corpus, shared.annotated_pairs, **arguments)
     record, text = evaluation.measure()
     text = json_text(record) if as_json else f"{text}\n"
     if output:
@@ -90,7 +70,7 @@ def evaluate(
         _show_next(evaluation.corpora[0], evaluation.annotations, record)
 
 
-def _show_next(corpus: Corpus, annotations: Sequence[Path], record: dict[str, Any]) -> None:
+def _show_next(corpus: Corpus, annotations: list[Path], record: dict[str, Any]) -> None:
     """Suggest a release of a run that has its estimate, and otherwise the next random sample."""
     size = record["quality"]["pairs_to_check"]
     if not size or (record["corpus_estimate"] and not annotations):

@@ -3,7 +3,7 @@
 The tables are laid out from the JSON record, so `evaluate`, `train` and the report share them.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
@@ -157,17 +157,6 @@ def _count_pair(annotated: Pair, predicted: Pair) -> Totals:
 
 
 @dataclass(frozen=True)
-class Basis:
-    """What one system's figures were measured on."""
-
-    counts: dict[str, int]
-    """The record's `measured_on`."""
-    starts: list[str]
-    """What the annotation of each scored pair started from, as a key of the record's `by_start`."""
-    notes: Sequence[str]
-
-
-@dataclass(frozen=True)
 class Comparison:
     """Annotations beside the labels that one or more systems gave the same pairs."""
 
@@ -176,7 +165,10 @@ class Comparison:
     """Each system's labels for the annotated pairs, in the same order."""
     left_out: int = 0
     """How many accepted pairs some system has no labels for, or was trained on."""
-    bases: dict[str, Basis] = field(default_factory=dict)
+    bases: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """What each system's record says of its basis: `measured_on` and `notes`."""
+    starts: dict[str, list[str]] = field(default_factory=dict)
+    """For each system, what each annotation started from, as a key of its record's `by_start`."""
 
     @cached_property
     def agreements(self) -> dict[str, Agreement]:
@@ -190,50 +182,42 @@ class Comparison:
         (first_name, first), *others = self.agreements.items()
         return {f"{name} - {first_name}": other.minus(first) for name, other in others}
 
-    def by_start(self, name: str) -> dict[str, Agreement]:
-        """Return a system's scores apart for each kind of start, such as "blank"."""
-        whole, starts = self.agreements[name], self.bases[name].starts
-        if len(set(starts)) == 1:
-            return {starts[0]: whole}
-        by_start = defaultdict(list)
-        for start, counts in zip(starts, whole.counts, strict=True):
-            by_start[start].append(counts)
-        return {start: Agreement(by_start[start]) for start in _STARTS if start in by_start}
-
     def to_record(self) -> dict[str, Any]:
         """Return one system's record, or several under `systems` with their `differences`."""
         model_labelled = any(pair.model_labelled for pair in self.annotated)
         about = {"left_out": self.left_out, "model_labelled": model_labelled}
-        records = self._records()
-        if len(records) == 1:
-            return records.popitem()[1] | about
-        return {"systems": records, "differences": self.differences} | about
+        if len(self.systems) == 1:
+            return next(iter(self._records.values())) | about
+        return {"systems": self._records, "differences": self.differences} | about
 
     def score_table(self) -> ResultTable:
         """Return the systems' scores side by side, followed by their differences."""
-        table = _TABLES["scores"].filled(self._records())
+        table = _TABLES["scores"].filled(self._records)
         differences = {name: difference_rows(gaps) for name, gaps in self.differences.items()}
         return replace(table, groups={**table.groups, **differences})
 
     def __str__(self) -> str:
-        records = self._records()
         parts = [
             "\n  ".join([f"{name}:", *describe_basis(record), *record.get("notes", ())])
-            for name, record in records.items()
+            for name, record in self._records.items()
         ]
         if self.annotated:
             parts.append(str(self.score_table()))
-            for name, record in records.items():
+            for name, record in self._records.items():
                 tables = agreement_tables({name: record})
                 del tables["scores"]
                 parts += [f"{table.title}: {name}\n{table.text()}" for table in tables.values()]
         return "\n\n".join(parts)
 
+    @cached_property
     def _records(self) -> dict[str, dict[str, Any]]:
         records = {name: agreement.to_record() for name, agreement in self.agreements.items()}
-        for name, basis in self.bases.items():
-            by_start = {start: part.to_record() for start, part in self.by_start(name).items()}
-            records[name].update(measured_on=basis.counts, by_start=by_start, notes=basis.notes)
+        for name, starts in self.starts.items():
+            counts, by_start = self.agreements[name].counts, {}
+            for start in filter(starts.__contains__, _STARTS):
+                part = [pair for pair, own in zip(counts, starts, strict=True) if own == start]
+                by_start[start] = Agreement(part).to_record()
+            records[name] |= {**self.bases[name], "by_start": by_start}
         return records
 
 

@@ -17,12 +17,8 @@ from corpus_builder.refined.model import load_model
 from corpus_builder.settings import DEFAULTS, Settings
 
 _FIRM_DISAGREEMENT = 0.9
-_VERDICT_COUNTS = {
-    "both_accept": (0, 0),
-    "both_reject": (1, 1),
-    "only_first_rejects": (1, 0),
-    "only_second_rejects": (0, 1),
-}
+_VERDICTS = "both_accept", "only_second_rejects", "only_first_rejects", "both_reject"
+"""The cells of the two annotators' confusion matrix, row by row."""
 
 
 def list_disagreements(
@@ -63,7 +59,7 @@ def compare_verdicts(
             labels = [f"accept source {each.source.id or '(no id)'}" for each in (pair, rivals[0])]
             other_sources.append(_pair_record(pair, labels))
 
-    counts = {name: int(confusion[cell]) for name, cell in _VERDICT_COUNTS.items()}
+    counts = dict(zip(_VERDICTS, confusion.ravel().tolist(), strict=True))
     counts["other_source"] = len(other_sources)
     confusion[0, 1] += len(other_sources)
     pairs = sum(counts.values())

@@ -10,6 +10,7 @@ from typing import Any
 from corpus_builder.annotations.corrections import match_decisions
 from corpus_builder.annotations.decisions import accepted, labelling_method
 from corpus_builder.annotations.reading import load_annotations, read_annotations
+from corpus_builder.annotations.sampling import ids_in_training
 from corpus_builder.articles.paired import is_known_pairs_table, read_known_pairs
 from corpus_builder.errors import UserError, placed_at
 from corpus_builder.evaluation import disagreements, plans, systems
@@ -19,9 +20,9 @@ from corpus_builder.evaluation.result_table import Cell, text_table
 from corpus_builder.files.corpus import Corpus
 from corpus_builder.files.guard import MANIFEST
 from corpus_builder.files.pairs import read_pairs
+from corpus_builder.files.run_folder import RunFolder
 from corpus_builder.records import Pair
-from corpus_builder.refined.model import load_model
-from corpus_builder.settings import LABEL_SETTINGS, METHODS, Method, Settings
+from corpus_builder.settings import METHODS, Method, Settings, parse_methods
 
 _Section = tuple[dict[str, Any], str]
 """A part of the result: its keys in the JSON, and its text."""
@@ -31,10 +32,11 @@ _Section = tuple[dict[str, Any], str]
 class FileEvaluation:
     """The arguments of the `evaluate` command, which docs/evaluation.md describes."""
 
-    annotations: Sequence[Path]
-    folders: Sequence[Corpus]
-    """The corpora of the runs that were given among the annotations."""
-    predicted: Sequence[Corpus]
+    open_corpus: Callable[[Path, Method | None], Corpus]
+    read_annotations: Callable[[Sequence[Path], Settings], list[Pair]]
+    """Both may tell the user what they chose or passed over."""
+    annotations: list[Path]
+    predicted: Sequence[Path]
     methods: Sequence[Method]
     fill_with: Method | None
     against: Path | None
@@ -43,25 +45,26 @@ class FileEvaluation:
     disagreements: bool
     mistakes: bool
     settings: Settings
-    read_annotations: Callable[[Sequence[Path], Settings], list[Pair]]
-    """Reads annotations, and may tell the user what was passed over."""
 
     def __post_init__(self) -> None:
-        """Recognise the table of known pairs and the releases among the annotations."""
-        paths = list(self.annotations)
+        """Tell the runs, the releases and a table of known pairs from the other annotations.
+
+        `corpora` are all that are scored. `folders` are those that stood among the annotations.
+        """
+        runs = list(filter(RunFolder.is_at, self.annotations))
+        paths = [path for path in self.annotations if path not in runs]
+        methods = parse_methods(self.methods) if self.methods else ()
+        self.methods = () if runs else methods
+        self.folders = [self.open_corpus(run, name) for run in runs for name in methods or [None]]
+        releases = {path: Corpus.open(path) for path in paths if (path / MANIFEST).is_file()}
+        if not (runs or self.predicted or methods or self.against or self.between):
+            self.folders = list(releases.values())
+        self.corpora = self.folders + [self.open_corpus(path, None) for path in self.predicted]
         if self.corpora and not self.known_pairs and paths and is_known_pairs_table(paths[0]):
             self.known_pairs = paths.pop(0)
-        releases = {path: Corpus.open(path) for path in paths if (path / MANIFEST).is_file()}
-        if not (self.corpora or self.methods or self.against or self.between):
-            self.folders = list(releases.values())
         self.annotations = [path for path in paths if path not in releases]
         self.annotations += [file for found in releases.values() for file in found.splits.values()]
         self._pairs = cache(partial(read_pairs, settings=self.settings))
-
-    @property
-    def corpora(self) -> list[Corpus]:
-        """Return every corpus that is scored."""
-        return [*self.folders, *self.predicted]
 
     def measure(self) -> _Section:
         """Return the result as JSON and as text."""
@@ -115,7 +118,7 @@ class FileEvaluation:
         if self.annotations and not (annotated or judged or self.fill_with or self.folders):
             remedy = "Give a review file, or a sheet in which 判定 is set or links are changed."
             raise UserError("no annotated links", self.annotations[0], remedy)
-        files = [corpus.path for corpus in self.predicted if not corpus.splits]
+        files = [corpus.path for corpus in self.corpora if not corpus.splits]
         if any(plans.holds_plans(file, self.settings) for file in files):
             yield self._plan_scores(annotations)
             return
@@ -153,13 +156,9 @@ class FileEvaluation:
             if corpus in self.folders:
                 refined = "refined" in map(labelling_method, pairs)
                 fill_with = corpus.method or ("refined" if refined else "paper")
-                settings = (
-                    corpus.run.settings(*LABEL_SETTINGS[fill_with]) if corpus.run else settings
-                )
             with placed_at(corpus.path):
-                found[str(corpus.path)] = systems.corpus_system(
-                    annotated, pairs, settings, fill_with
-                )
+                system = systems.corpus_system(annotated, pairs, settings, fill_with)
+            found[str(corpus.path)] = system
         return found
 
     def _plan_scores(self, annotations: list[Pair]) -> _Section:
@@ -186,9 +185,11 @@ class FileEvaluation:
     def _quality(self, annotations: list[Pair], corpus: Corpus) -> _Section:
         """Measure a corpus. Its run, if any, still has the pairs that corrections have removed."""
         automatic = None
-        if corpus.run and corpus.method and (file := corpus.run.automatic(corpus.method)):
-            automatic = read_pairs(file)
-            annotations = annotations + read_annotations(corpus.annotations, self.settings)
+        if (run := corpus.run) and corpus.method:
+            file = run.automatic(corpus.method)
+            automatic = read_pairs(file) if file else None
+            for paths in corpus.annotations, filter(Path.exists, run.inputs("reference")):
+                annotations = annotations + read_annotations(list(paths), self.settings)
         settings = corpus.made_with(self.settings)
         quality = corpus_quality(self._pairs(corpus.path), annotations, settings, automatic)
         return quality.to_record(), str(quality)
@@ -202,10 +203,8 @@ class FileEvaluation:
         found = self._pairs(corpus.path)
         with placed_at(corpus.path):
             scores = score_article_pairs(known, found)
-        seen, corrected = 0, sum(pair.corrected for pair in found)
-        if refined := [pair for pair in found if pair.probability is not None]:
-            model = load_model(corpus.made_with(self.settings).model)
-            seen = sum(map(model.was_trained_on, refined))
+        seen = len(ids_in_training(found, corpus.made_with(self.settings)))
+        corrected = sum(pair.corrected for pair in found)
         lines = [str(scores)]
         if seen:
             lines.append(f"The model was trained on {seen:,} of the pairs, so this is no test.")

@@ -167,14 +167,11 @@ def _dropped_pairs(own: list[Pair], annotations: list[Pair], settings: Settings)
 
     The method never had a pair below its cut-off, or one whose target has another source in `own`.
     """
-    targets = {wording_key(pair.target) for pair in own}
-    dropped = [
-        pair.undecided()
-        for pair in annotations
-        if pair.rejected
-        and wording_key(pair.target) not in targets
-        and article_chance(pair) >= settings.min_probability
-    ]
+    rejected = {wording_key(pair.target): pair for pair in annotations if pair.rejected}
+    for pair in own if rejected else ():
+        rejected.pop(wording_key(pair.target), None)
+    dropped = [p for p in rejected.values() if article_chance(p) >= settings.min_probability]
+    dropped = list(map(Pair.undecided, dropped))
     return label_pairs(dropped, "refined", settings) if any(map(error_chances, own)) else dropped
 
 

@@ -12,7 +12,7 @@ from corpus_builder.annotations.corrections import automatic_labels
 from corpus_builder.annotations.decisions import accepted, first_start, labelling_method
 from corpus_builder.annotations.lookup import PairLookup, lined_up, same_target
 from corpus_builder.errors import UserError, list_of
-from corpus_builder.evaluation.agreement import Basis, Comparison, count_pairs
+from corpus_builder.evaluation.agreement import Comparison, count_pairs
 from corpus_builder.methods import label_pairs
 from corpus_builder.records import Pair
 from corpus_builder.refined.model import load_model
@@ -84,15 +84,15 @@ def compare_systems(
         "in_training": in_training,
         "no_labels": len(annotated) - len(scored) - in_training,
     }
-    labelled, bases = {}, {}
+    labelled, bases, starts = {}, {}, {}
     for name, system in systems.items():
         labelled[name] = [system.labels[position][0] for position in kept]
         origins = Counter(system.labels[position][1] for position in kept)
-        starts = [_start(pair, system.method) for pair in scored]
+        starts[name] = [_start(pair, system.method) for pair in scored]
         own_counts = counts | {origin: origins[origin] for origin in get_args(Origin)}
-        own_counts["prefilled"] = starts.count("prefilled")
-        bases[name] = Basis(own_counts, starts, system.notes)
-    return Comparison(scored, labelled, len(annotated) - len(scored), bases)
+        own_counts["prefilled"] = starts[name].count("prefilled")
+        bases[name] = {"measured_on": own_counts, "notes": system.notes}
+    return Comparison(scored, labelled, len(annotated) - len(scored), bases, starts)
 
 
 def _start(annotation: Pair, method: str | None) -> str:

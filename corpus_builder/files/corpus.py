@@ -5,7 +5,7 @@ from pathlib import Path
 
 from corpus_builder.errors import UserError
 from corpus_builder.files.run_folder import RunFolder
-from corpus_builder.settings import Method, Settings, parse_method
+from corpus_builder.settings import DEFAULTS, LABEL_SETTINGS, Method, Settings, parse_method
 
 SPLITS = ("train", "validation", "test")
 
@@ -50,10 +50,12 @@ class Corpus:
         return self.run.annotations() if self.run else []
 
     def made_with(self, settings: Settings) -> Settings:
-        """Return the settings with the model of the corpus's run, unless they name a model."""
-        if settings.model or not self.run:
+        """Return the settings, with the run's own for linking in place of any defaults."""
+        if not (self.run and self.method):
             return settings
-        return replace(settings, model=self.run.settings("model").model)
+        names = [n for n in LABEL_SETTINGS[self.method] if vars(settings)[n] == vars(DEFAULTS)[n]]
+        recorded = vars(self.run.settings(*names))
+        return replace(settings, **{name: recorded[name] for name in names})
 
     @property
     def arguments(self) -> list[str | Path]:

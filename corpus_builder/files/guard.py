@@ -21,7 +21,7 @@ _KINDS = {
     "articles": ("a file of articles", r'\{"id":.*"text":'),
     "summary": ("a summary", r'\{\s+"stage":'),
     "page": ("a review page", r"(?s)<!doctype html>.*<title>Review</title>"),
-    "evaluation": ("an evaluation", r"(?is)(?!\{\S).*(agreement|precision)"),
+    "evaluation": ("an evaluation", r"(?is)(?!\{\S).*(agreement|precision|source sentences)"),
 }
 MANIFEST, CHECKSUMS = "release.json", "SHA256SUMS"
 """The two files by which a release's folder is known."""

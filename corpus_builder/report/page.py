@@ -11,16 +11,15 @@ from typing import Any, NamedTuple
 
 from corpus_builder.annotations.lookup import lined_up, same_text_on_both_sides
 from corpus_builder.arrays import ratio
-from corpus_builder.errors import UserError, placed_at
+from corpus_builder.errors import UserError
 from corpus_builder.evaluation.agreement import agreement_tables, describe_basis
 from corpus_builder.evaluation.result_table import Cell, TableRows
 from corpus_builder.evaluation.words import JAPANESE
 from corpus_builder.files.atomic import write_text
-from corpus_builder.files.decoding import UTF8
 from corpus_builder.files.guard import Replaces, check_output
-from corpus_builder.files.jsonl import read_json, read_jsonl
+from corpus_builder.files.jsonl import read_json
 from corpus_builder.files.legacy import upgrade_agreement
-from corpus_builder.files.pairs import pair_from_record
+from corpus_builder.files.pairs import stream_pairs
 from corpus_builder.files.run_folder import RunFolder
 from corpus_builder.progress import progress
 from corpus_builder.records import SIDES, Pair
@@ -28,14 +27,12 @@ from corpus_builder.report import published
 from corpus_builder.report.charts import TEMPLATES, checking_curves, corpus_histograms, yield_curve
 from corpus_builder.report.counts import CorpusCounts
 from corpus_builder.report.statistics import corpus_tables
-from corpus_builder.settings import DEFAULTS, Method
+from corpus_builder.settings import DEFAULTS, Method, Settings
 from corpus_builder.summary import Summary
 
 _START = b'<!doctype html>\n<html lang="en" data-page="corpus-builder report">\n'
 _JAPANESE_IN_AN_ID = 4
 _FOLDERS = re.compile(r"(?<![\w.])(?:~?/|[A-Za-z]:\\)(?=\S).*[/\\](?=.)", re.DOTALL)
-# Checking these keys would take a sixth of the time that reading takes.
-_NOT_COUNTED = dict.fromkeys(["runners_up", "forward", "backward", "link_probabilities"])
 _CORRECTION_ROWS = {
     "disputed": "Disputed pairs",
     "added": "Further pairs that annotators added",
@@ -58,15 +55,13 @@ class _MethodOutput:
             self.corrections.update(summary.details)
             self.corrections["added"] += self.corrections["other_source"]
 
-    def pairs(self) -> Iterator[Pair]:
-        """Yield the corpus without the pairs that annotators added, which stand at its end."""
+    def pairs(self) -> list[Pair]:
+        """Return the corpus without the pairs that annotators added, which stand at its end."""
         added = self.corrections["added"]
         own = self.stages["corrections"].kept - added if added else None
         with _workflow_output(path := self.run.corpus(self.name)):
-            records = progress(read_jsonl(path, UTF8), f"Reading {self.name}")
-            for line, record in islice(records, own):
-                with placed_at(f"{path}:{line}"):
-                    yield pair_from_record(record | _NOT_COUNTED)
+            pairs = stream_pairs(path, Settings(encoding="utf-8"))
+            return list(progress(islice(pairs, own), f"Reading {self.name}"))
 
     def overview(self, loaded: dict[str, Summary], size: TableRows) -> TableRows:
         """Return rows for the articles and pairs, the corpus's `size`, and the corrections."""
@@ -112,11 +107,9 @@ def _render(run: RunFolder) -> str:
     measurements = list(_measurements(run))
     corrected = bool(run.inputs("annotations") and measurements[-1].summary.kept)
     methods = [_MethodOutput(run, name, corrected) for name in run.methods]
-    pairs = {str(method.name): list(method.pairs()) for method in methods}
+    pairs = {str(method.name): method.pairs() for method in methods}
     corpora = {name: CorpusCounts.of(corpus) for name, corpus in pairs.items()}
-    dates = [
-        day for pair in pairs[run.main_method] if (day := pair.target.date or pair.source.date)
-    ]
+    dates = {pair.target.date or pair.source.date for pair in pairs[run.main_method]} - {None}
 
     tables = corpus_tables(corpora)
     figures = corpus_histograms(corpora, published.PUBLISHED_MEANS)
@@ -155,20 +148,18 @@ def _render(run: RunFolder) -> str:
 
 def _measurements(run: RunFolder) -> Iterator[_Measurement]:
     """Yield the run's first set of annotations and, if it had a reference too, its corrections."""
-
-    def read(name: str, is_second: bool) -> _Measurement:
-        summary, agreements = _summary(run, "annotations" if is_second else "measured_on"), {}
-        for method in run.methods:
-            if summary.kept and (path := run.agreement(method, of_annotations=is_second)):
-                agreements[method] = upgrade_agreement(read_json(path))
-        return _Measurement(name, summary, agreements)
-
     annotations = run.inputs("annotations")
     apart = run.agreement(run.methods[0], of_annotations=True)
-    if annotations or run.inputs("reference"):
-        yield read("the reference" if apart or not annotations else "annotations", is_second=False)
+    first = "the reference" if apart or not annotations else "annotations"
+    stages = {"measured_on": first} if annotations or run.inputs("reference") else {}
     if apart:
-        yield read("annotations", is_second=True)
+        stages["annotations"] = "annotations"
+    for stage, name in stages.items():
+        summary, agreements = _summary(run, stage), {}
+        for method in run.methods:
+            if summary.kept and (path := run.agreement(method, stage == "annotations")):
+                agreements[method] = upgrade_agreement(read_json(path))
+        yield _Measurement(name, summary, agreements)
 
 
 def _compare_links(first: Iterable[Pair], second: Iterable[Pair]) -> Iterator[bool]:

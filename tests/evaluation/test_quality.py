@@ -179,6 +179,14 @@ def test_sample_says_when_pairs_were_in_training(cli, tmp_path):
     assert "training" not in cli(*sample).stderr
 
 
+def test_a_corpus_alone_gets_its_expectation_and_may_be_evaluated_again(cli, tmp_path):
+    cb.write_pairs(tmp_path / "corpus.jsonl", CORPUS)
+    for _ in range(2):
+        result = cli("evaluate", "--predicted", tmp_path / "corpus.jsonl", "-o", tmp_path / "e.txt")
+    assert "80.0% of the 200 target sentences" in (tmp_path / "e.txt").read_text()
+    assert "--strategy=random --size=10" in result.stderr
+
+
 def test_evaluate_gives_each_corpus_its_estimate(cli, tmp_path):
     annotations, first, second = (tmp_path / f"{name}.jsonl" for name in "abc")
     cb.write_pairs(annotations, a_quarter_wrong(CORPUS[:30]))
