@@ -49,7 +49,7 @@ def test_annotation(run_examples):
 @pytest.mark.parametrize(
     ("page", "printed"),
     [
-        ("report.md", "Readability"),
+        ("statistics.md", "Readability"),
         ("sari.md", "first 3 sentences"),
         ("exports.md", "restore: read 13 pairs, kept 13"),
     ],
