@@ -19,6 +19,19 @@ def test_help_has_an_example(cli, name):
     assert f"corpus-builder {name}" in cli(name, "--help").stdout
 
 
+def test_help_starts_with_the_main_path_and_cuts_off_no_summary(cli):
+    listing = cli("--help").stdout.partition("Build a corpus:")[2]
+    places = [listing.index(f"\n  {name} ") for name in ("run", "review", "release", "label-ops")]
+    assert places == sorted(places)
+    assert "..." not in listing + cli("simplifier", "--help").stdout.partition("Commands:")[2]
+
+
+def test_only_commands_that_read_articles_list_brackets_and_encoding(cli):
+    assert "--brackets" in cli("run", "--help").stdout.partition("Settings:")[2]
+    assert "--brackets" not in cli("stats", "--help").stdout
+    cli("stats", ANNOTATIONS, "--brackets", "all", "--encoding", "utf-8")
+
+
 def test_version(cli):
     assert corpus_builder.__version__ in cli("--version").stdout
 

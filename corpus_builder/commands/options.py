@@ -91,7 +91,7 @@ class GuardedCommand(click.Command):
         """List the command's own options first, and then the settings that most users leave."""
         sections: dict[str, list[tuple[str, str]]] = {"Options": [], "Settings": []}
         for parameter in self.get_params(context):
-            if row := parameter.get_help_record(context):
+            if isinstance(parameter, click.Option) and (row := parameter.get_help_record(context)):
                 sections["Settings" if parameter.name in SETTINGS else "Options"].append(row)
         for title in filter(sections.get, sections):
             with formatter.section(title):

@@ -34,7 +34,7 @@ def configure(given: Mapping[str, Any]) -> tuple[WorkflowConfig, list[str]]:
     earlier = _last_run(out)
     if given.get("pairs") or (given.get("source") and given.get("target")):
         left_out = {key: earlier[key] for key in _OPTIONS if key in earlier and key not in given}
-        lines = [f"A run with input starts afresh, here without: {_as_options(left_out)}"]
+        lines = [f"Given its input, a run starts afresh, here without: {_as_options(left_out)}"]
         return WorkflowConfig.from_mapping(given), lines if left_out else []
 
     given = {key: value for key, value in given.items() if value not in (None, "", [], ())}
