@@ -156,7 +156,7 @@ def _advice_on_sampling(sampled: int, pairs: int, to_check: int) -> str:
     if not pairs:
         return "No pair can be sampled: all were in the model's training, or lack automatic links."
     if sampled == pairs:
-        return "Every pair is decided, so the estimate is exact."
+        return "The sample covers every pair, so the shares are exact, despite their intervals."
     if sampled < LEAST_SAMPLE:
         return f"The random sample is too small for an estimate. Check at least {more}."
     return f"To halve the interval, check {more}."
