@@ -90,7 +90,10 @@ def export(
     fill = annotation.sheet_fill(blank, pending)
     discs = (sources, targets) if sources else None
     shared.show_summary(export_pairs(pairs, output, fill=fill, discs=discs, **options))
-    shared.show_next("describe the corpus", "stats", *corpus.arguments)
+    if options["format"] == "examples" and (output / "test.jsonl").exists():
+        shared.show_next("score the baselines", "sari", "--split", output)
+    else:
+        shared.show_next("read some pairs", "show", *corpus.arguments)
 
 
 def _pairs_in(path: Path, settings: Settings) -> Iterator[Pair]:
@@ -133,8 +136,9 @@ def show(corpus: Corpus, pair_id: str | None, limit: int, settings: Settings, **
         raise UserError("no pair matches", corpus.path, "Check the id, or widen the search.")
     click.echo("\n\n".join(texts[:limit]))
     if len(texts) > limit:
-        click.echo(f"These are the first {limit:,} pairs; --limit shows more.", err=True)
-    shared.show_next("describe the corpus", "stats", *corpus.arguments)
+        click.echo("More pairs match; a higher --limit shows more.", err=True)
+    rows = shared.unused_path("examples{}" if corpus.splits else "examples{}.jsonl")
+    shared.show_next("train on it", "export", *corpus.arguments, "--format=examples", "-o", rows)
 
 
 @click.command(cls=shared.GuardedCommand)
@@ -181,9 +185,9 @@ def release(
         options["previous"] = options["previous"] or corpus.path
     options |= {"keep_columns": keep_columns, "corpus_path": corpus.path}
     shared.show_summary(write_release(pairs, output, **options))
-    if (output / "examples/train.jsonl").exists():
-        words = "export", output, "--format=chat", "-o", shared.unused_path("chat{}")
-        shared.show_next("get rows for fine-tuning", *words)
+    if (output / "examples/test.jsonl").exists():
+        rows = shared.unused_path("chat{}")
+        shared.show_next("train on it", "export", output, "--format=chat", "-o", rows)
 
 
 @click.command(cls=shared.GuardedCommand)

@@ -32,7 +32,7 @@ def group_chances(pair: Pair, group: Group) -> Chances | None:
     if pair.checked:
         return Chances(1.0, 1.0)
     alignment = pair.automatic or pair.alignment
-    if not (alignment and alignment.doubt and alignment.alternatives):
+    if not (alignment and alignment.doubt):
         return None
     sources = set(group.source_numbers)
     changed = set(alignment.links) ^ set(pair.links)
@@ -43,7 +43,7 @@ def group_chances(pair: Pair, group: Group) -> Chances | None:
     # The doubt that an alternative does not explain is spread evenly over the source's sentences.
     stray = (1 - _ALTERNATIVE_SHARE) * len(sources) / len(pair.source.sentences)
     for target, doubt in enumerate(alignment.doubt, 1):
-        alternative = alignment.alternatives[target - 1]
+        alternative = alignment.alternatives[target - 1] if alignment.alternatives else ()
         if target in group.target_numbers:
             exact *= 1 - doubt
             whole *= 1 - doubt * (1 - _ALTERNATIVE_SHARE if sources.issuperset(alternative) else 1)

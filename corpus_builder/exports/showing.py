@@ -35,8 +35,9 @@ def show_pairs(
             if is_found and operation in (None, name):
                 lines += _part_lines(pair, name, part, edit)
         if lines or not (search or operation or edit):
-            outcome = pair.outcome
-            status = f"{outcome.status} by a {outcome.by}" if outcome.by else outcome.status
+            status = "disputed" if pair.disputed else "not checked"
+            if pair.outcome.by:
+                status = f"{pair.outcome.status} by a {pair.outcome.by}"
             yield "\n".join(_CONTROL.sub(" ", line) for line in [f"{pair.id} ({status})", *lines])
 
 

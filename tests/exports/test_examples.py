@@ -203,3 +203,8 @@ def test_datasets_opens_the_examples_of_a_release(tmp_path):
     opened = datasets.load_dataset(str(folder), "examples", cache_dir=str(tmp_path / "cache"))
     for split in SPLITS:
         assert opened[split].to_list() == read_records(folder / f"examples/{split}.jsonl")
+
+
+def test_doubts_need_no_alternatives():
+    one = replace(BRIDGE, alignment=replace(BRIDGE.alignment, alternatives=None))
+    assert probabilities(one) == probabilities(BRIDGE) == [0.9, 0.99, 0.99, 0.99]

@@ -47,7 +47,7 @@ def test_a_search_shows_only_what_it_finds(query, parts):
 
 def test_the_command_says_when_it_finds_more_or_nothing(cli, corpus):
     result = cli("show", corpus, "--search", "易しい", "--limit", 2)
-    assert result.stdout.count("(undecided)") == 2 and "--limit shows more" in result.stderr
+    assert result.stdout.count("(not checked)") == 2 and "--limit shows more" in result.stderr
     assert "no pair matches" in cli("show", corpus, "p99", status=2).output
     with pytest.raises(cb.UserError, match="substitution"):
         list(cb.show_pairs([RAIN], edit="typo"))
