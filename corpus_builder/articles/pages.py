@@ -10,7 +10,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
-from itertools import count, dropwhile, islice, pairwise, takewhile
+from itertools import count, dropwhile, filterfalse, islice, pairwise, takewhile
 from typing import Any, NamedTuple
 
 import orjson
@@ -115,11 +115,12 @@ def _values(tree: LexborHTMLParser, selector: str) -> list[str]:
 
 
 def _headline(paragraphs: list[Paragraph], titles: list[str]) -> Paragraph | None:
-    """Return the heading that the page's title names, or else an h1.
+    """Return the heading that the page's title names, or else an h1 with much of the text below.
 
     A heading in the banner usually names the site, so it counts only if the title starts with it.
     """
     titles = ["".join(title.split()) for title in titles]
+    lengths = [len(paragraph.text) * _is_prose(paragraph) for paragraph in paragraphs]
     ranks = {}
     for number, paragraph in enumerate(paragraphs):
         names = " ".join(box.names for box in paragraph.boxes[-2:])
@@ -127,9 +128,10 @@ def _headline(paragraphs: list[Paragraph], titles: list[str]) -> Paragraph | Non
             continue
         leads = any(title.startswith(text) for title in titles)
         is_named = leads or any(text in title and 3 * len(text) > len(title) for title in titles)
-        is_h1, in_frame = "h1" in names.split(), _is_in_site_frame(paragraph)
+        is_h1 = "h1" in names.split() and 4 * sum(lengths[number:]) >= sum(lengths)
+        in_frame = _is_in_site_frame(paragraph)
         if (is_named or is_h1) and (leads or not in_frame):
-            heads_text = any(map(_is_prose, paragraphs[number + 1 : number + 16]))
+            heads_text = any(lengths[number + 1 : number + 16])
             ranks[paragraph] = is_named, not in_frame, heads_text, is_h1, is_named * len(text)
     return max(ranks, key=ranks.__getitem__, default=None)
 
@@ -213,7 +215,8 @@ def _heads_nothing(paragraph: Paragraph, following: Paragraph) -> bool:
 def _main_box(text: list[Paragraph], prose: Counter[Box], columns: set[Box]) -> Box:
     """Return the innermost box with most of the sentences that leaves no later section out.
 
-    `columns` are the boxes that hold the headline and most of what follows it.
+    `columns` are the boxes that hold the headline and most of what follows it. A list or table is
+    never divided, unless it has tables inside and so lays out the page.
     """
 
     def weight(box: Box) -> float:
@@ -224,13 +227,16 @@ def _main_box(text: list[Paragraph], prose: Counter[Box], columns: set[Box]) -> 
     for depth in count(1):
         children = list(dict.fromkeys(each.boxes[depth] for each in text if each.boxes[depth:]))
         child = max(children, key=weight, default=None)
-        if child is None or child.tag in _LISTS or weight(child) <= _MOST * prose[main]:
+        if child is None or weight(child) <= _MOST * prose[main]:
             break
         text = [each for each in text if child in each.boxes]
         is_paragraph = any(each.boxes[-1] is child and _is_prose(each) for each in text)
         later = children[children.index(child) + 1 :]
         is_continued = any(_continues(child, other, bool(prose[other])) for other in later)
-        if (is_paragraph or is_continued) and child.tag not in ("article", "main"):
+        is_list = child.tag in _LISTS and not any(
+            box.tag == "table" for each in text for box in each.boxes[depth + 1 :]
+        )
+        if (is_paragraph or is_list or is_continued) and child.tag not in ("article", "main"):
             break
         main = child
     return main
@@ -240,7 +246,7 @@ def _continues(box: Box, later: Box, has_prose: bool) -> bool:
     """Tell whether a later box looks like a further part of the text in `box`."""
     if later.tag == "div":
         return later.kind == box.kind or (has_prose and "more" in later.names)
-    return has_prose or later.tag in _LISTS
+    return (has_prose and later.tag != "td") or later.tag in _LISTS
 
 
 def _starts_text(paragraph: Paragraph) -> bool:
@@ -289,16 +295,22 @@ def _date_lines(
     Any date counts around the headline, which is above `start`. Further off it needs a label like
     更新日, or markup within the article. A day without a year takes that from the page's address.
     """
-    above = {each for each in paragraphs[max(start - 5, 0) : start] if not _is_in_site_frame(each)}
+    above = content.intersection(paragraphs[max(start - 5, 0) : start])
     head = takewhile(lambda each: not (each in content and _starts_text(each)), paragraphs[start:])
-    near = {*islice(head, 12), *paragraphs[start : start + 1], *(above & content)}
+    near = {
+        *islice(head, 12),
+        *paragraphs[start : start + 1],
+        *filterfalse(_is_in_site_frame, above),
+    }
     article = _article_around(paragraphs[start - 1]) if start else None
     lines = {}
-    for previous, line in pairwise([*paragraphs[:1], *paragraphs]):
+    for number, line in enumerate(paragraphs):
         tags = {box.tag for box in line.boxes[-2:]}
-        text = f"{previous.text} {line.text}" if tags & {"dd", "td"} else line.text
-        in_text = line in content or "footer" in tags
-        is_labelled = (in_text or line in above) and re.search("更新|公開|掲載", text)
+        label = paragraphs[max(number - 1, 0)]
+        is_value = tags & {"dd", "td"} and label.tag != "dd"
+        text = f"{label.text} {line.text}" if is_value else line.text
+        in_text = number >= start and (line in content or "footer" in tags)
+        is_labelled = re.search("更新|公開|掲載" if in_text else "(?:更新|公開|掲載)日", text)
         is_marked = bool(line.date or "date" in line.boxes[-1].names) and not _EVENT.search(text)
         is_own = is_marked and in_text and not tags & {*ITEMS} and _article_around(line) is article
         if not (line in near or is_labelled or is_own) or "。" in line.text:

@@ -33,9 +33,9 @@ _SHORT_YEAR_FIRST = "%y %m %d"  # Never chosen, since the year may be an era's.
 _ORDERS = "%d %m %Y", "%m %d %Y", _SHORT_YEAR_FIRST, "%d %m %y", "%m %d %y"
 _EXCEL_EPOCH = datetime.datetime(1899, 12, 30, tzinfo=_JAPAN)
 _NO_DAY = re.compile(r"(?i)|nan|nat|null|none|(?:1[89]|20)\d\d(?:\.0|年度?)?|\D\D(?:\d\d?|元)年度?")
-_LABEL = "(?:最終|初回|記事|情報)?(?:公開|掲載|投稿|配信|作成|登録|発表|更新|(?i:published|posted))"
+_LABEL = "(?:公開|掲載|投稿|配信|更新|(?<![一-龥])(?:作成|登録|発表)|(?i:published|posted))"
 _SHOWN = rf"(?P<date>{_YEAR_FIRST}日?(?: ?(?:午[前後])?\d\d?[:時]\d\d?分?)?)"
-_LABEL_FIRST = rf"(?<![ぁ-龥]){_LABEL}(?:年?月?日時?| on)?\W*{_SHOWN}"
+_LABELLED = rf"{_LABEL}(?:年?月?日[時付]?| on)?\W*{_SHOWN}", rf"{_SHOWN}\W*{_LABEL}(?!\w)"
 _REMEDY = "Write the year first and in full, as in 2019-04-02."
 
 
@@ -78,7 +78,7 @@ def shown_date(line: str, unlabelled: bool = False) -> str:
     event. With `unlabelled`, any date in the line counts.
     """
     text = _plain(line.strip("()（）"))
-    for pattern in _LABEL_FIRST, _SHOWN if unlabelled else rf"^\W*{_SHOWN}\W*(?:{_LABEL}|$)":
+    for pattern in *_LABELLED, _SHOWN if unlabelled else rf"^\W*{_SHOWN}\W*$":
         match = len(text) < 80 and "。" not in text and re.search(pattern, text)
         if match and names_a_day(match["date"]):
             return match["date"]

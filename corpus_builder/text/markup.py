@@ -24,7 +24,7 @@ BLOCKS = {
 }
 _NEVER_TEXT = (
     "title, script, style, noscript, template, svg, iframe, video, audio, select, textarea, rp,"
-    " nav, dialog, figcaption, figure:not(:has(> table))"
+    " nav, dialog, figcaption, span[class*=caption], figure:not(:has(> table))"
 )
 _HIDDEN = (
     ":is([hidden], [aria-hidden=true], [style*='display:none' i], [style*='display: none' i],"

@@ -50,6 +50,10 @@ UNDATED = {
     f'<div id="consent">{OTHER}</div>',
     "a heading over links": f"{H1}<h2>関連</h2><ul>{LINKS}</ul><h2>{ONE}</h2><p>{TWO}<p>{THREE}",
     "a site's name as h1": f'<div id="top"><h1>みどり町</h1></div><h2>{TITLE}</h2>{BODY}',
+    "a widget's h1 at the end": f"{BODY}<div><h1>Original text</h1></div>",
+    "a caption": f'{H1}<div><img src="a"><span class="caption">橋の写真です。</span></div>{BODY}',
+    "tables for layout": f"<table><tr><td><table><tr><td>{BODY}</table><td>晴れです。</table>",
+    "today's date far above": f'<p class="date">2030年1月1日<ul>{LINKS}</ul>{H1}{BODY}',
     "a receipt number": f'{H1}<p class="no">受付番号：6-2-9</p>{BODY}',
     "an impossible date": f'<meta name="date" content="2024-13-45">{H1}{BODY}',
     "today's date in the banner": f"<header><p>2030年1月1日</p></header>{H1}{BODY}",
@@ -63,6 +67,7 @@ DATED = {
     "a label behind": f"{H1}<p>２０２４年６月３日　１４時３０分　掲載</p>{BODY}",
     "a label in a list": f"{H1}<dl><dt>更新日<dd>2024/6/3</dl>{BODY}",
     "beside a page number": f"{H1}<p>ページ番号1037461　更新日 2024年6月3日　印刷</p>{BODY}",
+    "behind a page number": f"{H1}<p>記事ID：0001638 2024年6月3日更新 総務課</p>{BODY}",
     "published and updated": f"{H1}<ul><li>[更新日：2025年1月1日]<li>[公開日：2024.6.3]</ul>{BODY}",
     "the article's footer": f"<article>{H1}{BODY}<footer><time datetime=2024-06-03>月曜</time>",
     "microdata": f'<aside><meta itemprop="datePublished" content="2020-01-01"></aside>{H1}'
