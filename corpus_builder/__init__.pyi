@@ -25,9 +25,11 @@ from .evaluation.disagreements import list_disagreements as list_disagreements
 from .evaluation.plans import read_plans as read_plans
 from .evaluation.plans import score_plans as score_plans
 from .evaluation.quality import corpus_quality as corpus_quality
+from .evaluation.references import References as References
 from .evaluation.sari import corpus_sari as corpus_sari
-from .evaluation.sari import document_sari as document_sari
-from .evaluation.sari import split_sari as split_sari
+from .evaluation.system_table import document_sari as document_sari
+from .evaluation.system_table import score_systems as score_systems
+from .evaluation.system_table import split_sari as split_sari
 from .evaluation.systems import evaluate as evaluate
 from .exports.examples import examples_dataframe as examples_dataframe
 from .exports.jados import import_jados as import_jados

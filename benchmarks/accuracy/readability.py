@@ -12,7 +12,7 @@ import click
 
 from benchmarks.speed.timing import CLI, measure
 from corpus_builder.evaluation.result_table import text_table
-from corpus_builder.evaluation.sari import split_sari
+from corpus_builder.evaluation.system_table import split_sari
 from corpus_builder.files.pairs import read_pairs, stream_pairs, write_pairs
 from corpus_builder.records import Pair
 from corpus_builder.report.statistics import corpus_statistics
@@ -22,13 +22,13 @@ def scores(path: Path) -> list[object]:
     """Return one file's row of the table."""
     pairs = read_pairs(path)
     easier = corpus_statistics(pairs).tables["simplicity"].groups["all"]["Readability"][2]
-    baselines = split_sari(pairs, [""] * len(pairs)).baselines.values()
+    baselines = split_sari(pairs, [""] * len(pairs)).baselines
     return [
         path,
         len(pairs),
         easier,
         by_jreadability(pairs),
-        *(f"{b.d_sari:.1f}" for b in baselines),
+        *(f"{b.d_sari:.1f}" for b in (baselines["copy"], baselines["first_sentences"])),
     ]
 
 

@@ -20,7 +20,12 @@ _MODEL = shared.Input(path_type=Path)
 _MODEL_FOLDER = shared.Output("results", holds=SIMPLIFIER_FILES)
 _model_argument = click.argument("folder", metavar="MODEL", type=_MODEL)
 _pairs_argument = click.argument(
-    "paths", metavar="PAIRS...", type=shared.INPUT, nargs=-1, required=True
+    "paths",
+    metavar="PAIRS...",
+    type=shared.INPUT,
+    nargs=-1,
+    required=True,
+    callback=lambda _context, _argument, paths: tuple(shared.open_corpus(p).path for p in paths),
 )
 _file_argument = click.argument(
     "path", metavar="FILE", type=shared.Input(exists=True, dir_okay=False, allow_dash=True)
@@ -58,7 +63,7 @@ def simplifier() -> None:
 
     \b
     Examples:
-      corpus-builder simplifier train results/refined/corpus.jsonl -o model
+      corpus-builder simplifier train results -o model
       corpus-builder simplifier simplify model hard.txt --level 0.8
     """
 
@@ -99,7 +104,7 @@ def train(
     settings: Settings,
     **options: Any,
 ) -> None:
-    """Train on a release, corpus.jsonl, or lines of hard<TAB>simple or sentence<TAB>level.
+    """Train on a release, a run's corpus, or lines of hard<TAB>simple or sentence<TAB>level.
 
     If training is interrupted, the same command continues it.
 
@@ -208,9 +213,9 @@ def evaluate(
     settings: Settings,
     **options: Any,
 ) -> None:
-    """Measure ranking, SARI and meaning on the part of PAIRS that MODEL has not seen.
+    """Score MODEL on the part of PAIRS that it has not seen, in the table that `sari` prints.
 
-    Of a release it takes the test split. Whole documents also get D-SARI.
+    Of a release it takes the test split. Whole documents get a table of their own.
 
     \b
     Examples:

@@ -1,8 +1,9 @@
-"""The words and sentences that SARI and D-SARI count, in Japanese and in English."""
+"""The words and sentences that the scores of a simplification count, in Japanese and in English."""
 
 import re
-from collections.abc import Callable, Iterable
-from functools import cache
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, lru_cache
 from typing import Literal
 
 from corpus_builder.text.characters import KANJI
@@ -12,7 +13,7 @@ from corpus_builder.text.sentences import split_sentences
 Language = Literal["ja", "en"]
 
 JAPANESE = re.compile(f"[ぁ-ゖァ-ヺｦ-ﾝ{KANJI}]")
-TOKENIZERS = {"ja": "mecab-ipadic", "en": "13a"}
+TOKENIZERS = {"ja": "mecab-ipadic|norm:nfkc", "en": "13a"}
 # A full stop that follows a single letter belongs to an initial or to an abbreviation such as U.S.
 _ENGLISH_SENTENCE = re.compile(r"""\S.*?(?:(?:[?!]|(?<!\b[A-Za-z])\.)["'”’)]*+(?=\s)|$)""", re.M)
 
@@ -23,21 +24,28 @@ def language_of(texts: Iterable[str]) -> Language:
     return "ja" if 2 * sum(votes) > len(votes) else "en"
 
 
-def words_in(text: str, language: Language) -> list[str]:
-    """Return MeCab's words for Japanese, and lower-cased 13a tokens for English."""
+def normalised(text: str, language: Language) -> str:
+    """Return a text on one line and, if it is Japanese, in NFKC, so that ３０ｋｍ is 30km."""
+    text = " ".join(text.split())
+    return unicodedata.normalize("NFKC", text) if language == "ja" else text
+
+
+@lru_cache(maxsize=64)
+def words_in(text: str, language: Language, lower: bool = False) -> Sequence[str]:
+    """Return MeCab's words for normalised Japanese, and lower-cased 13a tokens for English.
+
+    With `lower`, Japanese is lower-cased too. The cache lets several scores share the words.
+    """
+    text = normalised(text, language)
     if language == "ja":
-        return split_words(text)
+        return split_words(text.lower() if lower else text)
     return _tokenizer_13a()(text.lower()).split()
 
 
 def sentences_in(text: str, language: Language) -> list[str]:
-    """Return the sentences of a document."""
+    """Return the sentences of a document, normalised."""
+    text = normalised(text, language)
     return split_sentences(text) if language == "ja" else _ENGLISH_SENTENCE.findall(text)
-
-
-def join_sentences(sentences: Iterable[str], language: Language) -> str:
-    """Return sentences as one document, with spaces between them in English."""
-    return ("" if language == "ja" else " ").join(sentences)
 
 
 @cache

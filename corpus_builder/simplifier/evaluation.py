@@ -2,36 +2,23 @@
 
 from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import asdict, astuple, dataclass, field
-from statistics import fmean
 from typing import Any
 
 import numpy as np
 
 from corpus_builder.digests import training_sentence_hash
 from corpus_builder.errors import UserError, list_of
+from corpus_builder.evaluation.references import References
 from corpus_builder.evaluation.result_table import Cell, ResultTable
-from corpus_builder.evaluation.sari import DocumentSari, corpus_sari, split_sari
-from corpus_builder.evaluation.words import join_sentences, language_of
-from corpus_builder.linking.groups import grouped_texts
+from corpus_builder.evaluation.system_table import SystemTable, score_systems
 from corpus_builder.records import Pair
 from corpus_builder.simplifier import dataset, measures
 from corpus_builder.simplifier.dataset import Example
 from corpus_builder.simplifier.model import Simplifier
-from corpus_builder.simplifier.reading import source_text
+from corpus_builder.simplifier.reading import linked_texts, source_text
 
 _SWEEP_STEPS = 5
-_QUALITY = "level", "SARI", "add", "keep", "delete", "chrF", "content", "hard words", "changed"
-
-
-@dataclass(frozen=True, slots=True)
-class DocumentQuality:
-    """A model's scores on whole documents, from 0 to 100."""
-
-    sari: float
-    copy_sari: float
-    changed: float
-    """The percentage of source sentences that have an edit."""
-    d_sari: DocumentSari
+_QUALITY = "level", "SARI", "content", "hard words", "changed"
 
 
 @dataclass
@@ -44,16 +31,17 @@ class Evaluation:
     ranking: dict[str, measures.Ranking] = field(default_factory=dict)
     correlation: dict[str, measures.Correlation] = field(default_factory=dict)
     simplification: dict[str, measures.Quality] = field(default_factory=dict)
-    sweep: Sequence[measures.Quality] = ()
+    sweep: list[measures.Quality] = field(default_factory=list)
     """The model at five levels, from hard to easy."""
-    signature: str | None = None
-    documents: dict[str, DocumentQuality] = field(default_factory=dict)
+    sentences: SystemTable | None = None
+    """The table of systems for the sentence pairs, as the `sari` command prints it."""
+    documents: SystemTable | None = None
 
     def to_record(self) -> dict[str, Any]:
-        """Return every figure as JSON."""
-        scores = self.documents.items()
-        documents = {name: asdict(score) | score.d_sari.to_record() for name, score in scores}
-        return asdict(self) | {"documents": documents}
+        """Return every figure as JSON. The keys of the sentences' table stand at the top level."""
+        record = asdict(self)
+        table = record.pop("sentences") or {}
+        return record | table
 
     def __str__(self) -> str:
         counts = [f"{self.pairs:,} pairs, {self.labelled_sentences:,} labelled sentences"]
@@ -63,15 +51,12 @@ class Evaluation:
             "\n".join(counts),
             _table("Ranking", ("accuracy", "nDCG", "Spearman"), self.ranking, ".3f"),
             _table("Correlation with labels", ("Pearson", "Spearman"), self.correlation, ".3f"),
-            _table("Simplification", _QUALITY, self.simplification, ".2f"),
+            self.sentences,
+            _table("Wording", _QUALITY, self.simplification, ".2f"),
             _table("From hard to easy", _QUALITY, sweep, ".2f"),
-            self.signature,
+            self.documents,
         ]
-        for name, score in self.documents.items():
-            sari = f"SARI {score.sari:.2f}, against {score.copy_sari:.2f} for copying"
-            changed = f"{score.changed:.2f}% of the sentences changed"
-            parts.append(f"Whole documents, {name}: {sari}; {changed}\n{score.d_sari}")
-        return "\n\n".join(filter(None, parts))
+        return "\n\n".join(str(part) for part in parts if part)
 
 
 def evaluate(
@@ -96,7 +81,8 @@ def evaluate(
     seen = set().union(*(() if include_seen else each.seen for each in models.values()))
     tests = [example for example in examples if example.part in (None, "test")]
     usable = [example for example in tests if training_sentence_hash(example.text) not in seen]
-    new_documents, pairs = _unseen_documents(documents, seen), dataset.differing_pairs(usable)
+    new_documents = [pair for pair in documents if not (pair.rejected or _is_seen(pair, seen))]
+    pairs = dataset.differing_pairs(usable)
     labels = dataset.labelled_sentences(usable)
     labels = {text: labels[text] for text in labels if training_sentence_hash(text) not in seen}
     skipped = {
@@ -121,23 +107,23 @@ def evaluate(
     if not pairs:
         return result
 
-    test = measures.SentenceTest(pairs)
-
-    def rewritten(system: Simplifier, level: float | None) -> measures.Quality:
-        """Score a model at one level or, given None, at that of each sentence's reference."""
-        outputs = system.simplify(test.hard, level or system.difficulty(test.simple), **options)
-        return test.quality(outputs, level)
-
-    result.signature = test.signature
-    result.simplification["copy"] = test.quality(test.hard)
-    result.simplification["reference"] = test.quality(test.simple)
+    hard, simple = zip(*pairs, strict=True)
+    outputs: dict[str, Sequence[str]] = {}
     for name, system in models.items():
-        result.simplification[name] = rewritten(system, levels[name])
-        result.simplification[f"{name}, at the reference's level"] = rewritten(system, None)
-        if new_documents:
-            result.documents[name] = _score_documents(new_documents, system, levels[name], options)
-    steps = np.linspace(model.levels.hard, model.levels.easiest, _SWEEP_STEPS).round(3).tolist()
-    result.sweep = [rewritten(model, step) for step in steps]
+        outputs[name] = system.simplify(hard, levels[name], **options)
+        matched = system.simplify(hard, system.difficulty(simple), **options)
+        outputs[f"{name}, at the reference's level"] = matched
+    result.sentences = score_systems(References.of_texts(hard, [simple]), outputs)
+    for name, texts in ({"copy": hard, "reference": simple} | outputs).items():
+        result.simplification[name] = measures.quality(pairs, texts, levels.get(name))
+    for step in (
+        np.linspace(model.levels.hard, model.levels.easiest, _SWEEP_STEPS).round(3).tolist()
+    ):
+        result.sweep.append(measures.quality(pairs, model.simplify(hard, step, **options), step))
+    if new_documents:
+        sources = list(dict.fromkeys(map(source_text, new_documents)))
+        outputs = {name: models[name].simplify(sources, levels[name], **options) for name in models}
+        result.documents = score_systems(References.of_pairs(new_documents), outputs)
     return result
 
 
@@ -149,37 +135,10 @@ def _difficulties(models: Mapping[str, Simplifier], texts: list[str]) -> dict[st
     return {name: dict(zip(texts, values, strict=True)) for name, values in scores.items()}
 
 
-def _unseen_documents(pairs: Sequence[Pair], seen: Container[int]) -> list[Pair]:
-    """Return the pairs whose linked text is mostly new. Any two may share a stock sentence."""
-    unseen = []
-    for pair, texts in grouped_texts(pairs):
-        trained_on = sum(training_sentence_hash(hard.strip()) in seen for hard, _ in texts)
-        if 2 * trained_on < max(len(texts), 1):
-            unseen.append(pair)
-    return unseen
-
-
-def _score_documents(
-    pairs: Sequence[Pair], model: Simplifier, level: float, options: Mapping[str, Any]
-) -> DocumentQuality:
-    sources = list(map(source_text, pairs))
-    distinct, language = list(dict.fromkeys(sources)), language_of(sources)
-    revised = dict(zip(distinct, model.revise(distinct, level=level, **options), strict=True))
-    outputs = [revised[source].text for source in sources]
-    references = [[join_sentences(pair.target.sentences, language) for pair in pairs]]
-    changed, gap = [], len(join_sentences(["", ""], language))
-    for pair, source in zip(pairs, sources, strict=True):
-        start = 0
-        for sentence in pair.source.sentences:
-            end = start + len(sentence) + gap
-            changed.append(any(start <= edit.start < end for edit in revised[source].edits))
-            start = end
-    return DocumentQuality(
-        corpus_sari(sources, outputs, references, language).sari,
-        corpus_sari(sources, sources, references, language).sari,
-        100 * fmean(changed or [0]),
-        split_sari(pairs, outputs, language),
-    )
+def _is_seen(pair: Pair, seen: Container[int]) -> bool:
+    """Tell whether half of a pair's linked text is known. Any two may share a stock sentence."""
+    known = [training_sentence_hash(hard) in seen for hard, _ in linked_texts(pair)]
+    return 2 * sum(known) >= max(len(known), 1)
 
 
 def _table(subject: str, columns: Sequence[str], results: Mapping[str, Any], format: str) -> str:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from statistics import fmean
 
 import numpy as np
-from sacrebleu import CHRF
 from scipy import stats
 
 from corpus_builder.evaluation.sari import corpus_sari
@@ -35,46 +34,27 @@ class Correlation:
 
 @dataclass(frozen=True, slots=True)
 class Quality:
-    """The scores of one system's outputs. Every figure but `level` runs from 0 to 100."""
+    """How one system words its outputs. Every figure but `level` runs from 0 to 100."""
 
     level: float | None
     sari: float
-    add: float
-    keep: float
-    delete: float
-    chrf: float
     content_kept: float
     hard_words: float
     changed: float
 
 
-class SentenceTest:
-    """Pairs of a hard and a simple sentence, tokenised once for scoring many systems."""
-
-    def __init__(self, pairs: Sequence[tuple[str, str]]) -> None:
-        self.hard, self.simple = zip(*pairs, strict=True)
-        self._language = language_of(self.hard)
-        self._hard_words, self._simple_words = self._words(self.hard), self._words(self.simple)
-        self.signature = corpus_sari([""], [""], [[""]], self._language).signature
-
-    def quality(self, outputs: Sequence[str], level: float | None = None) -> Quality:
-        """Score one output for each hard sentence."""
-        score = corpus_sari(self.hard, outputs, [self.simple], self._language)
-        words = self._words(outputs)
-        return Quality(
-            level,
-            score.sari,
-            score.add,
-            score.keep,
-            score.delete,
-            chrf=chrf(outputs, self.simple),
-            content_kept=content_kept(self._hard_words, words, self._simple_words),
-            hard_words=hard_words(words, self._simple_words),
-            changed=100 * fmean(map(str.__ne__, outputs, self.hard)),
-        )
-
-    def _words(self, sentences: Sequence[str]) -> _Words:
-        return [words_in(sentence, self._language) for sentence in sentences]
+def quality(
+    pairs: Sequence[tuple[str, str]], outputs: Sequence[str], level: float | None = None
+) -> Quality:
+    """Score one output for each pair of a hard and a simple sentence."""
+    hard, simple = zip(*pairs, strict=True)
+    language = language_of(hard)
+    hard_side, words, simple_side = (
+        [words_in(text, language) for text in texts] for texts in (hard, outputs, simple)
+    )
+    sari = corpus_sari(hard, outputs, [simple]).sari
+    content, rare = content_kept(hard_side, words, simple_side), hard_words(words, simple_side)
+    return Quality(level, sari, content, rare, 100 * fmean(map(str.__ne__, outputs, hard)))
 
 
 def correlation(scores: Sequence[float], labels: Sequence[float]) -> Correlation:
@@ -118,11 +98,6 @@ def _ndcg(scores: Sequence[float]) -> float:
     ranked = np.sort(scores)[::-1]
     earned = [discounts[ranked == score].mean() for score in scores]
     return float(gains @ earned / (gains @ discounts))
-
-
-def chrf(outputs: Sequence[str], references: Sequence[str]) -> float:
-    """Return the corpus's F2 of character 1- to 6-grams, ignoring spaces (Popović 2015)."""
-    return float(CHRF().corpus_score(list(outputs), [list(references)]).score)
 
 
 def content_kept(sources: _Words, outputs: _Words, references: _Words) -> float:

@@ -3,21 +3,22 @@
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from typing import get_args
+from typing import cast
 
 from corpus_builder.articles.paired import is_pair_record
 from corpus_builder.articles.sentence_tables import SENTENCE_LAYOUTS, read_sentence_table
 from corpus_builder.errors import UserError
-from corpus_builder.evaluation.words import join_sentences, language_of
+from corpus_builder.evaluation.words import language_of
+from corpus_builder.files.corpus import Corpus
 from corpus_builder.files.formats import Format, format_of, read_lines
-from corpus_builder.files.guard import MANIFEST
-from corpus_builder.files.jsonl import read_json, read_jsonl
-from corpus_builder.files.pairs import stream_pairs
-from corpus_builder.linking.groups import grouped_texts
+from corpus_builder.files.jsonl import read_jsonl
+from corpus_builder.files.pairs import stream_pairs, stream_splits
+from corpus_builder.linking.groups import linked_groups
 from corpus_builder.records import Pair
 from corpus_builder.settings import Settings
 from corpus_builder.simplifier.dataset import Example, Part
 from corpus_builder.summary import Summary
+from corpus_builder.text.kinds import join_sentences
 
 
 def read_examples(
@@ -43,8 +44,8 @@ def read_examples(
 
 def read_documents(*paths: str | Path, encoding: str | None = None) -> list[Pair]:
     """Return the document pairs to score a model on: a corpus's, or a release's test split."""
-    files = [_release_file(path, "test") if path.is_dir() else path for path in map(Path, paths)]
-    corpora = [path for path in files if _is_corpus(path, encoding)]
+    files = [corpus.splits.get("test", corpus.path) for corpus in map(Corpus.open, paths)]
+    corpora = [path for path in files if path.is_file() and _is_corpus(path, encoding)]
     pairs = (pair for path in corpora for pair in stream_pairs(path, Settings(encoding=encoding)))
     return [pair for pair in pairs if not pair.rejected]
 
@@ -56,21 +57,42 @@ def read_sentences(path: str | Path, encoding: str | None = None) -> list[str]:
     return list(map(source_text, stream_pairs(Path(path), Settings(encoding=encoding))))
 
 
+def linked_texts(pair: Pair) -> list[tuple[str, str]]:
+    """Return the hard and the simple text of each group of a pair's links.
+
+    No line break follows a heading, since stored models know their sentences in this form.
+    """
+    sides = ((group.source, group.target) for group in linked_groups(pair))
+    return [
+        (hard.replace("\n", "").strip(), simple.replace("\n", "").strip()) for hard, simple in sides
+    ]
+
+
 def source_text(pair: Pair) -> str:
     """Return the hard document on one line."""
     sentences = pair.source.sentences
-    return " ".join(join_sentences(sentences, language_of(sentences)).splitlines())
+    text = join_sentences(sentences) if language_of(sentences) == "ja" else " ".join(sentences)
+    return " ".join(text.splitlines())
 
 
 def _examples(path: Path, summary: Summary, encoding: str | None) -> Iterator[Example]:
-    """Yield the examples of a release, a corpus or a table."""
-    if path.is_dir():
-        for part in get_args(Part):
-            yield from _from_corpus(_release_file(path, part), summary, encoding, part)
-    elif _is_corpus(path, encoding):
-        yield from _from_corpus(path, summary, encoding)
-    else:
+    """Yield a table's rows, or an example for each group of links in a corpus or a release."""
+    if not (path.is_dir() or _is_corpus(path, encoding)):
         yield from (Example(*row) for row in read_sentence_table(path, encoding))
+        return
+    for split, pairs in stream_splits(path, Settings(encoding=encoding)).items():
+        part = None if split == "all" else cast(Part, split)
+        for pair in pairs:
+            if pair.rejected:
+                summary.dropped["in a rejected article pair"] += len(linked_groups(pair))
+            elif pair.alignment is None:
+                remedy = "Run `corpus-builder label-ops` on it first."
+                raise UserError(f"pair {pair.id} has no links", path, remedy)
+            else:
+                article = pair.source.id or "".join(pair.source.sentences)
+                yield from (
+                    Example(*texts, article=article, part=part) for texts in linked_texts(pair)
+                )
 
 
 def _is_corpus(path: Path, encoding: str | None) -> bool:
@@ -78,29 +100,3 @@ def _is_corpus(path: Path, encoding: str | None) -> bool:
     if format_of(path, encoding) is not Format.JSON_LINES:
         return False
     return all(is_pair_record(record) for _, record in islice(read_jsonl(path, encoding), 1))
-
-
-def _release_file(folder: Path, part: Part) -> Path:
-    """Return the file of one split, or refuse a folder that is not a release with text."""
-    if (folder / MANIFEST).is_file() and not read_json(folder / MANIFEST).get("with_text"):
-        raise UserError("this release has no text", folder, "Run `corpus-builder restore` on it.")
-    if not (path := folder / f"{part}.jsonl").is_file():
-        remedy = "Give a folder that `release` or `restore` wrote, or a file."
-        raise UserError(f"not a release: it has no {path.name}", folder, remedy)
-    return path
-
-
-def _from_corpus(
-    path: Path, summary: Summary, encoding: str | None, part: Part | None = None
-) -> Iterator[Example]:
-    """Yield one example for each connected group of links."""
-    for pair, texts in grouped_texts(stream_pairs(path, Settings(encoding=encoding))):
-        if pair.rejected:
-            summary.dropped["in a rejected article pair"] += len(texts)
-        elif pair.alignment is None:
-            remedy = "Run `corpus-builder label-ops` on it first."
-            raise UserError(f"pair {pair.id} has no links", path, remedy)
-        else:
-            article = pair.source.id or "".join(pair.source.sentences)
-            for hard, simple in texts:
-                yield Example(hard.strip(), simple.strip(), article=article, part=part)

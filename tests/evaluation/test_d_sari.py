@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from corpus_builder.evaluation.sari import document_sari
+from corpus_builder import document_sari
 from corpus_builder.evaluation.words import sentences_in
 
 SOURCE = "the big cat sat on the mat . it was very tired ."
@@ -71,11 +71,12 @@ def test_the_baselines_are_scored_as_a_system_would_be_and_on_the_same_resamples
         assert score.differences[name].interval == (0, 0)
 
 
-def test_the_text_shows_counts_then_the_system_beside_both_baselines(cli, file):
+def test_the_text_shows_counts_then_the_system_beside_the_baselines(cli, file):
     options = "--source", file("s", RAIN), "--output", file("o", ""), "--reference", file("r", SNOW)
-    counts, _, *rows, signature = cli("sari", "--documents", *options).stdout.splitlines()
+    scores, _, signature = cli("sari", "--documents", *options).stdout.split("\n\n")
+    counts, _, *rows = scores.splitlines()
     assert counts == "documents: 1, references: 1"
-    assert [row.split("  ")[0] for row in rows] == ["system", "copy", "first 3 sentences"]
+    assert [row.split("  ")[0] for row in rows] == ["o", "(copy)", "(first 3 sentences)", "(empty)"]
     assert signature.startswith("d-sari|nrefs:1|case:lc|tok:mecab-ipadic|")
 
 
@@ -91,8 +92,8 @@ def test_a_split_gives_a_source_all_its_versions(on_split, more):
     "outputs, message",
     [
         ("雨", "out: 1 outputs for 3 pairs of 2 sources"),
-        ("雨雪川", "outputs 1 and 3 differ"),
-        (['{"text": "雨"}'] * 2, "out: holds JSON"),
+        ("雨雪川", "outputs for pair-1 and pair-3 differ"),
+        (['{"text": "雨"}'] * 2, "out:1: object missing required field id"),
     ],
 )
 def test_outputs_that_do_not_fit_the_split_are_refused(on_split, outputs, message):

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from corpus_builder import corpus_sari, document_sari
 from corpus_builder.errors import UserError
-from corpus_builder.evaluation.sari import corpus_sari, document_sari
 from corpus_builder.evaluation.words import language_of, words_in
 
 SENTENCES = st.lists(st.sampled_from("abcde"), max_size=8).map(" ".join)
@@ -98,7 +98,7 @@ def test_an_empty_last_output_counts_as_a_sentence(cli, arguments):
 @pytest.mark.parametrize(
     "texts, message",
     [
-        (("a\nb\n", "a\n", "a\nb\n"), "output: 1 lines, but"),
+        (("a\nb\n", "a\n", "a\nb\n"), "output: 1 outputs for 2 sources"),
         (("a\n", "a\n", "a\nb\n"), "reference: 2 lines, but"),
         (("\n", "\n", "\n"), "no sentences"),
     ],
@@ -138,7 +138,7 @@ def test_without_torch_sari_runs_and_the_simplifier_says_what_to_install(argumen
         command = [sys.executable, "-c", program, *options]
         return subprocess.run(command, capture_output=True, text=True)
 
-    assert run(*arguments("a b", "a", "a")).stdout.startswith("SARI ")
+    assert run(*arguments("a b", "a", "a")).stdout.startswith("sentences: 1,")
     refused = run("simplifier", "sweep", tmp_path, "text")
     assert refused.returncode == 2
     assert 'pip install ".[simplifier]"' in refused.stderr

@@ -96,8 +96,6 @@ def test_a_tie_is_not_a_correct_ranking():
 
 
 def test_measures_of_meaning_and_difficulty():
-    assert measures.chrf(["a b"], ["ab"]) == 100
-    assert measures.chrf(["ax"], ["ab"]) == pytest.approx(25)
     assert measures.content_kept([["猫", "が", "庭"]], [["猫"]], [["猫", "が", "庭"]]) == 50
     assert measures.hard_words([["a", "b"], ["a", "z"]], [["a", "b"], ["a"]]) == 50
 

@@ -49,9 +49,9 @@ def test_evaluate_scores_the_test_documents_beside_the_baselines(cli, trained, r
     options = "simplifier", "evaluate", trained, release
     result = json.loads(cli(*options, "--include-seen", "--json").stdout)
     assert (result["pairs"], result["skipped"]) == (20, {"not in the test split": 50})
-    scores = result["documents"]["model"]
-    assert (scores["documents"], scores["sari"], scores["changed"]) == (4, 100, 100)
-    assert scores["d_sari"] > 80 > 40 > scores["baselines"]["copy"]["d_sari"]
+    documents = result["documents"]
+    assert (documents["documents"], documents["systems"]["model"]["chrf"]) == (4, 100)
+    assert documents["d_sari"] > 80 > 40 > documents["baselines"]["copy"]["d_sari"]
     assert "first 3 sentences" in cli(*options).stdout
 
 
@@ -59,11 +59,19 @@ def test_documents_from_training_are_not_scored(cli, trained, release):
     files = release / "train.jsonl", release / "test.jsonl"
     result = json.loads(cli("simplifier", "evaluate", trained, *files, "--json").stdout)
     assert result["skipped"]["documents seen in training"] == 8
-    assert result["documents"]["model"]["documents"] == 4
+    assert result["documents"]["documents"] == 4
 
 
 def test_other_folders_and_a_release_without_text_are_refused(cli, trained, tmp_path):
     command = "simplifier", "evaluate", trained, tmp_path
-    assert "not a release" in cli(*command, status=2).stderr
-    (tmp_path / "release.json").write_text('{"with_text": false}')
+    assert "neither a finished run nor splits" in cli(*command, status=2).stderr
+    sides = {side: {"id": side, "checksums": []} for side in ("source", "target")}
+    (tmp_path / "test.jsonl").write_text(json.dumps(sides))
     assert "restore" in cli(*command, status=2).stderr
+
+
+def test_evaluate_prints_the_table_that_sari_prints(cli, trained, release, tmp_path):
+    simplified = cli("simplifier", "simplify", trained, release / "test.jsonl").stdout
+    (tmp_path / "model.txt").write_text(simplified, "utf-8")
+    table = cli("sari", "--split", release, "--output", tmp_path / "model.txt").stdout
+    assert cli("simplifier", "evaluate", trained, release).stdout.endswith(table)

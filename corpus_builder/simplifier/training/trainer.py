@@ -13,6 +13,7 @@ from statistics import fmean
 
 import numpy as np
 import torch
+from sacrebleu import corpus_chrf
 
 from corpus_builder import __version__
 from corpus_builder.articles.sentence_tables import CEFR_LEVELS
@@ -25,7 +26,6 @@ from corpus_builder.simplifier.dataset import Example, ExampleSplits
 from corpus_builder.simplifier.edits import EditTable
 from corpus_builder.simplifier.estimator import Estimator
 from corpus_builder.simplifier.layers import SmallEncoder, load_pretrained
-from corpus_builder.simplifier.measures import chrf
 from corpus_builder.simplifier.model import Levels, Simplifier, check_model_folder
 from corpus_builder.simplifier.network import EncoderDecoder
 from corpus_builder.simplifier.presets import STAGES, Preset, Recipe, StageName
@@ -225,7 +225,7 @@ def _default_level(
     outputs = {level: model.simplify(hard, level) for level in candidates}
     scores = {level: corpus_sari(hard, outputs[level], [simple]).sari for level in candidates}
     default = max(scores, key=lambda level: (scores[level], level))
-    score, copying = chrf(outputs[default], simple), chrf(hard, simple)
+    score, copying = (corpus_chrf(texts, [simple]).score for texts in (outputs[default], hard))
     log(f"validation chrF {score:.1f}, against {copying:.1f} for copying")
     if score <= copying:
         log("warning: this model is no better than copying. It needs more pairs or more time.")
