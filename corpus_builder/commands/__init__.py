@@ -36,7 +36,7 @@ SECTIONS = {
         "export": ("exports", "Write a corpus or a sheet in another format."),
         "restore": ("exports", "Give a release without text its text back."),
         "import-jados": ("exports", "Restore JADOS's labelled pairs from your own discs."),
-        "sari": ("sari", "Score simplifications with SARI or D-SARI."),
+        "sari": ("sari", "Score simplification systems beside baselines."),
         "simplifier": ("simplifier", "Train and use a simplifier with difficulty control."),
     },
     "Run the paper's stages one by one": {

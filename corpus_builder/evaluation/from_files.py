@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from corpus_builder.evaluation.article_pairs import score_article_pairs
 from corpus_builder.evaluation.quality import corpus_quality
 from corpus_builder.evaluation.result_table import Cell, text_table
 from corpus_builder.files.corpus import Corpus
+from corpus_builder.files.formats import JSON_LINES_SUFFIXES
 from corpus_builder.files.guard import MANIFEST
 from corpus_builder.files.pairs import read_pairs
 from corpus_builder.files.run_folder import RunFolder
@@ -113,15 +115,14 @@ class FileEvaluation:
         self, annotations: list[Pair], second: dict[str, list[Pair]]
     ) -> Iterator[_Section]:
         """Yield a planner's scores, or else the corpora's quality and everyone's agreement."""
+        if any(plans.holds_plans(path, self.settings) for path in self.predicted if path.is_file()):
+            yield from self._plan_scores(annotations)
+            return
         annotated = accepted(annotations)
         judged = annotations and (second or self.predicted)
         if self.annotations and not (annotated or judged or self.fill_with or self.folders):
             remedy = "Give a review file, or a sheet in which 判定 is set or links are changed."
             raise UserError("no annotated links", self.annotations[0], remedy)
-        files = [corpus.path for corpus in self.corpora if not corpus.splits]
-        if any(plans.holds_plans(file, self.settings) for file in files):
-            yield self._plan_scores(annotations)
-            return
         compared, listed, verdicts = self._systems(annotated), [], dict[str, Any]()
         for name, decided in second.items():
             compared[name] = systems.annotator_system(annotated, decided)
@@ -161,15 +162,26 @@ class FileEvaluation:
             found[str(corpus.path)] = system
         return found
 
-    def _plan_scores(self, annotations: list[Pair]) -> _Section:
-        planner, *others = self.corpora
+    def _plan_scores(self, annotations: list[Pair]) -> Iterator[_Section]:
+        """Score a planner on the annotations, and again with any automatic labels beside them."""
+        planner, *others = self.predicted
         comparing = others or self.methods or self.fill_with or self.against or self.between
         if comparing or self.disagreements:
             remedy = "Give it as the only --predicted, with nothing else to compare or list."
             raise UserError("a planner's operations have no links to compare", remedy=remedy)
-        with placed_at(planner.path):
-            scores = plans.score_plans(annotations, plans.read_plans(planner.path, self.settings))
-        return scores.to_record(), str(scores)
+        files = [path for path in self.annotations if path.suffix in JSON_LINES_SUFFIXES]
+        pairs = chain.from_iterable(map(self._pairs, files + [run.path for run in self.folders]))
+        decided = {pair.id for pair in annotations}
+        automatic = [pair for pair in pairs if plans.is_automatic(pair) and pair.id not in decided]
+        with placed_at(planner):
+            planned = plans.read_plans(planner, self.settings)
+            scores = plans.score_plans(annotations + automatic, planned)
+        record = scores.to_record()
+        if 0 < scores.automatic < record["pairs"]:
+            checked = plans.score_plans(annotations, planned)
+            yield checked.to_record(), str(checked)
+            record = {"with_automatic": record}
+        yield record, str(scores)
 
     def _of_each_corpus(self, measure: Callable[[Corpus], _Section]) -> _Section:
         """Return one corpus's section. With several, each key holds their values by name."""

@@ -22,6 +22,7 @@ from corpus_builder.records import POSITIONAL_ID, Pair
 from corpus_builder.settings import DEFAULTS, Settings
 
 _COUNTS = "annotated", "predicted", "matched"
+_AUTOMATIC = "The labels of {} are automatic and unchecked, so some of them are wrong."
 _ONE_EACH = "Give one for each source sentence."
 
 
@@ -45,6 +46,8 @@ class PlanScores:
     left_out: int
     """How many annotated pairs have no plan."""
     model_labelled: bool
+    automatic: int
+    """How many of the scored pairs have a method's labels, which nobody has checked."""
 
     def to_record(self) -> dict[str, Any]:
         """Return the scores as JSON, with the planner's at the top level."""
@@ -53,6 +56,7 @@ class PlanScores:
             "sentences": self.planner.totals["sentence", "annotated"],
             "left_out": self.left_out,
             "model_labelled": self.model_labelled,
+            "automatic": self.automatic,
             "majority_class": self.majority_class,
             "majority": _scores_record(self.majority),
             "differences": self.planner.minus(self.majority),
@@ -62,6 +66,8 @@ class PlanScores:
         record = self.to_record()
         always = f"always {self.majority_class}"
         sentences = agreement.describe_basis(record)
+        if self.automatic:
+            sentences.append(_AUTOMATIC.format(agreement.count_pairs(self.automatic)))
         if self.left_out:
             sentences.append(f"Left out {agreement.count_pairs(self.left_out)} with no plan.")
         if self.model_labelled:
@@ -81,9 +87,9 @@ class PlanScores:
 
 
 def score_plans(annotations: Iterable[Pair], plans: Iterable[Plan]) -> PlanScores:
-    """Score the plans' operations against the annotations', whatever the links.
+    """Score the plans' operations against those of annotations or of a corpus, whatever the links.
 
-    The majority class is that of the annotations that are scored.
+    The majority class is that of the pairs that are scored.
     """
     annotated = accepted(each_of(annotations, Pair, "annotations"))
     scored = _match_plans(annotated, each_of(plans, Plan, "plans"))
@@ -95,7 +101,13 @@ def score_plans(annotations: Iterable[Pair], plans: Iterable[Plan]) -> PlanScore
     commonest = max(OPERATIONS, key=lambda label: planner.totals[label, "annotated"])
     majority = _score_labels(labels, [[commonest] * len(operations) for operations in labels])
     model_labelled = any(pair.model_labelled for pair, _ in scored)
-    return PlanScores(planner, majority, commonest, len(annotated) - len(scored), model_labelled)
+    left_out, automatic = len(annotated) - len(scored), sum(is_automatic(p) for p, _ in scored)
+    return PlanScores(planner, majority, commonest, left_out, model_labelled, automatic)
+
+
+def is_automatic(pair: Pair) -> bool:
+    """Tell whether a pair's links are a method's, on which nobody has decided."""
+    return bool(pair.alignment and pair.alignment.method and not pair.decisions)
 
 
 def _score_labels(annotated: Iterable[Sequence[str]], guessed: Iterable[Sequence[str]]) -> Scores:

@@ -103,7 +103,8 @@ def sari_scores(totals: Totals) -> dict[str, Any]:
     """Return SARI and the score of each operation, from the sum of `sari_counts`."""
     counts = np.array([totals[key] for key in _SARI_COUNTS])
     by_order = counts.reshape(len(_ORDERS), len(_OPERATIONS), 3, *counts.shape[1:])
-    f1 = precision_recall_f1(*np.moveaxis(by_order, 2, 0), undefined=0)["f1"]
+    matched, produced, expected = np.moveaxis(by_order, 2, 0)
+    f1 = precision_recall_f1(matched, produced, expected, undefined=0)["f1"]
     operations = 100 * f1.mean(axis=0)
     return {"sari": operations.mean(axis=0), **dict(zip(_OPERATIONS, operations, strict=True))}
 

@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.metrics import f1_score
 
+from corpus_builder import write_pairs
 from corpus_builder.errors import UserError
 from corpus_builder.evaluation.plans import Plan, holds_plans, read_plans, score_plans
 from corpus_builder.operations import OPERATIONS
@@ -77,3 +78,19 @@ def test_macro_f1_is_scikit_learns(guesses):
     scores = score_plans(ANNOTATED, [Plan("a", tuple(guesses))])
     expected = f1_score(ANNOTATED[0].operations, guesses, average="macro")
     assert scores.planner.scores["macro_f1"] == pytest.approx(expected, abs=1e-6)
+
+
+@pytest.mark.parametrize("checked", [0, 1])
+def test_a_split_is_scored_on_its_automatic_labels_and_says_so(cli, tmp_path, checked):
+    split, plans = tmp_path / "test.jsonl", tmp_path / "plans.jsonl"
+    write_pairs(split, ANNOTATED)
+    text = split.read_text("utf-8").replace('"checked":false', '"checked":true', checked)
+    split.write_text(text, "utf-8")
+    records = ({"id": name, "operations": each} for name, each in zip("ab", GUESSES, strict=True))
+    plans.write_text("".join(json.dumps(record) + "\n" for record in records))
+    record = json.loads(cli("evaluate", split, "--predicted", plans, "--json").stdout)
+    if checked:
+        assert (record["pairs"], record["automatic"], record["accuracy"]) == (1, 0, 0.75)
+        record = record["with_automatic"]
+    assert (record["pairs"], record["automatic"], record["accuracy"]) == (2, 2 - checked, 0.714286)
+    assert "are automatic and unchecked" in cli("evaluate", split, "--predicted", plans).stdout
