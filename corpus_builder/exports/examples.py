@@ -23,7 +23,8 @@ if TYPE_CHECKING:
 RowMaker = Callable[[Pair, Group], Record]
 
 _INSTRUCTION = "次の文章を、やさしい日本語に書き換えてください。"
-_PAIRS_PER_TASK = 200
+_PAIRS_PER_TASK = 25
+"""Few, since the progress bar counts the pairs that are handed out, a few tasks ahead."""
 
 
 def examples_dataframe(pairs: Iterable[Pair], clean: bool = False) -> "DataFrame":
