@@ -57,6 +57,7 @@ def _split_option(help: str) -> shared.Decorator:
 @_split_option("Write a folder of train, validation and test splits.")
 @annotation.seed_option
 @shared.collection_options(required=False)
+@shared.cores_option
 @shared.force_option
 @shared.setting_options("brackets", "encoding")
 def export(
@@ -164,6 +165,7 @@ def show(corpus: Corpus, pair_id: str | None, limit: int, settings: Settings, **
 @_split_option("Shares of the three splits.  [default: 80/10/10, and room for checked pairs]")
 @click.option("--by-date", is_flag=True, help="Train on the oldest pairs and test on the newest.")
 @click.option("--seed", type=int, metavar="N", help="[default: 0, or the previous version's]")
+@shared.cores_option
 @shared.force_option
 @shared.setting_options("brackets", "encoding")
 def release(

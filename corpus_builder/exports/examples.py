@@ -27,7 +27,9 @@ _PAIRS_PER_TASK = 25
 """Few, since the progress bar counts the pairs that are handed out, a few tasks ahead."""
 
 
-def examples_dataframe(pairs: Iterable[Pair], clean: bool = False) -> "DataFrame":
+def examples_dataframe(
+    pairs: Iterable[Pair], clean: bool = False, cores: int | None = 1
+) -> "DataFrame":
     """Return the rows of `export --format examples`: one for each group of linked sentences.
 
     With `clean`, it has only those that are safe to train on, and `attrs["dropped"]` counts the
@@ -39,7 +41,7 @@ def examples_dataframe(pairs: Iterable[Pair], clean: bool = False) -> "DataFrame
 
     summary = Summary("examples", "groups")
     pairs = list(accepted_pairs(pairs, summary))
-    rows = training_rows(pairs, example_row, summary, clean=clean)
+    rows = training_rows(pairs, example_row, summary, cores, clean=clean)
     frame = pandas.DataFrame(rows, columns=list(EXAMPLE_COLUMNS))
     frame.attrs["dropped"] = dict(summary.dropped)
     return frame
@@ -76,10 +78,11 @@ def training_rows(
     pairs: Iterable[Pair],
     make_row: RowMaker,
     summary: Summary,
+    cores: int | None,
     documents: bool = False,
     clean: bool = False,
 ) -> Iterator[Record]:
-    """Yield a row for each group, or for each pair of whole `documents`, using all cores.
+    """Yield a row for each group, or for each pair of whole `documents`.
 
     With `clean`, rows that are not safe to train on are left out, and counted in `summary`. Only
     a few pairs are held at once. A list gets a progress bar; a stream is left to its reader.
@@ -87,7 +90,7 @@ def training_rows(
     waiting = iter(progress(pairs, summary.stage) if isinstance(pairs, list) else pairs)
     tasks = iter(lambda: list(islice(waiting, _PAIRS_PER_TASK)), [])
     work = partial(_rows_and_risks, make_row=make_row, documents=documents, clean=clean)
-    for row in chain.from_iterable(parallel_map(work, tasks)):
+    for row in chain.from_iterable(parallel_map(work, tasks, cores)):
         if isinstance(row, str):
             summary.dropped[row] += 1
         else:

@@ -51,6 +51,7 @@ def write_release(
     seed: int | None = None,
     by_date: bool = False,
     corpus_path: str | Path | None = None,
+    cores: int | None = 1,
     force: bool = False,
 ) -> Summary:
     """Write pairs as a release: three splits, a data card, statistics and checksums.
@@ -79,7 +80,7 @@ def write_release(
         version = NextVersion(pairs, before.entries, splitting)
         manifest = Manifest(before.version + 1, with_text, columns, splitting, version.entries)
         for split, part in version.splits.items():
-            _write_split(new, split, part, with_text, columns)
+            _write_split(new, split, part, manifest, cores)
             checked = sum(pair.checked for pair in part)
             summary.notes.append(f"{split}: {len(part):,}, {checked:,} checked")
         statistics = write_statistics(version.splits, new / "statistics")
@@ -95,18 +96,19 @@ def write_release(
 
 
 def _write_split(
-    folder: Path, split: str, pairs: list[Pair], with_text: bool, columns: list[str]
+    folder: Path, split: str, pairs: list[Pair], manifest: Manifest, cores: int | None
 ) -> None:
     """Write a split's pairs and, only if the text is published, its examples."""
     from corpus_builder.exports import parquet  # pyarrow is slow to import.
 
+    with_text, columns = manifest.with_text, manifest.columns or ()
     to_record = published.record_with_text if with_text else published.record_without_text
     records = [to_record(pair, columns) for pair in pairs]
     write_jsonl(folder / f"{split}.jsonl", records)
     parquet.write_parquet(folder / f"parquet/{split}.parquet", records, with_text)
     if with_text:
         examples = folder / f"examples/{split}.jsonl"
-        write_jsonl(examples, training_rows(pairs, example_row, Summary(split, "groups")))
+        write_jsonl(examples, training_rows(pairs, example_row, Summary(split, "groups"), cores))
         parquet.examples_to_parquet(examples)
 
 

@@ -50,6 +50,7 @@ def export_pairs(
     shares: Shares | None = None,
     seed: int = 0,
     discs: tuple[Paths, Paths] | None = None,
+    cores: int | None = 1,
     force: bool = False,
 ) -> Summary:
     """Write pairs to a file or, for parallel text and for splits, to a folder.
@@ -64,7 +65,9 @@ def export_pairs(
     if not format:
         remedy = "End it in .xlsx, .tsv, .csv or .jsonl, or give `export` a --format."
         raise UserError("the name does not tell the format", path, remedy)
-    writer = _Writer(format, clean, documents, fill, annotator, discs)
+    # Only edits and cleaning take longer than handing the pairs to other processes.
+    cores = cores if clean or format == "examples" else 1
+    writer = _Writer(format, clean, documents, fill, annotator, discs, cores)
     parts: Mapping[str, Iterable[Pair]] = pairs if isinstance(pairs, Mapping) else {"": pairs}
     if is_split and (shares is not None or parts.keys() - SPLITS):
         remedy = f"Leave out --split: the splits are kept, if they are named {', '.join(SPLITS)}."
@@ -104,6 +107,7 @@ class _Writer:
     fill: Fill
     annotator: str | None
     discs: tuple[Paths, Paths] | None
+    cores: int | None
 
     def __post_init__(self) -> None:
         parse_value("format", self.format, one_of(*EXPORT_FORMATS))
@@ -119,12 +123,13 @@ class _Writer:
     def write(self, path: Path, pairs: Iterable[Pair], summary: Summary) -> None:
         """Write one file, or one folder of parallel text, and count what it holds in `summary`."""
         if make_row := _ROW_MAKERS.get(self.format):
-            write_jsonl(path, training_rows(pairs, make_row, summary, self.documents, self.clean))
+            rows = training_rows(pairs, make_row, summary, self.cores, self.documents, self.clean)
+            write_jsonl(path, rows)
             return
         pairs = list_of(pairs, Pair, "pairs")
         match self.format:
             case "parallel":
-                _write_parallel(path, pairs, summary, self.clean)
+                self._write_parallel(path, pairs, summary)
                 return
             case "jados":
                 pairs = expressible_pairs(pairs, summary, self.discs)
@@ -141,6 +146,19 @@ class _Writer:
                 write_sheet(path, pairs, cast(SheetFormat, self.format), self.fill, self.annotator)
         summary.kept += len(pairs)
 
+    def _write_parallel(self, folder: Path, pairs: list[Pair], summary: Summary) -> None:
+        """Write a line per pair to `documents.*`, and a line per group to `sentences.*`."""
+        groups = Summary("sentences", "groups")
+        for level, counts in ("documents", summary), ("sentences", groups):
+            documents = level == "documents"
+            rows = list(training_rows(pairs, text_row, counts, self.cores, documents, self.clean))
+            for part, key in _PARTS.items():
+                _write_lines(folder / f"{level}.{part}.txt", (row[key] for row in rows))
+        summary.notes += str(groups).splitlines()
+        if not self.clean and any(pair.borrowed for pair in pairs):  # No clean document borrows.
+            lines = ("\t".join(f"{n}:{id_}" for n, id_ in pair.borrowed or ()) for pair in pairs)
+            _write_lines(folder / _BORROWED, lines)
+
 
 def _split_name(split: str, format: ExportFormat) -> str:
     return split if format == "parallel" else split + _OTHER_SUFFIXES.get(format, f".{format}")
@@ -155,19 +173,6 @@ def _folder_files(format: ExportFormat) -> list[str]:
         return [_split_name(split, format) for split in SPLITS]
     names = [*_PARALLEL_FILES, _BORROWED]
     return [str(Path(split, name)) for split in ("", *SPLITS) for name in names]
-
-
-def _write_parallel(folder: Path, pairs: list[Pair], summary: Summary, clean: bool) -> None:
-    """Write a line per pair to `documents.*`, and a line per group of links to `sentences.*`."""
-    groups = Summary("sentences", "groups")
-    for level, counts in ("documents", summary), ("sentences", groups):
-        rows = list(training_rows(pairs, text_row, counts, level == "documents", clean))
-        for part, key in _PARTS.items():
-            _write_lines(folder / f"{level}.{part}.txt", (row[key] for row in rows))
-    summary.notes += str(groups).splitlines()
-    if not clean and any(pair.borrowed for pair in pairs):  # No clean document borrows.
-        lines = ("\t".join(f"{n}:{id_}" for n, id_ in pair.borrowed or ()) for pair in pairs)
-        _write_lines(folder / _BORROWED, lines)
 
 
 def _write_lines(path: Path, lines: Iterable[str]) -> None:

@@ -169,7 +169,7 @@ def test_several_processes_give_the_rows_in_order(monkeypatch):
     pairs = [replace(BRIDGE, id=str(number)) for number in range(7)]
     alone = cb.examples_dataframe(pairs, clean=True)
     monkeypatch.setattr(examples, "_PAIRS_PER_TASK", 2)
-    together = cb.examples_dataframe(pairs, clean=True)
+    together = cb.examples_dataframe(pairs, clean=True, cores=2)
     assert together.equals(alone) and together.attrs == alone.attrs
 
 
