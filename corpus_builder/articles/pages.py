@@ -34,7 +34,7 @@ _BOILERPLATE = re.compile(
     r"|complementary|(?:bread)?crumbs?|topicpath|pankuzu|share|sharing|social|sns|related|ranking"
     r"|recommend[a-z]*|comments?|ads?|advert[a-z]*|promo|copyright|cookies?|newsletter|pager|tags"
     r"|pagination|caption|author|byline|profile|toc|modal|popup|dialog|noprint|form|fieldset"
-    r"|inquiry|contact|toiawase|feedback|enquete|legend)(?![a-z])"
+    r"|inquiry|contact|toiawase|feedback|enquete|legend|tooltip|paywall|login)(?![a-z])"
 )
 _ARTICLE_BOX = re.compile(r"^(?:article|main) |(?<![a-z])(?:body|entry.content)(?![a-z])")
 _STOCK_LINE = re.compile(
@@ -43,7 +43,9 @@ _STOCK_LINE = re.compile(
     r"|.{0,4}(?:更新|公開|掲載)日\W*$|…[^。]{1,30}$"
 )
 """Notices of rights and of a PDF viewer, spoken signposts, bare labels, and colour keys."""
-_CONTACT_HEADING = re.compile(r"この(?:ページ|記事)[にの].{0,12}(?:問い?合|担当|発信元|作成)")
+_END_MATTER = re.compile(
+    r"この(?:ページ|記事)(?:[にのへ].{0,12}(?:問い?合|担当|発信元|作成)|は.{0,20}(?:担当し|会員限定|有料記事))"
+)
 _SENTENCE_END = re.compile(
     r"[。．｡︒]|[.!?！？][\"”」』）)]?$|(?:[a-z]{2}\.|[でま](?:す|した)|ません|ださい)(?!\S)"
 )
@@ -190,8 +192,13 @@ def _main_text(
     It is the main box with any lead above it, less what does not fit in at either end. A page
     without a sentence has a text only if it is not mostly links and boilerplate.
     """
-    below = list(takewhile(lambda each: not _CONTACT_HEADING.match(each.text), below))
-    text = [each for each in below if each in content and not _STOCK_LINE.match(each.text)]
+    text: list[Paragraph] = []
+    for paragraph in filter(content.__contains__, below):
+        is_end_matter = _END_MATTER.match(paragraph.text)
+        if is_end_matter and any(map(_is_prose, text)):
+            break
+        if not (is_end_matter or _STOCK_LINE.match(paragraph.text)):
+            text.append(paragraph)
     prose, sizes = _characters(filter(_is_prose, text)), _characters(below)
     if not prose:
         return text if 2 * len(text) > len(below) else []

@@ -29,7 +29,8 @@ _NEVER_TEXT = (
 _HIDDEN = (
     ":is([hidden], [aria-hidden=true], [style*='display:none' i], [style*='display: none' i],"
     " [style*='-999'], .hide, .hidden, .skip, .sr-only, [class*=visually i], [class*=offscreen],"
-    " [class*=screen-reader], [class*=no-display]):not(rt, [class*=':block'], :has(main, h1))"
+    " [class*=screen-reader], [class*=no-display], [popover], [role$=dialog], [role=tooltip])"
+    ":not(rt, [class*=':block'], :has(main, h1))"
 )
 """What a page hides, or keeps for screen readers. Scripts reveal a box that holds the article."""
 _LINKS = "a[href], button, label"

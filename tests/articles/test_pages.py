@@ -44,6 +44,8 @@ UNDATED = {
     '<p style="position:absolute;left:-9999px">終わりです。<p class="x">本文ここまでです。',
     "a contact box": f'{H1}{BODY}<div id="tmp_inquiry"><p>{OTHER}</div>',
     "a contact section": f"{H1}{BODY}<h2>このページに関するお問い合わせ</h2><p>{OTHER}",
+    "a link to the contact": f'{H1}<p><a href="#c">このページに関するお問い合わせ</a>{BODY}',
+    "a paywall": f"{H1}<p>この記事は会員限定です。{BODY}<p>この記事は会員限定です。<p>{OTHER}",
     "a survey": f"{H1}{BODY}<form><p>役に立ちましたか？<input></form>",
     "a notice above the headline": f"<div><p>{OTHER}</div><div>{H1}{BODY}</div>",
     "a notice far below": f'<div id="page">{H1}<div>{BODY}</div><ul>{LINKS}</ul></div>'
