@@ -11,6 +11,8 @@ import click
 import corpus_builder as cb
 from benchmarks.accuracy.article_pairs import UNTOUCHED, Task, accepted, pair_table, tasks
 from benchmarks.accuracy.doubt import doubt_table
+from benchmarks.accuracy.estimates import estimate_table
+from benchmarks.accuracy.examples import examples_table
 from benchmarks.accuracy.links import calibration_table, labelled, link_table
 from corpus_builder.evaluation.cross_validation import fold_models
 from corpus_builder.refined.linking.linker import LinkScores, score_links
@@ -85,6 +87,9 @@ def methods(data: Path, nhk: Path, names: Sequence[str], folds: int, borrowed: P
     print("", calibration_table(sets, links, choices), sep="\n")
     predicted = {name: labelled(sets[name], links[name]) for name in sets}
     print("", doubt_table(sets, predicted), sep="\n")
+    for table in estimate_table, examples_table:
+        for name in filter(sets.__contains__, ("nhk", "matcha")):
+            print("", table(name, sets[name], predicted[name]), sep="\n")
 
 
 def cross_validate(trainer: cb.Trainer, scored: Sequence[Task], folds: int) -> HeldOut:
