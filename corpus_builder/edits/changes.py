@@ -1,15 +1,15 @@
-# ruff: noqa
 """The typed edits between a hard text and its simple version."""
 
 import re
 import unicodedata
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import Literal, NamedTuple, get_args
 
 from corpus_builder.edits.links import link_units
-from corpus_builder.edits.units import Unit, term_of, units_of
+from corpus_builder.edits.units import Unit, clauses_outside, term_of, units_of
 from corpus_builder.text.wording import Word, spelled, words_of
 
 EditType = Literal[
@@ -34,143 +34,127 @@ class WordEdit:
     target_end: int
 
 
-class Change(NamedTuple):
-    """An edit as a slice of the words of each text."""
+class Piece(NamedTuple):
+    """Some words of the source and those of the target that stand for them, as two slices."""
 
-    type: EditType
     source: slice
     target: slice
+    type: EditType | None
+    """None if nothing has changed."""
     moved: bool = False
 
 
 def word_edits(source: str, target: str) -> list[WordEdit]:
-    """Align the words of a hard text and its simple version, and list the edits in source order."""
+    """Align the words of a hard text and its simple version, and list the edits in source order.
+
+    No two edits overlap. A change of punctuation alone is no edit.
+    """
     old, new = words_of(source), words_of(target)
-    old_offsets, new_offsets = ([0, *accumulate(len(w.text) for w in side)] for side in (old, new))
+    old_ends, new_ends = ([0, *accumulate(len(word.text) for word in side)] for side in (old, new))
     edits = []
-    for change in align_words(old, new):
-        hard, simple = spelled(old[change.source]).lstrip(), spelled(new[change.target]).lstrip()
-        hard_end, simple_end = old_offsets[change.source.stop], new_offsets[change.target.stop]
-        offsets = hard_end - len(hard), hard_end, simple_end - len(simple), simple_end
-        edits.append(WordEdit(change.type, hard, simple, *offsets))
+    for piece in align_words(old, new):
+        if piece.type:
+            hard, simple = spelled(old[piece.source]).lstrip(), spelled(new[piece.target]).lstrip()
+            hard_end, simple_end = old_ends[piece.source.stop], new_ends[piece.target.stop]
+            offsets = hard_end - len(hard), hard_end, simple_end - len(simple), simple_end
+            edits.append(WordEdit(piece.type, hard, simple, *offsets))
     return edits
 
 
-def align_words(old: Sequence[Word], new: Sequence[Word]) -> list[Change]:
-    """Return the changes that turn the words of a hard text into those of a simple one."""
+def align_words(old: Sequence[Word], new: Sequence[Word]) -> list[Piece]:
+    """Cut the words of a hard and of a simple text into pieces that correspond, in source order."""
     source, target = units_of(old), units_of(new)
-    links = link_units(source, target)
-    linked = {i for link in links for i in link.source}, {j for link in links for j in link.target}
-    changes: list[Change] = []
-    covered: list[tuple[slice, slice]] = []
-    previous = None
-    for link in links:
-        moved = link.moved
-        u, v = source[link.source[-1]], target[link.target[-1]]
-        a, b = (
-            _joined(source[link.source.start].core, u.core),
-            _joined(target[link.target.start].core, v.core),
-        )
-        ta, tb = u.tail, v.tail
-        if u.role != v.role:
-            ta = _later_tail(source, link.source.stop, linked[0], v.role)
-            tb = _later_tail(target, link.target.stop, linked[1], u.role)
-        kind = _type(old[a], new[b])
-        parts = [(u.hedge, v.hedge), (u.gloss, v.gloss)]
-        if kind == "number" and not (old[u.hedge] and new[v.hedge]):
-            a, b = _joined(a, u.hedge), _joined(b, v.hedge)
-            del parts[0]
-        covered += (a, b), *parts
-        for part in parts:
-            if made := _type(old[part[0]], new[part[1]]):
-                changes.append(Change(made, *part, True))
-        styled = spelled(old[ta]) != spelled(new[tb])
-        attached = ta.start == a.stop and tb.start == b.stop
-        one_sided = not (old[ta] and new[tb])
-        if styled and attached:
-            if kind == "style" or (not kind and (not moved or old[a][-1].inflects)):
-                kind, a, b, styled = "style", _joined(a, ta), _joined(b, tb), False
-            elif kind == "substitution" and (
-                one_sided
-                or (u.term.kind, u.role == "predicate") != (v.term.kind, v.role == "predicate")
-            ):
-                a, b, styled = _joined(a, ta), _joined(b, tb), False
-        if kind:
-            changes.append(Change(kind, a, b, moved))
-        elif moved:
-            last = changes[-1] if changes else None
-            if (
-                last
-                and last.type == "reordering"
-                and previous == (link.source.start, link.target.start)
-            ):
-                changes.pop()
-                a, b = _joined(last.source, a), _joined(last.target, b)
-            changes.append(Change("reordering", a, b, True))
-            previous = link.source.stop, link.target.stop
-        if not (styled and one_sided):
-            covered.append((ta, tb))
-        if styled and not one_sided:
-            changes.append(Change("style", ta, tb, moved))
-    changes += (Change("deletion", *each) for each in _uncovered(old, covered))
-    flipped = [(b, a) for a, b in covered]
-    changes += (Change("insertion", a, b) for b, a in _uncovered(new, flipped))
-    return sorted(changes, key=lambda change: (change.source.start, change.target.start))
+    pieces: list[Piece] = []
+    for link in link_units(source, target):
+        hard, simple = [source[i] for i in link.source], [target[j] for j in link.target]
+        pieces += _linked_pieces(old, new, hard, simple, link.moved)
+    sources, targets = [piece.source for piece in pieces], [piece.target for piece in pieces]
+    pieces += (Piece(span, at, "deletion") for span, at in _left_over(old, sources, targets))
+    pieces += (Piece(at, span, "insertion") for span, at in _left_over(new, targets, sources))
+    pieces.sort(key=lambda piece: (piece.source.start, piece.source.stop, piece.target.start))
+    return _with_whole_moves(pieces)
 
 
-def _uncovered(words, covered):
-    marks = [
-        "。"
-        if word.text in "。！？" or "\n" in word.text
-        else "m"
-        if word.is_mark and word.text not in "（）()"
-        else "w"
-        for word in words
-    ]
-    places = {}
-    for here, there in covered:
-        marks[here] = " " * (here.stop - here.start)
-        places[here.stop] = there.stop
-    place = 0
-    for run in re.finditer("[。m]*+(w(?:m*+w)*+)?", "".join(marks)):
-        place = places.get(run.start(), place)
-        span = slice(*run.span(1))
-        if any(
-            word.is_content or word.part == "名詞" or word.base == "という" for word in words[span]
-        ):
-            yield span, slice(place, place)
+def _linked_pieces(
+    old: Sequence[Word], new: Sequence[Word], hard: list[Unit], simple: list[Unit], moved: bool
+) -> Iterator[Piece]:
+    """Compare the cores, the hedges, the glosses and the tails of linked units."""
+    a, b = hard[-1], simple[-1]
+    core, new_core = _joined(hard[0].core, a.core), _joined(simple[0].core, b.core)
+    kind = _type(old[core], new[new_core])
+    extras = [(a.gloss, b.gloss)]
+    if len(hard + simple) > 2 or (kind == "number" and not (old[a.hedge] and new[b.hedge])):
+        core, new_core = _joined(core, hard[0].hedge), _joined(new_core, simple[0].hedge)
+        core, new_core = _joined(core, a.hedge), _joined(new_core, b.hedge)
+    else:
+        extras.append((a.hedge, b.hedge))
+    for extra, new_extra in extras:
+        if old[extra] or new[new_extra]:
+            yield Piece(extra, new_extra, _type(old[extra], new[new_extra]), moved=True)
+
+    restyled = old[a.tail] != new[b.tail] and spelled(old[a.tail]) != spelled(new[b.tail])
+    has_both_tails = old[a.tail] and new[b.tail]
+    if restyled and (a.tail.start, b.tail.start) == (core.stop, new_core.stop):
+        # An ending goes with its word, unless the word is replaced by a single one of its kind.
+        is_like_for_like = has_both_tails and len(hard + simple) == 2 and a.term.kind == b.term.kind
+        if kind is None and (a.term.kind == "predicate" or not moved):
+            kind = "style"
+        if kind == "style" or (kind == "substitution" and not is_like_for_like):
+            yield Piece(_joined(core, a.tail), _joined(new_core, b.tail), kind, moved)
+            return
+    yield Piece(core, new_core, kind or ("reordering" if moved else None), moved)
+    if has_both_tails:
+        yield Piece(a.tail, b.tail, "style" if restyled else None, moved)
 
 
-def _joined(a, b):
-    return slice(min(a.start, b.start), max(a.stop, b.stop))
-
-
-def _later_tail(units, stop, linked, role):
-    last = units[stop - 1]
-    index = stop
-    while index < len(units) and index not in linked and units[index - 1].role in ("", "の"):
-        if units[index].role == role != "" or (
-            not last.role and units[index].role not in ("", "predicate", "other")
-        ):
-            return units[index].tail
-        index += 1
-    return last.tail
-
-
-def _type(old, new):
-    if spelled(old).strip() == spelled(new).strip():
+def _type(old: Sequence[Word], new: Sequence[Word]) -> EditType | None:
+    """Tell how some words differ from those that they stand for, or None if they do not."""
+    if old == new or spelled(old).strip() == spelled(new).strip():
         return None
     if not (old and new):
         return "deletion" if old else "insertion"
-    a, b = term_of(tuple(old)), term_of(tuple(new))
+    a, b = term_of(*old), term_of(*new)
     if a.base == b.base and "predicate" in (a.kind, b.kind):
         return "style"
-    if a.sound == b.sound or a.base == b.base:
+    if a.base == b.base or a.sound == b.sound:
         return "spelling"
-    if "quantity" == a.kind == b.kind:
+    if a.kind == b.kind == "quantity":
         digits = [[unicodedata.numeric(c) for c in term.base if c.isnumeric()] for term in (a, b)]
         if digits[0] != digits[1]:
             return "number"
-        if a.base.isascii() or b.base.isascii() or a.base[-1] == b.base[-1] and digits[0]:
+        if digits[0] and (a.base[-1] == b.base[-1] or re.search("[a-z%]", a.base + b.base)):
             return "spelling"
     return "substitution"
+
+
+def _left_over(
+    words: Sequence[Word], spans: Sequence[slice], counterparts: Sequence[slice]
+) -> Iterator[tuple[slice, slice]]:
+    """Yield the clauses outside the linked spans, each with its place in the other text.
+
+    That place is an empty slice after the counterpart of the span before the clause.
+    """
+    ends = sorted((span.stop, other.stop) for span, other in zip(spans, counterparts, strict=True))
+    for clause in clauses_outside(words, spans):
+        before = bisect_left(ends, (clause.start + 1,))
+        place = ends[before - 1][1] if before else 0
+        yield clause, slice(place, place)
+
+
+def _with_whole_moves(pieces: list[Piece]) -> list[Piece]:
+    """Join the reorderings of words that moved together."""
+    joined = [*pieces[:1]]
+    for piece in pieces[1:]:
+        last = joined[-1]
+        follows = (last.source.stop, last.target.stop) == (piece.source.start, piece.target.start)
+        if last.type == "reordering" and follows and piece.type in ("reordering", None):
+            source, target = _joined(last.source, piece.source), _joined(last.target, piece.target)
+            joined[-1] = last._replace(source=source, target=target)
+        else:
+            joined.append(piece)
+    return joined
+
+
+def _joined(first: slice, second: slice) -> slice:
+    """Return the shortest slice that holds both."""
+    return slice(min(first.start, second.start), max(first.stop, second.stop))

@@ -1,61 +1,27 @@
-# ruff: noqa
 """Decide which units of a hard text became which units of its simple version.
 
-Units that are alike are linked first. What is left between those links is then paired by its place.
+Units that are alike are linked first. What is left is then paired as phrases, mainly by its place
+between those links. The weights were tuned on model-labelled phrases of 147 groups of news.
 """
 
 import math
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, product
 
-from corpus_builder.edits.units import Unit
+from corpus_builder.edits.units import Term, Unit
 
-W = dict(
-    light=0.3,
-    enough=0.6,
-    move=0.9,
-    diag=0.35,
-    anti=0.1,
-    near=0.15,
-    role=0.15,
-    pred=0.2,
-    comp=0.1,
-    dist=0.1,
-    ratio=0.25,
-    ratio2=0.25,
-    size=0.02,
-    lt=0.35,
-    ll=0.2,
-    lp=0.1,
-    rt=0.35,
-    rl=0.25,
-    rp=0.15,
-    prole=0.1,
-    frole=0.2,
-    fpred=0.2,
-    lex=1,
-    thr=0.45,
-    wa=0.05,
-    wb=0.05,
-    fin=0.05,
-    quant=0.2,
-    longest=8,
-    rounds=1,
-    scrap=1,
-    sscrap=0,
-    cmp=0.1,
-    both=0.0,
-    no=0.05,
-    w1=1,
-    w2=1,
-)
-W.update(
-    move=0.8, diag=0.25, anti=0, pred=0.3, size=0, prole=0, lex=1.4, wa=0.15, rounds=2, sscrap=1
-)
 _NEAREST = 4
+"""A unit is compared with this many uses of a word on each side, which keeps the time linear."""
+_NEIGHBOURS = {0.25: [(-1, -1), (1, 1)], 0.15: [(-1, -2), (-2, -1), (1, 2), (2, 1)]}
+"""How much a match speaks for another one that is these steps away in the source and the target."""
+_ENOUGH, _ENOUGH_TO_MOVE = 0.53, 0.9
+_LONGEST_PHRASE = 8
+
+_Matches = dict[tuple[int, int], float]
+"""The strength of each match between a source unit and a target unit, by their indices."""
 
 
 @dataclass(slots=True)
@@ -64,210 +30,172 @@ class Link:
 
     source: range
     target: range
-    score: float = 0
+    score: float
     moved: bool = False
 
 
-def link_units(source, target):
-    likeness = _likeness(source, target)
-    links = _ordered(_link_alike(source, target, likeness))
-    links = [link for link in links if not link.moved or link.score >= W["move"]]
-    if W["w1"] > 0.5:
-        _widen(source, target, links, likeness, 0, 0)
-    for _ in range(round(W["rounds"])):
-        links += _link_by_place(source, target, links, likeness)
-    if W["w2"] > 0.5:
-        _widen(source, target, links, likeness, round(W["sscrap"]), round(W["scrap"]))
-    return _ordered(links)
-
-
-def _ordered(links):
-    links = sorted(links, key=lambda link: link.source.start)
-    ends, chains = [], [None]
+def link_units(source: Sequence[Unit], target: Sequence[Unit]) -> list[Link]:
+    """Return the links between two texts in source order. No unit is in two of them."""
+    matches = _matches(source, target)
+    links = _with_moves(_best(_word_links(source, target, matches)))
+    links = [link for link in links if not link.moved or link.score >= _ENOUGH_TO_MOVE]
+    links += _best(_phrase_links(source, target, links, matches))
+    free_sources, free_targets = _free(source, target, links)
     for link in links:
-        link.moved = True
-        length = bisect_left(ends, link.target.start)
-        ends[length : length + 1] = [link.target.start]
-        chains[length + 1 : length + 2] = [(link, chains[length])]
-    chain = chains[-1]
-    while chain:
-        link, chain = chain
-        link.moved = False
+        old, new = source[link.source[-1]], target[link.target[-1]]
+        is_replaced = old.term.sound != new.term.sound and old.term.base != new.term.base
+        if is_replaced and old.term.kind not in ("quantity", "quote"):
+            link.source = _widened(link.source, source, free_sources, new.term)
+            link.target = _widened(link.target, target, free_targets, old.term)
+            old, new = source[link.source[-1]], target[link.target[-1]]
+        if old.role != new.role:
+            _take_later_tail(source, link.source[-1], free_sources, new.role)
+            _take_later_tail(target, link.target[-1], free_targets, old.role)
+    return _with_moves(links)
+
+
+def _matches(source: Sequence[Unit], target: Sequence[Unit]) -> _Matches:
+    places = defaultdict(list)
+    for j, unit in enumerate(target):
+        for key in unit.term.keys:
+            places[key].append(j)
+    matches = {}
+    for i, unit in enumerate(source):
+        for key, strength in unit.term.seeks:
+            found = places.get(key, ())
+            if len(found) > _NEAREST:
+                middle = bisect_left(found, i * len(target) // len(source))
+                found = found[max(middle - _NEAREST, 0) : middle + _NEAREST]
+            for j in found:
+                matches[i, j] = strength
+    return matches
+
+
+def _word_links(
+    source: Sequence[Unit], target: Sequence[Unit], matches: _Matches
+) -> Iterator[Link]:
+    """Score each match as a link, by its strength, its neighbours, its roles and its place."""
+    for (i, j), score in matches.items():
+        old, new = source[i], target[j]
+        if old.term.is_light or new.term.is_light:
+            score = min(score, 0.5)
+        for weight, steps in _NEIGHBOURS.items():
+            for down, across in steps:
+                score += weight * matches.get((i + down, j + across), 0)
+        score += 0.15 * (old.role == new.role)
+        score -= 0.3 * ((old.role == "predicate") != (new.role == "predicate"))
+        score -= 0.2 * abs(i / len(source) - j / len(target))
+        if score >= _ENOUGH:
+            yield Link(range(i, i + 1), range(j, j + 1), score)
+
+
+def _phrase_links(
+    source: Sequence[Unit], target: Sequence[Unit], links: list[Link], matches: _Matches
+) -> Iterator[Link]:
+    """Score the pairs of free phrases that hold a match, or stand next to the same link or edge."""
+    starts = {(link.source.stop, link.target.stop) for link in links} | {(0, 0)}
+    ends = {(link.source.start - 1, link.target.start - 1) for link in links}
+    ends.add((len(source) - 1, len(target) - 1))
+    free_sources, free_targets = _free(source, target, links)
+    old_phrases, new_phrases = _phrases(source, free_sources), _phrases(target, free_targets)
+    likeness: dict[tuple[range, range], float] = defaultdict(float)
+    for i, j in sorted({*starts, *ends, *matches}):
+        if i in old_phrases and j in new_phrases:
+            for phrases in product(old_phrases[i], new_phrases[j]):
+                likeness[phrases] += matches.get((i, j), 0)
+    for (hard, simple), alike in likeness.items():
+        old, new = source[hard[-1]], target[simple[-1]]
+        score = 1.4 * alike / math.sqrt(len(hard) + len(simple))
+        score -= 0.15 * abs(math.log(len(hard) / len(simple)))
+        score += 0.2 * (old.role == new.role)
+        score += 0.15 * free_sources.isdisjoint((hard.start - 1, hard.stop))
+        if (hard.start, simple.start) in starts:
+            after_pause = source[hard.start - 1].pause or target[simple.start - 1].pause
+            score += 0.05 if after_pause else 0.35
+        if old.pause and new.pause:
+            score += 0.35
+        elif (hard[-1], simple[-1]) in ends:
+            score += 0.05 if old.pause or new.pause else 0.45
+        if score >= _ENOUGH:
+            yield Link(hard, simple, score)
+
+
+def _free(
+    source: Sequence[Unit], target: Sequence[Unit], links: list[Link]
+) -> tuple[set[int], set[int]]:
+    """Return the indices of the source's and of the target's units that are in no link."""
+    sources = set(range(len(source))).difference(*(link.source for link in links))
+    return sources, set(range(len(target))).difference(*(link.target for link in links))
+
+
+def _phrases(units: Sequence[Unit], free: set[int]) -> dict[int, list[range]]:
+    """Return, for each free unit, the compound, the clause and the run of free units around it."""
+    cuts = [i for i in range(1, len(units)) if i - 1 not in free or i not in free]
+    run_cuts = {0, len(units), *cuts, *(i + 1 for i in free if units[i].pause == "。")}
+    clause_cuts = run_cuts | {i + 1 for i in free if units[i].pause}
+    compound_cuts = clause_cuts | {i + 1 for i in free if units[i].role}
+    levels = compound_cuts, clause_cuts, run_cuts
+    around = defaultdict(list)
+    for start, stop in sorted({span for level in levels for span in pairwise(sorted(level))}):
+        if start in free and stop - start <= _LONGEST_PHRASE:
+            for index in range(start, stop):
+                around[index].append(range(start, stop))
+    return around
+
+
+def _best(links: Iterable[Link]) -> list[Link]:
+    """Choose links that share no unit, from the highest score down."""
+    chosen, sources, targets = [], set[int](), set[int]()
+    for link in sorted(links, key=lambda link: -link.score):
+        if sources.isdisjoint(link.source) and targets.isdisjoint(link.target):
+            chosen.append(link)
+            sources.update(link.source)
+            targets.update(link.target)
+    return chosen
+
+
+def _with_moves(links: list[Link]) -> list[Link]:
+    """Sort links by source, and mark as moved the fewest that leave the rest in target order.
+
+    This finds a longest increasing subsequence by patience sorting.
+    """
+    links = sorted(links, key=lambda link: link.source.start)
+    ends: list[int] = []
+    ranks = []
+    for link in links:
+        rank = bisect_left(ends, link.target.start)
+        ends[rank : rank + 1] = [link.target.start]
+        ranks.append(rank)
+    wanted = len(ends) - 1
+    for link, rank in zip(reversed(links), reversed(ranks), strict=True):
+        link.moved = rank != wanted
+        wanted -= rank == wanted
     return links
 
 
-def free_runs(units, linked):
-    taken = {index for span in linked for index in span}
-    runs: list[range] = []
-    for index in range(len(units)):
-        if index not in taken:
-            continues = runs and runs[-1].stop == index and units[index - 1].pause != "。"
-            runs.append(range(runs.pop().start if continues else index, index + 1))
-    return runs
+def _widened(span: range, units: Sequence[Unit], free: set[int], other: Term) -> range:
+    """Add to a replaced span each free neighbour that stands alone, or matches the `other` side.
+
+    A hard word often becomes a phrase: 注意する matches only the last word of 気をつける.
+    """
+    for index, step in (span.start - 1, -1), (span.stop, 1):
+        if index in free and not units[min(index, index - step)].pause:
+            is_alone = index + step not in free or units[min(index, index + step)].pause
+            if is_alone or any(key in units[index].term.keys for key, _ in other.seeks):
+                free.remove(index)
+                span = range(min(index, span.start), max(index + 1, span.stop))
+    return span
 
 
-def _likeness(source, target):
-    places = defaultdict(list)
-    for j, unit in enumerate(target):
-        for key in unit.term.offers:
-            places[key].append(j)
-    likeness = {}
-    for i, unit in enumerate(source):
-        for key, strength in unit.term.seeks.items():
-            if found := places.get(key):
-                middle = bisect_left(found, i * len(target) // len(source))
-                for j in found[max(middle - _NEAREST, 0) : middle + _NEAREST]:
-                    likeness[i, j] = strength
-    return likeness
+def _take_later_tail(units: Sequence[Unit], index: int, free: set[int], role: str) -> None:
+    """Give a linked noun the particle of the free nouns after it, which its counterpart has.
 
-
-def _link_alike(source, target, likeness):
-    scored = []
-    N = [(-1, -1, W["diag"]), (1, 1, W["diag"]), (-1, 1, W["anti"]), (1, -1, W["anti"])]
-    N += [(i, j, W["near"]) for i, j in [(-1, -2), (-2, -1), (1, 2), (2, 1)]]
-    for (i, j), score in likeness.items():
-        old, new = source[i], target[j]
-        if old.term.is_light or new.term.is_light:
-            score = min(score, W["light"])
-        for down, across, weight in N:
-            score += weight * likeness.get((i + down, j + across), 0)
-        score += W["role"] * (old.role == new.role) - W["comp"] * (bool(old.role) != bool(new.role))
-        score -= W["pred"] * ((old.role == "predicate") != (new.role == "predicate"))
-        if score >= W["enough"]:
-            scored.append((score - W["dist"] * abs(i / len(source) - j / len(target)), i, j))
-    chosen, taken = {}, set()
-    for score, i, j in sorted(scored, reverse=True):
-        if i not in chosen and j not in taken:
-            chosen[i] = Link(range(i, i + 1), range(j, j + 1), score)
-            taken.add(j)
-    return list(chosen.values())
-
-
-def _widen(source, target, links, likeness, sscrap, scrap) -> None:
-    free_source = set(range(len(source))).difference(*(link.source for link in links))
-    free_target = set(range(len(target))).difference(*(link.target for link in links))
-    for link in links:
-        old, new = source[link.source[-1]], target[link.target[-1]]
-        if (
-            old.term.sound == new.term.sound
-            or old.term.base == new.term.base
-            or old.term.kind == "quantity"
-        ):
-            continue
-        related = {
-            j for j in (link.target.start - 1, link.target.stop) if (link.source[-1], j) in likeness
-        }
-        link.target = _widened(target, link.target, free_target, related, old, scrap)
-        related = {
-            i for i in (link.source.start - 1, link.source.stop) if (i, link.target[-1]) in likeness
-        }
-        link.source = _widened(source, link.source, free_source, related, new, sscrap)
-
-
-def _widened(units, span, free, related, other, scrap):
-    start, stop = span.start, span.stop
-    k = start
-    while k - 1 in free and not units[k - 1].pause and start - k <= scrap:
-        k -= 1
-    if start - k <= scrap:
-        start = k
-    elif start - 1 in related or (scrap and not units[start - 1].role):
-        start -= 1
-    k = stop
-    while k in free and not units[k - 1].pause and k - stop <= scrap:
-        k += 1
-    if k - stop <= scrap:
-        stop = k
-    else:
-        last, following = units[stop - 1], units[stop].term
-        completes = other.role == "predicate" == following.kind and last.role != "predicate"
-        place = last.role == "の" and following.is_light and following.kind == "noun"
-        if stop in related or completes or place:
-            stop += 1
-    free -= set(range(start, stop))
-    return range(start, stop)
-
-
-def _link_by_place(source, target, links, likeness):
-    after = {link.source.stop: link.target.stop for link in links} | {0: 0}
-    before = {link.source.start: link.target.start for link in links} | {len(source): len(target)}
-    olds, wa = _phrases(source, [link.source for link in links])
-    news, wb = _phrases(target, [link.target for link in links])
-    options = set()
-    seeds = [*after.items(), *((i - 1, j - 1) for i, j in before.items()), *likeness]
-    seeds += product(
-        [i for i in olds if source[i].pause == "。"], [j for j in news if target[j].pause == "。"]
-    )
-    for i, j in seeds:
-        if i in olds and j in news:
-            options.update(product(olds[i], news[j]))
-    scored = []
-    for a, b in options:
-        old, new, old_before, new_before = (
-            source[a[-1]],
-            target[b[-1]],
-            source[a.start - 1],
-            target[b.start - 1],
-        )
-        r = math.log(len(a) / len(b))
-        score = -(W["ratio"] * r if r > 0 else -W["ratio2"] * r) - W["size"] * max(len(a), len(b))
-        left, right = after.get(a.start) == b.start, before.get(a.stop) == b.stop
-        if left:
-            score += W["lt"] if a.start and not (old_before.pause or new_before.pause) else W["ll"]
-        elif old_before.pause and new_before.pause:
-            score += W["lp"]
-        if right:
-            score += W["rt"] if not (old.pause or new.pause) else W["rl"]
-        elif old.pause and new.pause:
-            score += W["rp"]
-        score += W["prole"] * (old_before.role == new_before.role) + W["both"] * (left and right)
-        score += W["frole"] * (old.role == new.role) - W["fpred"] * (
-            (old.role == "predicate") != (new.role == "predicate")
-        )
-        score += (
-            W["wa"] * (a in wa)
-            + W["wb"] * (b in wb)
-            + W["fin"] * (old.role == new.role == "predicate")
-            - W["no"] * (old.role in ("の", "") or new.role in ("の", ""))
-        )
-        score -= W["quant"] * ((old.term.kind == "quantity") != (new.term.kind == "quantity")) + W[
-            "cmp"
-        ] * ((old.role == "other") != (new.role == "other"))
-        score += (
-            W["lex"]
-            * sum(max(likeness.get((i, j), 0) for j in b) for i in a)
-            / math.sqrt(len(a) + len(b))
-        )
-        scored.append(Link(a, b, score))
-    found, taken = [], set()
-    for link in sorted(
-        scored,
-        key=lambda link: (
-            -link.score,
-            link.source.start,
-            link.source.stop,
-            link.target.start,
-            link.target.stop,
-        ),
-    ):
-        places = {*link.source, *(~j for j in link.target)}
-        if link.score >= W["thr"] and taken.isdisjoint(places):
-            found.append(link)
-            taken |= places
-    return found
-
-
-def _phrases(units, linked):
-    holding = defaultdict(set)
-    runs = free_runs(units, linked)
-    for run in runs:
-        for cuts in (
-            [i for i in run[1:] if units[i - 1].role],
-            [i for i in run[1:] if units[i - 1].pause],
-            [],
-        ):
-            for start, stop in pairwise([run.start, *cuts, run.stop]):
-                if stop - start <= W["longest"]:
-                    for i in range(start, stop):
-                        holding[i].add(range(start, stop))
-    return holding, set(runs)
+    In 内閣府の担当者は → 内閣府は, the particle は is kept and の担当者 is deleted.
+    """
+    unit, later = units[index], index + 1
+    while later in free and units[later - 1].role in ("", "の"):
+        ends_compound = not unit.role and units[later].role not in ("", "predicate", "other")
+        if ends_compound or units[later].role == role != "":
+            unit.tail = units[later].tail
+            return
+        later += 1

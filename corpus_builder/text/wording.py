@@ -84,19 +84,19 @@ def words_of(sentence: str) -> list[Word]:
     """Split a sentence into words whose texts join back into it, but for space at its end."""
     if not _JAPANESE.search(sentence):
         return [Word(text, base=text.strip()) for text in _OTHER_WORD.findall(sentence.rstrip())]
-    words, start = [], 0
     tagger = shared_tagger(_FIELDS + r"%f[6]\t%f[7]\n", _FIELDS + r"%m\n", words=BUILT_IN_WORDS)
-    for word in map(_parsed, tagger.parse(sentence.replace("\0", " ")).split("\n")[:-1]):
-        end = sentence.index(word.text, start) + len(word.text)
-        spaced = end - start > len(word.text)
-        words.append(word._replace(text=sentence[start:end]) if spaced else word)
-        start = end
+    words = list(map(_parsed, tagger.parse(sentence.replace("\0", " ")).split("\n")[:-1]))
+    if spelled(words) != sentence:  # MeCab has dropped spaces.
+        start = 0
+        for index, word in enumerate(words):
+            end = sentence.index(word.text, start) + len(word.text)
+            words[index], start = word._replace(text=sentence[start:end]), end
     return words
 
 
 def spelled(words: Iterable[Word]) -> str:
     """Join words back into text."""
-    return "".join(word.text for word in words)
+    return "".join([word.text for word in words])
 
 
 def negations(words: Sequence[Word]) -> int:
