@@ -42,7 +42,8 @@ def test_another_source_a_rescue_and_new_boundaries_reach_the_corpus_and_stay(
     best = max(short, key=lambda pair: pair.similarity)
     cli("review", out, "--annotator", "佐藤")
 
-    tab.open(page).press("2")
+    tab.open(page).find("#guide button").click()  # Only the lines in view are drawn.
+    tab.press("2")
     assert first.runners_up[0].id in tab.text("#source-head")
     assert (tab.statuses()[0], tab.text("#unsaved")) == ("open", "")  # Looking decides nothing.
     other_source = tab.sentences("source")
