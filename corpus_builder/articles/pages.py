@@ -199,12 +199,10 @@ def _main_text(
             break
         if not (is_end_matter or _STOCK_LINE.match(paragraph.text)):
             text.append(paragraph)
-    prose, sizes = _characters(filter(_is_prose, text)), _characters(below)
+    prose = _characters(filter(_is_prose, text))
     if not prose:
         return text if 2 * len(text) > len(below) else []
-    around = pairwise(headline.boxes if headline else ())
-    columns = {inner for outer, inner in around if sizes[inner] > _COLUMN * sizes[outer]}
-    main = _main_box(text, prose, columns)
+    main = _main_box(text, prose, _columns(headline, below) if headline else set())
     lead = takewhile(lambda each: main not in each.boxes, text if headline else [])
     text = [*filter(_starts_text, lead), *(each for each in text if main in each.boxes)]
     kinds = {box.kind for box in prose}
@@ -219,11 +217,17 @@ def _heads_nothing(paragraph: Paragraph, following: Paragraph) -> bool:
     return "h1" <= following.tag <= paragraph.tag <= "h6" and not _is_prose(paragraph)
 
 
+def _columns(headline: Paragraph, below: list[Paragraph]) -> set[Box]:
+    """Return the boxes around the headline that hold its article, or most of what follows it."""
+    boxes, sizes, article = headline.boxes, _characters(below), _article_around(headline)
+    wide = {inner for outer, inner in pairwise(boxes) if sizes[inner] > _COLUMN * sizes[outer]}
+    return wide.union(boxes[: boxes.index(article)] if article else ())
+
+
 def _main_box(text: list[Paragraph], prose: Counter[Box], columns: set[Box]) -> Box:
     """Return the innermost box with most of the sentences that leaves no later section out.
 
-    `columns` are the boxes that hold the headline and most of what follows it. A list or table is
-    never divided, unless it has tables inside and so lays out the page.
+    A list or table is never divided, unless it has tables inside and so lays out the page.
     """
 
     def weight(box: Box) -> float:
