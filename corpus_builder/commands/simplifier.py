@@ -128,6 +128,8 @@ def train(
         examples, output, recipe, validation=held_out, force=force, cores=cores, log=log
     )
     log(f"wrote {output}: {model.levels}")
+    if recipe.keep_test:
+        shared.show_next("score it", "simplifier", "evaluate", output, *paths)
 
 
 @simplifier.command()

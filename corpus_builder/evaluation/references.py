@@ -45,6 +45,9 @@ class _Key(NamedTuple):
         return f"{self.id} {list(self.target_numbers)}" if self.target_numbers else self.id
 
 
+_Rows = Sequence[tuple[_Key, int]]
+
+
 class _Output(Struct):
     id: str | int
     output: str
@@ -63,7 +66,7 @@ class References:
     """The sources that systems simplify, each with its reference simplifications."""
 
     items: Sequence[Item]
-    rows: Sequence[tuple[_Key, int]]
+    rows: _Rows
     """Each line, pair or example that was given, with its item's index. Pairs may share one."""
     documents: bool
     language: Language
@@ -114,11 +117,7 @@ class References:
 
     @classmethod
     def _checked(
-        cls,
-        items: list[Item],
-        rows: list[tuple[_Key, int]],
-        documents: bool,
-        language: Language | None,
+        cls, items: list[Item], rows: _Rows, documents: bool, language: Language | None
     ) -> "References":
         """Refuse what cannot be scored, and find the language unless it is given."""
         if not items:
@@ -164,11 +163,9 @@ class References:
         if written <= items <= len(texts) and len(texts) != rows:
             return texts[:items]
         if not written <= rows <= len(texts):
-            sources = (
-                f"{items:,} sources" if rows == items else f"{rows:,} pairs of {items:,} sources"
-            )
+            pairs = "" if rows == items else f"{rows:,} pairs of "
             remedy = "Give one line for each, or JSON Lines with id and output."
-            raise UserError(f"{len(texts):,} outputs for {sources}", remedy=remedy)
+            raise UserError(f"{len(texts):,} outputs for {pairs}{items:,} sources", remedy=remedy)
         first: dict[int, tuple[_Key, str]] = {}
         for (key, index), text in zip(self.rows, texts, strict=False):
             first_key, first_text = first.setdefault(index, (key, text))

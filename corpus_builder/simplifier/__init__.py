@@ -14,26 +14,16 @@ if _missing := [name for name in ("torch", "tokenizers", "safetensors") if not f
         remedy='In a clone of corpus-builder, run: pip install ".[simplifier]"',
     )
 
-from corpus_builder.simplifier.dataset import Example
-from corpus_builder.simplifier.edits import Edit, Revision
-from corpus_builder.simplifier.evaluation import Evaluation, evaluate
-from corpus_builder.simplifier.model import Simplifier, load_model
-from corpus_builder.simplifier.presets import PRESETS, Recipe
-from corpus_builder.simplifier.reading import read_documents, read_examples, read_sentences
-from corpus_builder.simplifier.training.trainer import train
-
-__all__ = [
-    "PRESETS",
-    "Edit",
-    "Evaluation",
-    "Example",
-    "Recipe",
-    "Revision",
-    "Simplifier",
-    "evaluate",
-    "load_model",
-    "read_documents",
-    "read_examples",
-    "read_sentences",
-    "train",
-]
+from corpus_builder.simplifier.dataset import Example as Example
+from corpus_builder.simplifier.edits import Edit as Edit
+from corpus_builder.simplifier.edits import Revision as Revision
+from corpus_builder.simplifier.evaluation import Evaluation as Evaluation
+from corpus_builder.simplifier.evaluation import evaluate as evaluate
+from corpus_builder.simplifier.model import Simplifier as Simplifier
+from corpus_builder.simplifier.model import load_model as load_model
+from corpus_builder.simplifier.presets import PRESETS as PRESETS
+from corpus_builder.simplifier.presets import Recipe as Recipe
+from corpus_builder.simplifier.reading import read_documents as read_documents
+from corpus_builder.simplifier.reading import read_examples as read_examples
+from corpus_builder.simplifier.reading import read_sentences as read_sentences
+from corpus_builder.simplifier.training.trainer import train as train

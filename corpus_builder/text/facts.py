@@ -88,15 +88,16 @@ def missing_facts(text: str, other: str, date: datetime.date | None = None) -> l
     unknown = [fact for fact in facts if fact.value not in known]
     if not unknown:
         return []
+    plain = _plain(other)
     numbers = {value for value in known if not isinstance(value, str)}
-    numbers.update(number for _, number in quantities_in(_plain(other), date) if number[1])
+    numbers.update(number for _, number in quantities_in(plain, date) if number[1])
     if date and any(unit == "日" for _, unit in numbers):
         numbers.update([(date.year, "年"), (date.month, "月")])
-    words = words_of(other)
+    spellings = [_spelling(word.text) for word in words_of(other)]
 
     def is_given(fact: Fact) -> bool:
         if isinstance(fact.value, str):
-            return _has_name(words, fact)
+            return _has_name(plain, spellings, fact)
         return any(_same_number(fact.value, number, fact.is_rough) for number in numbers)
 
     return [fact for fact in unknown if not is_given(fact)]
@@ -141,19 +142,20 @@ def _is_name(words: Sequence[Word], index: int) -> bool:
     return bool(word.part) or (index > 0 and words[index - 1].base not in '.?!"“')
 
 
-def _has_name(words: Sequence[Word], name: Fact) -> bool:
-    """Tell whether the words hold a name, however MeCab cut them.
+def _has_name(text: str, words: Sequence[str], name: Fact) -> bool:
+    """Tell whether a plain text, which MeCab cut into `words`, holds a name in other words.
 
     A name may lie inside a longer word, as 日本 does in 東日本. But 京都 is not in 東京|都.
     """
-    written, spellings = _plain(name.text), [_spelling(word.text) for word in words]
-    if not any(word.part for word in words):
-        return written in map(str.strip, spellings)
-    text, starts = "".join(spellings), accumulate(map(len, spellings), initial=0)
+    written = _plain(name.text)
     if written not in text:
         return len(name.reading) > 2 and name.reading in text.translate(_HIRAGANA)
-    inside_word = any(written in spelling for spelling in spellings)
-    return inside_word or any(text.startswith(written, start) for start in starts)
+    if written.isascii():
+        return bool(re.search(f"(?<![a-z]){re.escape(written)}(?![a-z])", text))
+    starts = accumulate(map(len, words), initial=0)
+    return any(written in word for word in words) or any(
+        text.startswith(written, n) for n in starts
+    )
 
 
 def _same_number(stated: Quantity, given: Quantity, is_rough: bool) -> bool:
