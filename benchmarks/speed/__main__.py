@@ -5,7 +5,7 @@ from importlib import import_module
 import click
 
 MODULES = (
-    *("workflow", "commands", "folders", "undated", "faults"),
+    *("workflow", "commands", "folders", "formats", "undated", "faults"),
     *("linking", "sheets", "release", "examples", "review_page"),
     *("generate", "plain", "floor"),
 )

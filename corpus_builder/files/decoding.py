@@ -7,7 +7,9 @@ import codecs
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from io import BufferedReader
+from itertools import islice
 from pathlib import Path
 from typing import cast
 
@@ -28,6 +30,7 @@ _COMPRESSED = re.compile(rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd")  # gzi
 _CODECS = {"Shift_JIS": "cp932", "EUC-JP": "euc_jp", "ISO-2022-JP": "iso2022_jp"}
 _BYTE_ORDERS = {codecs.BOM_UTF16_LE: "utf_16_le", codecs.BOM_UTF16_BE: "utf_16_be"}
 _ASCII = bytes(range(128)).replace(b"\x1b", b"")  # The escape byte starts ISO-2022-JP.
+_BLOCKS_SEARCHED = 1 << 12  # A file that starts with 256 MB of ASCII is taken for UTF-8.
 _REMEDY = "Save the whole file as UTF-8, or name its encoding with --encoding."
 _DAMAGE_REMEDY = "It is damaged, encrypted or misnamed. Save it again, without a password."
 _BAD = "\udcff"
@@ -76,8 +79,9 @@ def encoding_of(path: Path, encoding: str | None = None) -> str:
         first_bytes = file.peek(2)[:2]
         if encoding or first_bytes in _BYTE_ORDERS:
             return _BYTE_ORDERS.get(first_bytes, "utf_16_le")
-        blocks = (block.lstrip(_ASCII) for block in iter(file.read1, b""))
-        start = next(filter(None, blocks), b"") + file.read(32)
+        blocks = islice(iter(partial(file.read, 1 << 16), b""), _BLOCKS_SEARCHED)
+        first = next((block for block in blocks if not block.isascii() or b"\x1b" in block), b"")
+        start = first.lstrip(_ASCII) + file.read(32)
     detector = EncodingDetector()
     detector.feed(start[:32], last=False)
     return _CODECS.get(detector.guess(tld=b"jp", allow_utf8=True), UTF8)

@@ -47,6 +47,11 @@ def test_the_recipe_writes_a_model_that_credits_its_data(folders, tmp_path):
     assert [net.features for net in model.links] == [net.features for net in shipped.links]
 
 
+def test_documents_give_the_sentences_of_their_table(folders):
+    text = printed(main, "documents", folders[1], "--suffix", ".docx", "--suffix", ".md")
+    assert re.findall(r"(?m)^(\S+) +1\.0000 +1\.0000", text) == [".docx", ".md"]
+
+
 def test_readability_is_measured_on_true_pairs():
     assert re.search(r"example\.jsonl +13 +[\d.]+%", printed(main, "readability", ANNOTATIONS))
 

@@ -53,6 +53,11 @@ def test_sheets_are_timed_in_both_formats():
     assert re.findall(r"xlsx|tsv", printed("sheets", ANNOTATIONS, "--pairs", 3)) == ["xlsx", "tsv"]
 
 
+def test_formats_are_timed_beside_text_files():
+    text = printed("formats", SOURCE, "--files", 1, "--suffix", ".docx")
+    assert re.findall(r"(?m)^(\.\w+)(?: +[\d.]+){6}$", text) == [".txt", ".docx"]
+
+
 def test_every_benchmark_has_its_help():
     pytest.importorskip("selenium", reason="needs selenium")
-    assert len(re.findall(r"(?m)^  [a-z-]+ +(?:Time|Run|Kill|Write) ", printed("--help"))) == 13
+    assert len(re.findall(r"(?m)^  [a-z-]+ +(?:Time|Run|Kill|Write) ", printed("--help"))) == 14

@@ -77,6 +77,18 @@ def test_snakemake_pairs_file_names_and_reports_what_is_left_over(tmp_path):
     assert (pair.source.id, pair.target.id, pair.links) == ("whale", "whale", ((1, 1),))
 
 
+def test_snakemake_pairs_the_lines_of_two_files(tmp_path):
+    write(tmp_path / "a.comp", f"{WHALE}\n{BUS}\n")
+    write(tmp_path / "a.simp", f"{WHALE[:22]}\n{BUS}\n")
+    config = "source=a.comp", "target=a.simp", "pair_by=line", "methods=paper"
+    call(*SNAKEMAKE, "--config", *config, cwd=tmp_path)
+    pairs = read_pairs(tmp_path / "results/paper/corpus.jsonl")
+    assert [(pair.id, pair.links[0]) for pair in pairs] == [
+        ("a.simp-1", (1, 1)),
+        ("a.simp-2", (1, 1)),
+    ]
+
+
 def test_known_and_rescued_pairs_join_the_corpus_with_the_inputs_text(folder, out):
     candidates = read_records(out / "paper/candidates.jsonl")
     known, rescued, edited, *_ = [pair for pair in candidates if pair["similarity"] < 0.75]
