@@ -7,21 +7,13 @@ Each library is imported only for its own format.
 import html
 import re
 import tomllib
-from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from corpus_builder.articles.pages import Page, read_fragment, read_page
 from corpus_builder.files.dates import names_a_day
 from corpus_builder.files.decoding import Note, refusing_damage
-from corpus_builder.files.formats import Format, InspectedFile, read_text
+from corpus_builder.files.formats import MOST_MARKUP, Format, InspectedFile, read_text
 from corpus_builder.text.characters import KANJI, LATIN
-
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
-
-MOST_MARKUP = 1 << 25
-"""The most characters in a document with all its markup, after unpacking."""
 
 _LIVEDOOR = re.compile(r"(https?://\S+)\s*?\n(\d{4}-\d\d-\d\dT\S+)\s*?\n(.*)\n?((?s:.*))")
 _RUBY = r"<ruby>\g<word><rt>\g<reading></rt></ruby>"
@@ -44,7 +36,7 @@ def read_document(file: InspectedFile, warn: Note) -> Page:
     if file.format is Format.WORD:
         from corpus_builder.articles.word import read_word
 
-        return read_fragment(read_word(file.path, MOST_MARKUP))
+        return read_fragment(read_word(file.path))
     if file.format is Format.PDF:
         from corpus_builder.articles.pdf import read_pdf
 
@@ -65,6 +57,7 @@ def read_document(file: InspectedFile, warn: Note) -> Page:
 def _read_markdown(source: str, path: Path) -> Page:
     """Read Markdown. Its front matter outweighs a heading and a date at the top of the text."""
     import yaml
+    from markdown_it import MarkdownIt
 
     about, text = {}, source
     if front := _FRONT_MATTER.match(source):
@@ -72,18 +65,12 @@ def _read_markdown(source: str, path: Path) -> Page:
             about = tomllib.loads(front[2]) if front[1] == "+++" else yaml.safe_load(front[2])
             about = {str(key).lower(): str(value) for key, value in about.items() if value}
         text = source[front.end() :]
-    markup = _markdown().render(_MARKDOWN_RUBY.sub(_RUBY, _FOOTNOTE.sub("", text)))
+    parser = MarkdownIt().enable(["table", "strikethrough"])
+    markup = parser.render(_MARKDOWN_RUBY.sub(_RUBY, _FOOTNOTE.sub("", text)))
     # CommonMark leaves the asterisks of **「語」**は, since no space follows them.
     _, date, title, body = read_fragment(_CODE_BLOCK.sub("", markup).replace("**", ""))
     date = about["date"] if names_a_day(about.get("date")) else date
     return Page(about.get("url", ""), date, about.get("title", title), body)
-
-
-@cache
-def _markdown() -> "MarkdownIt":
-    from markdown_it import MarkdownIt
-
-    return MarkdownIt().enable(["table", "strikethrough"])
 
 
 # Aozora Bunko
@@ -99,6 +86,7 @@ def _read_aozora(source: str) -> Page:
 
 
 def _aozora_markup(text: str) -> str:
+    """Return lines as paragraphs of HTML, without notes and with their readings as ruby."""
     text = html.escape(_AOZORA_NOTE.sub(_noted_character, text))
     return "<p>" + re.sub(_AOZORA_RUBY, _RUBY, text).replace("\n", "<p>")
 

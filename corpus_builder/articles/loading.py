@@ -9,13 +9,12 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from corpus_builder.articles import discs, reading
 from corpus_builder.articles.columns import BY_LINE_REMEDY
 from corpus_builder.articles.discs import DiscRecord, DumpChunk
-from corpus_builder.articles.documents import MOST_MARKUP
 from corpus_builder.articles.reading import FileChunk, FoundArticle, read_file
 from corpus_builder.articles.shards import Shard, work_of
 from corpus_builder.digests import disc_id_suffix, text_hash
 from corpus_builder.errors import UserError, each_of
 from corpus_builder.files.folders import InputFile, Paths
-from corpus_builder.files.formats import ignore
+from corpus_builder.files.formats import MOST_MARKUP, ignore
 from corpus_builder.files.jsonl import write_jsonl
 from corpus_builder.parallel import parallel_map
 from corpus_builder.progress import progress

@@ -8,10 +8,11 @@ import html
 import math
 import re
 import unicodedata
+from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import pairwise, zip_longest
 from pathlib import Path
 from statistics import median
 
@@ -35,7 +36,8 @@ _RUBY_DISTANCE = 1.8
 _PARAGRAPH_GAP = 4
 _PUSHED_ALONG = 3
 """The room that a wrapped line may lack beyond the next word, since 。 and 」 start no line."""
-_NARROWEST_COLUMN = 7
+_NARROWEST_CELL = 6
+_NARROWEST_COLUMN = 11
 _HEADING_SIZE = 1.15
 
 # These are shares of a page's height, from its top or bottom edge.
@@ -43,11 +45,11 @@ _MARGIN = 0.13
 _OUTER_MARGIN = 0.07
 
 _READING = re.compile(rf"[{HIRAGANA}{KATAKANA}ー・\s]+")
-_KANJI = re.compile(f"[{KANJI}]")
+_INSIDE_A_WORD = re.compile(f"[{KANJI}\\ud800-\\udfff]{{2}}")
 _TAKES_RUBY = re.compile(rf"[^\W{HIRAGANA}]")
 _BEFORE_A_BREAK = re.compile(rf"[{HIRAGANA}、。]|.\s")
 _PAGE_NUMBER = re.compile(r"(?i)\W*(?:p|page)?\W*\d+(?:\s*(?:[/／]|of)\s*\d+)?\s*(?:ページ|頁)?\W*")
-_ITEM = re.compile(r"[●○◆◇■□▼▽▲△★☆※•①-⑳]|[(（]\d[)）]|\d\d?[.．)）](?!\d)")
+_ITEM = re.compile(r"[・●○◆◇■□▼▽▲△★☆※•①-⑳]|[(（]\d[)）]|\d\d?[.．)）](?!\d)")
 # Fonts draw a kanji and its radical with one glyph, and some programs then write the radical.
 _RADICAL_FORMS = str.maketrans("⺟⺠⻁⻄⻑⻘⻝⻤⻨⻩⻫⻭⻯⻲", "母民虎西長青食鬼麦黄斉歯竜亀")
 _KANGXI_RADICAL = re.compile("[\u2f00-\u2fd5]")
@@ -87,8 +89,6 @@ def read_pdf(path: Path, warn: Note) -> str:
         raise UserError("the PDF has no text layer, only pictures", path, _OCR_REMEDY)
     if not all(pages):
         warn(f"warning: {path}: page {pages.index([]) + 1} has no text layer")
-    for glyphs in pages:
-        _find_directions(glyphs)
     page_lines = [_lines(_attach_readings(glyphs), _CELL_GAP) for glyphs in pages]
     sizes = (glyph.size for lines in page_lines for line in lines for glyph in line)
     heading_size = _HEADING_SIZE * median(sizes)
@@ -104,12 +104,13 @@ def read_pdf(path: Path, warn: Note) -> str:
 
 
 def _glyphs(page: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage, path: Path) -> list[_Glyph]:
-    """Return the characters of a page as it is shown, taking all writing for horizontal."""
+    """Return the characters of a page as it is shown, each with its direction of writing."""
     left, bottom, right, top = page.get_bbox()
     turn, height = 1j ** (page.get_rotation() // 90), page.get_height()
     handle, box, matrix = text.raw, pdfium.FS_RECTF(), pdfium.FS_MATRIX()
     indexes = range(text.count_chars())
     characters = "".join(chr(pdfium.FPDFText_GetUnicode(handle, index)) for index in indexes)
+    characters = re.sub("[\uf020-\uf0ff]", "・", characters)  # Word's bullets, from symbol fonts.
     sample = indexes[::10]
     if sum(pdfium.FPDFText_HasUnicodeMapError(handle, n) for n in sample) > len(sample) / 2:
         raise UserError("the PDF's fonts do not say which characters they draw", path, _OCR_REMEDY)
@@ -128,6 +129,7 @@ def _glyphs(page: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage, path: Path) ->
             is_word_gap = re.fullmatch("[A-Za-z,.] [A-Za-z]", characters[index - 1 : index + 2])
             if is_word_gap or not pdfium.FPDFText_IsGenerated(handle, index):
                 glyphs[-1].text += character
+    _find_directions(glyphs)
     return glyphs
 
 
@@ -182,8 +184,10 @@ def _attach_readings(glyphs: list[_Glyph]) -> list[_Glyph]:
     for line in (line for line in lines if _READING.fullmatch(_text(line))):
         below = (other for other in lines if _lies_under(other[0], line[0]))
         bases = [base for other in below for base in other if _TAKES_RUBY.match(base.text)]
+        bases.sort(key=lambda base: base.along)
+        halfway = [(first.along + second.along) / 2 for first, second in pairwise(bases)]
         for glyph in line if bases else ():
-            base = min(bases, key=lambda base: abs(base.along - glyph.along))
+            base = bases[bisect(halfway, glyph.along)]
             if abs(base.along - glyph.along) < 3 * base.size:
                 base.reading += glyph.text.strip()
                 readings.add(glyph)
@@ -208,12 +212,8 @@ def _without_headers(pages: list[list[_Line]], heading_size: float) -> list[_Lin
 
     def is_header(line: _Line, page: list[_Line]) -> bool:
         first, text = line[0], _text(line)
-        if (
-            first.from_edge >= _MARGIN
-            or first.vertical
-            or "。" in text
-            or first.size > heading_size
-        ):
+        is_in_margin = first.from_edge < _MARGIN and not first.vertical
+        if not is_in_margin or "。" in text or first.size > heading_size:
             return False
         gaps = (abs(other[0].across - first.across) for other in page if not other[0].vertical)
         has_neighbour = any(first.size < gap < 2.5 * first.size for gap in gaps)
@@ -227,8 +227,8 @@ def _without_headers(pages: list[list[_Line]], heading_size: float) -> list[_Lin
 def _paragraphs(lines: list[_Line], heading_size: float) -> list[_Line]:
     """Join each line with the next if that line's first word would not have fitted on it.
 
-    The page's right margin is taken to mirror its left one. The edge of a column or cell is where
-    the nearby lines end, which counts only in a heading or in text that goes on to a full stop.
+    The page's right margin is taken to mirror its left one. The edge of a column or cell counts
+    only in a heading, or in text that goes on to a full stop.
     """
     margins: dict[bool, float] = defaultdict(float)
     for first, *_ in lines:
@@ -237,11 +237,8 @@ def _paragraphs(lines: list[_Line], heading_size: float) -> list[_Line]:
     for index in reversed(range(len(lines) - 1)):
         line, following = lines[index : index + 2]
         last, edge = line[-1], margins[line[-1].vertical]
-        is_prose = paragraphs[-1][-1].text[0] in "。．.！？」" or last.size > heading_size
-        if is_prose and len(line) >= _NARROWEST_COLUMN:
-            nearby = lines[max(0, index - 2) : index + 3]
-            ends = (other[-1].along for other in nearby if other[0].along < last.along + last.size)
-            edge = min(edge, max(ends, default=edge))
+        if _is_finished(paragraphs[-1]) or last.size > heading_size:
+            edge = min(edge, _column_edge(lines, index))
         if _may_continue(line, following) and last.along + _first_word_width(following) > edge:
             if re.fullmatch("[a-z,.][A-Za-z]", last.text + following[0].text[0]):
                 last.text += " "
@@ -249,6 +246,27 @@ def _paragraphs(lines: list[_Line], heading_size: float) -> list[_Line]:
         else:
             paragraphs.append(list(line))
     return paragraphs[::-1]
+
+
+def _column_edge(lines: list[_Line], index: int) -> float:
+    """Return where the column or cell of a line ends, or infinity if the line is too short to tell.
+
+    A line is at the edge if a neighbour breaks off at the same place, and the next goes no further.
+    Otherwise, the longest line nearby shows the edge.
+    """
+    line, following = lines[index : index + 2]
+    end, leeway = line[-1].along, 1.5 * line[-1].size
+    broken = [other for other in (*lines[index - 1 : index], following) if not _is_finished(other)]
+    is_flush = any(abs(other[-1].along - end) < leeway for other in broken)
+    if is_flush and following[-1].along < end + leeway and len(line) >= _NARROWEST_CELL:
+        return end
+    nearby = lines[max(0, index - 2) : index + 3]
+    ends = [other[-1].along for other in nearby if other[0].along < end + leeway]
+    return max(ends) if ends and len(line) >= _NARROWEST_COLUMN else math.inf
+
+
+def _is_finished(line: _Line) -> bool:
+    return line[-1].text[0] in "。．.！？」"
 
 
 def _first_word_width(line: _Line) -> float:
@@ -267,14 +285,15 @@ def _may_continue(line: _Line, following: _Line) -> bool:
 
 
 def _markup(paragraph: _Line, heading_size: float) -> str:
-    """Return a paragraph as HTML. One in larger type than most of the text is a heading."""
+    """Return a paragraph as HTML. One in larger type than most of the text is a heading.
+
+    The readings of neighbouring kanji go together, since a PDF does not say where a word ends.
+    """
     tag = "h1" if min(glyph.size for glyph in paragraph) > heading_size else "p"
-    words = groupby(paragraph, lambda glyph: bool(glyph.reading or _KANJI.match(glyph.text)))
-    return f"<{tag}>{''.join(_with_ruby(list(word)) for _, word in words)}</{tag}>"
-
-
-def _with_ruby(word: list[_Glyph]) -> str:
-    """Return some characters as HTML, followed by their reading and then by any space."""
-    text, reading = html.escape(_text(word)), "".join(glyph.reading for glyph in word)
-    base = text.rstrip()
-    return f"<ruby>{base}<rt>{reading}</rt></ruby>{text[len(base) :]}" if reading else text
+    pieces, reading = [], ""
+    for glyph, following in zip_longest(paragraph, paragraph[1:]):
+        pieces.append(html.escape(glyph.text))
+        reading += glyph.reading
+        if reading and not (following and _INSIDE_A_WORD.fullmatch(glyph.text + following.text[0])):
+            pieces[-1], reading = f"{glyph.text[0]}<rt>{reading}</rt>{glyph.text[1:]}", ""
+    return f"<{tag}>{''.join(pieces)}</{tag}>"

@@ -21,6 +21,8 @@ _COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
 
 MOST_AT_ONCE = 1 << 28
 """The most characters in a line, or in a file that is read whole. A small archive can hold more."""
+MOST_MARKUP = 1 << 25
+"""The most characters in one article's file, with all its markup."""
 
 
 class Format(StrEnum):
@@ -62,7 +64,6 @@ _STARTS = {
 _BY_SUFFIX = {
     ".parquet": Format.PARQUET,
     ".docx": Format.WORD,
-    ".docm": Format.WORD,
     ".pdf": Format.PDF,
     ".md": Format.MARKDOWN,
     ".markdown": Format.MARKDOWN,
@@ -137,10 +138,10 @@ def inspect_file(path: Path, encoding: str | None = None) -> InspectedFile:
 
     A binary format goes by its name. For text, the name counts only if the content shows nothing.
     """
-    encoding, suffix = encoding_of(path, encoding), suffix_of(path)
-    start = read_start(path, encoding)
+    encoding, suffix, start = encoding_of(path, encoding), suffix_of(path), ""
     file_format = _BY_SUFFIX.get(suffix, Format.TEXT)
     if file_format not in BINARY:
+        start = read_start(path, encoding)
         by_content = (kind for kind, pattern in _STARTS.items() if re.match(pattern, start))
         file_format = next(by_content, file_format)
     if suffix in UNREAD and file_format is not Format.WIKI:

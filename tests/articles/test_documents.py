@@ -106,6 +106,12 @@ PARAGRAPHS = [
     "𠮷田さんはMidori Bridgeという名前を考えました。",
     "日時：４月９日の午前１０時から午後３時まで",
     "場所：町役場",
+    "持って行く物の準備",
+    "水を買います。",
+]
+CELLS = [
+    "避難所に行くときは、水と食べ物を持って行ってください。",
+    "地震のときは机の下に入って頭を守ってください。",
 ]
 
 
@@ -118,6 +124,10 @@ def pdfs(tmp_path_factory):
     text = title + "".join(map(paragraph, PARAGRAPHS))
     long = title + paragraph(PARAGRAPHS[0] * 30)
     paths = [write_word(folder / f"{layout}.docx", long, layout) for layout in LAYOUTS]
+    cells = "".join(f"<w:tc>{paragraph(text)}</w:tc>" for text in CELLS)
+    grid = '<w:tblGrid><w:gridCol w:w="2400"/><w:gridCol w:w="2400"/></w:tblGrid>'
+    layout = '<w:tblPr><w:tblW w:w="4800" w:type="dxa"/><w:tblLayout w:type="fixed"/></w:tblPr>'
+    text += f"<w:tbl>{layout}{grid}<w:tr>{cells}</w:tr></w:tbl><w:p/>"
     paths += write_word(folder / "text.docx", text), write_word(folder / "short.docx", short)
     convert_to_pdf(paths, folder)
     return folder
@@ -130,8 +140,8 @@ def test_a_pdf_of_several_pages_loses_its_ruby_headers_and_wrapping(pdfs, layout
     assert load_articles(path)[0] == [Article(layout, None, "橋の話", PARAGRAPHS[0] * 30)]
 
 
-def test_headings_and_items_of_a_pdf_stay_apart(pdfs):
-    assert split_sentences(text_of(pdfs / "text.pdf")) == PARAGRAPHS
+def test_headings_items_and_cells_of_a_pdf_stay_apart(pdfs):
+    assert split_sentences(text_of(pdfs / "text.pdf")) == PARAGRAPHS + CELLS
 
 
 def test_the_readings_of_a_pdf_can_be_kept(pdfs):
