@@ -165,7 +165,7 @@ def test_removed_readings_are_counted_across_files(tmp_path):
     write(tmp_path / "a.csv", "id,title,text\n1,山（やま）,川（かわ）だ。")
     write(tmp_path / "b.txt", "<ruby>雪<rt>ゆき</rt></ruby>だ。")
     summary = load_articles(tmp_path)[1]
-    assert summary.details == {"readings_removed": 3}
+    assert summary.details == {"readings_removed": 3, "documents": 1}
     assert "removed 3 readings" in str(summary)
 
 
