@@ -88,5 +88,4 @@ def sample(
         words = "run", "--out", corpus.run.path, "--annotations", output
         shared.show_next("apply the sheet once it is filled in", *words)
     else:
-        purpose = "score the corpus once the sheet is filled in"
-        shared.show_next(purpose, "evaluate", output, "--predicted", corpus.path)
+        shared.show_next("see how to score the corpus on the filled sheet", "evaluate", "--help")

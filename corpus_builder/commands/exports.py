@@ -190,6 +190,8 @@ def release(
     if (output / "examples/test.jsonl").exists():
         rows = shared.unused_path("chat{}")
         shared.show_next("train on it", "export", output, "--format=chat", "-o", rows)
+    else:
+        shared.show_next("see how its readers get the text back", "restore", "--help")
 
 
 @click.command(cls=shared.GuardedCommand)

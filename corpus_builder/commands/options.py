@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial, wraps
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -113,6 +112,7 @@ OUTPUT_MODEL = Output("model")
 OUTPUT = Output("results", holds=["**/*"])
 METHOD = click.Choice(METHODS, case_sensitive=False)
 
+unused_path = guard.unused_path
 output_option = click.option("-o", "--output", type=OUTPUT, required=True, help="Where to write.")
 force_option = click.option("--force", is_flag=True, help="Replace the output if it exists.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
@@ -222,9 +222,3 @@ def show_summary(summary: Summary, path: Path | None = None) -> None:
 def show_next(purpose: str, *words: str | Path) -> None:
     """End a command's messages with the next useful command, which is made of `words`."""
     click.echo(next_step(purpose, *words), err=True)
-
-
-def unused_path(pattern: str) -> Path:
-    """Return the first free name of a pattern such as "v{}", for a next command to write to."""
-    names = (Path(pattern.format(number)) for number in count(1))
-    return next(name for name in names if not name.exists())

@@ -5,11 +5,10 @@ from pathlib import Path
 import click
 
 from corpus_builder.commands import options as shared
-from corpus_builder.errors import UserError, placed_at
+from corpus_builder.errors import placed_at
 from corpus_builder.evaluation.agreement import count_pairs
-from corpus_builder.files.guard import MANIFEST
-from corpus_builder.files.jsonl import read_json
-from corpus_builder.files.pairs import stream_pairs
+from corpus_builder.files.corpus import Corpus
+from corpus_builder.files.pairs import stream_splits
 from corpus_builder.report import statistics
 from corpus_builder.report.page import write_report
 from corpus_builder.settings import Settings
@@ -36,26 +35,26 @@ def report(folder: Path, output: Path | None, force: bool) -> None:
       corpus-builder report results -o for-my-supervisor.html
     """
     click.echo(f"report: wrote {write_report(folder, output, force)}", err=True)
+    shared.show_next("see more statistics", "stats", folder)
 
 
 @click.command(cls=shared.GuardedCommand)
-@click.argument("corpus", type=shared.INPUT)
+@shared.corpus_argument
 @click.option("-o", "--output", type=_STATISTICS_FOLDER, help="A folder for CSV, LaTeX and SVG.")
 @shared.setting_options("brackets", "encoding")
 @shared.force_option
-def stats(corpus: Path, output: Path | None, settings: Settings, force: bool) -> None:
+def stats(corpus: Corpus, output: Path | None, settings: Settings, force: bool) -> None:
     """Print the statistics of CORPUS, and write them as tables and figures for a paper.
 
-    CORPUS is pairs in JSON Lines, or a folder with train.jsonl, validation.jsonl and test.jsonl,
-    such as a release. The output holds no article text.
+    CORPUS is a run's folder, a release, or pairs in JSON Lines. The output holds no article text.
 
     \b
     Examples:
-      corpus-builder stats results/refined/corpus.jsonl
+      corpus-builder stats results
       corpus-builder stats v1 -o paper/statistics
     """
-    splits = _read_splits(corpus, settings)
-    with placed_at(corpus):
+    splits = stream_splits(corpus.path, settings)
+    with placed_at(corpus.path):
         if output:
             counted = statistics.write_statistics(splits, output, force, ids=True)
         else:
@@ -63,22 +62,9 @@ def stats(corpus: Path, output: Path | None, settings: Settings, force: bool) ->
     click.echo(counted)
     harder = f"stats: the simple side is the harder one in {count_pairs(len(counted.harder_pairs))}"
     click.echo(f"{harder}; wrote {output}" if output else harder, err=True)
-
-
-def _read_splits(corpus: Path, settings: Settings) -> statistics.PairsBySplit:
-    """Stream the splits of a folder, or a file of pairs as one split."""
-    # `report` starts sooner without the exports.
-    from corpus_builder.exports.manifest import SPLIT_FILES
-
-    if not corpus.is_dir():
-        return {"all": stream_pairs(corpus, settings)}
-    match (corpus / MANIFEST).is_file() and read_json(corpus / MANIFEST):
-        case {"with_text": False}:
-            remedy = "Its statistics are in README.md and statistics/. To count them again, first"
-            remedy += " give it its text with `corpus-builder restore`."
-            raise UserError("this release has no text", corpus, remedy)
-    files = [corpus / name for name in SPLIT_FILES if (corpus / name).is_file()]
-    if not files:
-        remedy = "Give a file such as results/paper/corpus.jsonl, or a release's folder."
-        raise UserError("no train.jsonl, validation.jsonl or test.jsonl", corpus, remedy)
-    return {path.stem: stream_pairs(path, settings) for path in files}
+    if corpus.run:
+        shared.show_next(
+            "publish it", "release", *corpus.arguments, "-o", shared.unused_path("v{}")
+        )
+    else:
+        shared.show_next("read some pairs", "show", corpus.path)

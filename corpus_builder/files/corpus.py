@@ -1,5 +1,6 @@
 """Where a corpus is, whether the user names a file, a run's folder or a release."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -36,8 +37,10 @@ class Corpus:
             return cls(run.corpus(chosen), run=run, method=chosen)
         if method:
             raise UserError("--method needs a run's folder", path, "Give one, or leave it out.")
-        if enclosing := RunFolder.of_corpus(path):
-            return cls(path, run=enclosing, method=parse_method(path.resolve().parent.name))
+        folder = path.resolve().parent
+        if folder.name and path.resolve().name == "corpus.jsonl":
+            with suppress(UserError):  # A file of that name need not be a run's.
+                return replace(cls.open(folder.parent, folder.name), path=path)
         splits = {name: file for name in SPLITS if (file := path / f"{name}.jsonl").is_file()}
         if path.is_dir() and not splits:
             remedy = "Give a file of pairs, or a folder that `run` or `release` has completed."

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import count
 from pathlib import Path
 from typing import Literal
 
@@ -87,6 +88,12 @@ def check_not_inputs(outputs: Iterable[Path], inputs: Sequence[Path]) -> None:
                 where = f", in {given}" if given.is_dir() else ""
                 remedy = "Choose another output path."
                 raise UserError(f"the output is also an input{where}", output, remedy)
+
+
+def unused_path(pattern: str) -> Path:
+    """Return the first free name of a pattern such as "v{}", for a next command to write to."""
+    names = (Path(pattern.format(number)) for number in count(1))
+    return next(name for name in names if not name.exists())
 
 
 def is_stream(path: Path) -> bool:

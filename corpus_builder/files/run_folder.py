@@ -75,16 +75,6 @@ class RunFolder:
         with placed_at(file):
             return cls(Path(path), parse_methods(record["methods"]), record)
 
-    @classmethod
-    def of_corpus(cls, corpus: Path) -> "RunFolder | None":
-        """Return the run that wrote a corpus, if the corpus still lies in that run's folder."""
-        corpus = corpus.resolve()
-        try:
-            run = cls.open(corpus.parent.parent)
-        except UserError:
-            return None
-        return run if corpus in map(run.corpus, run.methods) else None
-
     @property
     def main_method(self) -> Method:
         """Return the more accurate of the run's methods."""

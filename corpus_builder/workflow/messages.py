@@ -8,8 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from corpus_builder.errors import UserError, next_step
+from corpus_builder.files.guard import unused_path
 from corpus_builder.files.jsonl import read_json
 from corpus_builder.files.run_folder import RunFolder
+from corpus_builder.review.page import MAX_PAIRS
 from corpus_builder.workflow.folder import REPORT
 
 Event = Mapping[str, Any]
@@ -78,8 +80,16 @@ def describe_results(out: Path) -> str:
             lines += about["quality"]["findings"]
             lines += about["quality"]["advice"] if method == run.main_method else []
     lines += ["", f"Report: {out / REPORT}", f"Corpus: {run.corpus(run.main_method)}"]
-    lines.append(next_step("check pairs", "review", out))
+    lines.append(_next_step(run))
     return "\n".join(str(line) for line in lines if line is not None).lstrip()
+
+
+def _next_step(run: RunFolder) -> str:
+    """Return the line that suggests the review page, or a sheet if one page cannot hold it all."""
+    pairs = run.summary(f"{run.main_method}-pairs")
+    if pairs and pairs.read > MAX_PAIRS:
+        return next_step("check pairs", "sample", run.path, "-o", unused_path("sample-{}.xlsx"))
+    return next_step("check pairs", "review", run.path)
 
 
 def _agreement(title: str, path: Path | None) -> str | None:

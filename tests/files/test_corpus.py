@@ -1,6 +1,7 @@
 """A corpus is named by its file, by a run's folder or by a release."""
 
 import json
+import shutil
 from pathlib import Path
 
 import click
@@ -10,6 +11,8 @@ from click.testing import CliRunner
 import corpus_builder as cb
 from corpus_builder.commands import options
 from corpus_builder.errors import command_line
+from corpus_builder.files.corpus import Corpus
+from tests.samples import ANNOTATIONS
 
 
 def pairs(*ids):
@@ -34,6 +37,19 @@ def test_a_run_gives_its_refined_corpus_unless_the_other_is_named(tmp_path):
     write_run(tmp_path, "paper", "refined")
     assert ids(tmp_path) == ["refined"]
     assert ids(tmp_path, method="paper") == ["paper"]
+
+
+def test_a_corpus_file_knows_its_run_only_in_that_runs_folder(tmp_path):
+    write_run(tmp_path, "paper")
+    assert Corpus.open(tmp_path / "paper/corpus.jsonl").arguments == [tmp_path]
+    for name in "paper/pairs.jsonl", "refined/corpus.jsonl", "mine/corpus.jsonl", "corpus.jsonl":
+        assert Corpus.open(tmp_path / name).run is None
+
+
+def test_another_programs_settings_make_no_run(cli, tmp_path):
+    (tmp_path / "settings.json").write_text('{"editor.tabSize": 2}')
+    shutil.copy(ANNOTATIONS, tmp_path)
+    assert "13" in cli("evaluate", tmp_path).stdout
 
 
 def test_a_run_of_one_method_gives_that_corpus_and_no_other(tmp_path):

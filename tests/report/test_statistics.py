@@ -91,9 +91,7 @@ def test_earlier_files_are_replaced_only_with_force_and_then_all_of_them(cli, re
     assert (out / "notes.tex").exists() and not list(out.glob("*-train.svg"))
 
 
-@pytest.mark.parametrize(
-    "path, message", [("v1/validation.jsonl", "no pairs"), ("", "no train.jsonl")]
-)
+@pytest.mark.parametrize("path, message", [("v1/validation.jsonl", "no pairs"), ("", "nor splits")])
 def test_nothing_to_describe_leaves_no_folder(cli, release, tmp_path, path, message):
     assert message in cli("stats", tmp_path / path, "-o", tmp_path / "out", status=2).stderr
     assert not (tmp_path / "out").exists()

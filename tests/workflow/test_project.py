@@ -10,6 +10,7 @@ import pytest
 from corpus_builder import UserError, read_pairs
 from corpus_builder.files.run_folder import RunFolder
 from corpus_builder.workflow import folder as output_folder
+from corpus_builder.workflow import messages
 from corpus_builder.workflow.last_run import configure
 from corpus_builder.workflow.plan import RunPlan
 from tests.samples import ANNOTATIONS, ROOT, SOURCE, TARGET, read_records, write, write_records
@@ -67,6 +68,12 @@ def test_a_project_that_moves_between_two_rounds_gives_the_same_results(cli, fol
     assert {"refined/corpus.jsonl", "report.html", "review.html", "before.html"} <= stayed.keys()
     ids = [pair.id for pair in read_pairs(moved / "results")]
     assert first["id"] in ids and second["id"] not in ids
+
+
+def test_a_run_too_large_for_one_page_suggests_a_sheet(demo, monkeypatch):
+    monkeypatch.setattr(messages, "MAX_PAIRS", 15)
+    monkeypatch.chdir(demo.parent)
+    assert messages.describe_results(Path("results")).endswith("sample results -o sample-1.xlsx")
 
 
 def test_options_go_on_top_and_annotations_are_added(project):
