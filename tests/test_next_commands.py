@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from corpus_builder import read_annotations
 from corpus_builder.commands import COMMANDS
 from tests.samples import ANNOTATIONS, ROOT, SOURCE, TARGET, read_records, write_records
 
@@ -71,3 +72,17 @@ def test_the_next_command_works_as_printed(cli, made, tmp_path, monkeypatch, ste
             cli(*words)
         elif round_ == 2:  # A run is slow, so Snakemake only checks and plans one.
             cli(*words, "--", "--dry-run", "--quiet")
+
+
+@pytest.mark.parametrize("command", ["label-ops", "align-sentences"])
+def test_a_folder_gives_each_pair_once_or_names_restore(cli, made, tmp_path, command):
+    expected = sorted(record["id"] for record in read_records(made / CORPUS))
+    for number, name in enumerate([RUN, RELEASE]):
+        cli(command, made / name, "-o", output := tmp_path / f"{number}.jsonl")
+        assert sorted(record["id"] for record in read_records(output)) == expected
+    refusal = cli(command, made / WITHOUT_TEXT, "-o", tmp_path / "none.jsonl", status=2).stderr
+    assert "corpus-builder restore" in refusal
+
+
+def test_a_release_serves_as_annotations(made):
+    assert len(read_annotations(made / RELEASE)) == 5

@@ -20,7 +20,7 @@ from corpus_builder.exports.splits import parse_shares
 from corpus_builder.exports.writing import EXPORT_FORMATS, export_pairs
 from corpus_builder.files.atomic import atomic_path
 from corpus_builder.files.corpus import Corpus
-from corpus_builder.files.guard import MANIFEST
+from corpus_builder.files.folders import MANIFEST
 from corpus_builder.files.pairs import stream_pairs, write_pairs
 from corpus_builder.progress import progress
 from corpus_builder.records import Pair

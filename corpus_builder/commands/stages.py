@@ -14,6 +14,7 @@ from corpus_builder.articles.paired import stream_paired
 from corpus_builder.commands import options as shared
 from corpus_builder.files.guard import Replaces, is_stream
 from corpus_builder.files.pairs import read_pairs, stream_pairs, write_pairs
+from corpus_builder.files.run_folder import RunFolder
 from corpus_builder.linking.labelling import stream_labels
 from corpus_builder.pairing import selection
 from corpus_builder.settings import LABEL_SETTINGS, Method, Settings
@@ -142,7 +143,7 @@ def select_pairs(
 
 
 @click.command(cls=shared.GuardedCommand)
-@click.argument("pairs", type=shared.INPUT_FILE)
+@click.argument("pairs", type=shared.RUN_INPUT)
 @_output_option("pairs")
 @shared.setting_options("brackets", "encoding")
 def align_sentences(pairs: Path, output: Path, settings: Settings) -> None:
@@ -154,14 +155,14 @@ def align_sentences(pairs: Path, output: Path, settings: Settings) -> None:
     """
     from corpus_builder.linking import paper  # The other stages start sooner without NumPy.
 
-    aligned = paper.align_sentences(read_pairs(pairs, settings))
+    aligned = paper.align_sentences(read_pairs(shared.open_corpus(pairs).path, settings))
     write_pairs(output, aligned)
     shared.show_summary(Summary("sentence similarities", "pairs", kept=len(aligned)))
     _suggest_labelling(output, "paper")
 
 
 @click.command(cls=shared.GuardedCommand)
-@click.argument("pairs", type=shared.INPUT)
+@click.argument("pairs", type=shared.RUN_INPUT)
 @_output_option("pairs")
 @shared.method_option
 @shared.inputs_option("--annotations", help="Corrections that override the result.")
@@ -181,7 +182,7 @@ def label_ops(
 ) -> None:
     """Link sentences and label their operations.
 
-    PAIRS are pairs, aligned pairs, or a table with one pair per row. Any links are ignored.
+    PAIRS are pairs, any corpus, or a table with one pair per row. Any links are ignored.
 
     \b
     Examples:
@@ -191,6 +192,8 @@ def label_ops(
     """
     summary, corrections = Summary("labels", "pairs"), Summary("corrections", "pairs")
     read = Summary("pairs", "pairs")
+    if RunFolder.is_at(pairs):
+        pairs = shared.open_corpus(pairs).path
     given = stream_paired(pairs, read, settings)
     corpus = stream_labels(given, summary, methods.sentence_linker(method), settings, cores)
     if annotations:

@@ -19,8 +19,8 @@ from corpus_builder.evaluation.article_pairs import score_article_pairs
 from corpus_builder.evaluation.quality import corpus_quality
 from corpus_builder.evaluation.result_table import Cell, text_table
 from corpus_builder.files.corpus import Corpus
+from corpus_builder.files.folders import MANIFEST
 from corpus_builder.files.formats import JSON_LINES_SUFFIXES
-from corpus_builder.files.guard import MANIFEST
 from corpus_builder.files.pairs import read_pairs
 from corpus_builder.files.run_folder import RunFolder
 from corpus_builder.records import Pair

@@ -12,7 +12,7 @@ from corpus_builder.errors import UserError
 from corpus_builder.exports.published import public_id
 from corpus_builder.exports.splits import ArticleMarks, Splitter, Splitting
 from corpus_builder.files.corpus import SPLITS
-from corpus_builder.files.guard import CHECKSUMS, MANIFEST
+from corpus_builder.files.folders import CHECKSUMS, MANIFEST
 from corpus_builder.files.jsonl import parse_record, read_json, write_jsonl
 from corpus_builder.files.legacy import renewed_text_checksums, upgrade_manifest
 from corpus_builder.records import POSITIONAL_ID, Pair

@@ -19,7 +19,7 @@ from corpus_builder.exports.manifest import SPLIT_FILES, Manifest, NextVersion
 from corpus_builder.exports.splits import Shares, Splitting, first_days, quotas
 from corpus_builder.files.atomic import atomic_folder
 from corpus_builder.files.corpus import SPLITS, Corpus
-from corpus_builder.files.guard import CHECKSUMS, MANIFEST
+from corpus_builder.files.folders import CHECKSUMS, MANIFEST
 from corpus_builder.files.jsonl import write_jsonl
 from corpus_builder.records import Pair
 from corpus_builder.report.statistics import write_statistics

@@ -14,6 +14,9 @@ from corpus_builder.files.formats import PAGE_SUFFIXES
 Paths = str | Path | Iterable[str | Path]
 """One file or folder, or several."""
 
+MANIFEST, CHECKSUMS = "release.json", "SHA256SUMS"
+"""The two files by which a release's folder is known."""
+
 ABOUT_THE_DATA = re.compile(
     r"(?i)(?:.*[-_ ]|\d*)read[-_ ]?me(?:[-_. ].*)?|(?:licen[cs]e|copying|change(?:s|log))(?:\..*)?"
     r"|.*(?:お読みください|お読み下さい).*|はじめに\.txt|(?:meta|metadata|manifest|config|.*_info)\.json"
@@ -57,7 +60,10 @@ def list_files(paths: Paths) -> list[InputFile]:
         if not isinstance(given, str | os.PathLike):
             raise UserError(f"a {type(given).__name__} is not a path", remedy="Give paths.")
         path = Path(given)
-        if path.is_dir():
+        if is_release(path):  # Its other files repeat or describe the splits.
+            for split in sorted(path.glob("*.jsonl")):
+                files[os.path.realpath(split)] = InputFile(split, named=False, folder=str(path))
+        elif path.is_dir():
             for found, real in sorted(_walk(path), key=lambda entry: entry[0].replace("/", "\0")):
                 files.setdefault(real, InputFile(Path(found), named=False, folder=str(path)))
         elif path.is_file():
@@ -65,6 +71,11 @@ def list_files(paths: Paths) -> list[InputFile]:
         else:
             raise UserError("no such file or folder", path, "Check the path.")
     return list(files.values())
+
+
+def is_release(path: Path) -> bool:
+    """Tell whether a path is the folder of a release."""
+    return (path / MANIFEST).is_file() and (path / CHECKSUMS).is_file()
 
 
 def fingerprint(path: Path) -> str:

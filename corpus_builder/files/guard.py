@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from corpus_builder.errors import UserError
-from corpus_builder.files.folders import list_files
+from corpus_builder.files.folders import MANIFEST, is_release, list_files
 from corpus_builder.files.formats import TABLE_SUFFIXES
 
 Replaces = Literal[
@@ -24,8 +24,6 @@ _KINDS = {
     "page": ("a review page", r"(?s)<!doctype html>.*<title>Review</title>"),
     "evaluation": ("an evaluation", r"(?is)(?!\{\S).*(agreement|precision|source sentences)"),
 }
-MANIFEST, CHECKSUMS = "release.json", "SHA256SUMS"
-"""The two files by which a release's folder is known."""
 SIMPLIFIER_FILES = ("simplifier.json", "tokenizer.json", "model.safetensors", "edits.json")
 # Results are plain UTF-8. Spreadsheet programs write archives, other encodings or byte order marks.
 _SAVED_BY_A_SPREADSHEET = re.compile("PK\x03\x04|\ufeff|[^{\n]*(?:\ufffd|判定)")
@@ -47,7 +45,7 @@ def refuse_inside_release(path: Path) -> None:
     """Refuse an output that is a release's folder or lies in one, where it would be published."""
     resolved = path.resolve()
     for folder in resolved, *resolved.parents:
-        if (folder / MANIFEST).is_file() and (folder / CHECKSUMS).is_file():
+        if is_release(folder):
             problem = f"would be published with the release in {folder}"
             raise UserError(problem, path, "Choose an output path outside that folder.")
 

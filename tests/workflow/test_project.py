@@ -3,6 +3,7 @@
 import json
 import shlex
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -142,6 +143,16 @@ def test_inputs_are_found_from_wherever_the_folder_is(project, tmp_path, monkeyp
     assert config.source == (expected / "s",)
     assert config.settings.user_words == expected / "words.txt"
     assert RunFolder.open(config.out).annotations() == [expected / "1.jsonl"]
+
+
+def test_an_annotation_file_may_be_edited_after_the_move(project, tmp_path):
+    marker = output_folder.Marker.read(project / "results")
+    replace(marker, decisions={str(project / "1.jsonl"): ["edited out"]}).write(project / "results")
+    out = project.rename(tmp_path / "moved") / "results"
+    output_folder.refuse_losses(configure({"out": out})[0])
+    (tmp_path / "moved/1.jsonl").unlink()
+    with pytest.raises(UserError, match="would drop the corrections"):
+        output_folder.refuse_losses(configure({"out": out})[0])
 
 
 def test_stored_paths_are_relative_to_the_folder(project):
