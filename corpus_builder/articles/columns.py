@@ -114,7 +114,7 @@ class TableRow(NamedTuple):
     """The file, any worksheet, and the line."""
     cells: dict[str, Any]
     columns: Mapping[str, Sequence[str]]
-    """The column of each field that the row has. A target has one for each simple version."""
+    """The column of each field that the row has. A text or a target may have several."""
     dates: DateColumn
 
     def cell(self, field: str) -> Any:
@@ -162,11 +162,11 @@ def read_table(
     `summary` takes notes on the choice of columns, and warnings about damage.
     """
     note = partial(summary.note, "notes on tables") if summary else ignore
-    warn: Note | None = partial(summary.note, "warnings") if summary else ignore
+    warn = partial(summary.note, "warnings") if summary else ignore
     is_header = _header_test(file, schema, choices)
     is_record = partial(_is_record, schema, choices)
-    warn = warn if schema.tolerates_damage else None
-    named = tables.read_named_rows(file, is_header, is_record, note, warn)
+    on_damage = warn if schema.tolerates_damage else None
+    named = tables.read_named_rows(file, is_header, is_record, note, on_damage)
     dates = DateColumn(_date_cells(file, schema, choices))
     for origin, rows in groupby(named, lambda row: row[0]):
         sample, chosen = list(islice(rows, _SAMPLE_ROWS)), choices
@@ -291,14 +291,15 @@ def section_keys(schema: TableSchema, choices: _Choices, value: dict[str, Any]) 
     """Return the keys under which a JSON article lists its sections, as objects with a text.
 
     Unlike the articles in a wrapper, sections have no date, and what holds them is described by an
-    id, date or title. Under an unknown key, that takes two of these, and sections without ids.
+    id, date or title. It takes two of these if the key is unknown or the sections have ids, and
+    with both, the objects are articles.
     """
     keys = []
     for key in (key for key, item in value.items() if _lists_objects(item)):
         outer = _fields_in(schema, choices, tuple(value.keys() - {key}))
         inner = _fields_in(schema, choices, tuple(value[key][0]))
         if column_key(key) in _SECTIONS or key in chosen_columns(choices, "text"):
-            holds_sections = bool(outer)
+            holds_sections = len(outer) > (1 if "id" in inner else 0)
         else:
             holds_sections = len(outer) > 1 and "text" in inner - outer and "id" not in inner
         if holds_sections and "date" not in inner and "text" in schema.fields:

@@ -7,12 +7,14 @@ Each library is imported only for its own format.
 import html
 import re
 import tomllib
+from functools import partial
 from pathlib import Path
 
 from corpus_builder.articles.pages import Page, read_fragment, read_page
+from corpus_builder.files import formats
 from corpus_builder.files.dates import names_a_day
 from corpus_builder.files.decoding import Note, refusing_damage
-from corpus_builder.files.formats import MOST_MARKUP, Format, InspectedFile, read_text
+from corpus_builder.files.formats import Format, InspectedFile
 from corpus_builder.text.characters import KANJI, LATIN
 
 _LIVEDOOR = re.compile(r"(https?://\S+)\s*?\n(\d{4}-\d\d-\d\dT\S+)\s*?\n(.*)\n?((?s:.*))")
@@ -24,7 +26,7 @@ _FOOTNOTE = re.compile(r"(?m)^\[\^[\w-]+\]:.*|\[\^[\w-]+\]")
 _CODE_BLOCK = re.compile(r"(?s)<pre><code class=.*?</pre>")
 
 _AOZORA = re.compile(r"［＃|\n底本：|\n【テキスト中に現れる記号について】")
-_AOZORA_LEGEND = re.compile(r"(?ms)\A\s*^-{10,}$.*?^-{10,}$")
+_AOZORA_LEGEND = re.compile(r"(?ms)\A\s*^-{10,}\s.*?^-{10,}\s")
 _AOZORA_NOTE = re.compile(r"(※?)［＃((?:[^［］\n]|［＃[^［］\n]*］)*+)］")
 # Without a ｜ to mark its start, a reading belongs to the kanji or the Latin word before it.
 _AOZORA_WORD = rf"(?<=｜)[^｜《\n]{{1,40}}|[{KANJI}]{{1,20}}|[{LATIN}]{{1,40}}|."
@@ -41,14 +43,15 @@ def read_document(file: InspectedFile, warn: Note) -> Page:
         from corpus_builder.articles.pdf import read_pdf
 
         return read_fragment(read_pdf(file.path, warn))
-    text = read_text(file.path, file.encoding, warn, MOST_MARKUP)
+    text = formats.read_text(file.path, file.encoding, warn, formats.MOST_MARKUP)
     if file.format is Format.PAGE:
         return read_page(text)
-    if file.format is Format.MARKDOWN:
-        return _read_markdown(text, file.path)
-    if layout := _LIVEDOOR.match(text):
-        return Page(*layout.groups())
-    return _read_aozora(text) if _AOZORA.search(text) else Page("", "", "", text)
+    if file.format is Format.TEXT and not _AOZORA.search(text):
+        layout = _LIVEDOOR.match(text)
+        return Page(*layout.groups()) if layout else Page("", "", "", text)
+    markup_length = len(text.encode("ascii", "ignore"))  # Embedded pictures are ASCII too.
+    formats.check_size(len(text) - markup_length, formats.MOST_UNCLEANED, file.path)
+    return _read_aozora(text) if file.format is Format.TEXT else _read_markdown(text, file.path)
 
 
 # Markdown
@@ -61,16 +64,21 @@ def _read_markdown(source: str, path: Path) -> Page:
 
     about, text = {}, source
     if front := _FRONT_MATTER.match(source):
+        parse = tomllib.loads if front[1] == "+++" else partial(yaml.load, Loader=yaml.BaseLoader)
         with refusing_damage(path, "front matter", "Correct it."):
-            about = tomllib.loads(front[2]) if front[1] == "+++" else yaml.safe_load(front[2])
-            about = {str(key).lower(): str(value) for key, value in about.items() if value}
+            stated = parse(front[2]).items()
+        about = {
+            key.lower(): str(value) for key, value in stated if not isinstance(value, list | dict)
+        }
         text = source[front.end() :]
     parser = MarkdownIt().enable(["table", "strikethrough"])
     markup = parser.render(_MARKDOWN_RUBY.sub(_RUBY, _FOOTNOTE.sub("", text)))
+    if "title" in about and not markup.startswith("<h1>"):
+        markup = f"<h1>{html.escape(about['title'])}</h1>{markup}"  # A subheading is then no title.
     # CommonMark leaves the asterisks of **「語」**は, since no space follows them.
     _, date, title, body = read_fragment(_CODE_BLOCK.sub("", markup).replace("**", ""))
     date = about["date"] if names_a_day(about.get("date")) else date
-    return Page(about.get("url", ""), date, about.get("title", title), body)
+    return Page(about.get("url", ""), date, about.get("title") or title, body)
 
 
 # Aozora Bunko
@@ -78,7 +86,8 @@ def _read_markdown(source: str, path: Path) -> Page:
 
 def _read_aozora(source: str) -> Page:
     """Read a work without its header, legend, notes and colophon. Every 《》 in it is a reading."""
-    header, _, body = source.partition("\n底本：")[0].partition("\n\n")
+    work = "\n".join(map(str.rstrip, source.partition("\n底本：")[0].split("\n")))
+    header, _, body = work.strip("\n").partition("\n\n")
     if "。" in header or not body:  # An excerpt has no header.
         header, body = "", f"{header}\n{body}"
     title, body = header.partition("\n")[0], _AOZORA_LEGEND.sub("", body)

@@ -14,7 +14,7 @@ from corpus_builder.articles.shards import Shard, work_of
 from corpus_builder.digests import disc_id_suffix, text_hash
 from corpus_builder.errors import UserError, each_of
 from corpus_builder.files.folders import InputFile, Paths
-from corpus_builder.files.formats import MOST_MARKUP, ignore
+from corpus_builder.files.formats import MOST_MARKUP, MOST_UNCLEANED, ignore
 from corpus_builder.files.jsonl import write_jsonl
 from corpus_builder.parallel import parallel_map
 from corpus_builder.progress import progress
@@ -201,7 +201,7 @@ def _clean_articles(
 
 def refuse_huge(text: str, place: str = "") -> None:
     """Refuse a raw text that is far past the limits, without spending time on its cleaning."""
-    if len(text) > (MOST_MARKUP if "<" in text else 10 * MAX_ARTICLE_CHARACTERS):
+    if len(text) > (MOST_MARKUP if "<" in text else MOST_UNCLEANED):
         raise UserError(f"an article has more than {LIMITS}", place, _SIZE_REMEDY)
 
 

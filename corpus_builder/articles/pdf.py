@@ -21,11 +21,9 @@ from pypdfium2 import raw as pdfium
 
 from corpus_builder.errors import UserError
 from corpus_builder.files.decoding import Note, refusing_damage
-from corpus_builder.files.formats import check_size
-from corpus_builder.records import MAX_ARTICLE_CHARACTERS
+from corpus_builder.files.formats import MOST_UNCLEANED, check_size
 from corpus_builder.text.characters import HIRAGANA, KANJI, KATAKANA
 
-_MOST_GLYPHS = 3 * MAX_ARTICLE_CHARACTERS  # Readings and line ends count too.
 _OCR_REMEDY = "Turn it into text with OCR, or give the file that it was made from."
 
 # Distances are in multiples of the font size.
@@ -82,7 +80,7 @@ def read_pdf(path: Path, warn: Note) -> str:
         for page in document:
             text = page.get_textpage()
             count += text.count_chars()
-            check_size(count, _MOST_GLYPHS, path)
+            check_size(count, MOST_UNCLEANED, path)
             pages.append(_glyphs(page, text, path))
             page.close()
     if not any(pages):
@@ -125,8 +123,8 @@ def _glyphs(page: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage, path: Path) ->
             from_edge = 0.5 - abs(centre.imag) / height
             glyphs.append(_Glyph(character, round(size, 1), centre.real, centre.imag, from_edge))
         elif glyphs and character not in "\r\n":
-            # PDFium adds a space at every gap, which is right only between words of Latin letters.
-            is_word_gap = re.fullmatch("[A-Za-z,.] [A-Za-z]", characters[index - 1 : index + 2])
+            # PDFium adds a space at every gap, which is right only between words in ASCII.
+            is_word_gap = re.fullmatch("[!-~”] [!-~“]", characters[index - 1 : index + 2])
             if is_word_gap or not pdfium.FPDFText_IsGenerated(handle, index):
                 glyphs[-1].text += character
     _find_directions(glyphs)

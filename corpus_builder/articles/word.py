@@ -12,7 +12,7 @@ from pathlib import Path
 from lxml import etree
 
 from corpus_builder.files.decoding import refusing_damage
-from corpus_builder.files.formats import MOST_MARKUP, check_size
+from corpus_builder.files.formats import MOST_MARKUP, MOST_UNCLEANED, check_size
 
 _NAMESPACE = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 _STRICT_NAMESPACE = b"http://purl.oclc.org/ooxml/wordprocessingml/main"
@@ -40,6 +40,7 @@ def read_word(path: Path) -> str:
         names = archive.namelist()  # Word Online calls the main part document2.xml.
         body = parse("word/document2.xml" if "word/document2.xml" in names else "word/document.xml")
         styles = parse("word/styles.xml").iter(f"{_W}name") if "word/styles.xml" in names else ()
+    check_size(sum(len(node.text or "") for node in body.iter(f"{_W}t")), MOST_UNCLEANED, path)
     # Japanese Word gives its styles ids such as a3, but English names.
     style_names = {name.getparent().get(f"{_W}styleId"): name.get(f"{_W}val") for name in styles}
     run_on = set(body.xpath("//w:p[w:pPr/w:rPr/w:del]", namespaces=_PREFIX))

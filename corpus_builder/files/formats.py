@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from corpus_builder.errors import UserError
 from corpus_builder.files.decoding import MARK_BAD_BYTES, Note, check_text, encoding_of, open_bytes
+from corpus_builder.records import MAX_ARTICLE_CHARACTERS
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 TABLE_SUFFIXES = (".csv", ".tsv", *WORKBOOK_SUFFIXES)
@@ -23,6 +24,8 @@ MOST_AT_ONCE = 1 << 28
 """The most characters in a line, or in a file that is read whole. A small archive can hold more."""
 MOST_MARKUP = 1 << 25
 """The most characters in one article's file, with all its markup."""
+MOST_UNCLEANED = 4 * MAX_ARTICLE_CHARACTERS
+"""The most characters of text, with readings, that a document may have before it is cleaned."""
 
 
 class Format(StrEnum):

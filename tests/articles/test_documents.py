@@ -201,6 +201,19 @@ def test_markdown(tmp_path, top):
     assert load_articles(tmp_path)[0] == [Article("a", DAY, "橋の話", text)]
 
 
+def test_a_subheading_under_front_matter_stays_in_the_text(tmp_path):
+    path = write(tmp_path / "a.md", "---\ntitle: 010\ndate: 未定\n---\n## 予定\n式だ。")
+    assert load_articles(path)[0] == [Article("a", None, "010", "予定\n式だ。")]
+
+
+def test_a_long_document_is_refused_before_it_is_converted(tmp_path):
+    text = "雨" * 400_001
+    word = write_word(tmp_path / "a.docx", f"<w:p>{run(text)}</w:p>")
+    for path in word, write(tmp_path / "a.md", text):
+        with pytest.raises(UserError, match="more than 400,000 characters"):
+            load_articles(path)
+
+
 def test_front_matter_that_is_not_valid(tmp_path):
     with pytest.raises(UserError, match=r"a\.md: not a readable front matter"):
         load_articles(write(tmp_path / "a.md", "---\ntitle: [\n---\n雨だ。"))
@@ -226,8 +239,9 @@ AOZORA = """森の朝
 """
 
 
-def test_aozora_bunko(tmp_path):
-    path = write(tmp_path / "a.txt", AOZORA.replace("\n", "\r\n"), "cp932")
+@pytest.mark.parametrize("line_end", ["\r\n", " \n"])
+def test_aozora_bunko(tmp_path, line_end):
+    path = write(tmp_path / "a.txt", AOZORA.replace("\n", line_end), "cp932")
     text = "一\n狐は一本の木を挘った。\n呭と〓だ。"
     assert load_articles(path)[0] == [Article("a", None, "森の朝", text)]
     assert "狐（こんこ）は一本の木（いっぽんのき）を" in text_of(path, READINGS)

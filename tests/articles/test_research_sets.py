@@ -121,8 +121,9 @@ def test_an_article_in_sections_is_never_taken_for_several(tmp_path, key):
     assert articles == [Article("a", DAY, "", "雨だ。\n道\n道だ。\n橋だ。")]
 
 
-def test_a_described_wrapper_still_holds_articles(tmp_path):
-    feed = {"title": "町", "url": "x", "items": [{"id": n, "text": BUS} for n in (1, 2)]}
+@pytest.mark.parametrize(("about", "key"), [({"url": "x"}, "items"), ({}, "content")])
+def test_a_described_wrapper_still_holds_articles(tmp_path, about, key):
+    feed = {"title": "町", **about, key: [{"id": n, "text": BUS} for n in (1, 2)]}
     assert len(load_articles(write(tmp_path / "a.json", json.dumps(feed)))[0]) == 2
 
 
