@@ -32,29 +32,41 @@ def configure(given: Mapping[str, Any]) -> tuple[WorkflowConfig, list[str]]:
     is_here = Path(MARKER).exists() and not (given.get("source") or given.get("pairs"))
     out = given["out"] = configs.absolute(given.get("out") or ("." if is_here else "results"))
     earlier = _last_run(out)
+    for key in forgotten:
+        if earlier.pop(key, None) and key == "annotations":
+            given["force"] = True  # The user has asked to drop the corrections.
+
     if given.get("pairs") or (given.get("source") and given.get("target")):
         left_out = {key: earlier[key] for key in _OPTIONS if key in earlier and key not in given}
         lines = [f"Given its input, a run starts afresh, here without: {_as_options(left_out)}"]
         return WorkflowConfig.from_mapping(given), lines if left_out else []
+    return _repeat({key: value for key, value in given.items() if as_list(value)}, earlier)
 
-    given = {key: value for key, value in given.items() if value not in (None, "", [], ())}
-    taken = {key: earlier[key] for key in earlier if key not in (*given, *forgotten)}
+
+def _repeat(given: dict[str, Any], earlier: dict[str, Any]) -> tuple[WorkflowConfig, list[str]]:
+    """Put the given keys on top of the last run's. Only annotations add up."""
+    taken = {key: earlier[key] for key in earlier if key not in given}
     lines = []
-    if "annotations" in forgotten and "annotations" in earlier:
-        given["force"] = True
-    elif remembered := earlier.get("annotations"):
-        # Whether corrections would be lost with a missing file is checked for every run.
-        taken["annotations"] = list(filter(os.path.exists, remembered))
-        gone = (path for path in remembered if path not in taken["annotations"])
-        lines += [f"The last run's annotations {from_here(path)} are gone." for path in gone]
-        known = set(map(os.path.realpath, remembered))
-        added = [p for p in as_list(given.get("annotations")) if os.path.realpath(p) not in known]
-        given["annotations"] = taken["annotations"] + added
-    config = _with_taken(given, taken)
+    taken["annotations"] = []
+    for path in earlier.get("annotations", ()):
+        if Path(path).exists():
+            taken["annotations"].append(path)
+        else:  # The run is refused later if that loses corrections.
+            lines.append(f"The last run's annotations {from_here(path)} are gone.")
+    known = set(map(os.path.realpath, taken["annotations"]))
+    added = as_list(given.get("annotations"))
+    added = [path for path in added if os.path.realpath(path) not in known]
+    given["annotations"] = taken["annotations"] + added
+
+    _refuse_missing(taken)
+    others = {key: taken[key] for key in taken if key not in SETTINGS}
+    for name in WorkflowConfig.from_mapping(others | given).unused_settings:
+        taken.pop(name, None)
+    config = WorkflowConfig.from_mapping(taken | given)
     if config.is_example:
         lines.append("No input is given, so this is a run on the embedded example.")
     if options := _as_options(taken):
-        lines.append(f"Taken over from the last run in {from_here(out)}: {options}")
+        lines.append(f"Taken over from the last run in {from_here(config.out)}: {options}")
     return config, lines
 
 
@@ -82,18 +94,14 @@ def _last_run(out: Path) -> dict[str, Any]:
     return {key: chosen[key] for key in chosen if chosen[key] not in (None, [], _DEFAULTS.get(key))}
 
 
-def _with_taken(given: dict[str, Any], taken: dict[str, Any]) -> WorkflowConfig:
-    """Join the given keys with those taken over, which lose any setting that has no effect now."""
+def _refuse_missing(taken: Mapping[str, Any]) -> None:
+    """Refuse to repeat a run if a file that it read is nowhere to be found."""
     for key in PATH_KEYS:
         for path in as_list(taken.get(key)):
             if not Path(path).exists():
                 remedy = f"Give its new place with {option_name(key)}"
                 remedy += "." if key in _ARTICLES else f", or leave it out with --forget {key}."
                 raise UserError(f"the last run's {key} is gone", from_here(path), remedy)
-    others = {key: value for key, value in taken.items() if key not in SETTINGS}
-    for name in WorkflowConfig.from_mapping(others | given).unused_settings:
-        taken.pop(name, None)
-    return WorkflowConfig.from_mapping(taken | given)
 
 
 def _as_options(values: Mapping[str, Any]) -> str:
