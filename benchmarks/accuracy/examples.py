@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from corpus_builder.evaluation.result_table import text_table
-from corpus_builder.exports.safety import group_chances, group_risk
+from corpus_builder.exports.safety import find_risk, group_chances
 from corpus_builder.linking.groups import linked_groups
 from corpus_builder.records import Pair
 
@@ -23,7 +23,7 @@ def examples_table(name: str, annotated: Sequence[Pair], predicted: Sequence[Pai
         for group in linked_groups(pair):
             needed = {source for source, target in truth.links if target in group.target_numbers}
             is_whole = needed <= set(group.source_numbers)
-            is_clean = group_risk(pair, group) is None
+            is_clean = find_risk(pair, group) is None
             cases.append(
                 (group_chances(pair, group).exact, group in true_groups, is_whole, is_clean)
             )

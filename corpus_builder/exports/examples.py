@@ -102,11 +102,10 @@ def _rows_and_risks(
     pairs: list[Pair], make_row: RowMaker, documents: bool, clean: bool
 ) -> list[Record | str]:
     """Return each row of some pairs, or in its place the reason why it is left out."""
-    find_risk = safety.document_risk if documents else safety.group_risk
     rows: list[Record | str] = []
     for pair in pairs:
         for group in [_whole(pair, clean)] if documents else linked_groups(pair):
-            risk = find_risk(pair, group) if clean else None
+            risk = safety.find_risk(pair, group, documents) if clean else None
             rows.append(risk or make_row(pair, group))
     return rows
 

@@ -11,7 +11,6 @@ from corpus_builder.text.kinds import sentence_kind
 _ALTERNATIVE_SHARE = 0.5
 """When a target's sources are wrong, its likeliest alternative is right about this often."""
 _LEAST_EXACT, _LEAST_WHOLE = 0.5, 0.75
-_UNSUPPORTED = "the target has a name or number that the source lacks"
 
 
 class Chances(NamedTuple):
@@ -26,19 +25,13 @@ class Chances(NamedTuple):
 def group_chances(pair: Pair, group: Group) -> Chances | None:
     """Return a group's chances from the refined method's doubts, or None if it has given none.
 
-    A checked group is certain. A model's labels are no check, so such a group has the method's
-    chances if the method found the same one.
+    A checked group is certain. A model's labels are no check, and come with no doubts.
     """
     if pair.checked:
         return Chances(1.0, 1.0)
-    alignment = pair.automatic or pair.alignment
+    alignment, sources = pair.alignment, set(group.source_numbers)
     if not (alignment and alignment.doubt):
         return None
-    sources = set(group.source_numbers)
-    changed = set(alignment.links) ^ set(pair.links)
-    if any(source in sources or target in group.target_numbers for source, target in changed):
-        return None
-
     exact = whole = float(article_chance(pair))
     # The doubt that an alternative does not explain is spread evenly over the source's sentences.
     stray = (1 - _ALTERNATIVE_SHARE) * len(sources) / len(pair.source.sentences)
@@ -69,32 +62,31 @@ def _running_text(document: Document, numbers: list[int]) -> list[int]:
     return [n for n in numbers if sentence_kind(sentences[n - 1]) not in ("heading", "URL")]
 
 
-def group_risk(pair: Pair, group: Group) -> str | None:
-    """Return the first reason not to train on a group, or None if there is none."""
-    if pair.disputed:
-        return "annotators disagree on the pair"
-    if without_headings(pair, group) != group:
-        return "has a heading or a bare URL"
-    if not (chances := group_chances(pair, group)):
-        return "not checked by a person, and has no probability from the refined method"
-    if chances.exact < _LEAST_EXACT:
-        return f"the probability is under {_LEAST_EXACT}"
-    if chances.whole < _LEAST_WHOLE:
-        return "the target may draw on another sentence"
-    return _UNSUPPORTED if unsupported_facts(pair, group) else None
+def find_risk(pair: Pair, group: Group, is_document: bool = False) -> str | None:
+    """Return the first reason not to train on a group, or None if there is none.
 
-
-def document_risk(pair: Pair, bodies: Group) -> str | None:
-    """Return the first reason not to train on a pair's whole `bodies`, or None if there is none.
-
-    Doubts about links do not count, since a document is trained on without them.
+    A whole document is trained on without its links, so doubts about them do not count. Nor does
+    any doubt about what an annotator decided, who may be a model that the user chose to trust.
     """
     if pair.disputed:
         return "annotators disagree on the pair"
-    if not (bodies.source and bodies.target):
-        return "a side has only headings or bare URLs"
-    if not pair.checked and article_chance(pair) < _LEAST_WHOLE:
-        return "the articles may not belong together"
-    if pair.borrowed:
+    if not (group.source and group.target) or without_headings(pair, group) != group:
+        return "a side is empty, or has a heading or a bare URL"
+    if is_document and pair.borrowed:
         return "the target borrows from another article"
-    return _UNSUPPORTED if unsupported_facts(pair, bodies) else None
+    if not (pair.checked or pair.model_labelled):
+        if article_chance(pair) < _LEAST_WHOLE:
+            return "the articles may not belong together"
+        if not is_document and (reason := _doubtful_links(pair, group)):
+            return reason
+    if unsupported_facts(pair, group):
+        return "the target has a name or number that the source lacks"
+    return None
+
+
+def _doubtful_links(pair: Pair, group: Group) -> str | None:
+    if not (chances := group_chances(pair, group)):
+        return "not annotated, and has no probability from the refined method"
+    if chances.exact < _LEAST_EXACT:
+        return f"the probability is under {_LEAST_EXACT}"
+    return "the target may draw on another sentence" if chances.whole < _LEAST_WHOLE else None

@@ -92,7 +92,7 @@ def export_pairs(
                 summary.notes.append(f"{split}: {summary.kept - before:,}")
         # Parallel text may have clean sentences although no whole document is clean.
         if not (summary.kept or any(file.stat().st_size for file in scratch.rglob("sentences.*"))):
-            remedy = "Check some pairs, or leave out --clean." if clean else "Check the input."
+            remedy = "Annotate pairs, or leave out --clean." if clean else "Check the input."
             raise UserError(f"nothing to write\n{summary}", remedy=remedy)
     return summary
 

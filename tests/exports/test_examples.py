@@ -89,8 +89,7 @@ def test_only_a_person_makes_a_group_certain():
     relinked = replace(BRIDGE, alignment=cb.Alignment((*LINKS[:4], (4, 5), (5, 5))))
     by_model = replace(with_verdict(relinked, by="model"), overridden=BRIDGE.alignment)
     frame = cb.examples_dataframe([by_model])
-    assert frame.probability[0] == 0.9 and pandas.isna(frame.probability[3])
-    assert not frame.checked.any()
+    assert frame.probability.isna().all() and not frame.checked.any()
 
 
 @given(st.lists(st.tuples(st.floats(0, 1), st.sets(st.integers(1, 5))), min_size=5, max_size=5))
@@ -110,7 +109,8 @@ def test_an_exact_group_is_always_whole(targets):
         (doubting(0.3, ()), [[1], [5]], "heading"),
         (doubting(0.3, (4, 5)), [[1]], "another sentence"),
         (doubting(0.6, ()), [[1]], "under 0.5"),
-        (replace(BRIDGE, probability=0.4), [], "under 0.5"),
+        (replace(BRIDGE, probability=0.4), [], "belong together"),
+        (with_verdict(doubting(0.6, ()), by="model"), [[1], [5]], "name or number"),
         (replace(BRIDGE, alignment=cb.Alignment(LINKS)), [], "no probability"),
         (with_verdict(BRIDGE, "dispute"), [], "disagree"),
         (with_verdict(BRIDGE, "reject"), [], "rejected"),
@@ -159,7 +159,7 @@ def test_parallel_text_keeps_a_heading_apart_or_drops_it(tmp_path):
 
 @pytest.mark.parametrize("format", ["examples", "chat", "parallel"])
 def test_an_export_with_nothing_clean_is_refused_with_the_reasons(tmp_path, format):
-    with pytest.raises(cb.UserError, match="dropped 3: not checked by a person"):
+    with pytest.raises(cb.UserError, match="dropped 3: not annotated"):
         by_paper = replace(BRIDGE, alignment=cb.Alignment(LINKS))
         cb.export_pairs([by_paper], tmp_path / "out", format, clean=True)
     assert not list(tmp_path.iterdir())
