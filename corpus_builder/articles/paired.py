@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import cycle, zip_longest
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 
@@ -75,14 +75,16 @@ def _table_rows(paths: Paths, summary: Summary, settings: Settings) -> Iterator[
         path = file.path
         may_be_a_table = is_named_like_a_table(path) or suffix_of(path) in (".json", ".txt")
         if file.is_stray or not (file.named or may_be_a_table):
-            summary.note("skipped files", f"skipped {path}: not a table")
+            remedy = formats.UNREAD.get(suffix_of(path), "")
+            summary.note("skipped files", f"skipped {path}: not a table. {remedy}".strip())
             continue
         table = inspect_file(path, settings.encoding)
         for row in read_table(table, _PAIRS, settings.column, summary):
-            header |= row.cells
+            if not is_pair_record(row.cells):
+                header |= row.cells
             yield row
     for side in SIDES:
-        if absent := columns.absent_columns(settings.column, side, header):
+        if header and (absent := columns.absent_columns(settings.column, side, header)):
             raise columns.missing_column(side, header, absent)
 
 
@@ -196,22 +198,24 @@ def load_pairs_by_line(
 
 def _line_rows(source: Path, target: Path, settings: Settings) -> Iterator[TableRow]:
     """Yield the lines of two files as the rows of a table. Only blank lines may be left over."""
-    for path in source, target:
-        if inspect_file(path, settings.encoding).format != Format.TEXT or is_named_like_a_table(
-            path
-        ):
-            remedy = "Give files with one text on each line, or pair these with --pair-by id."
-            raise UserError("not plain text", path, remedy)
-    lines = (formats.stream_lines(path, settings.encoding) for path in (source, target))
-    for number, (hard, simple) in enumerate(zip_longest(*lines, fillvalue=""), 1):
-        if hard and simple:
-            cells = {"id": f"{target.name}-{number}", "source": hard, "target": simple}
-            fields = {field: [field] for field in cells}
-            yield TableRow(f"{target}:{number}", cells, fields, DateColumn(()))
-        elif (hard or simple).strip(BLANK + "\r\n"):
-            counts = [len(formats.read_lines(path, settings.encoding)) for path in (source, target)]
-            problem = f"{source} has {counts[0]:,} lines, but {target} has {counts[1]:,}"
-            raise UserError(problem, remedy="--pair-by line needs as many lines on each side.")
+    hard, simple = _plain_lines(source, settings), _plain_lines(target, settings)
+    left_over = hard[len(simple) :] + simple[len(hard) :]
+    if "".join(left_over).strip(BLANK):
+        problem = f"{source} has {len(hard):,} lines, but {target} has {len(simple):,}"
+        raise UserError(problem, remedy="--pair-by line needs as many lines on each side.")
+    fields = {field: [field] for field in ("id", *SIDES)}
+    for number, texts in enumerate(zip(hard, simple, strict=False), 1):
+        cells = {"id": f"{target.name}-{number}", "source": texts[0], "target": texts[1]}
+        yield TableRow(f"{target}:{number}", cells, fields, DateColumn(()))
+
+
+def _plain_lines(path: Path, settings: Settings) -> list[str]:
+    """Return the lines of a text file, and refuse a table or a document of another format."""
+    file = inspect_file(path, settings.encoding)
+    if file.format is not Format.TEXT or is_named_like_a_table(path):
+        remedy = "Give files with one text on each line, or pair these with --pair-by id."
+        raise UserError("not plain text", path, remedy)
+    return formats.read_lines(path, file.encoding)
 
 
 def _warn_if_unrelated(pairs: Sequence[Pair], summary: Summary) -> None:
