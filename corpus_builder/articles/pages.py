@@ -10,7 +10,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
-from itertools import count, dropwhile, filterfalse, islice, pairwise, takewhile
+from itertools import dropwhile, filterfalse, islice, pairwise, takewhile
 from typing import Any, NamedTuple
 
 import orjson
@@ -27,19 +27,19 @@ _STATED_DATE = (
 )
 _SITE_NAME_MARK = re.compile(r"\s*[|｜]\s*|\s+[-–—]\s+")
 
-_TITLE_BOX = re.compile(r"(?<!\S)h[1-3] |title")
+_TITLE_BOX = re.compile(r"(?<!\S)h[1-3](?!\S)|title")
 _SITE_FRAME = re.compile(r"(?<!\S)(?:(?:header|logo|banner|aside)(?!\S)|footer)")
 _BOILERPLATE = re.compile(
     r"(?<![a-z])(?:[glr]?nav[a-z]*|menu|a?side(?:bar|menu)?|foot(?:er)?|banner|contentinfo|address"
     r"|complementary|(?:bread)?crumbs?|topicpath|pankuzu|share|sharing|social|sns|related|ranking"
     r"|recommend[a-z]*|comments?|ads?|advert[a-z]*|promo|copyright|cookies?|newsletter|pager|tags"
-    r"|pagination|caption|author|byline|profile|toc|modal|popup|dialog|noprint|form|fieldset"
+    r"|pagination|(?<!^)caption|author|byline|profile|toc|modal|popup|dialog|noprint|form|fieldset"
     r"|inquiry|contact|toiawase|feedback|enquete|legend|tooltip|paywall|login)(?![a-z])"
 )
-_ARTICLE_BOX = re.compile(r"^(?:article|main) |(?<![a-z])(?:body|entry.content)(?![a-z])")
+_ARTICLE_BOX = re.compile(r"^(?:article|main)(?!\S)|(?<![a-z])(?:body|entry.content)(?![a-z])")
 _STOCK_LINE = re.compile(
     r"(?i)©|(?:copyright|\(c\))(?!.*。)|.{0,40}PDF.{0,60}(?:adobe|acrobat)|ページ(?:番号|ID)"
-    r"|.{0,12}(?:ここ(?:から本文|まで)|本文ここから|ページの先頭)(?:本文)?(?:です。?)?$"
+    r"|.{0,12}(?:ここ(?:から本文|まで)|本文ここから|ページの先頭)(?:本文)?(?:です。?|.戻る)?$"
     r"|.{0,4}(?:更新|公開|掲載)日\W*$|…[^。]{1,30}$"
 )
 """Notices of rights and of a PDF viewer, spoken signposts, bare labels, and colour keys."""
@@ -52,6 +52,8 @@ _SENTENCE_END = re.compile(
 _DAY_WITHOUT_YEAR = re.compile(r"\W?(\d\d?)月(\d\d?)日[\W\d時分月火水木金土日]*(?:更新|配信)?")
 _EVENT = re.compile("開催|(?<![新開載稿])日時|期[間限日]|締")
 _LISTS = ("ul", "ol", "dl", "table")
+_LONGEST_TEASER = 5
+"""The most paragraphs that a preview of another page has, with its linked heading."""
 _MOST = 0.75
 """The share of a box's sentences that one child must hold to be taken for the whole text."""
 _COLUMN = 0.6
@@ -148,31 +150,40 @@ def _is_in_site_frame(paragraph: Paragraph) -> bool:
 
 
 def _content(paragraphs: list[Paragraph], headline: Paragraph | None) -> set[Paragraph]:
-    """Return the paragraphs that are neither links nor in a box of boilerplate."""
-    paragraphs = [each for each in paragraphs if not (each.linked and _is_link(each))]
-    if headline is None:
-        paragraphs = [paragraph for paragraph in paragraphs if not _is_in_site_frame(paragraph)]
+    """Return the paragraphs that are neither links nor in a box of boilerplate or a teaser.
+
+    A teaser is a small box that opens with a linked heading. A link that is set as a paragraph of
+    the text, and not as an item or a button, stays.
+    """
     prose = _characters(filter(_is_prose, paragraphs))
     total = max(prose.values(), default=0)
     # A wrapper may have a name such as has-sidebar.
     wrappers = {box for box in prose if prose[box] > 0.9 * total and "foot" not in box.names}
     wrappers.update(headline.boxes if headline else ())
-    boxes = {box for paragraph in paragraphs for box in paragraph.boxes} - wrappers
-    boilerplate = {box for box in boxes if _BOILERPLATE.search(box.names)}
-    return {paragraph for paragraph in paragraphs if boilerplate.isdisjoint(paragraph.boxes)}
+    lines = Counter(box for paragraph in paragraphs for box in paragraph.boxes)
+    firsts = {box: paragraph for paragraph in paragraphs[::-1] for box in paragraph.boxes}
+    teasers = {box for box in lines if lines[box] <= _LONGEST_TEASER and _is_teaser(firsts[box])}
+    unwanted = teasers.union(box for box in lines if _BOILERPLATE.search(box.names)) - wrappers
+    kept = (each for each in paragraphs if each.tag == "p" or not _is_link(each))
+    return {paragraph for paragraph in kept if unwanted.isdisjoint(paragraph.boxes)}
+
+
+def _is_teaser(paragraph: Paragraph) -> bool:
+    """Tell whether a paragraph is a heading that links to another page."""
+    return _is_link(paragraph) and bool(_TITLE_BOX.search(paragraph.boxes[-1].names))
 
 
 def _is_link(paragraph: Paragraph) -> bool:
     """Tell whether a paragraph is mostly links, and not a sentence that merely contains them."""
-    linked = markup.one_line(paragraph.linked)
-    ends_outside = len(_SENTENCE_END.findall(paragraph.text)) > len(_SENTENCE_END.findall(linked))
-    return 2 * len(linked) > len(paragraph.text) and not ends_outside
+    text, linked = paragraph.text, markup.one_line(paragraph.linked)
+    is_mostly = 2 * len(linked) > len(text)
+    return is_mostly and len(_SENTENCE_END.findall(text)) <= len(_SENTENCE_END.findall(linked))
 
 
 def _is_prose(paragraph: Paragraph) -> bool:
     """Tell whether a paragraph has a sentence. A short note with ※ may only explain the page."""
-    text = paragraph.text
-    return bool(_SENTENCE_END.search(text)) and not (text[0] == "※" and len(text) < 80)
+    is_note = paragraph.text.startswith("※") and len(paragraph.text) < 80
+    return bool(_SENTENCE_END.search(paragraph.text)) and not (is_note or _is_link(paragraph))
 
 
 def _characters(paragraphs: Iterable[Paragraph]) -> Counter[Box]:
@@ -194,15 +205,15 @@ def _main_text(
     """
     text: list[Paragraph] = []
     for paragraph in filter(content.__contains__, below):
-        is_end_matter = _END_MATTER.match(paragraph.text)
+        is_end_matter = _END_MATTER.match(paragraph.text) and not _is_link(paragraph)
         if is_end_matter and any(map(_is_prose, text)):
             break
         if not (is_end_matter or _STOCK_LINE.match(paragraph.text)):
             text.append(paragraph)
     prose = _characters(filter(_is_prose, text))
     if not prose:
-        return text if 2 * len(text) > len(below) else []
-    main = _main_box(text, prose, _columns(headline, below) if headline else set())
+        return text if 2 * sum(not _is_link(each) for each in text) > len(below) else []
+    main = _main_box(text, prose, headline, _columns(headline, below) if headline else set())
     lead = takewhile(lambda each: main not in each.boxes, text if headline else [])
     text = [*filter(_starts_text, lead), *(each for each in text if main in each.boxes)]
     kinds = {box.kind for box in prose}
@@ -224,40 +235,37 @@ def _columns(headline: Paragraph, below: list[Paragraph]) -> set[Box]:
     return wide.union(boxes[: boxes.index(article)] if article else ())
 
 
-def _main_box(text: list[Paragraph], prose: Counter[Box], columns: set[Box]) -> Box:
+def _main_box(
+    text: list[Paragraph], prose: Counter[Box], headline: Paragraph | None, columns: set[Box]
+) -> Box:
     """Return the innermost box with most of the sentences that leaves no later section out.
 
-    A list or table is never divided, unless it has tables inside and so lays out the page.
+    A box below the headline is divided only for one that is marked as the body. A list or table is
+    never divided, unless it has tables inside and so lays out the page.
     """
-
-    def weight(box: Box) -> float:
-        is_marked = box in columns or _ARTICLE_BOX.search(box.names)
-        return prose[box] * (_MARKED_WEIGHT if is_marked else 1)
-
-    main = text[0].boxes[0]
-    for depth in count(1):
-        children = list(dict.fromkeys(each.boxes[depth] for each in text if each.boxes[depth:]))
-        child = max(children, key=weight, default=None)
-        if child is None or weight(child) <= _MOST * prose[main]:
-            break
+    marked = columns.union(box for box in prose if _ARTICLE_BOX.search(box.names))
+    weights = {box: prose[box] * (_MARKED_WEIGHT if box in marked else 1) for box in prose}
+    paths = (each.boxes for each in text if _is_prose(each))
+    path = max(paths, key=lambda boxes: [weights[box] for box in boxes])
+    for depth, (main, child) in enumerate(pairwise(path), 1):
+        children = [each.boxes[depth] for each in text if each.boxes[depth:]]
+        later = set(children[children.index(child) :]) - {child}
+        is_continued = any(_continues(child, box, prose) for box in later)
         text = [each for each in text if child in each.boxes]
-        is_paragraph = any(each.boxes[-1] is child and _is_prose(each) for each in text)
-        later = children[children.index(child) + 1 :]
-        is_continued = any(_continues(child, other, bool(prose[other])) for other in later)
-        is_list = child.tag in _LISTS and not any(
-            box.tag == "table" for each in text for box in each.boxes[depth + 1 :]
-        )
-        if (is_paragraph or is_list or is_continued) and child.tag not in ("article", "main"):
-            break
-        main = child
-    return main
+        inside = {box.tag for each in text for box in each.boxes[depth + 1 :]}
+        is_part = child is path[-1] or (child.tag in _LISTS and "table" not in inside)
+        if weights[child] <= _MOST * prose[main] or is_part or is_continued:
+            return main
+        if headline and child not in headline.boxes and path[depth + 1] not in marked:
+            return child
+    return path[0]
 
 
-def _continues(box: Box, later: Box, has_prose: bool) -> bool:
+def _continues(box: Box, later: Box, prose: Counter[Box]) -> bool:
     """Tell whether a later box looks like a further part of the text in `box`."""
     if later.tag == "div":
-        return later.kind == box.kind or (has_prose and "more" in later.names)
-    return (has_prose and later.tag != "td") or later.tag in _LISTS
+        return later.kind == box.kind or (later in prose and "more" in later.names)
+    return (later in prose and later.tag != "td") or later.tag in _LISTS
 
 
 def _starts_text(paragraph: Paragraph) -> bool:
@@ -266,13 +274,14 @@ def _starts_text(paragraph: Paragraph) -> bool:
 
 
 def _fits(paragraph: Paragraph, kinds: set[str]) -> bool:
-    """Tell whether a paragraph without a sentence lies in the kinds of box that have sentences.
+    """Tell whether a line without a sentence is in a table, or in the kinds of box that have some.
 
     At either end of the text, any other is a label, a button or a key to the page's colours.
     """
-    boxes = paragraph.boxes[:-1] if paragraph.text.endswith("。") else paragraph.boxes
-    styled = (box for box in boxes if box.tag in ("div", "p") and box.names.strip() != box.tag)
-    return paragraph.tag not in HEADINGS and all(box.kind in kinds for box in styled)
+    if paragraph.tag in HEADINGS or _is_link(paragraph):
+        return False
+    styled = (box for box in paragraph.boxes if box.tag in ("div", "p") and box.names != box.tag)
+    return paragraph.tag in ("th", "td") or all(box.kind in kinds for box in styled)
 
 
 # The date

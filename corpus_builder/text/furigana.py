@@ -44,17 +44,10 @@ def remove_furigana(text: str, from_discs: bool = False) -> tuple[str, int]:
 
     The discs give nearly every word a reading, so there a bracket is removed even when in doubt.
     """
-    removed = 0
-
-    def remove_aozora_ruby(ruby: re.Match[str]) -> str:
-        nonlocal removed
-        if _HAS_HIRAGANA.search(ruby[1]) and not _is_reading(ruby[1], ruby[2], "", False):
-            return ruby[0]
-        removed += 1
-        return ruby[1]
-
-    if "《" in text:
-        text = _AOZORA.sub(remove_aozora_ruby, text)
+    brackets = text.count("《")
+    if brackets:
+        text = _AOZORA.sub(_without_aozora_reading, text)
+    removed = brackets - text.count("《")
     pieces: list[str] = []
     before, position = "", 0
     for bracket in (_BRACKETED_ON_DISCS if from_discs else _BRACKETED).finditer(text):
@@ -69,6 +62,12 @@ def remove_furigana(text: str, from_discs: bool = False) -> tuple[str, int]:
             before += bracket[0]
             pieces += piece, bracket[0]
     return "".join(pieces) + text[position:], removed
+
+
+def _without_aozora_reading(ruby: re.Match[str]) -> str:
+    """Return the word of ｜青空《あおぞら》, or all of it if the kana are a gloss."""
+    is_gloss = _HAS_HIRAGANA.search(ruby[1]) and not _is_reading(ruby[1], ruby[2], "", False)
+    return ruby[0] if is_gloss else ruby[1]
 
 
 def _is_reading(before: str, kana: str, after: str, when_in_doubt: bool) -> bool:

@@ -33,7 +33,8 @@ _HIDDEN = (
     ":not(rt, [class*=':block'], :has(main, h1))"
 )
 """What a page hides, or keeps for screen readers. Scripts reveal a box that holds the article."""
-_LINKS = "a[href], button, label"
+_LINKS = "a[href]:not(:is(h2, h3, h4) > [href^='#']), :not(h2, h3, h4) > :is(button, label)"
+"""Links and controls, apart from a heading's own anchor or its switch to unfold a section."""
 _DATES = "time[datetime], [itemprop=datePublished]"
 _LAYOUT = re.compile(r"(?<![ \t。])[ \t]*+\n[ \t\n]*+")
 _LAYOUT_IN_ENGLISH = re.compile(r"(?<=[a-z,.])[ \t]*+\n\s*+(?=[A-Za-z])")
@@ -129,7 +130,7 @@ def _walk(body: LexborNode) -> list[Paragraph]:
 def _box(node: LexborNode) -> Box:
     """Return the box of a block element."""
     classes, id_, role = map(node.attrs.sget, ("class", "id", "role"))
-    names = _CAMEL_HUMP.sub("-", f"{node.tag} {classes} {id_} {role}").lower()
+    names = _CAMEL_HUMP.sub("-", f"{node.tag} {classes} {id_} {role}").lower().strip()
     return Box(str(node.tag), f"{node.tag} {classes or id_.rstrip(digits)}", names)
 
 

@@ -51,6 +51,9 @@ UNDATED = {
     "a notice far below": f'<div id="page">{H1}<div>{BODY}</div><ul>{LINKS}</ul></div>'
     f'<div id="consent">{OTHER}</div>',
     "a heading over links": f"{H1}<h2>関連</h2><ul>{LINKS}</ul><h2>{ONE}</h2><p>{TWO}<p>{THREE}",
+    "previews of other pages": f'{H1}{BODY}<div><h3><a href="/b">祭り</a></h3><p>{OTHER}</div>',
+    "links at either end": f'{H1}<p><a href="/a">前へ</a>{BODY}<p><a href="/b">{OTHER}</a>',
+    "a link to the top": f'{H1}<p>{ONE}<p><a href="#">ページの先頭へ戻る</a><p>{TWO}<p>{THREE}',
     "a site's name as h1": f'<div id="top"><h1>みどり町</h1></div><h2>{TITLE}</h2>{BODY}',
     "a widget's h1 at the end": f"{BODY}<div><h1>Original text</h1></div>",
     "a caption": f'{H1}<div><img src="a"><span class="caption">橋の写真です。</span></div>{BODY}',
@@ -123,6 +126,21 @@ def test_no_part_of_an_article_is_lost_however_long_another_is(read, layout, lon
 )
 def test_an_events_date_and_a_note_are_text(read, markup, lines):
     assert read(H1 + markup + BODY)[1:] == ("None", f"{lines}\n{TEXT}")
+
+
+@pytest.mark.parametrize(
+    ("markup", "lines"),
+    [
+        (f'<p><a href="/b">橋の一覧</a><p>{TWO}', f"橋の一覧\n{TWO}"),
+        ('<div class="fees"><table><caption>料金<tr><td>100円</table></div>', "料金\n100円"),
+        (f"<div><h2><button>駐車場</button></h2><p>{TWO}</div>", f"駐車場\n{TWO}"),
+        (f'<div><h2><a href="#p">駐車場</a></h2><p>{TWO}</div>', f"駐車場\n{TWO}"),
+        (f'<div class="note">{TWO}</div>', TWO),
+    ],
+)
+def test_a_short_last_section_is_text(read, markup, lines):
+    page = f'{H1}<div class="blocks"><div class="text">{BODY}</div>{markup}</div>'
+    assert read(page)[2] == f"{TEXT}\n{lines}"
 
 
 @pytest.mark.parametrize(
