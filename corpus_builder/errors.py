@@ -27,10 +27,6 @@ class UserError(Exception):
         message = f"{self.place}: {self.problem}" if self.place else self.problem
         return f"{message}\n{self.remedy}" if self.remedy else message
 
-    def at(self, place: str | Path) -> "UserError":
-        """Return the same error, placed at `place` unless it has a place already."""
-        return UserError(self.problem, self.place or place, self.remedy)
-
 
 def command_line(*words: str | Path) -> str:
     """Return a `corpus-builder` command that a shell takes as printed, whatever its paths hold."""
@@ -52,7 +48,7 @@ def placed_at(place: str | Path) -> Iterator[None]:
     try:
         yield
     except UserError as error:
-        raise error.at(place) from None
+        raise UserError(error.problem, error.place or place, error.remedy) from None
 
 
 def each_of(values: Iterable[_T], kind: type, name: str) -> Iterator[_T]:

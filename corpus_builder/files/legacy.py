@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from corpus_builder.digests import checksum
-from corpus_builder.records import Pair
+from corpus_builder.records import Decider, Pair
 
 _Record = dict[str, Any]
 
@@ -34,16 +34,13 @@ _WIDTH_SHIFT = ord("０") - ord("0")
 # Sheets
 
 
-def upgrade_sheet_data(data: _Record) -> _Record:
-    """Return a sheet's データ cell in today's shape.
+def sheet_rejected_by(record: _Record | None) -> Decider:
+    """Return who made a sheet's 除外, given the pair's record in its データ cell.
 
-    Format 1 kept no links there, so each of its labelled pairs reads as changed and accepted.
-    It marked a model's rejection in the pair's record.
+    Only format 1 marks a model's rejection there. That format kept no links, so each of its
+    labelled pairs reads as changed and accepted.
     """
-    record = data.get("pair")
-    if isinstance(record, dict) and record.get("labelled_by") == "model":
-        return data | {"rejected_by": "model"}
-    return data
+    return "model" if record and record.get("labelled_by") == "model" else "person"
 
 
 # Models

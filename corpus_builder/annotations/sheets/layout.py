@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 from corpus_builder.digests import checksum
 from corpus_builder.files.tables import column_key
 from corpus_builder.operations import Operation
-from corpus_builder.records import MAX_SENTENCES, Decider, Pair, Side
+from corpus_builder.records import MAX_SENTENCES, Pair, Side
 
 SHEET_VERSION = 2
 
@@ -56,7 +56,6 @@ class HiddenData(Struct):
     """The day on which the sheet was written, which a decision typed into it gets as its time."""
     started_from: str = "unknown"
     replaces: tuple[str, ...] = ()
-    rejected_by: Decider = "person"
     pair: dict[str, Any] | None = None
     """The pair's record without its text, with the links and decisions that were pre-filled."""
 

@@ -6,7 +6,7 @@ the texts may change only by moving a sentence boundary.
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import orjson
 
@@ -14,24 +14,19 @@ from corpus_builder.annotations.decisions import decided
 from corpus_builder.annotations.sheets import layout
 from corpus_builder.annotations.sheets.cells import restored, shown, target_numbers
 from corpus_builder.annotations.sheets.layout import Column, HiddenData, Label, Status
-from corpus_builder.annotations.sheets.rows import Faults, Line, PairRows, gather_rows
+from corpus_builder.annotations.sheets.rows import Line, PairRows, gather_rows, refuse_faults
 from corpus_builder.digests import decision_id
 from corpus_builder.errors import UserError
 from corpus_builder.files.jsonl import parse_record
-from corpus_builder.files.legacy import upgrade_sheet_data
+from corpus_builder.files.legacy import sheet_rejected_by
 from corpus_builder.files.pairs import pair_from_record
 from corpus_builder.files.tables import column_key
-from corpus_builder.operations import derive_operations
+from corpus_builder.operations import Link, derive_operations
 from corpus_builder.records import MAX_SENTENCES, SIDES, Alignment, Decision, Pair, Side, Verdict
 
+_T = TypeVar("_T")
+_NO_DATA = HiddenData()
 _VERDICTS: dict[Status | None, Verdict] = {"rejected": "reject", "withdrawn": "withdraw"}
-_REASONS: dict[Label, str] = {
-    "edit": "one target, which is no other sentence's only target,",
-    "split": "more than one target",
-    "merge": "one target, which is also another sentence's only target,",
-    "delete": "no target",
-    "insert": "row 0",
-}
 
 
 def read_sheet(path: Path, encoding: str | None = None, revision: int = 0) -> list[Pair] | None:
@@ -39,46 +34,44 @@ def read_sheet(path: Path, encoding: str | None = None, revision: int = 0) -> li
 
     The decisions that were typed into it get this `revision`. One error lists every faulty cell.
     """
-    faults = Faults()
-    if (gathered := gather_rows(path, encoding, faults)) is None:
+    if (gathered := gather_rows(path, encoding)) is None:
         return None
-    names = [_annotator(rows) for _, rows in gathered]
     # A name that is the only one in the sheet need be typed only once.
-    everyone = set(names) - {None}
+    everyone = {_annotator(rows) for _, rows in gathered} - {None}
     only_name = everyone.pop() if len(everyone) == 1 else None
     pairs = []
-    for ordinal, ((name, rows), annotator) in enumerate(zip(gathered, names, strict=True), 1):
-        reader = _PairReader(name, rows, faults)
-        if pair := reader.read(name or f"pair-{ordinal}", annotator or only_name, revision):
-            pairs.append(pair)
-    faults.report(path)
-    return pairs
+    for ordinal, (id_cell, rows) in enumerate(gathered, 1):
+        reader = _PairReader(id_cell, rows, f"pair-{ordinal}")
+        pairs.append(reader.read(only_name or _annotator(rows), revision))
+    refuse_faults((rows for _, rows in gathered), path)
+    return list(filter(None, pairs))
 
 
 class _PairReader:
-    """Reads the rows of one pair, and notes each faulty cell."""
+    """Reads the rows of one pair, and notes each faulty cell in its row."""
 
-    def __init__(self, id_cell: str, rows: PairRows, faults: Faults) -> None:
-        self._id_cell, self._rows = id_cell, rows
-        self._faults, self._earlier_faults = faults, len(faults)
-        self._lines = {side: self._by_number(side) for side in SIDES}
-        self._sources = self._lines["source"]
-        self._first_line = (rows["source"] or rows["target"])[0][1]
-        self._data = self._hidden_data(self._sources[0]) if 0 in self._sources else HiddenData()
-        sizes = self._data.sentences or [max([1, *self._lines[side]]) for side in SIDES]
+    def __init__(self, id_cell: str, rows: PairRows, default_id: str) -> None:
+        self._id_cell, self._rows = id_cell, rows["source"] + rows["target"]
+        self._source_row_count = len(rows["source"])
+        self._head = next((line for line in self._rows if line.numbers["source"] == 0), None)
+        self._data = _hidden_data(self._head) if self._head else _NO_DATA
+        sizes = self._data.sentences or [_last_number(rows[side], side) for side in SIDES]
         self._sizes = dict(zip(SIDES, sizes, strict=True))
+        self._lines = {side: self._by_number(rows[side], side) for side in SIDES}
         self._boundary_moved = False
+        self._written = self._as_written(id_cell or default_id)
+        self._prefilled = self._written.alignment if self._written else None
+        self._status = _status(self._rows)
 
-    def read(self, name: str, annotator: str | None, revision: int) -> Pair | None:
+    def read(self, annotator: str | None, revision: int) -> Pair | None:
         """Return the pair with the decision that its cells show, or None if it is unreadable."""
-        written, status, alignment = self._as_written(name), self._status(), None
-        prefilled = written.alignment if written else None
-        if status in (None, "done", "model") and (prefilled or not self._is_blank(status)):
-            alignment = self._typed_alignment(status, prefilled)
+        written, status, alignment = self._written, self._status, None
+        if status in (None, "done", "model") and (self._prefilled or not self._is_blank()):
+            alignment = self._typed_alignment()
         if not written:
             return None
 
-        untouched = not alignment or (alignment == prefilled and not self._boundary_moved)
+        untouched = not alignment or (alignment == self._prefilled and not self._boundary_moved)
         unlinked = replace(written, alignment=None, decisions=())
         if untouched and status and status == layout.status_of(written):
             return decided(unlinked, written.decisions)
@@ -86,7 +79,7 @@ class _PairReader:
             method = self._data.started_from
             return replace(unlinked, alignment=alignment and replace(alignment, method=method))
 
-        by = self._data.rejected_by if status == "rejected" else "person"
+        by = sheet_rejected_by(self._data.pair) if status == "rejected" else "person"
         decision = Decision(
             id="",
             verdict=_VERDICTS.get(status, "accept"),
@@ -106,78 +99,54 @@ class _PairReader:
             decision = replace(decision, by="person")
         return decided(unlinked, [decision])
 
+    def _by_number(self, rows: list[Line], side: Side) -> dict[int, Line]:
+        """Return one side's rows by sentence number, and check that each sentence has one row."""
+        lines, column, size = dict[int, Line](), layout.NUMBER_COLUMN[side], self._sizes[side]
+        for line in rows:
+            if (number := line.numbers[side]) is None:
+                continue
+            if number > size:
+                line.fault(column, f"is past the article's {size:,} sentences")
+            elif lines.setdefault(number, line) is not line:
+                line.fault(column, f"repeats {lines[number].place(column)}")
+
+        start = 0 if side == "source" and Column.DATA in self._rows[0].layout else 1
+        missing = [str(number) for number in range(start, size + 1) if number not in lines]
+        if missing and all(line.numbers[side] is not None for line in rows):
+            which = ", ".join(missing[:10]) + (", …" if len(missing) > 10 else "")
+            problem = f"belongs to a pair that lacks the row of {side} sentence {which}"
+            self._rows[0].fault(Column.PAIR if self._id_cell else Column.SOURCE_NUMBER, problem)
+        return dict(sorted(lines.items()))
+
     def _as_written(self, name: str) -> Pair | None:
         """Return the pair that was written into the sheet, with the text now in its cells."""
-        record = self._data.pair or {"id": name}
+        record, head = self._data.pair or {"id": name}, self._head or self._rows[0]
         if self._id_cell and (owner := record.get("id")) and not _is_cell_of(name, str(owner)):
             problem = f"is that of pair {str(owner)[:60]}; sort whole rows, and keep their ペアID"
-            self._faults.add(self._sources[0], Column.DATA, problem)
-        numbered = [side for side in SIDES if all(n is not None for n, _ in self._rows[side])]
+            head.fault(Column.DATA, problem)
         for side in SIDES:
-            if side in numbered:
-                self._check_no_row_is_missing(side)
             about = record.get(side)
             record[side] = (about if isinstance(about, dict) else {}) | self._texts(side)
         try:
             return pair_from_record(record, name)
         except UserError as error:
-            # A faulty cell that has been noted already may be the cause.
-            if len(self._faults) == self._earlier_faults and len(numbered) == len(SIDES):
+            if not any(line.faults for line in self._rows):  # Otherwise that may be the cause.
                 column = Column.DATA if self._data.pair else Column.PAIR
-                self._faults.add(self._first_line, column, f"is refused: {error.problem}")
+                head.fault(column, f"is refused: {error.problem}")
             return None
-
-    def _by_number(self, side: Side) -> dict[int, Line]:
-        """Return the rows of one side by their sentence numbers."""
-        lines, column = dict[int, Line](), layout.NUMBER_COLUMN[side]
-        for number, line in self._rows[side]:
-            if number is None:
-                continue
-            if number > MAX_SENTENCES:
-                self._faults.add(line, column, f"is past the limit of {MAX_SENTENCES:,}")
-            elif lines.setdefault(number, line) is not line:
-                self._faults.add(line, column, f"repeats {lines[number].place(column)}")
-        return lines
-
-    def _hidden_data(self, line: Line) -> HiddenData:
-        """Return what a row's データ cell holds, which is nothing if it is empty or faulty."""
-        if not (text := line.texts[Column.DATA]):
-            return HiddenData()
-        try:
-            record = parse_record(orjson.loads(text), dict[str, Any])
-            data = parse_record(upgrade_sheet_data(record), HiddenData)
-            if data.sheet <= layout.SHEET_VERSION:
-                return data
-            problem = "is from a newer release; upgrade corpus-builder"
-        except (orjson.JSONDecodeError, UserError):
-            problem = "is damaged; copy it from the sheet as first written, or empty it"
-        self._faults.add(line, Column.DATA, problem)
-        return HiddenData()
-
-    def _check_no_row_is_missing(self, side: Side) -> None:
-        start = 0 if side == "source" and Column.DATA in self._first_line.layout else 1
-        numbers = range(start, self._sizes[side] + 1)
-        if missing := [str(number) for number in numbers if number not in self._lines[side]]:
-            which = ", ".join(missing[:10]) + (", …" if len(missing) > 10 else "")
-            problem = f"belongs to a pair that lacks the row of {side} sentence {which}"
-            column = Column.PAIR if self._id_cell else Column.SOURCE_NUMBER
-            self._faults.add(self._first_line, column, problem)
 
     def _texts(self, side: Side) -> dict[str, Any]:
         """Return the title and the sentences of one side, as a record holds them."""
-        texts, size = {}, self._sizes[side]
-        for number, line in sorted(self._lines[side].items()):
-            copy = getattr(self._hidden_data(line), side)
-            text = restored(line.texts[layout.TEXT_COLUMN[side]], copy)
-            if number > size:
-                problem = f"is past the article's {size} sentences"
-                self._faults.add(line, layout.NUMBER_COLUMN[side], problem)
-            elif text or text == copy:
+        texts, column = {}, layout.TEXT_COLUMN[side]
+        for number, line in self._lines[side].items():
+            copy = getattr(self._data if line is self._head else _hidden_data(line), side)
+            text = restored(line.texts[column], copy)
+            if text or text == copy:
                 texts[number] = text
             elif number:
-                self._faults.add(line, layout.TEXT_COLUMN[side], "is empty")
+                line.fault(column, "is empty")
         title, sentences = texts.pop(0, None), list(texts.values())
-        if side in self._data.checksums and len(sentences) == size:
+        if side in self._data.checksums and len(sentences) == self._sizes[side]:
             self._check_text_is_unchanged(side, layout.text_checksums(title, sentences))
         return {"title": title, "sentences": sentences}
 
@@ -189,92 +158,102 @@ class _PairReader:
                 self._boundary_moved = True
             elif now != before and number in self._lines[side]:
                 problem = "is not the text that was written there; only boundaries may be moved"
-                self._faults.add(self._lines[side][number], layout.TEXT_COLUMN[side], problem)
+                self._lines[side][number].fault(layout.TEXT_COLUMN[side], problem)
 
-    def _status(self) -> Status | None:
-        """Return the pair's 判定, which may stand on any of its rows."""
-        found = None
-        for _, line in self._rows["source"] + self._rows["target"]:
-            if not (text := line.texts[Column.STATUS]):
-                continue
-            status = layout.STATUSES.get(column_key(text))
-            found = found or status
-            if not status:
-                names = ", ".join(layout.STATUS_NAMES.values())
-                self._faults.add(line, Column.STATUS, f"is none of {names}")
-            elif found and status != found:
-                problem = f"contradicts the pair's {layout.STATUS_NAMES[found]}"
-                self._faults.add(line, Column.STATUS, problem)
-        return found
-
-    def _is_blank(self, status: Status | None) -> bool:
+    def _is_blank(self) -> bool:
         """Tell whether nobody has worked on the pair. Row 0's label never varies, so is ignored."""
-        only_row = len(self._sources) == 1
-        return status != "done" and not any(
+        only_row = len(self._lines["source"]) == 1
+        return self._status != "done" and not any(
             line.texts[Column.TARGETS] or (line.texts[Column.LABEL] and (number or only_row))
-            for number, line in self._sources.items()
+            for number, line in self._lines["source"].items()
         )
 
-    def _typed_alignment(self, status: Status | None, prefilled: Alignment | None) -> Alignment:
+    def _typed_alignment(self) -> Alignment:
         """Return the links in 対応ID. Cells left as pre-filled give way to typed numbers."""
-        head = self._sources.get(0, self._first_line)
-        if not (status or head.texts[Column.DATA]) and Column.ANNOTATOR in head.layout:
+        head = self._head or self._rows[0]
+        if not (self._status or head.texts[Column.DATA]) and Column.ANNOTATOR in head.layout:
             problem = "is empty, and without データ nothing shows whether the pair was read"
-            self._faults.add(head, Column.STATUS, f"{problem}; choose 確認済 or 保留")
+            head.fault(Column.STATUS, f"{problem}; choose 確認済 or 保留")
 
         listed: dict[int, list[int]] = {}
-        for number, line in self._rows["source"]:
-            if line.texts[Column.LABEL] and _label(line) is None:
-                names = ", ".join(layout.LABEL_NAMES.values())
-                self._faults.add(line, Column.LABEL, f"is none of {names}")
+        for number, line in self._lines["source"].items():
             try:
-                targets = target_numbers(line.texts[Column.TARGETS], self._sizes["target"])
+                listed[number] = target_numbers(line.texts[Column.TARGETS], self._sizes["target"])
             except UserError as error:
-                self._faults.add(line, Column.TARGETS, error.problem)
-                continue
-            if number is not None and number <= self._sizes["source"]:
-                listed.setdefault(number, targets)
-        links = sorted((source, target) for source in listed if source for target in listed[source])
+                line.fault(Column.TARGETS, error.problem)
+        links = [(source, target) for source in listed if source for target in listed[source]]
+        self._check_labels(listed, links)
 
         linked = {target for _, target in links}
-        newly_linked = linked.intersection(prefilled.inserted if prefilled else ())
+        newly_linked = linked.intersection(self._prefilled.inserted if self._prefilled else ())
         inserted = [number for number in listed.get(0, ()) if number not in newly_linked]
-        alignment = Alignment(tuple(links), tuple(inserted))
-        self._check_labels(listed, alignment, status, prefilled)
-        if both := sorted(linked.intersection(inserted)):
-            self._faults.add(head, Column.TARGETS, f"inserts sentence {both[0]}, which is linked")
-        return alignment
+        if both := linked.intersection(inserted):
+            head.fault(Column.TARGETS, f"inserts sentence {min(both)}, which is linked")
+        return Alignment(tuple(links), tuple(inserted))
 
-    def _check_labels(
-        self,
-        listed: dict[int, list[int]],
-        alignment: Alignment,
-        status: Status | None,
-        prefilled: Alignment | None,
-    ) -> None:
+    def _check_labels(self, listed: dict[int, list[int]], links: list[Link]) -> None:
         """Note a fault for each typed label that contradicts the targets `listed` in its row."""
-        size = self._sizes["source"]
-        expected: list[Label] = ["insert", *derive_operations(alignment.links, size)]
+        size, prefilled = self._sizes["source"], self._prefilled
+        expected: list[Label] = ["insert", *derive_operations(links, size)]
         given = ["insert", *derive_operations(prefilled.links, size)] if prefilled else None
-        some_unreadable = len(listed) < len(self._rows["source"])
-        for number, targets in listed.items():
-            line, right = self._sources[number], expected[number]
-            label = _label(line)
-            if given and label in (given[number], None):
+        for number, line in self._lines["source"].items():
+            label = _meaning(line, Column.LABEL, layout.LABELS, layout.LABEL_NAMES)
+            right = expected[number]
+            if number not in listed or (given and label in (given[number], None)):
                 continue
-            if some_unreadable and (label, right) == ("merge", "edit"):
-                continue  # The unreadable cell may be the other half of the merge.
+            if len(listed) < self._source_row_count and (label, right) == ("merge", "edit"):
+                continue  # An unreadable row may be the other half of the merge.
             if label and label != right:
                 cell = f"対応ID {line.texts[Column.TARGETS]!r} in {line.place(Column.TARGETS)}"
-                reason = f"{_REASONS[right]} means {layout.LABEL_NAMES[right]}"
-                self._faults.add(line, Column.LABEL, f"contradicts {cell}: {reason}")
-            elif number and not (label or targets or status):
+                reason = f"by the pair's numbers, the label is {layout.LABEL_NAMES[right]}"
+                line.fault(Column.LABEL, f"contradicts {cell}: {reason}")
+            elif number and not (label or listed[number] or self._status):
                 choice = "choose 文の削除, or set the pair's 判定 to 保留"
-                self._faults.add(line, Column.LABEL, f"is empty in a pair that was begun; {choice}")
+                line.fault(Column.LABEL, f"is empty in a pair that was begun; {choice}")
+
+
+def _hidden_data(line: Line) -> HiddenData:
+    """Return what a row's データ cell holds, which is nothing if it is empty or faulty."""
+    if text := line.texts[Column.DATA]:
+        try:
+            data = parse_record(orjson.loads(text), HiddenData)
+            if data.sheet <= layout.SHEET_VERSION:
+                return data
+            line.fault(Column.DATA, "is from a newer release; upgrade corpus-builder")
+        except (orjson.JSONDecodeError, UserError):
+            remedy = "copy it from the sheet as first written, or empty it"
+            line.fault(Column.DATA, f"is damaged; {remedy}")
+    return _NO_DATA
+
+
+def _last_number(rows: list[Line], side: Side) -> int:
+    """Return the number of sentences that a side has if no データ cell says so."""
+    numbers = [line.numbers[side] or 0 for line in rows]
+    return max([1, *(number for number in numbers if number <= MAX_SENTENCES)])
+
+
+def _status(rows: list[Line]) -> Status | None:
+    """Return a pair's 判定, which may stand on any of its rows."""
+    found = None
+    for line in rows:
+        status = _meaning(line, Column.STATUS, layout.STATUSES, layout.STATUS_NAMES)
+        if found and status and status != found:
+            line.fault(Column.STATUS, f"contradicts the pair's {layout.STATUS_NAMES[found]}")
+        found = found or status
+    return found
+
+
+def _meaning(line: Line, column: Column, words: dict[str, _T], names: dict[_T, str]) -> _T | None:
+    """Return the meaning of a cell's word. If it is not among `words`, the fault lists `names`."""
+    meaning = words.get(column_key(line.texts[column]))
+    if line.texts[column] and not meaning:
+        line.fault(column, f"is none of {', '.join(names.values())}")
+    return meaning
 
 
 def _annotator(rows: PairRows) -> str | None:
-    cells = (line.texts[Column.ANNOTATOR] for _, line in rows["source"])
+    """Return the first name in a pair's 判定者 cells."""
+    cells = (line.texts[Column.ANNOTATOR] for line in rows["source"])
     return next(map(restored, filter(None, cells)), None)
 
 
@@ -282,7 +261,3 @@ def _is_cell_of(cell: str, pair_id: str) -> bool:
     """Tell whether a ペアID cell is what writing, and perhaps saving, made of this id."""
     as_written = (restored(shown(pair_id, typed)) for typed in (True, False))
     return restored(cell, pair_id) == pair_id or cell in as_written
-
-
-def _label(line: Line) -> Label | None:
-    return layout.LABELS.get(column_key(line.texts[Column.LABEL]))

@@ -1,14 +1,14 @@
 """Find the rows of a sheet, wherever its tables lie, and gather them by pair."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from itertools import chain, pairwise
 from pathlib import Path
 
 from corpus_builder.annotations.sheets.cells import restored, sentence_number
 from corpus_builder.annotations.sheets.layout import HEADERS, LABELS, NUMBER_COLUMN, Column
-from corpus_builder.errors import UserError
+from corpus_builder.errors import UserError, placed_at
 from corpus_builder.files.tables import Table, cell_name, cell_text, column_key, read_tables
 from corpus_builder.records import SIDES, Side
 
@@ -17,83 +17,77 @@ Layout = dict[Column, int]
 _SOURCE_COLUMNS = (Column.LABEL, Column.TARGETS, Column.SOURCE_NUMBER, Column.SOURCE)
 _TARGET_COLUMNS = (Column.TARGET_NUMBER, Column.TARGET)
 _AS_TARGET = {Column.SOURCE_NUMBER: Column.TARGET_NUMBER, Column.SOURCE: Column.TARGET}
+_EMPTY_ROW = dict.fromkeys(Column, "")
 LAYOUT_REMEDY = (
     "A sheet has the columns ラベル, 対応ID, 文ID and 文, and 文ID and 文 again for the target."
 )
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Line:
     """A row of a sheet, with the position of each column in the header above it."""
 
     worksheet: str
     row: int
     layout: Layout
-    texts: defaultdict[Column, str]
+    texts: dict[Column, str]
     """The text in each column, which is empty if the table lacks that column."""
+    numbers: dict[Side, int | None]
+    """The sentence number on each side, or None where the cell holds no number."""
+    faults: dict[int, str] = field(default_factory=dict)
+    """What is wrong with its cells, by position, collected so that one message lists all."""
 
     def place(self, column: Column) -> str:
         """Return the name of the cell in a column, such as `Sheet1!C5`."""
         return cell_name(self.worksheet, self.row, self.layout.get(column, 0))
 
-
-class Faults(dict[tuple[str, int, int], str]):
-    """What is wrong with cells, by their positions, collected so that one message lists all."""
-
-    def add(self, line: Line, column: Column, problem: str) -> None:
+    def fault(self, column: Column, problem: str) -> None:
         """Note what is wrong with a cell. Only the first problem of each cell is kept."""
-        value = line.texts[column]
+        value = self.texts[column]
         subject = f"{column} {value[:30]!r}" if value else column
-        position = line.worksheet, line.row, line.layout.get(column, 0)
-        self.setdefault(position, f"  {line.place(column)}: {subject} {problem}")
-
-    def report(self, path: Path) -> None:
-        """Raise one error that lists the faulty cells, if there are any."""
-        if self:
-            heading = f"{len(self):,} faulty cell{'s' * (len(self) > 1)}"
-            listing = [message for _, message in sorted(self.items())]
-            raise UserError("\n".join([heading, *listing]), path, "Correct the sheet and save it.")
+        message = f"  {self.place(column)}: {subject} {problem}"
+        self.faults.setdefault(self.layout.get(column, 0), message)
 
 
-Numbered = list[tuple[int | None, Line]]
-"""The rows of one side with their sentence numbers; None where a number is faulty."""
+PairRows = dict[Side, list[Line]]
+"""The rows of one pair, by side. A row that has a sentence of each side is in both lists."""
 
 
-PairRows = dict[Side, Numbered]
-"""The rows of one pair, by side."""
+def refuse_faults(pairs: Iterable[PairRows], path: Path) -> None:
+    """Raise one error that lists the faulty cells of these pairs, if there are any."""
+    lines = (line for rows in pairs for side in SIDES for line in rows[side])
+    faulty = {(line.worksheet, line.row): line.faults for line in lines if line.faults}
+    if listing := [faulty[row][cell] for row in sorted(faulty) for cell in sorted(faulty[row])]:
+        heading = f"{len(listing):,} faulty cell{'s' * (len(listing) > 1)}"
+        raise UserError("\n".join([heading, *listing]), path, "Correct the sheet and save it.")
 
 
-def gather_rows(
-    path: Path, encoding: str | None, faults: Faults
-) -> list[tuple[str, PairRows]] | None:
+def gather_rows(path: Path, encoding: str | None) -> list[tuple[str, PairRows]] | None:
     """Return each pair's id and rows, or None if the file holds nothing like an annotation table.
 
     The id is empty if the sheet has none.
     """
+    if not (tables := list(read_tables(path, _is_header, encoding))):
+        if any(read_tables(path, _has_label, encoding)):
+            raise UserError("labels without a header row", path, LAYOUT_REMEDY)
+        return None
     pairs = defaultdict[str, PairRows](lambda: {"source": [], "target": []})
-    tables = list(read_tables(path, _is_header, encoding))
     for table in tables:
         name = ""
         for line in _lines(table, path):
             name = line.texts[Column.PAIR] or name  # People write it once, or merge its cells.
             for side, columns in zip(SIDES, (_SOURCE_COLUMNS, _TARGET_COLUMNS), strict=True):
-                number = sentence_number(line.texts[NUMBER_COLUMN[side]])
-                if number is not None or any(map(line.texts.get, columns)):
-                    pairs[name][side].append((number, line))
-                    if number is None:
-                        faults.add(line, NUMBER_COLUMN[side], "should be this sentence's number")
-    if not tables:
-        if any(read_tables(path, _has_label, encoding)):
-            raise UserError("labels without a header row", path, LAYOUT_REMEDY)
-        return None
-    unnamed = pairs.pop("", {})
-    sources, targets = (_blocks(unnamed.get(side, [])) for side in SIDES)
+                if any(map(line.texts.get, columns)):
+                    pairs[name][side].append(line)
+                    if line.numbers[side] is None:
+                        line.fault(NUMBER_COLUMN[side], "should be this sentence's number")
+    sources, targets = (_articles(pairs[""][side], side) for side in SIDES)
     if len(sources) != len(targets):
-        faults.report(path)
+        refuse_faults(pairs.values(), path)
         problem = f"{len(sources)} source and {len(targets)} target articles have no ペアID"
         remedy = f"{LAYOUT_REMEDY} With several pairs, keep their order or add a column ペアID."
         raise UserError(problem, path, remedy)
-    found = [(restored(name), rows) for name, rows in pairs.items()]
+    found = [(restored(name), rows) for name, rows in pairs.items() if name]
     for source, target in zip(sources, targets, strict=True):
         found.append(("", {"source": source, "target": target}))
     return found
@@ -111,18 +105,18 @@ def _has_label(keys: list[str]) -> bool:
 def _lines(table: Table, path: Path) -> Iterator[Line]:
     """Yield the rows that hold sentences. A second header starts a second table."""
     layout: Layout = {}
-    for number, cells in chain([(table.header_row, table.header)], table.rows):
-        filled = ((column, n) for column, n in layout.items() if n < len(cells) and cells[n] != "")
-        texts = defaultdict(str, {column: cell_text(cells[n]).strip() for column, n in filled})
-        line = Line(table.name, number, layout, texts)
-        numbers = {sentence_number(texts[column]) for column in NUMBER_COLUMN.values()} - {None}
-        if not numbers and _is_header(keys := [column_key(cell) for cell in cells]):
-            try:
+    for row, cells in chain([(table.header_row, table.header)], table.rows):
+        texts = _EMPTY_ROW.copy()
+        for column, index in layout.items():
+            if index < len(cells) and cells[index] != "":
+                texts[column] = cell_text(cells[index]).strip()
+        numbers = {side: sentence_number(texts[NUMBER_COLUMN[side]]) for side in SIDES}
+        found = set(numbers.values()) - {None}
+        if not found and _is_header(keys := [column_key(cell) for cell in cells]):
+            with placed_at(f"{path}, {cell_name(table.name, row, 0)}"):
                 layout = _layout(keys)
-            except UserError as error:
-                raise error.at(f"{path}, {cell_name(table.name, number, 0)}") from None
-        elif not _is_remark(line, numbers):
-            yield line
+        elif not _is_remark(texts, found):
+            yield Line(table.name, row, layout, texts, numbers)
 
 
 def _layout(keys: list[str]) -> Layout:
@@ -147,28 +141,24 @@ def _layout(keys: list[str]) -> Layout:
     return layout
 
 
-def _is_remark(line: Line, numbers: set[int | None]) -> bool:
+def _is_remark(texts: dict[Column, str], numbers: set[int | None]) -> bool:
     """Tell whether a row is a caption, a total or a note, with no sentence, label or links."""
-    return not (
-        line.texts[Column.SOURCE]
-        or line.texts[Column.TARGET]
-        or column_key(line.texts[Column.LABEL]) in LABELS
-        or 0 in numbers
-        or (numbers and (line.texts[Column.TARGETS] or line.texts[Column.DATA]))
-    )
+    if texts[Column.SOURCE] or texts[Column.TARGET] or column_key(texts[Column.LABEL]) in LABELS:
+        return False
+    return not (0 in numbers or (numbers and (texts[Column.TARGETS] or texts[Column.DATA])))
 
 
-def _blocks(rows: Numbered) -> list[Numbered]:
-    """Divide rows that have no pair id into articles.
+def _articles(lines: list[Line], side: Side) -> list[list[Line]]:
+    """Divide one side's rows that have no pair id into articles.
 
     They are one article in any order or, if a number repeats, several that each count up.
     """
-    numbers = [number for number, _ in rows]
+    numbers = [line.numbers[side] for line in lines]
     if max(numbers.count(0), numbers.count(1)) < 2:
-        return [rows] if rows else []
-    blocks = [rows[:1]]
-    for (before, _), (number, line) in pairwise(rows):
+        return [lines] if lines else []
+    articles = [lines[:1]]
+    for line, (before, number) in zip(lines[1:], pairwise(numbers), strict=True):
         if number is not None and before is not None and number <= before:
-            blocks.append([])
-        blocks[-1].append((number, line))
-    return blocks
+            articles.append([])
+        articles[-1].append(line)
+    return articles
