@@ -20,11 +20,19 @@ from corpus_builder.text.identity import alike, surviving_sentences
 ArticleLookup = Callable[[Side, Collection[str]], Mapping[str, Document]]
 """Given a side and some ids, returns those of the articles that the input holds."""
 
+_Decided = list[tuple[Decision, Pair]]
+"""Decisions, each with the pair that it is about."""
+
 _NOTED_COUNTS = {
     "changed": "with changed links",
     "added": "added",
     "other_source": "given another source",
     "resplit": "with the annotator's sentence boundaries",
+}
+_TO_DO = {
+    "disputed": "disputed and unchecked; review settles them",
+    "outdated": "outdated decisions, whose text has changed or left the input;"
+    " review offers the changed pairs again",
 }
 
 
@@ -89,7 +97,13 @@ class Corrections:
             else:
                 summary.kept += 1
                 yield pair
-        _summarise(self, summary)
+        if self.displaced:
+            summary.dropped["an annotation gives the target another source"] = self.displaced
+        counts = self.counts()
+        summary.details |= counts
+        parts = [f"{counts[key]:,} {text}" for key, text in _NOTED_COUNTS.items() if counts[key]]
+        summary.notes.append(", ".join([f"{counts['accepted']:,} accepted pairs", *parts]))
+        summary.notes += [f"{counts[key]:,} {text}" for key, text in _TO_DO.items() if counts[key]]
 
     def up_to_date(self, annotations: Iterable[Pair]) -> list[Pair]:
         """Return the annotations as they are without their outdated decisions."""
@@ -144,18 +158,18 @@ def match_decisions(
     if not given:
         return Corrections(corpus)
     replaced = records.replaced_ids(decision for decision, _ in given)
-    matcher = _Matcher(corpus, articles, [subject for _, subject in given])
-    for decision, subject in given:
-        matcher.match(decision, subject, is_replaced=decision.id in replaced)
-    matcher.refuse_another_collection()
+    by_position, outdated = _sort_decisions(given, _Input(corpus, articles, given), replaced)
 
-    corrections = Corrections(outdated=matcher.outdated())
-    others = decisions.settle_all(matcher.elsewhere, replaced)
+    corrections = Corrections(outdated=outdated)
+    others = decisions.settle_all(by_position.get(None, []), replaced)
     for position, pair in enumerate(corpus):
-        if position not in matcher.options:
+        if position not in by_position:
             corrections.found.append(pair)
             continue
-        settled = decisions.settle(matcher.options[position], replaced)
+        options = [Option(pair)]
+        for decision, current in by_position[position]:
+            decisions.option_for(current, options).attach(decision)
+        settled = decisions.settle(options, replaced)
         own = _own_option(pair, settled)
         others += [option.to_pair() for option in settled if option is not own]
         if own:
@@ -168,61 +182,53 @@ def match_decisions(
     return corrections
 
 
-class _Matcher:
-    """Sorts decisions into those on a corpus's targets, those on others, and the outdated."""
+def _sort_decisions(
+    given: _Decided, now: "_Input", replaced: set[str]
+) -> tuple[dict[int | None, _Decided], list[Outdated]]:
+    """Return the decisions that apply, by the position of their target, and the outdated ones.
 
-    def __init__(
-        self, corpus: Sequence[Pair], articles: ArticleLookup | None, subjects: Sequence[Pair]
-    ) -> None:
-        self.options: dict[int, list[Option]] = {}
-        """By position in the corpus: the pair there, and then any other sources of its target."""
-        self.elsewhere: list[tuple[Decision, Pair]] = []
-        self._outdated: dict[str, Outdated] = {}
-        self._decided: set[tuple[str, str | None]] = set()
-        """The id of each pair that has an up-to-date decision, with that decision's annotator."""
-        self._lookup, self._articles, self._subjects = lookup.PairLookup(corpus), articles, subjects
+    Each that applies comes with the input's version of its pair. The position is None for targets
+    that the corpus lacks. A decision is not listed as outdated if a later one replaces it, or if
+    its annotator has decided on the changed pair afresh.
+    """
+    by_position = defaultdict[int | None, _Decided](list)
+    stale, decided = {}, set()
+    for decision, subject in given:
+        position, current = now.find(decision, subject)
+        if current and lookup.same_text_on_both_sides(current, subject):
+            by_position[position].append((decision, current))
+            decided.add((current.id, decision.annotator))
+        elif decision.id not in replaced and decision.verdict != "withdraw":
+            stale[decision.id] = Outdated(decision, current or now.edited(subject))
+    if now.foreign and not by_position:
+        subject, pair = now.foreign[0]
+        problem = f"annotated pair {subject.id} shares an id with pair {pair.id}, but not its text"
+        remedy = "Give annotations of another collection as --reference, not as corrections."
+        raise UserError(problem, remedy=remedy)
+
+    def is_redone(entry: Outdated) -> bool:
+        return entry.pair is not None and (entry.pair.id, entry.decision.annotator) in decided
+
+    return by_position, [entry for entry in stale.values() if not is_redone(entry)]
+
+
+class _Input:
+    """The corpus and the articles behind it, in which decided pairs are found as they are now."""
+
+    def __init__(self, corpus: list[Pair], articles: ArticleLookup | None, given: _Decided) -> None:
+        self.foreign: list[tuple[Pair, Pair]] = []
+        """The decided pairs that share an id with quite another text, each with that other pair."""
+        self._lookup, self._articles = lookup.PairLookup(corpus), articles
+        self._subjects = [subject for _, subject in given]
         self._was_searched = any(pair.similarity is not None for pair in corpus)
-        self._foreign: list[tuple[Pair, Pair]] = []
 
-    def match(self, decision: Decision, subject: Pair, is_replaced: bool) -> None:
-        """File one decision. If it is outdated, it is listed unless a later one replaces it."""
-        corpus = self._lookup.pairs
-        position = self._lookup.position(subject)
-        if position is not None:
-            current: Pair | None = corpus[position]
-        else:
-            position = next(iter(self._lookup.target_positions(subject)), None)
-            rival = None if position is None else corpus[position]
-            current = self._as_in_input(decision, subject, rival)
-
-        if not (current and lookup.same_text_on_both_sides(current, subject)):
-            if not is_replaced and decision.verdict != "withdraw":
-                self._outdated[decision.id] = Outdated(decision, current or self._edited(subject))
-            return
-        self._decided.add((current.id, decision.annotator))
-        if position is None:
-            self.elsewhere.append((decision, current))
-        else:
-            own, *_ = options = self.options.setdefault(position, [Option(corpus[position])])
-            option = own if current is own.pair else decisions.option_for(current, options)
-            option.attach(decision)
-
-    def outdated(self) -> list[Outdated]:
-        """Return the outdated decisions, but not those whose annotator has decided afresh."""
-        return [
-            entry
-            for entry in self._outdated.values()
-            if not (entry.pair and (entry.pair.id, entry.decision.annotator) in self._decided)
-        ]
-
-    def refuse_another_collection(self) -> None:
-        """Raise an error if no decision applies, and some have the ids of quite other texts."""
-        if self._foreign and not (self.options or self.elsewhere):
-            subject, pair = self._foreign[0]
-            raise UserError(
-                f"annotated pair {subject.id} shares an id with pair {pair.id}, but not its text",
-                remedy="Give annotations of another collection as --reference, not as corrections.",
-            )
+    def find(self, decision: Decision, subject: Pair) -> tuple[int | None, Pair | None]:
+        """Return where the corpus has a decided pair's target, and that pair as it is now."""
+        if (position := self._lookup.position(subject)) is not None:
+            return position, self._lookup.pairs[position]
+        position = next(iter(self._lookup.target_positions(subject)), None)
+        rival = None if position is None else self._lookup.pairs[position]
+        return position, self._as_in_input(decision, subject, rival)
 
     def _as_in_input(self, decision: Decision, subject: Pair, rival: Pair | None) -> Pair | None:
         """Return the input's version of a decided pair that was not found in the corpus, or None.
@@ -234,7 +240,7 @@ class _Matcher:
         if not rival and (namesakes := self._lookup.sharing_an_id(subject)):
             namesake = self._lookup.pairs[namesakes[0]]
             if not alike(namesake.source, subject.source):
-                self._foreign += [(subject, namesake)] if subject.target.id else []
+                self.foreign += [(subject, namesake)] if subject.target.id else []
                 return None
             if namesake.id == subject.id:
                 return namesake  # The target has been rewritten.
@@ -263,7 +269,7 @@ class _Matcher:
         """
         searched = self._was_searched or subject.similarity is not None
         if not (subject.source.id and subject.target.id):
-            return not searched or self._edited(subject) is not None
+            return not searched or self.edited(subject) is not None
         handed_out = decision.started_from != "unknown" and decision.verdict == "accept"
         return handed_out and not (searched or rival)
 
@@ -276,7 +282,7 @@ class _Matcher:
         targets = {subject.target.id or "" for subject in self._subjects}
         return self._articles("source", sources), self._articles("target", targets)
 
-    def _edited(self, subject: Pair) -> Pair | None:
+    def edited(self, subject: Pair) -> Pair | None:
         """Return the pair that an edit has made of `subject`, where no id leads to it."""
         sentences = subject.source.sentences + subject.target.sentences
         shared = Counter(n for sentence in sentences for n in self._by_sentence.get(sentence, ()))
@@ -335,19 +341,3 @@ def _corrected(pair: Pair, standing: Sequence[Decision]) -> Pair:
 def _has_other_links(pair: Pair) -> bool:
     before = pair.automatic
     return before is not None and (before.links, before.inserted) != (pair.links, pair.inserted)
-
-
-def _summarise(corrections: Corrections, summary: Summary) -> None:
-    counts = corrections.counts()
-    summary.details |= counts
-    if corrections.displaced:
-        summary.dropped["an annotation gives the target another source"] = corrections.displaced
-    parts = [f"{counts[key]:,} {text}" for key, text in _NOTED_COUNTS.items() if counts[key]]
-    summary.notes.append(", ".join([f"{counts['accepted']:,} accepted pairs", *parts]))
-    if counts["disputed"]:
-        summary.notes.append(f"{counts['disputed']:,} disputed and unchecked; review settles them")
-    if counts["outdated"]:
-        summary.notes.append(
-            f"{counts['outdated']:,} outdated decisions, whose text has changed or left the input;"
-            " review offers the changed pairs again"
-        )

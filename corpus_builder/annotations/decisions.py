@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, field, replace
 from itertools import count
+from operator import attrgetter
 
 from corpus_builder import records
 from corpus_builder.annotations.lookup import PairLookup, same_pair, same_text_on_both_sides
@@ -143,21 +144,14 @@ def settle(options: Sequence[Option], replaced: Set[str]) -> list[Option]:
 def decided(pair: Pair, decisions: Sequence[Decision]) -> Pair:
     """Return the pair with these decisions and, if they accept it, their links and boundaries."""
     outcome = records.resolve(decisions)
-    if outcome.status != "accepted":
-        borrowed = pair.borrowed if pair.alignment else None
-        return replace(pair, borrowed=borrowed, decisions=tuple(decisions))
-    chosen = outcome.decisions[0]
-    same_sentences = (chosen.source, chosen.target) == (pair.source, pair.target)
-    return replace(
-        pair,
-        source=chosen.source,
-        target=chosen.target,
-        forward=pair.forward if same_sentences else None,
-        backward=pair.backward if same_sentences else None,
-        alignment=chosen.alignment,
-        borrowed=_still_borrowed(pair, chosen),
-        decisions=tuple(decisions),
-    )
+    if outcome.status == "accepted":
+        chosen = outcome.decisions[0]
+        pair = replace(pair, alignment=chosen.alignment, borrowed=_still_borrowed(pair, chosen))
+        source, target = chosen.source, chosen.target
+        if (source, target) != (pair.source, pair.target):
+            pair = replace(pair, source=source, target=target, forward=None, backward=None)
+    borrowed = pair.borrowed if pair.alignment else None
+    return replace(pair, borrowed=borrowed, decisions=tuple(decisions))
 
 
 def renumbered(alignment: Alignment, sources: dict[int, int], targets: dict[int, int]) -> Alignment:
@@ -234,18 +228,13 @@ def _latest_revisions(decisions: Sequence[Decision]) -> list[Decision]:
     later corpus or an untouched sheet. Of a named annotator's copies of one sheet, the one saved
     last counts. Copies without a name may be different people's, so they all count.
     """
-
-    def sheet_of(decision: Decision) -> tuple[object, ...]:
-        """Return what all copies of one sheet's decision share, since a sheet has no id."""
-        return decision.annotator, decision.at, decision.started_from, decision.replaces
-
-    latest: dict[tuple[object, ...], int] = {}
-    for decision in decisions:
-        if decision.revision is not None:
-            latest[sheet_of(decision)] = max(decision.revision, latest.get(sheet_of(decision), 0))
+    # A sheet has no id, so its copies are known by what their decisions share.
+    sheet_of = attrgetter("annotator", "at", "started_from", "replaces")
+    typed = [decision for decision in decisions if decision.at and decision.revision is not None]
+    latest = {sheet_of(d): d.revision for d in sorted(typed, key=attrgetter("revision"))}
 
     def is_current(decision: Decision) -> bool:
-        if sheet_of(decision) not in latest or not decision.at:
+        if sheet_of(decision) not in latest:
             return True
         if decision.annotator:
             return decision.revision == latest[sheet_of(decision)]

@@ -10,27 +10,16 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from msgspec import Meta, Struct, to_builtins
+from msgspec import Meta, Struct, field, structs, to_builtins
 
+from corpus_builder import records
 from corpus_builder.digests import decision_id
 from corpus_builder.errors import UserError, each_of, placed_at
 from corpus_builder.files.corpus import Corpus
 from corpus_builder.files.dates import parse_date
 from corpus_builder.files.jsonl import parse_record, read_jsonl, write_jsonl
 from corpus_builder.operations import Link
-from corpus_builder.records import (
-    NO_LINKS,
-    SIDES,
-    Alignment,
-    BestMatch,
-    Candidate,
-    Decider,
-    Decision,
-    Document,
-    Pair,
-    Verdict,
-    pair_id,
-)
+from corpus_builder.records import SIDES, Alignment, BestMatch, Decider, Decision, Document, Pair
 from corpus_builder.settings import DEFAULTS, Settings
 from corpus_builder.text.identity import same_division
 from corpus_builder.text.sentences import split_sentences
@@ -39,6 +28,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 DECISION_FORMAT = 1
+_DECISION_FIELDS = ("id", "verdict", "by", "annotator", "at", "started_from", "replaces")
 
 # A table that went through pandas may have numbers for ids, and 1.0 for true.
 _Text = str | int | float | None
@@ -53,8 +43,10 @@ class _DocumentRecord(Struct):
 
 
 class _LinksRecord(Struct, kw_only=True):
+    """The fields of an `Alignment`, in the order in which they are stored."""
+
     links: list[Link] | None = None
-    link_probabilities: list[float] | None = None
+    probabilities: list[float] | None = field(default=None, name="link_probabilities")
     confidence: float | None = None
     doubt: tuple[Annotated[float, Meta(ge=0, le=1)], ...] | None = None
     alternatives: tuple[tuple[int, ...], ...] | None = None
@@ -63,7 +55,7 @@ class _LinksRecord(Struct, kw_only=True):
 
 class _DecisionRecord(_LinksRecord):
     id: Annotated[str, Meta(min_length=1)] | int
-    verdict: Verdict
+    verdict: records.Verdict
     by: Decider
     format: int = DECISION_FORMAT
     annotator: _Text = None
@@ -81,7 +73,7 @@ class _PairRecord(_LinksRecord):
     similarity: float | None = None
     probability: float | None = None
     known: _Flag = None
-    runners_up: tuple[Candidate, ...] | None = None
+    runners_up: tuple[records.Candidate, ...] | None = None
     forward: tuple[BestMatch, ...] | None = None
     backward: tuple[BestMatch, ...] | None = None
     borrowed: tuple[tuple[int, str], ...] | None = None
@@ -92,7 +84,8 @@ class _PairRecord(_LinksRecord):
     automatic: _LinksRecord | None = None
 
 
-PAIR_KEYS = {*_PairRecord.__struct_fields__, "complete", "operations"}
+_ALIGNMENT_KEYS = structs.fields(_LinksRecord)
+PAIR_KEYS = {*_PairRecord.__struct_encode_fields__, "complete", "operations"}
 """The keys that this package gives a meaning. Any other key passes through in `Pair.extra`."""
 LABEL_KEYS = {"links", "automatic", "disputed", "decisions"}
 """The keys to leave out in order to read a record as a pair that has no links yet."""
@@ -118,12 +111,9 @@ def stream_splits(path: Path, settings: Settings = DEFAULTS) -> dict[str, Iterat
 
 def stream_pairs(path: Path, settings: Settings = DEFAULTS, links: bool = True) -> Iterator[Pair]:
     """Yield the pairs that `read_pairs` returns, without holding them all in memory."""
-    if path.is_dir():
-        corpus = Corpus.open(path)
-        for file in corpus.splits.values() or [corpus.path]:
-            yield from stream_pairs(file, settings, links)
-        return
-    yield from (pair for _, pair in placed_pairs(path, settings, links))
+    corpus = Corpus.open(path) if path.is_dir() else Corpus(path)
+    for file in corpus.splits.values() or [corpus.path]:
+        yield from (pair for _, pair in placed_pairs(file, settings, links))
 
 
 def placed_pairs(path: Path, settings: Settings, links: bool = True) -> Iterator[tuple[str, Pair]]:
@@ -145,8 +135,8 @@ def to_dataframe(pairs: Iterable[Pair]) -> "DataFrame":
     """Return a row for each pair, with columns such as `source.id`. Ids stay strings."""
     import pandas
 
-    records = [pair_to_record(pair) for pair in each_of(pairs, Pair, "pairs")]
-    return pandas.json_normalize(records, max_level=1)
+    rows = [pair_to_record(pair) for pair in each_of(pairs, Pair, "pairs")]
+    return pandas.json_normalize(rows, max_level=1)
 
 
 def pair_from_record(
@@ -156,7 +146,7 @@ def pair_from_record(
     given = parse_record(record, _PairRecord, remedy="Correct the record, or remove that key.")
     source, target = (_read_document(record.get(side), side, settings) for side in SIDES)
     if source.id and target.id:
-        default_id = pair_id(source.id, target.id)
+        default_id = records.pair_id(source.id, target.id)
     alignment = _read_alignment(given, source, target)
     if alignment and given.checked is None:
         alignment = replace(alignment, method=None)
@@ -180,26 +170,19 @@ def pair_from_record(
         borrowed=borrowed,
         extra={key: value for key, value in record.items() if key not in PAIR_KEYS},
         known=bool(given.known),
-        overridden=(overridden or NO_LINKS) if "automatic" in record else None,
+        overridden=(overridden or records.NO_LINKS) if "automatic" in record else None,
     )
     return _with_stated_decisions(pair, given, settings)
 
 
 def implied_decision(
-    pair: Pair, verdict: Verdict | Literal["dispute"] = "accept", by: Decider = "person"
+    pair: Pair, verdict: records.Verdict | Literal["dispute"] = "accept", by: Decider = "person"
 ) -> Decision:
     """Return the decision that a record stands for when it has only links or flags."""
     name = pair.extra.get("annotator")
-    decision = Decision(
-        id="",
-        verdict=verdict,
-        by=by,
-        source=pair.source,
-        target=pair.target,
-        alignment=Alignment(pair.links, pair.inserted) if verdict == "accept" else None,
-        annotator=name if isinstance(name, str) else None,
-        implied=True,
-    )
+    annotator = name if isinstance(name, str) else None
+    links = Alignment(pair.links, pair.inserted) if verdict == "accept" else None
+    decision = Decision("", verdict, by, pair.source, pair.target, links, annotator, implied=True)
     return replace(decision, id=decision_id(decision))
 
 
@@ -236,16 +219,14 @@ def _read_decision(given: _DecisionRecord, pair: Pair, settings: Settings) -> De
     """Build a decision. Where its record leaves out articles or links, they are the pair's."""
     if given.format != DECISION_FORMAT:
         raise UserError("a decision is from a newer release", remedy="Upgrade corpus-builder.")
-    documents = []
-    for side in SIDES:
-        own, record = getattr(pair, side), getattr(given, side)
-        document = own if record is None else _read_document(record, side, settings)
-        # Decisions that saw the same sentences, cleaned in different ways, must not conflict.
-        documents.append(
-            own if document.id == own.id and same_division(own, document) else document
-        )
-    source, target = documents
 
+    def document(side: str) -> Document:
+        own, record = getattr(pair, side), getattr(given, side)
+        seen = own if record is None else _read_document(record, side, settings)
+        # Decisions that saw the same sentences, cleaned in different ways, must not conflict.
+        return own if seen.id == own.id and same_division(own, seen) else seen
+
+    source, target = map(document, SIDES)
     alignment = None
     if given.verdict == "accept":
         links: _LinksRecord = given
@@ -304,8 +285,8 @@ def _read_alignment(given: _LinksRecord, source: Document, target: Document) -> 
 
     links, probabilities = tuple(sorted(set(given.links))), None
     # Scores that no longer line up, because someone edited the links or sentences, are dropped.
-    if given.link_probabilities is not None and len(given.link_probabilities) == len(given.links):
-        by_link = dict(zip(given.links, given.link_probabilities, strict=True))
+    if given.probabilities is not None and len(given.probabilities) == len(given.links):
+        by_link = dict(zip(given.links, given.probabilities, strict=True))
         probabilities = tuple(by_link[link] for link in links)
     doubt = given.doubt if len(given.doubt or ()) == len(target.sentences) else None
     alternatives = given.alternatives if len(given.alternatives or ()) == len(doubt or ()) else None
@@ -372,16 +353,7 @@ def pair_to_record(pair: Pair) -> dict[str, Any]:
 
 def decision_to_record(decision: Decision, pair: Pair) -> dict[str, Any]:
     """Return the record of a decision, without the articles and links that are those of `pair`."""
-    record: dict[str, Any] = {
-        "format": DECISION_FORMAT,
-        "id": decision.id,
-        "verdict": decision.verdict,
-        "by": decision.by,
-        "annotator": decision.annotator,
-        "at": decision.at,
-        "started_from": decision.started_from,
-        "replaces": decision.replaces,
-    }
+    record = {"format": DECISION_FORMAT, **describe_decision(decision)}
     for side in SIDES:
         if getattr(decision, side) != getattr(pair, side):
             record[side] = _document_to_record(getattr(decision, side))
@@ -390,16 +362,13 @@ def decision_to_record(decision: Decision, pair: Pair) -> dict[str, Any]:
     return record
 
 
+def describe_decision(decision: Decision) -> dict[str, Any]:
+    """Return who decided what and when, without the articles or the links."""
+    return {name: getattr(decision, name) for name in _DECISION_FIELDS}
+
+
 def _alignment_to_record(alignment: Alignment) -> dict[str, Any]:
-    record = {
-        "links": alignment.links,
-        "link_probabilities": alignment.probabilities,
-        "confidence": alignment.confidence,
-        "doubt": alignment.doubt,
-        "alternatives": alignment.alternatives,
-        "inserted": alignment.inserted,
-    }
-    return _present(record)
+    return _present({key.encode_name: getattr(alignment, key.name) for key in _ALIGNMENT_KEYS})
 
 
 def _document_to_record(document: Document) -> dict[str, Any]:

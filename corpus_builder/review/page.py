@@ -17,7 +17,7 @@ from corpus_builder.annotations.lookup import lined_up, same_text_on_both_sides
 from corpus_builder.digests import articles_digest, content_id
 from corpus_builder.errors import UserError, each_of, list_of
 from corpus_builder.files.atomic import write_text
-from corpus_builder.files.pairs import DECISION_FORMAT, pair_to_record
+from corpus_builder.files.pairs import DECISION_FORMAT, describe_decision, pair_to_record
 from corpus_builder.progress import progress
 from corpus_builder.records import MAX_SENTENCES, Alignment, Decision, Document, Pair
 from corpus_builder.review.items import Choice, Item, gather_items, pair_key
@@ -29,7 +29,6 @@ MAX_PAIRS = 50_000
 """The most targets on one page, which a browser holds in memory whole."""
 
 _SCORES = ("similarity", "probability", "confidence", "link_probabilities", "doubt", "alternatives")
-_DECISION_FIELDS = ("id", "verdict", "by", "annotator", "at", "started_from", "replaces")
 
 _STYLES = "colours layout board panels"
 # In this order, each script uses only those before it, except that what is drawn calls back.
@@ -151,10 +150,10 @@ class _Payload:
         """Yield the decisions on a pair. The text of an outdated one never reaches the page."""
         for decision in choice.decisions:
             saw = {"saw": pair_key(self._pairs_seen.get(decision.id, choice.pair))}
-            yield _described(decision) | _labelling(decision, choice.pair) | saw
+            yield describe_decision(decision) | _labelling(decision, choice.pair) | saw
         for outdated in choice.outdated:
             links = _links(outdated.fitting_links)
-            yield _described(outdated.decision) | links | {"outdated": True}
+            yield describe_decision(outdated.decision) | links | {"outdated": True}
 
     def _borrowed(self, number: int, article_id: str) -> _Record:
         """Return a borrowed sentence's second source, with its text if the input has that."""
@@ -167,11 +166,6 @@ class _Payload:
     def _article(self, record: _Record) -> int:
         """Store an article unless it is there already, and return its position."""
         return self.articles.setdefault(orjson.dumps(record), len(self.articles))
-
-
-def _described(decision: Decision) -> _Record:
-    """Return who decided what and when, without the articles or the links."""
-    return {name: getattr(decision, name) for name in _DECISION_FIELDS}
 
 
 def _links(alignment: Alignment | None) -> _Record:
