@@ -20,12 +20,7 @@ _MODEL = shared.Input(path_type=Path)
 _MODEL_FOLDER = shared.Output("results", holds=SIMPLIFIER_FILES)
 _model_argument = click.argument("folder", metavar="MODEL", type=_MODEL)
 _pairs_argument = click.argument(
-    "paths",
-    metavar="PAIRS...",
-    type=shared.INPUT,
-    nargs=-1,
-    required=True,
-    callback=lambda _context, _argument, paths: tuple(shared.open_corpus(p).path for p in paths),
+    "paths", metavar="PAIRS...", type=shared.RUN_INPUT, nargs=-1, required=True
 )
 _file_argument = click.argument(
     "path", metavar="FILE", type=shared.Input(exists=True, dir_okay=False, allow_dash=True)
@@ -117,7 +112,8 @@ def train(
 
     recipe = library.Recipe.from_options(**options)
     summary = Summary("simplifier", "examples")
-    examples = library.read_examples(*paths, summary=summary, encoding=settings.encoding)
+    files = [shared.open_corpus(path).path for path in paths]
+    examples = library.read_examples(*files, summary=summary, encoding=settings.encoding)
     if sentences:
         lines = map(str.strip, library.read_sentences(sentences, settings.encoding))
         examples += map(library.Example, filter(None, lines))
@@ -227,8 +223,9 @@ def evaluate(
     from corpus_builder import simplifier as library
 
     model = library.load_model(folder)
-    examples = library.read_examples(*paths, encoding=settings.encoding)
-    documents = library.read_documents(*paths, encoding=settings.encoding)
+    files = [shared.open_corpus(path).path for path in paths]
+    examples = library.read_examples(*files, encoding=settings.encoding)
+    documents = library.read_documents(*files, encoding=settings.encoding)
     others = {f"{path}/": library.load_model(path) for path in baselines}
     result = library.evaluate(model, examples, others, documents=documents, **options)
     click.echo(json_text(result.to_record()).rstrip() if as_json else result)
