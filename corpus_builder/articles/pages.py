@@ -155,22 +155,23 @@ def _content(paragraphs: list[Paragraph], headline: Paragraph | None) -> set[Par
     A teaser is a small box that opens with a linked heading. A link that is set as a paragraph of
     the text, and not as an item or a button, stays.
     """
-    prose = _characters(filter(_is_prose, paragraphs))
+    kept = [each for each in paragraphs if each.tag == "p" or not _is_link(each)]
+    prose = _characters(filter(_is_prose, kept))
     total = max(prose.values(), default=0)
     # A wrapper may have a name such as has-sidebar.
     wrappers = {box for box in prose if prose[box] > 0.9 * total and "foot" not in box.names}
     wrappers.update(headline.boxes if headline else ())
     lines = Counter(box for paragraph in paragraphs for box in paragraph.boxes)
     firsts = {box: paragraph for paragraph in paragraphs[::-1] for box in paragraph.boxes}
-    teasers = {box for box in lines if lines[box] <= _LONGEST_TEASER and _is_teaser(firsts[box])}
-    unwanted = teasers.union(box for box in lines if _BOILERPLATE.search(box.names)) - wrappers
-    kept = (each for each in paragraphs if each.tag == "p" or not _is_link(each))
+    boxes = {box for paragraph in kept for box in paragraph.boxes} - wrappers
+    unwanted = {box for box in boxes if lines[box] <= _LONGEST_TEASER and _is_teaser(firsts[box])}
+    unwanted.update(box for box in boxes if _BOILERPLATE.search(box.names))
     return {paragraph for paragraph in kept if unwanted.isdisjoint(paragraph.boxes)}
 
 
 def _is_teaser(paragraph: Paragraph) -> bool:
     """Tell whether a paragraph is a heading that links to another page."""
-    return _is_link(paragraph) and bool(_TITLE_BOX.search(paragraph.boxes[-1].names))
+    return bool(_TITLE_BOX.search(paragraph.boxes[-1].names)) and _is_link(paragraph)
 
 
 def _is_link(paragraph: Paragraph) -> bool:
@@ -317,11 +318,8 @@ def _date_lines(
     """
     above = content.intersection(paragraphs[max(start - 5, 0) : start])
     head = takewhile(lambda each: not (each in content and _starts_text(each)), paragraphs[start:])
-    near = {
-        *islice(head, 12),
-        *paragraphs[start : start + 1],
-        *filterfalse(_is_in_site_frame, above),
-    }
+    near = {*filterfalse(_is_in_site_frame, above), *islice(head, 12)}
+    near.update(paragraphs[start : start + 1])
     article = _article_around(paragraphs[start - 1]) if start else None
     lines = {}
     for number, line in enumerate(paragraphs):

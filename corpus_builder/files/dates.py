@@ -27,7 +27,6 @@ _CLOCK = (
 )
 _HALF_OF_DAY = r"(?i)(午後|(?<![a-z])pm)|午前|(?<![a-z])am(?![a-z])"
 _SHORT_FIRST = r"(\d\d?)[-/.](\d\d?)[-/.](\d{1,4})(?!\S)"
-_STARTS_SHORT = re.compile(_SHORT_FIRST)
 _MONTH_NAME = r"(?i)\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b.*\d{4}"
 _SHORT_YEAR_FIRST = "%y %m %d"  # Never chosen, since the year may be an era's.
 _ORDERS = "%d %m %Y", "%m %d %Y", _SHORT_YEAR_FIRST, "%d %m %y", "%m %d %y"
@@ -99,7 +98,7 @@ class DateColumn:
         if _three_numbers(value) and self._possible_orders != [_SHORT_YEAR_FIRST]:
             readings = {_in_order(value, order) for order in self._possible_orders}
             if len(readings) == 1 and (day := readings.pop()):
-                value = _STARTS_SHORT.sub(day.isoformat(), _plain(value), count=1)
+                value = re.sub(_SHORT_FIRST, day.isoformat(), _plain(value), count=1)
         return parse_instant(value)
 
     @cached_property
@@ -117,7 +116,7 @@ def _plain(value: object) -> str:
 
 def _three_numbers(value: object) -> re.Match[str] | None:
     """Match a date that starts with a short number, such as 1/2/2019."""
-    return _STARTS_SHORT.match(_plain(value))
+    return re.match(_SHORT_FIRST, _plain(value))
 
 
 @lru_cache(maxsize=1 << 16)

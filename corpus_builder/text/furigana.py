@@ -16,8 +16,8 @@ _KANA = f"[{HIRAGANA}{KATAKANA}ｦ-ﾝ][{HIRAGANA}{KATAKANA}ｦ-ﾟー・＝　 
 _BRACKETED_ON_DISCS = re.compile(f"[（(《]({_KANA})[）)》]")
 _BRACKETED = re.compile(rf"[（(《［\[]({_KANA})[）)》］\]]")
 _AOZORA = re.compile(f"[｜|]([^｜|《》\n]{{1,20}}+)《({_KANA})》")
-_WORDS = re.compile(f"[{KANJI}{HIRAGANA}{KATAKANA}{DIGITS}ー]*+")
-_KANJI_RUN = re.compile(f"[{KANJI}]*+")
+_NOT_WORDS = re.compile(f"[^{KANJI}{HIRAGANA}{KATAKANA}{DIGITS}ー]")
+_NOT_KANJI = re.compile(f"[^{KANJI}]")
 _HAS_KANJI = re.compile(f"[{KANJI}]")
 _HAS_HIRAGANA = re.compile(f"[{HIRAGANA}]")
 _CONTEXT = 20
@@ -76,7 +76,7 @@ def _is_reading(before: str, kana: str, after: str, when_in_doubt: bool) -> bool
     The first tests use the least context, so that their cached results are reused most.
     """
     backwards = before[::-1]
-    kanji = _leading(_KANJI_RUN, backwards)[::-1]
+    kanji = _NOT_KANJI.split(backwards, 1)[0][::-1]
     if kanji:
         if _is_usual_reading(kanji, kana):
             return True
@@ -84,20 +84,15 @@ def _is_reading(before: str, kana: str, after: str, when_in_doubt: bool) -> bool
             return True
         if _dictionary_reads(kanji, kana):
             return True
-    after = _leading(_WORDS, after)
+    after = _NOT_WORDS.split(after)[0]
     if kanji and after and _dictionary_reads(kanji, kana, after[:2]):
         return True
     if " " in kana or "\u3000" in kana or "・" in kana:  # A full name may be spaced like this.
         backwards = re.sub(f"[{_SPACES}]", "", backwards, count=1)
-    words = _leading(_WORDS, backwards)[: len(kana) + 3][::-1]
+    words = _NOT_WORDS.split(backwards)[0][: len(kana) + 3][::-1]
     return bool(_HAS_KANJI.search(words)) and (
         _dictionary_reads(words, kana, after) or _can_be_irregular(words, kana, after)
     )
-
-
-def _leading(pattern: re.Pattern[str], text: str) -> str:
-    """Return the start of a text that matches the pattern."""
-    return match[0] if (match := pattern.match(text)) else ""
 
 
 # What the dictionary knows
