@@ -6,11 +6,14 @@ and yields `TableRow`s, which give their cells as text, ids and dates.
 
 import datetime
 import re
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from functools import lru_cache, partial
-from itertools import chain, groupby, islice, product
+from itertools import chain, count, groupby, islice, product
 from typing import Any, NamedTuple
+
+from more_itertools import all_unique, spy, unique_everseen
 
 from corpus_builder.errors import UserError, placed_at
 from corpus_builder.files import tables
@@ -102,9 +105,9 @@ class TableSchema:
     tolerates_damage: bool = False
     """A byte that is not text gives a warning, and not an error."""
 
-    def is_met_by(self, fields: set[str]) -> bool:
+    def is_met_by(self, fields: Set[str]) -> bool:
         """Tell whether these fields include all that are required."""
-        return all(fields.intersection(group) for group in self.required)
+        return not any(fields.isdisjoint(group) for group in self.required)
 
 
 class TableRow(NamedTuple):
@@ -169,13 +172,13 @@ def read_table(
     named = tables.read_named_rows(file, is_header, is_record, note, on_damage)
     dates = DateColumn(_date_cells(file, schema, choices))
     for origin, rows in groupby(named, lambda row: row[0]):
-        sample, chosen = list(islice(rows, _SAMPLE_ROWS)), choices
-        with placed_at(origin):
-            if not schema.is_record(sample[0][2]):
+        sample, all_rows = spy(rows, _SAMPLE_ROWS)
+        chosen = choices
+        if not schema.is_record(sample[0][2]):
+            with placed_at(origin):
                 chosen = _check_columns(origin, [row[2] for row in sample], schema, choices, note)
-            for _, line, cells in chain(sample, rows):
-                columns = {} if schema.is_record(cells) else _match(schema, chosen, tuple(cells))
-                yield TableRow(f"{origin}:{line}", cells, columns, dates)
+        for _, line, cells in all_rows:
+            yield TableRow(f"{origin}:{line}", cells, _match(schema, chosen, tuple(cells)), dates)
 
 
 def has_header(file: InspectedFile, schema: TableSchema, choices: _Choices = ()) -> bool:
@@ -245,28 +248,43 @@ def _json_value(cell: object) -> object:
 
 
 @lru_cache(maxsize=16)
-def _field_names(schema: TableSchema, choices: _Choices) -> dict[str, dict[str, None]]:
-    """Return the ordered set of keys for each field: the user's choices, then the usual names.
+def _ranks(schema: TableSchema, choices: _Choices) -> dict[str, dict[str, int]]:
+    """Rank the keys that each field may have: the user's choices first, then the usual names.
 
     The usual names stay, since the tables of the two sides may differ.
     """
     chosen = {field: [*map(column_key, chosen_columns(choices, field))] for field in schema.fields}
     taken = set(chain(*chosen.values()))
-    names = {}
+    ranks = {}
     for field, meanings in schema.fields.items():
         usual = [key for meaning in meanings for key in COLUMN_NAMES[meaning] if key not in taken]
-        names[field] = {} if "" in chosen[field] else dict.fromkeys(chosen[field] + usual)
-    return names
+        if "" not in chosen[field]:
+            ranks[field] = dict(zip(unique_everseen(chosen[field] + usual), count()))
+    return ranks
 
 
 @lru_cache(maxsize=1 << 10)
-def _fields_in(schema: TableSchema, choices: _Choices, header: tuple[str, ...]) -> set[str]:
-    """Return the fields for which a header has a column."""
-    names, keys = _field_names(schema, choices), set(map(column_key, header))
-    found = {field for field in names if not keys.isdisjoint(names[field])}
-    if any(_unmarked(key) in names.get("target", ()) for key in keys):
-        found.add("target")
-    return found
+def _match(schema: TableSchema, choices: _Choices, header: tuple[str, ...]) -> dict[str, list[str]]:
+    """Return the columns of each field that the header has. A text or target may have several."""
+    columns = {}
+    for field, ranks in _ranks(schema, choices).items():
+        chosen = chosen_columns(choices, field) if field in ("text", "target") else []
+        named = [name for key in chosen for name in header if column_key(name) == column_key(key)]
+        if found := named or _best_columns(field, ranks, header):
+            columns[field] = found
+    return columns
+
+
+def _best_columns(field: str, ranks: Mapping[str, int], header: Iterable[str]) -> list[str]:
+    """Return the columns with a field's best name. A target's may be marked: simple_1, simple_2."""
+    by_rank = defaultdict(list)
+    for name in header:
+        key = column_key(name)
+        stem = _VERSION_MARK.sub("", key) if field == "target" else key
+        for known in ranks.keys() & {key, stem}:
+            by_rank[ranks[known]].append(name)
+    best = by_rank[min(by_rank, default=0)]
+    return [name for name in best if not name.startswith("_")] or best  # MongoDB adds an _id.
 
 
 def _header_test(file: InspectedFile, schema: TableSchema, choices: _Choices) -> tables.IsHeader:
@@ -274,7 +292,7 @@ def _header_test(file: InspectedFile, schema: TableSchema, choices: _Choices) ->
     least = 2 if file.format is Format.TEXT and not is_named_like_a_table(file.path) else 1
 
     def is_header(names: Iterable[str]) -> bool:
-        found = _fields_in(schema, choices, tuple(names))
+        found = _match(schema, choices, tuple(names)).keys()
         return len(found) >= least and schema.is_met_by(found)
 
     return is_header
@@ -283,83 +301,31 @@ def _header_test(file: InspectedFile, schema: TableSchema, choices: _Choices) ->
 def _is_record(schema: TableSchema, choices: _Choices, value: dict[str, Any]) -> bool:
     """Tell whether a JSON object is a row. A list of objects under a known name wraps rows."""
     plain = tuple(key for key, item in value.items() if not _lists_objects(item))
-    found = _fields_in(schema, choices, plain)
-    return schema.is_met_by(found) or bool(section_keys(schema, choices, value))
+    found = _match(schema, choices, plain).keys()
+    return schema.is_met_by(found) or has_sections(schema, choices, value)
 
 
-def section_keys(schema: TableSchema, choices: _Choices, value: dict[str, Any]) -> list[str]:
-    """Return the keys under which a JSON article lists its sections, as objects with a text.
+def has_sections(schema: TableSchema, choices: _Choices, value: dict[str, Any]) -> bool:
+    """Tell whether a JSON object is an article that lists its sections, as objects with a text.
 
     Unlike the articles in a wrapper, sections have no date, and what holds them is described by an
     id, date or title. It takes two of these if the key is unknown or the sections have ids, and
     with both, the objects are articles.
     """
-    keys = []
-    for key in (key for key, item in value.items() if _lists_objects(item)):
-        outer = _fields_in(schema, choices, tuple(value.keys() - {key}))
-        inner = _fields_in(schema, choices, tuple(value[key][0]))
+
+    def holds_sections(key: str) -> bool:
+        outer = _match(schema, choices, tuple(value.keys() - {key})).keys()
+        inner = _match(schema, choices, tuple(value[key][0])).keys()
         if column_key(key) in _SECTIONS or key in chosen_columns(choices, "text"):
-            holds_sections = len(outer) > (1 if "id" in inner else 0)
-        else:
-            holds_sections = len(outer) > 1 and "text" in inner - outer and "id" not in inner
-        if holds_sections and "date" not in inner and "text" in schema.fields:
-            keys.append(key)
-    return keys
+            return "date" not in inner and len(outer) > (1 if "id" in inner else 0)
+        return inner.isdisjoint(["date", "id"]) and len(outer) > 1 and "text" in inner - outer
+
+    lists = (key for key, item in value.items() if _lists_objects(item))
+    return "text" in schema.fields and any(map(holds_sections, lists))
 
 
 def _lists_objects(value: object) -> bool:
     return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
-
-
-@lru_cache(maxsize=1 << 10)
-def _match(schema: TableSchema, choices: _Choices, header: tuple[str, ...]) -> dict[str, list[str]]:
-    """Return the columns of each field that the header has. A text or target may have several."""
-    columns = {}
-    for field, keys in _field_names(schema, choices).items():
-        chosen = chosen_columns(choices, field) if field in ("text", "target") else []
-        found = [
-            name
-            for key in filter(None, chosen)
-            for name in _best_columns([column_key(key)], header)
-        ]
-        if not found and field == "target":
-            found = _target_columns(keys, header)
-        elif not found and len(found := _best_columns(keys, header)) > 1:
-            raise UserError(f"two columns are called {field}", remedy="Rename one of them.")
-        if found:
-            columns[field] = found
-    if "source" in columns and not chosen_columns(choices, "source"):
-        _refuse_doubtful_source(columns, header)
-    return columns
-
-
-def _best_columns(keys: Iterable[str], header: Sequence[str]) -> list[str]:
-    """Return the columns that have the first of the keys which any column has."""
-    present = set(map(column_key, header))
-    best = next((key for key in keys if key in present), None)
-    found = [name for name in header if column_key(name) == best]
-    return [name for name in found if not name.startswith("_")] or found  # MongoDB adds an _id.
-
-
-def _target_columns(keys: Iterable[str], header: Sequence[str]) -> list[str]:
-    """Return the column with the best name, and its versions: simple_1, simple_2."""
-    stems = {name: (column_key(name), _unmarked(column_key(name))) for name in header}
-    present = set(chain(*stems.values()))
-    best = next((key for key in keys if key in present), None)
-    return [name for name in header if best in stems[name]]
-
-
-def _unmarked(key: str) -> str:
-    return _VERSION_MARK.sub("", key)
-
-
-def _refuse_doubtful_source(columns: Mapping[str, list[str]], header: Sequence[str]) -> None:
-    """Refuse a column called `source` beside one such as `text`, since it may name a newspaper."""
-    source, used = columns["source"][0], set(chain(*columns.values()))
-    rivals = _best_columns(COLUMN_NAMES["text"], [name for name in header if name not in used])
-    if rivals and column_key(source) in ("source", "ソース"):
-        remedy = "Call the right one hard, or name it with --column source=NAME."
-        raise UserError(f"either {source} or {rivals[0]} may be the hard text", remedy=remedy)
 
 
 def _check_columns(
@@ -371,19 +337,24 @@ def _check_columns(
     """
     header = tuple(dict.fromkeys(chain(*sample)))
     columns = _match(schema, choices, header)
+    unused = [name for name in header if name not in chain(*columns.values())]
     for field in schema.fields:
+        found = columns.get(field, [])
+        if field != "target" and not all_unique(found, column_key):
+            raise UserError(f"two columns are called {field}", remedy="Rename one of them.")
         if absent := absent_columns(choices, field, header):
             error = missing_column(field, header, absent)
-            if field not in columns:
+            if not found:
                 raise error
-            note(f"took the {field} from {columns[field][0]} in {origin}: {error.problem}")
+            note(f"took the {field} from {found[0]} in {origin}: {error.problem}")
     for group in schema.required:
         if columns.keys().isdisjoint(group):
             raise missing_column(group[0], header)
+    if "source" in columns and not chosen_columns(choices, "source"):
+        _refuse_doubtful_source(columns["source"][0], unused)
     if not schema.finds_dates or "date" in columns or "" in chosen_columns(choices, "date"):
         return choices
-    used = set(chain(*columns.values()))
-    dated = [name for name in header if name not in used and _holds_dates(sample, name)]
+    dated = [name for name in unused if _holds_dates(sample, name)]
     if len(dated) == 1 and re.search(_PUBLICATION, column_key(dated[0])):
         note(f"took the dates from {dated[0]} in {origin}")
         return (*choices, f"date={dated[0]}")
@@ -391,9 +362,15 @@ def _check_columns(
         remedy = f"Pass --column date={dated[0]}, or --column date= to read no dates."
         problem = f"no column is called date, but dates fill {' and '.join(dated)}"
         raise UserError(problem, remedy=remedy)
-    if "crawled" in columns:
-        note(f"took no dates from {origin}: {columns['crawled'][0]} is not a date of publication")
     return choices
+
+
+def _refuse_doubtful_source(source: str, unused: Iterable[str]) -> None:
+    """Refuse a column called `source` beside one such as `text`, since it may name a newspaper."""
+    for rival in unused:
+        if column_key(source) in ("source", "ソース") and column_key(rival) in COLUMN_NAMES["text"]:
+            remedy = "Call the right one hard, or name it with --column source=NAME."
+            raise UserError(f"either {source} or {rival} may be the hard text", remedy=remedy)
 
 
 def _holds_dates(sample: list[dict[str, Any]], name: str) -> bool:

@@ -2,9 +2,10 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache, partial
-from itertools import groupby
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
+
+from more_itertools import constrained_batches
 
 from corpus_builder.articles import discs, reading
 from corpus_builder.articles.columns import BY_LINE_REMEDY
@@ -13,7 +14,7 @@ from corpus_builder.articles.reading import FileChunk, FoundArticle, read_file
 from corpus_builder.articles.shards import Shard, work_of
 from corpus_builder.digests import disc_id_suffix, text_hash
 from corpus_builder.errors import UserError, each_of
-from corpus_builder.files.folders import InputFile, Paths
+from corpus_builder.files.folders import Paths
 from corpus_builder.files.formats import MOST_MARKUP, MOST_UNCLEANED, ignore
 from corpus_builder.files.jsonl import write_jsonl
 from corpus_builder.parallel import parallel_map
@@ -120,16 +121,12 @@ def _find(ids: frozenset[str], chunk: DumpChunk) -> list[DiscRecord]:
 
 def read_chunks(shard: Shard, settings: Settings, summary: Summary) -> Iterator[Chunk]:
     """Yield a shard's chunks in order. Large files are cut, and small ones are grouped."""
-
-    def is_large(file: InputFile) -> bool:
-        return bool(shard.start or shard.end) or work_of(file) > reading.CHUNK_BYTES
-
-    for large, files in groupby(shard.files, is_large):
-        if large:
-            for file in files:
-                yield from read_file(file, settings, summary, shard.start, shard.end)
+    size = reading.CHUNK_BYTES
+    for files in constrained_batches(shard.files, size, get_len=work_of, strict=False):
+        if shard.start or shard.end or work_of(files[0]) > size:
+            yield from read_file(files[0], settings, summary, shard.start, shard.end)
         else:
-            yield from (Shard(tuple(group)) for group in reading.chunked(files, work_of))
+            yield Shard(files)
 
 
 def clean_chunk(chunk: Chunk, settings: Settings) -> tuple[list[FoundArticle], Summary]:

@@ -5,10 +5,11 @@ import math
 import os
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
-from itertools import chain, islice
-from typing import Any, NamedTuple, TypeVar, get_args
+from typing import Any, NamedTuple, get_args
+
+from more_itertools import constrained_batches, spy
 
 from corpus_builder.articles import columns
 from corpus_builder.articles.columns import TableRow, chosen_columns, id_of, text_of
@@ -41,8 +42,6 @@ FORMATS_REMEDY = (
     f" per article. {columns.BY_LINE_REMEDY}"
 )
 
-_T = TypeVar("_T")
-
 
 def _was_loaded(cells: Mapping[str, Any]) -> bool:
     """Tell whether a row is a record that `load` wrote."""
@@ -73,7 +72,7 @@ class FoundArticle(NamedTuple):
         return self.made.timestamp() if self.made else -math.inf
 
 
-FileChunk = DumpChunk | list[FoundArticle]
+FileChunk = DumpChunk | tuple[FoundArticle, ...]
 """A part of one file: the undecoded records of a dump, or raw articles."""
 
 
@@ -116,7 +115,7 @@ def read_file(
         return skip("neither a dump, a table with a text column, nor an article")
     if file.beside_dumps:
         return skip("not a dump, unlike the files beside it")
-    return [[_read_whole_file(file, inspected, settings, summary)]]
+    return [(_read_whole_file(file, inspected, settings, summary),)]
 
 
 def _is_table(file: InputFile, inspected: InspectedFile, settings: Settings) -> bool:
@@ -140,22 +139,13 @@ def _is_table(file: InputFile, inspected: InspectedFile, settings: Settings) -> 
     return is_export or columns.has_header(inspected, _ARTICLES, settings.column)
 
 
-def in_chunks(articles: Iterable[FoundArticle]) -> Iterator[list[FoundArticle]]:
+def in_chunks(articles: Iterable[FoundArticle]) -> Iterator[FileChunk]:
     """Group articles into chunks, by about the bytes that they would take in a file."""
-    return chunked(articles, lambda found: 2 * len(found.article.text) + 100)
+    return constrained_batches(articles, CHUNK_BYTES, get_len=_bytes_of, strict=False)
 
 
-def chunked(items: Iterable[_T], size_of: Callable[[_T], int]) -> Iterator[list[_T]]:
-    """Group items, in order, into lists whose sizes add up to about `CHUNK_BYTES`."""
-    chunk, size = [], 0
-    for item in items:
-        chunk.append(item)
-        size += size_of(item)
-        if size >= CHUNK_BYTES:
-            yield chunk
-            chunk, size = [], 0
-    if chunk:
-        yield chunk
+def _bytes_of(found: FoundArticle) -> int:
+    return 2 * len(found.article.text) + 100
 
 
 def id_from_text(text: str) -> str:
@@ -201,10 +191,9 @@ def _read_rows(
     file: InputFile, inspected: InspectedFile, settings: Settings, summary: Summary
 ) -> Iterator[FoundArticle]:
     """Yield the articles of a table. The only object of a .json file may go by the file's name."""
-    rows = columns.read_table(inspected, _ARTICLES, settings.column, summary)
-    first_rows = list(islice(rows, 2))
+    first_rows, rows = spy(columns.read_table(inspected, _ARTICLES, settings.column, summary), 2)
     is_alone = len(first_rows) == 1 and suffix_of(file.path) == ".json"
-    for row in chain(first_rows, rows):
+    for row in rows:
         with placed_at(row.place):
             if _was_loaded(row.cells):
                 yield _loaded_article(row)
@@ -223,8 +212,8 @@ def _loaded_article(row: TableRow) -> FoundArticle:
 
 def _refuse_sections(row: TableRow, settings: Settings) -> None:
     """Refuse a JSON article that is divided into sections, since its lead may be under any key."""
-    if sections := columns.section_keys(_ARTICLES, settings.column, row.cells):
-        keys = [key for key, cell in row.cells.items() if key in sections or "。" in str(cell)]
+    if columns.has_sections(_ARTICLES, settings.column, row.cells):
+        keys = [key for key, cell in row.cells.items() if "。" in str(cell)] or list(row.cells)
         options = " ".join(f"--column text={key}" for key in keys)
         remedy = f"Name those that make up its text, in order: {options}"
         raise UserError(f"the article has text under the keys {', '.join(keys)}", remedy=remedy)

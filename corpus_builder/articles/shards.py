@@ -1,5 +1,6 @@
 """Input files divided into shards. The workflow tokenises and caches each in a job of its own."""
 
+import math
 import os
 import zlib
 from collections.abc import Iterator
@@ -7,6 +8,8 @@ from dataclasses import dataclass
 from heapq import nlargest
 from pathlib import Path
 from typing import Any
+
+from more_itertools import constrained_batches, map_reduce, split_when
 
 from corpus_builder.files.folders import InputFile, Paths, fingerprint, list_files
 from corpus_builder.files.formats import UNREAD, Format, format_of, suffix_of
@@ -55,30 +58,20 @@ class Shard:
 
 def plan_shards(paths: Paths) -> Iterator[Shard]:
     """Cut large files and group small ones, so that a new file leaves most shards as they were."""
-    group: list[InputFile] = []
-    group_bytes = 0
-    for file in _article_files(paths):
-        size = _size(file)
-        if size >= SHARD_BYTES // 8:
-            if group:
-                yield Shard(tuple(group))
-                group, group_bytes = [], 0
-            parts = -(-size // SHARD_BYTES)
-            bounds = [size * part // parts for part in range(1, parts)]
-            for start, end in zip([0, *bounds], [*bounds, None], strict=True):
-                yield Shard((file,), start, end)
-            continue
-        group.append(file)
-        size += _BYTES_PER_FILE
-        group_bytes += size
-        # Once a group is large enough, this file's name and size alone decide whether it ends here.
-        draw = zlib.crc32(os.fsencode(file.path)[len(os.fsencode(file.folder)) :]) / 2**32
-        ends = draw < size / _GROUP_BYTES and group_bytes > SHARD_BYTES // 8
-        if ends or group_bytes >= SHARD_BYTES:
-            yield Shard(tuple(group))
-            group, group_bytes = [], 0
-    if group:
-        yield Shard(tuple(group))
+    for group in split_when(_article_files(paths), _divides_groups):
+        for files in constrained_batches(group, SHARD_BYTES, get_len=work_of, strict=False):
+            size = _size(files[0])  # Only a file that is alone can be larger than a shard.
+            parts = math.ceil(size / SHARD_BYTES)
+            cuts = [size * part // parts for part in range(1, parts)]
+            for start, end in zip([0, *cuts], [*cuts, None], strict=True):
+                yield Shard(files, start, end)
+
+
+def _divides_groups(file: InputFile, following: InputFile) -> bool:
+    """Tell whether a group ends between two files. Only their own names and sizes decide that."""
+    draw = zlib.crc32(os.fsencode(str(file.path).removeprefix(file.folder))) / 2**32
+    stands_alone = max(_size(file), _size(following)) >= SHARD_BYTES // 8
+    return stands_alone or draw < work_of(file) / _GROUP_BYTES
 
 
 def work_of(file: InputFile) -> int:
@@ -93,9 +86,7 @@ def _article_files(paths: Paths) -> list[InputFile]:
     Other text in such a folder is about the dumps, and is not an article.
     """
     files = list_files(paths)
-    folders: dict[str, list[InputFile]] = {}
-    for file in files:
-        folders.setdefault(file.folder, []).append(file)
+    folders = map_reduce(files, lambda file: file.folder)
     with_dumps = {folder for folder, found in folders.items() if folder and _has_dumps(found)}
     return [file._replace(beside_dumps=file.folder in with_dumps) for file in files]
 

@@ -1,5 +1,6 @@
 """The files behind the paths that users give, and which of a folder's files count."""
 
+import hashlib
 import os
 import re
 from collections.abc import Iterable, Iterator
@@ -64,7 +65,7 @@ def list_files(paths: Paths) -> list[InputFile]:
             for split in sorted(path.glob("*.jsonl")):
                 files[os.path.realpath(split)] = InputFile(split, named=False, folder=str(path))
         elif path.is_dir():
-            for found, real in sorted(_walk(path), key=lambda entry: entry[0].replace("/", "\0")):
+            for found, real in _walk(str(path), set()):
                 files.setdefault(real, InputFile(Path(found), named=False, folder=str(path)))
         elif path.is_file():
             files[os.path.realpath(path)] = InputFile(path, named=True)
@@ -80,24 +81,16 @@ def is_release(path: Path) -> bool:
 
 def fingerprint(path: Path) -> str:
     """Return a value that changes with a file's place and content, whatever its time stamps say."""
-    content = xxh3_128()
     with path.open("rb", buffering=0) as file:
-        while block := file.read(1 << 18):
-            content.update(block)
-    return f"{path.absolute()}:{content.hexdigest()}"
+        return f"{path.absolute()}:{hashlib.file_digest(file, xxh3_128).hexdigest()}"
 
 
-def _walk(top: Path) -> Iterator[tuple[str, str]]:
+def _walk(folder: str, seen: set[str]) -> Iterator[tuple[str, str]]:
     """Yield the path of each file under a folder, and where that path leads through any links."""
-    seen, folders = set(), [str(top)]
-    while folders:
-        folder = folders.pop()
-        if (real := os.path.realpath(folder)) in seen:
-            continue
-        seen.add(real)
-        for entry in sorted(os.scandir(folder), key=lambda entry: entry.name, reverse=True):
-            if entry.is_file():
-                linked = entry.is_symlink() and os.path.realpath(entry)
-                yield entry.path, linked or f"{real}{os.sep}{entry.name}"
-            elif entry.is_dir() and not entry.name.startswith((".", "__MACOSX")):
-                folders.append(entry.path)
+    seen.add(real_folder := os.path.realpath(folder))
+    for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
+        real = os.path.realpath(entry) if entry.is_symlink() else real_folder + os.sep + entry.name
+        if entry.is_file():
+            yield entry.path, real
+        elif entry.is_dir() and real not in seen and not entry.name.startswith((".", "__MACOSX")):
+            yield from _walk(entry.path, seen)
