@@ -19,7 +19,7 @@ _NEW_FILE = shared.Output("nothing")
 @click.command(cls=shared.GuardedCommand)
 @click.option(
     "--split",
-    type=shared.INPUT,
+    type=shared.RUN_INPUT,
     help="What to score on: a release's test split, its examples folder, or a file of either.",
 )
 @click.option(
@@ -29,6 +29,7 @@ _NEW_FILE = shared.Output("nothing")
     multiple=True,
     help='A system\'s texts, as lines or as JSON Lines with "id" and "output". May be repeated.',
 )
+@click.option("--method", type=shared.METHOD, help="Which of a run's corpora.  [default: refined]")
 @click.option("--source", type=shared.INPUT_FILE, help="In place of --split: the hard texts.")
 @click.option(
     "--reference",
@@ -52,6 +53,7 @@ _NEW_FILE = shared.Output("nothing")
 def sari(
     split: Path | None,
     outputs: tuple[Path, ...],
+    method: str | None,
     source: Path | None,
     references: tuple[Path, ...],
     documents: bool,
@@ -81,7 +83,7 @@ def sari(
         with placed_at(references[0]):
             test = References.of_texts(sources, versions, documents, language)
     elif split and not (source or references):
-        corpus = shared.open_corpus(split)
+        corpus = shared.open_corpus(split, method)
         file = split / "test.jsonl" if corpus.splits else corpus.path
         test = read_split(file, settings, language)
     else:
