@@ -52,13 +52,13 @@ def settle_files(files: Files, annotator: str | None = None) -> tuple[list[Pair]
     pairs = decisions.settle_all(given)
     standing_ids = {decision.id for pair in pairs for decision in pair.decisions}
     standing = sum(decision.id in standing_ids for decision, _ in given)
-    summary = Summary("annotations", "records", len(pairs))
+    undecided = sum(not pair.decisions for pair in records)
+    dropped = {"not yet decided": undecided, "replaced by a later decision": len(given) - standing}
+    summary = Summary("annotations", "records", standing, +Counter(dropped))
+    if standing > len(pairs):
+        summary.notes.append(f"distinct pairs among them: {len(pairs):,}")
     strays = [path for path in files if files[path] is None]
     summary.notes += [f"skipped {path}: not an annotation file" for path in strays]
-    summary.dropped["not yet decided"] = sum(not pair.decisions for pair in records)
-    summary.dropped["replaced by a later decision"] = len(given) - standing
-    summary.dropped["on the same pair as another"] = standing - len(pairs)
-    summary.dropped = +summary.dropped  # This leaves out the reasons that never applied.
     return decisions.with_distinct_ids(pairs), summary
 
 

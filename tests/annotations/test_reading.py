@@ -9,7 +9,7 @@ from corpus_builder.annotations.reading import annotation_files, load_annotation
 from corpus_builder.annotations.writing import write_sheet
 from corpus_builder.errors import UserError
 from corpus_builder.files.jsonl import write_jsonl
-from corpus_builder.files.pairs import write_pairs
+from corpus_builder.files.pairs import pair_to_record, write_pairs
 from tests.annotations.pairs import RAIN, SNOW
 from tests.samples import with_verdict
 
@@ -47,6 +47,15 @@ def test_a_persons_copy_of_a_models_annotation_counts_once_as_checked(tmp_path):
     write_pairs(tmp_path / "a.jsonl", [with_verdict(RAIN, by="model")])
     write_sheet(tmp_path / "b.xlsx", [RAIN])
     assert read_annotations(tmp_path) == [RAIN]
+
+
+def test_a_second_annotators_decision_is_not_called_dropped(tmp_path):
+    for name in "佐藤", "鈴木":
+        record = pair_to_record(RAIN) | {"annotator": name}
+        write_jsonl(tmp_path / f"{name}.jsonl", [record])
+    [pair], summary = load_annotations(tmp_path)
+    assert len(pair.decisions) == 2
+    assert str(summary) == "annotations: read 2 records, kept 2\n  distinct pairs among them: 1"
 
 
 def test_pairs_without_ids_are_told_apart_by_their_text(tmp_path):

@@ -108,14 +108,14 @@ def test_the_expectation_and_then_the_estimate_lead_the_page(report, folder):
     assert "estimate from 20 random pairs" in report().words[None]
 
 
-def test_withdrawals_are_mentioned_and_a_second_opinion_is_not_called_dropped(report, folder):
-    read = Summary("annotations", "records", 2, Counter({"on the same pair as another": 1}))
+def test_withdrawals_are_mentioned_and_a_replaced_decision_is_not_called_dropped(report, folder):
+    read = Summary("annotations", "records", 2, Counter({"replaced by a later decision": 1}))
     write_json(folder / "summaries/measured_on.json", read.to_record())
     applied = Summary("corrections", "pairs", 2, details={"withdrawn": 1})
     write_json(folder / "summaries/refined-corrections.json", applied.to_record())
     page = report({"annotations": ["mine.jsonl"]})
     assert "1 withdrawn" in page.words[None]
-    assert page.rows["stages"]["Read annotations"][2] == "1 on the same pair as another"
+    assert page.rows["stages"]["Read annotations"][2] == "1 replaced by a later decision"
 
 
 def test_charts_hold_the_counts(report):
