@@ -28,18 +28,16 @@ class UserError(Exception):
         return f"{message}\n{self.remedy}" if self.remedy else message
 
 
-def command_line(*words: str | Path) -> str:
-    """Return a `corpus-builder` command that a shell takes as printed, whatever its paths hold."""
+def next_step(purpose: str, *words: str | Path) -> str:
+    """Return the line that ends a command's messages by naming the next useful command.
+
+    A shell takes that command as printed, whatever its paths hold.
+    """
     texts = ["corpus-builder"]
     for word in words:
         looks_like_an_option = isinstance(word, Path) and str(word).startswith("-")
         texts.append(f"./{word}" if looks_like_an_option else str(word))
-    return shlex.join(texts)
-
-
-def next_step(purpose: str, *words: str | Path) -> str:
-    """Return the line that ends a command's messages by naming the next useful command."""
-    return f"Next, to {purpose}: {command_line(*words)}"
+    return f"Next, to {purpose}: {shlex.join(texts)}"
 
 
 @contextmanager

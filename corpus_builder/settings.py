@@ -43,16 +43,23 @@ FLAG = Kind("", "true or false", lambda text: _TRUTH[text.lower()])
 SCORE = Kind("X", "a number from 0 to 1", lambda text: _require(float(text), 0 <= float(text) <= 1))
 DAYS = Kind("N", "0 to 3660 days", lambda text: _require(int(text), 0 <= int(text) <= 3660))
 MINUTES = Kind("N", "a positive number", lambda text: _require(float(text), float(text) > 0))
-FILE = Kind(
-    "FILE",
-    "an existing file",
-    lambda text: _require(path := Path(text).expanduser().absolute(), path.is_file()),
-)
-DICTIONARY = Kind(
-    "DIR",
-    "a folder with a compiled MeCab dictionary (sys.dic)",
-    lambda text: _require(path := Path(text).expanduser().absolute(), (path / "sys.dic").is_file()),
-)
+
+
+def _file(text: str) -> Path:
+    """Return the absolute path of an existing file."""
+    path = Path(text).expanduser().absolute()
+    if not path.is_file():
+        raise ValueError(text)
+    return path
+
+
+def _dictionary(text: str) -> Path:
+    """Return the absolute path of a folder that holds a MeCab dictionary."""
+    return _file(str(Path(text, "sys.dic"))).parent
+
+
+FILE = Kind("FILE", "an existing file", _file)
+DICTIONARY = Kind("DIR", "a folder with a compiled MeCab dictionary (sys.dic)", _dictionary)
 
 
 def _codec(name: str) -> str:
@@ -110,9 +117,8 @@ def parse_methods(value: str | Iterable[str]) -> tuple[Method, ...]:
 def refuse_unknown_keys(given: Iterable[str], known: Iterable[str]) -> None:
     """Raise an error that lists the known settings if any other is given."""
     if unknown := sorted(set(given) - set(known := list(known))):
-        raise UserError(
-            f"unknown setting {', '.join(unknown)}", remedy=f"Use {', '.join(sorted(known))}."
-        )
+        remedy = f"Use {', '.join(sorted(known))}."
+        raise UserError(f"unknown setting {', '.join(unknown)}", remedy=remedy)
 
 
 def _setting(default: Any, kind: Kind, help: str) -> Any:

@@ -9,7 +9,7 @@ import msgspec
 import orjson
 
 from corpus_builder.errors import UserError
-from corpus_builder.files.atomic import atomic_path
+from corpus_builder.files.atomic import atomic_path, write_text
 from corpus_builder.files.decoding import UTF8, Note
 from corpus_builder.files.formats import read_text, stream_lines
 
@@ -103,5 +103,4 @@ def json_text(value: Any) -> str:
 
 def write_json(path: Path, value: Any) -> None:
     """Write a value as indented JSON, so that the file appears whole or not at all."""
-    with atomic_path(path) as scratch:
-        scratch.write_text(json_text(value), "utf-8")
+    write_text(path, json_text(value))

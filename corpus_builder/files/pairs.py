@@ -262,14 +262,11 @@ def _read_document(record: object, side: str, settings: Settings) -> Document:
         remedy = "`corpus-builder restore` rebuilds it. Its README.md and statistics/ describe it."
         raise UserError("this release has no text", remedy=remedy)
     elif sentences is None:
-        raise UserError(
-            f'no "{side}" with "sentences" or "text"',
-            remedy='A pair looks like {"source": {"text": "…"}, "target": {"sentences": ["…"]}}.',
-        )
+        remedy = 'A pair looks like {"source": {"text": "…"}, "target": {"sentences": ["…"]}}.'
+        raise UserError(f'no "{side}" with "sentences" or "text"', remedy=remedy)
     extra = {key: value for key, value in record.items() if key not in known_keys}
-    return Document(
-        sentences, _as_text(given.id), parse_date(given.date), _as_text(given.title), extra
-    )
+    date = parse_date(given.date)
+    return Document(sentences, _as_text(given.id), date, _as_text(given.title), extra)
 
 
 def _read_alignment(given: _LinksRecord, source: Document, target: Document) -> Alignment | None:

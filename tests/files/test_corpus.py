@@ -10,7 +10,7 @@ from click.testing import CliRunner
 
 import corpus_builder as cb
 from corpus_builder.commands import options
-from corpus_builder.errors import command_line
+from corpus_builder.errors import next_step
 from corpus_builder.files.corpus import Corpus
 from tests.samples import ANNOTATIONS
 
@@ -86,5 +86,5 @@ def test_a_command_says_which_corpus_it_took_and_names_it_again(tmp_path, monkey
 
 
 def test_a_printed_path_is_never_taken_for_an_option_or_for_shell_code():
-    line = command_line("stats", Path("-a"), Path("$(b)"))
-    assert line == "corpus-builder stats ./-a '$(b)'"
+    line = next_step("count", "stats", Path("-a"), Path("$(b)"))
+    assert line == "Next, to count: corpus-builder stats ./-a '$(b)'"

@@ -74,11 +74,12 @@ def sentence_number(cell: str) -> int | None:
     return int(match[1]) if match and not match[2] else None
 
 
-def target_numbers(cell: object, count: int) -> list[int]:
+@lru_cache(maxsize=1 << 12)
+def target_numbers(cell: str | int, count: int) -> tuple[int, ...]:
     """Return the sorted numbers, up to `count`, in a cell such as `1,2`, `１、２` or `1-2`."""
     text = _narrow(cell)
     if text in _NOTHING:
-        return []
+        return ()
     if _DATE.search(text):
         raise UserError("is a date; format the cell as text and type the numbers again, as in 1,2")
     numbers: set[int] = set()
@@ -90,7 +91,7 @@ def target_numbers(cell: object, count: int) -> list[int]:
         if first < 1 or last > count:
             raise UserError(f"is outside the target's sentences, 1 to {count}")
         numbers.update(range(first, last + 1))
-    return sorted(numbers)
+    return tuple(sorted(numbers))
 
 
 def _narrow(cell: object) -> str:

@@ -175,7 +175,7 @@ class _PairReader:
             problem = "is empty, and without データ nothing shows whether the pair was read"
             head.fault(Column.STATUS, f"{problem}; choose 確認済 or 保留")
 
-        listed: dict[int, list[int]] = {}
+        listed: dict[int, tuple[int, ...]] = {}
         for number, line in self._lines["source"].items():
             try:
                 listed[number] = target_numbers(line.texts[Column.TARGETS], self._sizes["target"])
@@ -191,7 +191,7 @@ class _PairReader:
             head.fault(Column.TARGETS, f"inserts sentence {min(both)}, which is linked")
         return Alignment(tuple(links), tuple(inserted))
 
-    def _check_labels(self, listed: dict[int, list[int]], links: list[Link]) -> None:
+    def _check_labels(self, listed: dict[int, tuple[int, ...]], links: list[Link]) -> None:
         """Note a fault for each typed label that contradicts the targets `listed` in its row."""
         size, prefilled = self._sizes["source"], self._prefilled
         expected: list[Label] = ["insert", *derive_operations(links, size)]
