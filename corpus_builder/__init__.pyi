@@ -14,6 +14,7 @@ from .articles.paired import load_pairs_by_line as load_pairs_by_line
 from .articles.paired import read_known_pairs as read_known_pairs
 from .edits.changes import WordEdit as WordEdit
 from .edits.changes import word_edits as word_edits
+from .edits.lexicon import lexicon_of as lexicon_of
 from .errors import UserError as UserError
 from .evaluation.agreement import Agreement as Agreement
 from .evaluation.agreement import Comparison as Comparison
@@ -33,7 +34,6 @@ from .evaluation.system_table import split_sari as split_sari
 from .evaluation.systems import evaluate as evaluate
 from .exports.examples import examples_dataframe as examples_dataframe
 from .exports.jados import import_jados as import_jados
-from .exports.lexicon import lexicon_of as lexicon_of
 from .exports.release import write_release as write_release
 from .exports.restoring import restore_release as restore_release
 from .exports.showing import show_pairs as show_pairs

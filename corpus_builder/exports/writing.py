@@ -1,15 +1,16 @@
 """Pairs written in any export format, whole or in splits."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass, fields
 from pathlib import Path
 from typing import Literal, cast, get_args
 
+from corpus_builder.annotations.sheets.cells import shown
 from corpus_builder.annotations.writing import Fill, SheetFormat, write_sheet
+from corpus_builder.edits.lexicon import LexiconEntry, lexicon_of
 from corpus_builder.errors import UserError, list_of
 from corpus_builder.exports.examples import chat_row, example_row, text_row, training_rows
 from corpus_builder.exports.jados import expressible_pairs, pair_to_entry
-from corpus_builder.exports.lexicon import write_lexicon
 from corpus_builder.exports.published import accepted_pairs
 from corpus_builder.exports.splits import Shares, split_pairs
 from corpus_builder.files.atomic import atomic_folder, atomic_path, write_text
@@ -141,7 +142,7 @@ class _Writer:
 
                 write_parquet(path, map(pair_to_record, pairs))
             case "lexicon":
-                write_lexicon(path, pairs)
+                _write_lexicon(path, lexicon_of(pairs))
             case _:
                 write_sheet(path, pairs, cast(SheetFormat, self.format), self.fill, self.annotator)
         summary.kept += len(pairs)
@@ -158,6 +159,14 @@ class _Writer:
         if not self.clean and any(pair.borrowed for pair in pairs):  # No clean document borrows.
             lines = ("\t".join(f"{n}:{id_}" for n, id_ in pair.borrowed or ()) for pair in pairs)
             _write_lines(folder / _BORROWED, lines)
+
+
+def _write_lexicon(path: Path, entries: Iterable[LexiconEntry]) -> None:
+    """Write a lexicon as TSV with a header."""
+    rows = [[field.name for field in fields(LexiconEntry)]]
+    for *values, ids in map(astuple, entries):
+        rows.append([shown(str(value), typed=False) for value in (*values, ",".join(ids))])
+    write_text(path, "".join("\t".join(row) + "\n" for row in rows))
 
 
 def _split_name(split: str, format: ExportFormat) -> str:

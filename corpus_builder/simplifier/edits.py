@@ -11,9 +11,11 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, takewhile
+from itertools import accumulate, pairwise, takewhile
 
-from corpus_builder.linking.edits import Phrase, Rule, Support, count_edits, neighbours, phrases_in
+from corpus_builder.edits import rules
+from corpus_builder.edits.changes import Piece
+from corpus_builder.edits.rules import Phrase, Rule, Support
 from corpus_builder.text.facts import facts_in
 from corpus_builder.text.wording import Word, negations, spelled, words_of
 
@@ -196,7 +198,7 @@ class EditTable:
         Include the pairs that change nothing, since they show how often a phrase is left alone.
         """
         choices: dict[Phrase, dict[Phrase, Support]] = {}
-        supports = count_edits(pairs, _rule_of)
+        supports = rules.count_rules(pairs, _rules_in_place)
         for rule, support in sorted(supports.items(), key=lambda item: (-item[1].pairs, item[0])):
             likely = support.pairs >= _LEAST_PROBABILITY * support.occurrences
             if likely and len(choices.get(rule.hard, ())) < _MOST_CHOICES:
@@ -211,7 +213,7 @@ class EditTable:
         """Yield each edit that fits its neighbouring words and keeps the sentence's facts."""
         words = words_of(sentence)
         protected = protected_words(words)
-        for span, hard in phrases_in(words, self.choices):
+        for span, hard in rules.phrases_in(words, self.choices):
             if any(protected[span]):
                 continue
             for simple, support in self.choices[hard].items():
@@ -262,6 +264,48 @@ def _inflection_context(conjugation: str, words: Sequence[Word], index: int) -> 
     return f"{conjugation} {family} {'' if free else following.text.strip()[:1]}"
 
 
+def _rules_in_place(
+    hard: list[Word], simple: list[Word], pieces: list[Piece]
+) -> Iterator[tuple[Rule, slice]]:
+    """Yield a rule for each run of changed words, and for the parts of one that stand alone.
+
+    These are respellings, and neighbouring words that are each replaced by their own part of
+    speech. Any other part may depend on the rest: 失望する → 期待が外れる is not 失望 → 期待.
+    """
+
+    def is_like_for_like(piece: Piece) -> bool:
+        is_replaced = piece.type in ("spelling", "substitution") and not piece.moved
+        return is_replaced and hard[piece.source][-1].part == simple[piece.target][-1].part
+
+    alone = [piece for piece in pieces if piece.type == "spelling"]
+    for left, right in pairwise(pieces):
+        if left.is_followed_by(right) and is_like_for_like(left) and is_like_for_like(right):
+            alone += left, right
+    for old, new in [*_changed_runs(hard, simple, pieces), *(piece[:2] for piece in alone)]:
+        if hard[old] and not rules.is_rewrite(old, new) and (rule := _rule_of(hard[old], simple[new])):
+            yield rule, old
+
+
+def _changed_runs(
+    hard: list[Word], simple: list[Word], pieces: list[Piece]
+) -> Iterator[tuple[slice, slice]]:
+    """Yield the spans of both texts between the words that the pieces keep in their order."""
+    kept = [(-1, -1)]
+    for source, target, _, moved in pieces:
+        for i in range(source.start, source.stop):
+            ahead = range(max(target.start, kept[-1][1] + 1), target.stop)[: rules.LONGEST_PHRASE + 1]
+            if not moved and (same := [j for j in ahead if simple[j].text == hard[i].text]):
+                kept.append((i, same[0]))
+    for (i, j), (stop, new_stop) in pairwise([*kept, (len(hard), len(simple))]):
+        start, new_start = i + 1, j + 1
+        # Marks and loose particles are in no piece.
+        while start < stop and new_start < new_stop and hard[start].text == simple[new_start].text:
+            start, new_start = start + 1, new_start + 1
+        while start < stop and new_start < new_stop and hard[stop - 1].text == simple[new_stop - 1].text:
+            stop, new_stop = stop - 1, new_stop - 1
+        yield slice(start, stop), slice(new_start, new_stop)
+
+
 def _rule_of(hard: Sequence[Word], simple: Sequence[Word]) -> Rule | None:
     """Return the rule that an observed edit follows, or None if it must not be repeated.
 
@@ -283,7 +327,7 @@ def _fits(words: Sequence[Word], span: slice, new: Sequence[Word], support: Supp
     It must break no compound. Each of its ends must be of the same kind as the word that it
     replaces, or stand beside a word that it stood beside in training.
     """
-    old, (before, after) = words[span], neighbours(words, span)
+    old, (before, after) = words[span], rules.neighbours(words, span)
     continues = span.stop < len(words) and in_compound(old[-1], words[span.stop])
     if continues and after not in _FREE_SUFFIXES:
         return False

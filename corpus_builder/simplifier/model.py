@@ -14,12 +14,12 @@ import torch
 from safetensors.torch import load_file, save
 from tokenizers import Tokenizer
 
+from corpus_builder.edits.rules import Phrase, Support
 from corpus_builder.errors import UserError
 from corpus_builder.files.atomic import atomic_folder
 from corpus_builder.files.guard import SIMPLIFIER_FILES, check_output_folder
 from corpus_builder.files.jsonl import parse_record, read_json, write_json
 from corpus_builder.files.legacy import upgrade_simplifier
-from corpus_builder.linking.edits import Phrase, Support
 from corpus_builder.simplifier.dataset import checked_texts
 from corpus_builder.simplifier.edits import EditTable, Revision
 from corpus_builder.simplifier.estimator import MEAN_LEVEL, Estimator

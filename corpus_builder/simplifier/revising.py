@@ -9,10 +9,10 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
 from itertools import accumulate
 from typing import NamedTuple
 
-from corpus_builder.linking.edits import differences
 from corpus_builder.progress import progress
 from corpus_builder.simplifier import edits
 from corpus_builder.simplifier.edits import Edit, EditTable, Proposal, Revision
@@ -178,7 +178,11 @@ def _edits_in_draft(piece: str, draft: str, guarded: bool) -> Iterator[Edit]:
     """Yield the differences between a piece and its draft; if `guarded`, only harmless ones."""
     hard, simple = words_of(piece), words_of(ending_like(piece, draft))
     protected = edits.protected_words(hard)
-    for old, new in differences(*([word.text for word in side] for side in (hard, simple))):
+    texts = ([word.text for word in side] for side in (hard, simple))
+    for tag, start, stop, new_start, new_stop in SequenceMatcher(None, *texts, False).get_opcodes():
+        if tag == "equal":
+            continue
+        old, new = slice(start, stop), slice(new_start, new_stop)
         sides = hard[old], simple[new]
         # Content is neither dropped nor added, so a phrase that the draft moved stays in place.
         replaces = not edits.drops_content(*sides) and not edits.drops_content(*sides[::-1])

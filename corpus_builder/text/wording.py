@@ -80,8 +80,12 @@ class Word(NamedTuple):
         return self.base in _NEGATORS or (self.base, self.part) == ("ん", "助動詞")
 
 
+@lru_cache(64)
 def words_of(sentence: str) -> list[Word]:
-    """Split a sentence into words whose texts join back into it, but for space at its end."""
+    """Split a sentence into words whose texts join back into it, but for space at its end.
+
+    The list is shared with the next caller, so it must not be changed.
+    """
     if not _JAPANESE.search(sentence):
         return [Word(text, base=text.strip()) for text in _OTHER_WORD.findall(sentence.rstrip())]
     tagger = shared_tagger(_FIELDS + r"%f[6]\t%f[7]\n", _FIELDS + r"%m\n", words=BUILT_IN_WORDS)

@@ -1,6 +1,6 @@
 import csv
 
-from corpus_builder.exports.lexicon import write_lexicon
+import corpus_builder as cb
 from corpus_builder.records import Alignment, Document, Pair
 from tests.samples import with_verdict
 
@@ -17,10 +17,10 @@ def lexicon(tmp_path, *texts, rejected=False):
     ]
     pairs = [with_verdict(pair, "reject" if rejected else None) for pair in pairs]
     (tmp_path / "lexicon.tsv").unlink(missing_ok=True)
-    write_lexicon(tmp_path / "lexicon.tsv", pairs)
+    cb.export_pairs(pairs, tmp_path / "lexicon.tsv", "lexicon")
     with (tmp_path / "lexicon.tsv").open(encoding="utf-8", newline="") as file:
         header, *rows = csv.reader(file, delimiter="\t")
-    assert header == ["hard", "simple", "count", "occurrences", "probability", "share"]
+    assert header == ["hard", "simple", "count", "occurrences", "probability", "share", "example_ids"]
     return rows
 
 
@@ -33,7 +33,7 @@ DEATHS = [
 
 
 def test_inflections_count_as_one_entry_and_a_single_use_is_left_out(tmp_path):
-    assert lexicon(tmp_path, *DEATHS) == [["死亡", "亡くなる", "2", "4", "0.5", "0.6667"]]
+    assert lexicon(tmp_path, *DEATHS) == [["死亡", "亡くなる", "2", "4", "0.5", "0.6667", "0,1"]]
 
 
 def test_rejected_and_repeated_pairs_are_no_evidence(tmp_path):

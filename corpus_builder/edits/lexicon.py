@@ -2,15 +2,13 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import astuple, dataclass, fields
-from pathlib import Path
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
-from corpus_builder.annotations.sheets.cells import shown
+from corpus_builder.edits.changes import Piece
+from corpus_builder.edits.rules import Phrase, Rule, count_rules, is_rewrite
 from corpus_builder.errors import each_of
-from corpus_builder.files.atomic import write_text
-from corpus_builder.linking.edits import Phrase, Rule, count_edits
-from corpus_builder.linking.groups import grouped_texts
+from corpus_builder.linking.groups import linked_groups
 from corpus_builder.records import Pair
 from corpus_builder.text.wording import Word, negations
 
@@ -30,17 +28,22 @@ class LexiconEntry:
     count: int
     """The number of groups of linked sentences that make this replacement."""
     occurrences: int
-    """The number of groups that keep the phrase or edit it, and do not lose it in a rewrite."""
+    """The number of groups that keep the phrase or edit it, and neither delete nor rewrite it."""
     probability: float
     """`count` over `occurrences`."""
     share: float
     """`count` over all replacements of the phrase."""
+    example_ids: tuple[str, ...]
+    """The ids of up to three pairs that make this replacement."""
 
 
 def lexicon_of(pairs: Iterable[Pair]) -> list[LexiconEntry]:
     """List the replacements that the pairs make more than once, the best supported first."""
-    kept = (pair for pair in each_of(pairs, Pair, "pairs") if not pair.rejected)
-    supports = count_edits((t for _, texts in grouped_texts(kept) for t in texts), _headwords)
+    ids: dict[tuple[str, str], str] = {}
+    for pair in each_of(pairs, Pair, "pairs"):
+        for group in [] if pair.rejected else linked_groups(pair):
+            ids.setdefault((group.source, group.target), pair.id)
+    supports = count_rules(ids, _vocabulary_rules)
     replaced, written = Counter[Phrase](), Counter[str]()
     for rule, support in supports.items():
         replaced[rule.hard] += support.pairs
@@ -49,10 +52,9 @@ def lexicon_of(pairs: Iterable[Pair]) -> list[LexiconEntry]:
     for (hard, simple), support in supports.items():
         count, occurrences = support.pairs, support.occurrences
         if count >= max(_LEAST_COUNT, _LEAST_PROBABILITY * occurrences):
-            probability = round(count / occurrences, 4)
-            share = round(count / replaced[hard], 4)
-            entry = LexiconEntry(hard.text, simple.text, count, occurrences, probability, share)
-            entries.append(entry)
+            shares = round(count / occurrences, 4), round(count / replaced[hard], 4)
+            found_in = tuple(dict.fromkeys(ids[texts] for texts in support.examples))
+            entries.append(LexiconEntry(hard.text, simple.text, count, occurrences, *shares, found_in))
 
     def strength(entry: LexiconEntry) -> float:
         """Score an entry by its count, and by how specific its two sides are to each other.
@@ -65,19 +67,21 @@ def lexicon_of(pairs: Iterable[Pair]) -> list[LexiconEntry]:
     return sorted(entries, key=lambda entry: (-strength(entry), entry.hard, entry.simple))
 
 
-def write_lexicon(path: str | Path, pairs: Iterable[Pair]) -> None:
-    """Write the lexicon of some pairs as TSV with a header."""
-    rows = [[field.name for field in fields(LexiconEntry)]]
-    for hard, simple, *figures in map(astuple, lexicon_of(pairs)):
-        rows.append([shown(hard, typed=False), shown(simple, typed=False), *map(str, figures)])
-    write_text(Path(path), "".join("\t".join(row) + "\n" for row in rows))
+def _vocabulary_rules(
+    hard: list[Word], simple: list[Word], pieces: list[Piece]
+) -> Iterator[tuple[Rule, slice]]:
+    """Yield the substitutions and respellings, moved or not, that a dictionary could list."""
+    for piece in pieces:
+        if piece.type in ("substitution", "spelling") and not is_rewrite(piece.source, piece.target):
+            if rule := _headwords(hard[piece.source], simple[piece.target]):
+                yield rule, piece.source
 
 
 def _headwords(hard: Sequence[Word], simple: Sequence[Word]) -> Rule | None:
     """Return a replacement as a dictionary would list it, or None if it is not vocabulary."""
     old, new = _headword(hard), _headword(simple)
-    if not (old and new):
-        return None
+    if old[0].base in ("する", "という"):
+        return None  # These only report speech, as in としています.
     if negations(hard) != negations(simple) or negations(old) != negations(new):
         return None
     if any(word.is_number_or_name or word.is_mark for word in (*old, *new)):
@@ -92,11 +96,8 @@ def _headwords(hard: Sequence[Word], simple: Sequence[Word]) -> Rule | None:
 
 
 def _headword(words: Sequence[Word]) -> Sequence[Word]:
-    """Return the words from the first content word to the last, with a noun's suffixes."""
-    content = [index for index, word in enumerate(words) if word.is_content]
-    if not content:
-        return []
-    end = content[-1] + 1
+    """Return the words up to the last content word and its suffixes, or else just the first."""
+    end = max((index for index, word in enumerate(words) if word.is_content), default=0) + 1
     while end < len(words) and (words[end].part, words[end].subclass) == ("名詞", "接尾"):
         end += 1
-    return words[content[0] : end]
+    return words[:end]
