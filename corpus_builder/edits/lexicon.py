@@ -54,7 +54,9 @@ def lexicon_of(pairs: Iterable[Pair]) -> list[LexiconEntry]:
         if count >= max(_LEAST_COUNT, _LEAST_PROBABILITY * occurrences):
             shares = round(count / occurrences, 4), round(count / replaced[hard], 4)
             found_in = tuple(dict.fromkeys(ids[texts] for texts in support.examples))
-            entries.append(LexiconEntry(hard.text, simple.text, count, occurrences, *shares, found_in))
+            entries.append(
+                LexiconEntry(hard.text, simple.text, count, occurrences, *shares, found_in)
+            )
 
     def strength(entry: LexiconEntry) -> float:
         """Score an entry by its count, and by how specific its two sides are to each other.
@@ -71,10 +73,10 @@ def _vocabulary_rules(
     hard: list[Word], simple: list[Word], pieces: list[Piece]
 ) -> Iterator[tuple[Rule, slice]]:
     """Yield the substitutions and respellings, moved or not, that a dictionary could list."""
-    for piece in pieces:
-        if piece.type in ("substitution", "spelling") and not is_rewrite(piece.source, piece.target):
-            if rule := _headwords(hard[piece.source], simple[piece.target]):
-                yield rule, piece.source
+    for old, new, kind, _ in pieces:
+        is_replaced = kind in ("substitution", "spelling") and not is_rewrite(old, new)
+        if is_replaced and (rule := _headwords(hard[old], simple[new])):
+            yield rule, old
 
 
 def _headwords(hard: Sequence[Word], simple: Sequence[Word]) -> Rule | None:

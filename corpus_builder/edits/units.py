@@ -28,6 +28,7 @@ _WORDS_OF_CLASS = {
     "z": "ほど 程度 前後 ぐらい くらい ごろ 頃 余り あまり 以上 近く 以下 以内 未満",
     "e": "など",
     "p": "令和 平成 昭和",
+    "w": "を",
     "q": "という",
     "k": "こと よう",
     "f": "の ん そう しれる ない くださる なさる",
@@ -44,13 +45,13 @@ _CLASS_OF_PART = {"接頭詞": "p", "名詞": "N", "動詞": "V", "形容詞": "
 _UNIT = re.compile(
     r"""(?P<about>(?:a(?=p?9))?)
     (?P<core>p{0,3}9(?:d?9)*+[su]*                        # a number with its counter or unit
-      | p{0,3}(?:(?:[SA]L|V)v?|u+|[NSALOszap])s*          # a content word with its affixes and する
+      | p{0,3}(?:(?:Sw?L|AL|V)v?|u+|[NSALOszap])s*      # a content word with its affixes and する
       | qk? | t)                                          # ということ, or the と after a quotation
     (?P<gloss>(?:\([^(),]{1,40}\))?)
     (?P<hedge>(?<=[9su)])z|e?)
-    (?:[c)]+(?=[fkev]))?
-    (?P<tail>(?:kf{1,2}L|[fkev]|(?<=[NSs9uOz)ek])t)*)     # function words, such as ことができる
-    [fkevmdc(),]*""",
+    (?:[c)]+(?=[fkevw]))?
+    (?P<tail>(?:k[fw]{1,2}L|[fkevw]|(?<=[NSs9uOz)ek])t)*)     # function words, such as ことができる
+    [fkevwmdc(),]*""",
     re.VERBOSE,
 )
 _CLAUSE = re.compile(r"[^ ,mcd](?:[mcd]*+[^ ,mcd])*+")
@@ -177,17 +178,17 @@ def term_of(*words: Word) -> Term:
         sound = sound[: len(sound) - len(ending)] + base_ending
     sound = _normalised(sound).translate(_KATAKANA)
     is_light = base in _LIGHT or last.subclass == "非自立"
-    return Term(words, _kind(words, base), base.removesuffix("する") or base, sound, is_light)
+    return Term(words, _kind(last, base), re.sub("(?<=.)を?する$", "", base), sound, is_light)
 
 
-def _kind(words: Sequence[Word], base: str) -> str:
-    if "9" in map(_word_class, words) or respelt(base, _ANY_DAY) != base:
+def _kind(last: Word, base: str) -> str:
+    if re.search(r"\d", base) or respelt(base, _ANY_DAY) != base:
         return "quantity"
     if base in _QUOTING:
         return "quote"
-    if words[-1].inflects:
+    if last.inflects:
         return "predicate"
-    return "noun" if words[-1].part in ("名詞", "") else "other"
+    return "noun" if last.part in ("名詞", "") else "other"
 
 
 def _normalised(text: str) -> str:

@@ -71,6 +71,7 @@ class ResultTable:
     """If there are none, each row has one cell, and each group is a column."""
     groups: Mapping[str, TableRows]
     note: str = ""
+    group_heading: str = "Split"
 
     @property
     def blocks(self) -> list[tuple[str, Sequence[str], TableRows]]:
@@ -130,7 +131,7 @@ class ResultTable:
         """Return the heading and then each part as rows of text. Several parts are named."""
         blocks = self.blocks
         named = len(blocks) > 1
-        heading = ["Split", self.subject] if named else [self.subject]
+        heading = [self.group_heading, self.subject] if named else [self.subject]
         grid = [[[*heading, *blocks[0][1]]]]
         for group, _, rows in blocks:
             lead = [group] if named else []

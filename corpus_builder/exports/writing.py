@@ -1,5 +1,6 @@
 """Pairs written in any export format, whole or in splits."""
 
+import json
 from collections.abc import Iterable, Mapping
 from dataclasses import astuple, dataclass, fields
 from pathlib import Path
@@ -162,10 +163,11 @@ class _Writer:
 
 
 def _write_lexicon(path: Path, entries: Iterable[LexiconEntry]) -> None:
-    """Write a lexicon as TSV with a header."""
+    """Write a lexicon as TSV with a header. The ids are a JSON list, since they may hold commas."""
     rows = [[field.name for field in fields(LexiconEntry)]]
-    for *values, ids in map(astuple, entries):
-        rows.append([shown(str(value), typed=False) for value in (*values, ",".join(ids))])
+    for hard, simple, *figures, ids in map(astuple, entries):
+        words = shown(hard, typed=False), shown(simple, typed=False)
+        rows.append([*words, *map(str, figures), json.dumps(ids, ensure_ascii=False)])
     write_text(path, "".join("\t".join(row) + "\n" for row in rows))
 
 

@@ -1,6 +1,6 @@
 """Links as groups of sentences that say the same thing."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from corpus_builder.operations import Operation, targets_by_source
@@ -43,12 +43,6 @@ def linked_groups(pair: Pair) -> list[Group]:
         if targets:
             found.append((sources, targets))
     return sorted(Group.of(pair, sources, targets) for sources, targets in found)
-
-
-def grouped_texts(pairs: Iterable[Pair]) -> Iterator[tuple[Pair, list[tuple[str, str]]]]:
-    """Yield each pair with the hard and the simple text of each of its groups."""
-    for pair in pairs:
-        yield pair, [(group.source, group.target) for group in linked_groups(pair)]
 
 
 def _text(document: Document, numbers: Iterable[int]) -> str:

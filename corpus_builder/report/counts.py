@@ -1,18 +1,24 @@
-"""The counts behind a corpus's statistics, taken in one pass over its pairs and free of text."""
+"""The counts behind a corpus's statistics, taken in one pass over its pairs."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from itertools import pairwise
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
+from itertools import chain, islice, pairwise, zip_longest
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from corpus_builder.annotations.sampling import sample_random
 from corpus_builder.arrays import Floats, ratio
+from corpus_builder.edits.changes import word_edits
+from corpus_builder.linking.groups import linked_groups
 from corpus_builder.linking.labelling import batches
 from corpus_builder.records import SIDES, Pair
+from corpus_builder.text.kinds import sentence_kind
 from corpus_builder.text.readability import TextCounts, count_characters, readability
+
+_SAMPLE_SIZE = 2_000
 
 
 class HarderPair(NamedTuple):
@@ -38,12 +44,20 @@ class CorpusCounts:
     """The days from the source to the target, for each pair that has both dates."""
     second_sources: Counter[str]
     """How many sentences were borrowed from each article."""
+    sample: list[Pair] = field(default_factory=list)
+    """The first pairs with links in the corpus's random order."""
+    sample_size: int = _SAMPLE_SIZE
+    """The number of groups in which edits are counted, since aligning words is slow."""
 
     @classmethod
-    def of(cls, pairs: Iterable[Pair]) -> "CorpusCounts":
+    def of(cls, pairs: Iterable[Pair], sample_size: int = _SAMPLE_SIZE) -> "CorpusCounts":
         """Count the pairs of a corpus, leaving out rejected ones."""
-        kept = (pair for pair in pairs if not pair.rejected)
-        return cls.total([*map(_count_batch, batches(kept))] or [_count_batch([])])
+        parts, sample = [_count_batch([])], list[Pair]()
+        for batch in batches(pair for pair in pairs if not pair.rejected):
+            parts.append(_count_batch(batch))
+            linked = (pair for pair in batch if pair.alignment and pair.links)
+            sample = sample_random([*sample, *linked], sample_size)
+        return replace(cls.total(parts), sample=sample, sample_size=sample_size)
 
     @classmethod
     def total(cls, parts: Sequence["CorpusCounts"]) -> "CorpusCounts":
@@ -52,13 +66,19 @@ class CorpusCounts:
             side: {key: np.concatenate([part.texts[side][key] for part in parts]) for key in keys}
             for side, keys in parts[0].texts.items()
         }
-        whole = cls([], texts, Counter(), [], Counter())
+        sample = sample_random(pair for part in parts for pair in part.sample)
+        whole = cls([], texts, Counter(), [], Counter(), sample)
         for part in parts:
             whole.ids.extend(part.ids)
             whole.tally.update(part.tally)
             whole.delays.extend(part.delays)
             whole.second_sources.update(part.second_sources)
         return whole
+
+    def edit_types(self) -> list[list[str]]:
+        """Return the types of the edits in each of the sample's first groups."""
+        groups = islice(chain.from_iterable(map(linked_groups, self.sample)), self.sample_size)
+        return [_edit_types(group.source, group.target) for group in groups]
 
     @cached_property
     def pooled(self) -> list[TextCounts]:
@@ -85,12 +105,19 @@ class CorpusCounts:
         return [HarderPair(self.ids[i], i + 1, *scores[i].tolist()) for i in harder]
 
 
+@lru_cache(4 * _SAMPLE_SIZE)
+def _edit_types(source: str, target: str) -> list[str]:
+    """List a group's edits by type. Two methods, or a split and the whole, share many groups."""
+    return [edit.type for edit in word_edits(source, target)]
+
+
 def _count_batch(pairs: Sequence[Pair]) -> CorpusCounts:
     tally = defaultdict[str, int](int)  # This is quicker to add to than a Counter.
     for pair in pairs:
         for flag in "complete", "checked", "model_labelled", "disputed", "known", "borrowed":
             tally[flag] += bool(getattr(pair, flag))
         tally["searched for borrowing"] += pair.borrowed is not None
+        _tally_kinds(pair, tally)
         if pair.alignment:
             _tally_links(pair, tally)
     dates = ((pair.source.date, pair.target.date) for pair in pairs)
@@ -101,6 +128,16 @@ def _count_batch(pairs: Sequence[Pair]) -> CorpusCounts:
         [(target - source).days for source, target in dates if source and target],
         Counter(article for pair in pairs for _, article in pair.borrowed or ()),
     )
+
+
+def _tally_kinds(pair: Pair, tally: dict[str, int]) -> None:
+    """Add a pair's sentences, headings, list items and URLs to the tally."""
+    operations = pair.operations if pair.alignment else ()
+    for kind, operation in zip_longest(map(sentence_kind, pair.source.sentences), operations):
+        tally[f"source {kind}"] += 1
+        tally[f"deleted {kind}"] += operation == "delete"
+    for kind in map(sentence_kind, pair.target.sentences):
+        tally[f"target {kind}"] += 1
 
 
 def _tally_links(pair: Pair, tally: dict[str, int]) -> None:

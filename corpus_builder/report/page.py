@@ -32,6 +32,8 @@ from corpus_builder.summary import Summary
 
 _START = b'<!doctype html>\n<html lang="en" data-page="corpus-builder report">\n'
 _JAPANESE_IN_AN_ID = 4
+_SAMPLED_GROUPS = 200
+"""Every run waits for its report, so the report counts edits in fewer groups than `stats` does."""
 _FOLDERS = re.compile(r"(?<![\w.])(?:~?/|[A-Za-z]:\\)(?=\S).*[/\\](?=.)", re.DOTALL)
 _CORRECTION_ROWS = {
     "disputed": "Disputed pairs",
@@ -108,7 +110,7 @@ def _render(run: RunFolder) -> str:
     corrected = bool(run.inputs("annotations") and measurements[-1].summary.kept)
     methods = [_MethodOutput(run, name, corrected) for name in run.methods]
     pairs = {str(method.name): method.pairs() for method in methods}
-    corpora = {name: CorpusCounts.of(corpus) for name, corpus in pairs.items()}
+    corpora = {name: CorpusCounts.of(corpus, _SAMPLED_GROUPS) for name, corpus in pairs.items()}
     dates = {pair.target.date or pair.source.date for pair in pairs[run.main_method]} - {None}
 
     tables = corpus_tables(corpora)

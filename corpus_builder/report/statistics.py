@@ -1,8 +1,9 @@
 """The tables that describe a corpus, and its statistics as files for a paper. None holds text."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -10,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from corpus_builder.arrays import Floats, ratio
+from corpus_builder.edits.changes import EDIT_TYPES
 from corpus_builder.errors import UserError, each_of
 from corpus_builder.evaluation.agreement import SENTENCE_LABELS
 from corpus_builder.evaluation.result_table import Cell, ResultTable, TableLayout, TableRows
@@ -26,6 +28,7 @@ PairsBySplit = Mapping[str, Iterable[Pair]]
 _WHOLE = "all"
 _HARDER_PAIRS = "harder_pairs.json"
 _DOCUMENT = "\\documentclass{article}\n\\begin{document}\n%s\\end{document}\n"
+_KINDS = {"Sentences": "sentence", "Headings": "heading", "List items": "list item", "URLs": "URL"}
 _LOWER_IS_EASIER = {
     "Sentence length": (readability.sentence_length, ",.1f"),
     "Kanji": (readability.kanji_share, ".1%"),
@@ -64,8 +67,11 @@ class Statistics:
             yield f"{name}.svg", TEMPLATES.get_template("chart.svg").render(chart=chart)
 
 
-def corpus_statistics(pairs: Iterable[Pair] | PairsBySplit) -> Statistics:
-    """Describe a corpus or, given its splits by name, each of them and the whole."""
+def corpus_statistics(pairs: Iterable[Pair] | PairsBySplit, compare: bool = False) -> Statistics:
+    """Describe a corpus or, given its splits by name, each of them and the whole.
+
+    With `compare`, the names are those of separate corpora, which are not added up.
+    """
     splits = pairs if isinstance(pairs, Mapping) else {_WHOLE: pairs}
     parts = {
         name: CorpusCounts.of(progress(each_of(split, Pair, "pairs"), f"Counting {name}"))
@@ -73,10 +79,10 @@ def corpus_statistics(pairs: Iterable[Pair] | PairsBySplit) -> Statistics:
     }
     if not any(counts.ids for counts in parts.values()):
         raise UserError("no pairs to describe", remedy="Give a corpus in JSON Lines.")
-    if len(parts) > 1 and _WHOLE in parts:
-        raise UserError(f'a split is named "{_WHOLE}", as their total is', remedy="Rename it.")
     corpora = dict(parts)
-    if len(parts) > 1:
+    if len(parts) > 1 and not compare:
+        if _WHOLE in parts:
+            raise UserError(f'a split is named "{_WHOLE}", as their total is', remedy="Rename it.")
         corpora[_WHOLE] = CorpusCounts.total(list(parts.values()))
     figures = {}
     for name, charts in corpus_histograms(corpora, markers={}).items():
@@ -88,18 +94,25 @@ def corpus_statistics(pairs: Iterable[Pair] | PairsBySplit) -> Statistics:
         for split, counts in parts.items()
         for pair in counts.harder_pairs
     ]
-    return Statistics(corpus_tables(corpora), figures, harder)
+    tables = corpus_tables(corpora)
+    if compare:
+        tables = {name: replace(table, group_heading="Corpus") for name, table in tables.items()}
+    return Statistics(tables, figures, harder)
 
 
 def write_statistics(
-    pairs: Iterable[Pair] | PairsBySplit, folder: str | Path, force: bool = False, ids: bool = False
+    pairs: Iterable[Pair] | PairsBySplit,
+    folder: str | Path,
+    force: bool = False,
+    ids: bool = False,
+    compare: bool = False,
 ) -> Statistics:
     """Write CSV and LaTeX tables and SVG figures. Earlier ones are replaced only with `force`.
 
     With `ids`, the pairs whose simple side is harder are listed too. No other file names a pair.
     """
     with atomic_folder(Path(folder), STATISTICS_FILES, "anything" if force else "nothing") as new:
-        statistics = corpus_statistics(pairs)
+        statistics = corpus_statistics(pairs, compare)
         for name, text in statistics.files():
             (new / name).write_text(text, "utf-8", newline="")
         if ids:
@@ -108,10 +121,10 @@ def write_statistics(
 
 
 def corpus_tables(corpora: Mapping[str, CorpusCounts]) -> dict[str, ResultTable]:
-    """Return the tables, each with every corpus. Those on operations need a pair with links."""
+    """Return the tables, each with every corpus. Those on operations and edits need links."""
     tables = {name: layout.filled(corpora) for name, layout in _TABLES.items()}
     if not any(counts.tally["labelled pairs"] for counts in corpora.values()):
-        del tables["operations"], tables["merges_and_splits"]
+        del tables["operations"], tables["merges_and_splits"], tables["edits"]
     return tables
 
 
@@ -154,6 +167,24 @@ def _merges_and_splits(counts: CorpusCounts) -> TableRows:
         "Pairs that borrow": [Cell(tally["borrowed"] if searched else None)],
         "Articles borrowed from": [Cell(len(counts.second_sources) if searched else None)],
     }
+
+
+def _edits(counts: CorpusCounts) -> TableRows:
+    sampled = counts.edit_types()
+    found = Counter(kind for types in sampled for kind in types)
+    rows = {kind.capitalize(): [_share(found[kind], found.total())] for kind in EDIT_TYPES}
+    return rows | {
+        "Edits per group": [_mean(found.total(), len(sampled))],
+        "Groups in the sample": [Cell(len(sampled))],
+    }
+
+
+def _sentence_kinds(counts: CorpusCounts) -> TableRows:
+    tally, rows = counts.tally, {}
+    for name, kind in _KINDS.items():
+        deleted = _share(tally[f"deleted {kind}"], tally["delete"])
+        rows[name] = [Cell(tally[f"source {kind}"]), Cell(tally[f"target {kind}"]), deleted]
+    return rows
 
 
 def _lengths(counts: CorpusCounts) -> TableRows:
@@ -230,6 +261,20 @@ _TABLES = {
         "A merge event is one target that several sources were merged into."
         " A borrowed sentence is an insertion that another article explains.",
         "Measure",
+    ),
+    "sentence_kinds": TableLayout(
+        _sentence_kinds,
+        "Headings, list items and URLs",
+        "The other tables count all these as sentences. Deletions is a share of all deletions.",
+        "Kind",
+        ("Source", "Target", "Deletions"),
+    ),
+    "edits": TableLayout(
+        _edits,
+        "Edits inside linked sentences",
+        "Shares of the edits that the word aligner finds in a fixed random sample of pairs."
+        " A group is the sentences that links connect.",
+        "Type",
     ),
     "lengths": TableLayout(
         _lengths,

@@ -282,7 +282,11 @@ def _rules_in_place(
         if left.is_followed_by(right) and is_like_for_like(left) and is_like_for_like(right):
             alone += left, right
     for old, new in [*_changed_runs(hard, simple, pieces), *(piece[:2] for piece in alone)]:
-        if hard[old] and not rules.is_rewrite(old, new) and (rule := _rule_of(hard[old], simple[new])):
+        if (
+            hard[old]
+            and not rules.is_rewrite(old, new)
+            and (rule := _rule_of(hard[old], simple[new]))
+        ):
             yield rule, old
 
 
@@ -293,7 +297,9 @@ def _changed_runs(
     kept = [(-1, -1)]
     for source, target, _, moved in pieces:
         for i in range(source.start, source.stop):
-            ahead = range(max(target.start, kept[-1][1] + 1), target.stop)[: rules.LONGEST_PHRASE + 1]
+            ahead = range(max(target.start, kept[-1][1] + 1), target.stop)[
+                : rules.LONGEST_PHRASE + 1
+            ]
             if not moved and (same := [j for j in ahead if simple[j].text == hard[i].text]):
                 kept.append((i, same[0]))
     for (i, j), (stop, new_stop) in pairwise([*kept, (len(hard), len(simple))]):
@@ -301,7 +307,11 @@ def _changed_runs(
         # Marks and loose particles are in no piece.
         while start < stop and new_start < new_stop and hard[start].text == simple[new_start].text:
             start, new_start = start + 1, new_start + 1
-        while start < stop and new_start < new_stop and hard[stop - 1].text == simple[new_stop - 1].text:
+        while (
+            start < stop
+            and new_start < new_stop
+            and hard[stop - 1].text == simple[new_stop - 1].text
+        ):
             stop, new_stop = stop - 1, new_stop - 1
         yield slice(start, stop), slice(new_start, new_stop)
 

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from corpus_builder.files.pairs import write_pairs
 from corpus_builder.records import Alignment, Document, Pair
+from corpus_builder.report.counts import CorpusCounts
 from corpus_builder.report.statistics import corpus_statistics, write_statistics
 from tests.report.pairs import PAIRS, pair
 from tests.samples import ROOT, with_verdict
@@ -125,7 +126,7 @@ def test_the_latex_tables_compile(tmp_path, splits):
     command = ["pdflatex", "-halt-on-error", "-no-shell-escape", "tables.tex"]
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, stdin=subprocess.DEVNULL)
     assert run.returncode == 0, run.stdout
-    assert (tmp_path / "tables.aux").read_text().count(r"\newlabel") == 7
+    assert (tmp_path / "tables.aux").read_text().count(r"\newlabel") == 9
     if splits in (SPLITS, PAIRS):
         assert b"Overfull" not in run.stdout and b"too large" not in run.stdout
 
@@ -147,3 +148,42 @@ def test_the_splits_add_up_to_the_corpus_whatever_its_pairs(train, test):
     for name, table in whole.tables.items():
         assert apart.tables[name].groups["all"] == table.groups["all"]
     assert not any(re.search(r"\b(nan|inf)\b", text) for _, text in apart.files())
+
+
+def linked(id_, source, target, links):
+    return Pair(id_, Document(source), Document(target), alignment=Alignment(links))
+
+
+def test_edits_have_their_shares_and_headings_are_counted_apart():
+    source = ("事故の様子", "・午前３時", "船長が死亡した。", "海は荒れた。")
+    target = ("船長が亡くなりました。", "https://example.org/a")
+    tables = corpus_statistics([linked("a", source, target, ((3, 1),))]).tables
+    edits = {name: cell.value for name, [cell] in tables["edits"].groups["all"].items()}
+    assert (edits["Substitution"], edits["Style"], edits["Deletion"]) == (0.5, 0.5, 0)
+    assert (edits["Edits per group"], edits["Groups in the sample"]) == (2, 1)
+    kinds = tables["sentence_kinds"].groups["all"]
+    assert {name: [cell.value for cell in cells] for name, cells in kinds.items()} == {
+        "Sentences": [2, 1, 1 / 3],
+        "Headings": [1, 0, 1 / 3],
+        "List items": [1, 0, 1 / 3],
+        "URLs": [0, 1, 0],
+    }
+
+
+def test_the_sample_of_groups_does_not_depend_on_the_order_of_the_pairs():
+    targets = "母が話しました。", "母が言った。"
+    pairs = [linked(str(n), ("母が話した。",), (targets[n % 2],), ((1, 1),)) for n in range(600)]
+    sampled = CorpusCounts.of(pairs, 20).edit_types()
+    assert sampled == CorpusCounts.of(pairs[::-1], 20).edit_types()
+    assert len(sampled) == 20 and ["style"] in sampled and ["substitution"] in sampled
+
+
+def test_several_corpora_stand_side_by_side_and_are_not_added_up(cli, release, tmp_path):
+    write_pairs(tmp_path / "other.jsonl", [HARDER])
+    cli("stats", release, tmp_path / "other.jsonl", "-o", tmp_path / "out")
+    assert rows(tmp_path / "out" / "size.csv")[:2] == [
+        ["Count", "v1", "other.jsonl"],
+        ["Pairs in the corpus", "3", "1"],
+    ]
+    assert rows(tmp_path / "out" / "edits.csv")[0] == ["Type", "v1", "other.jsonl"]
+    assert rows(tmp_path / "out" / "operations.csv")[0][:2] == ["Corpus", "Operation"]
