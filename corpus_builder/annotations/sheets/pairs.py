@@ -53,8 +53,9 @@ class _PairReader:
     def __init__(self, id_cell: str, rows: PairRows, default_id: str) -> None:
         self._id_cell, self._rows = id_cell, rows["source"] + rows["target"]
         self._source_row_count = len(rows["source"])
-        self._head = next((line for line in self._rows if line.numbers["source"] == 0), None)
-        self._data = _hidden_data(self._head) if self._head else _NO_DATA
+        headlines = [line for line in rows["source"] if line.numbers["source"] == 0]
+        self._head = (headlines or self._rows)[0]
+        self._data = _hidden_data(self._head) if headlines else _NO_DATA
         sizes = self._data.sentences or [_last_number(rows[side], side) for side in SIDES]
         self._sizes = dict(zip(SIDES, sizes, strict=True))
         self._lines = {side: self._by_number(rows[side], side) for side in SIDES}
@@ -101,7 +102,8 @@ class _PairReader:
 
     def _by_number(self, rows: list[Line], side: Side) -> dict[int, Line]:
         """Return one side's rows by sentence number, and check that each sentence has one row."""
-        lines, column, size = dict[int, Line](), layout.NUMBER_COLUMN[side], self._sizes[side]
+        column, size = layout.NUMBER_COLUMN[side], self._sizes[side]
+        lines: dict[int, Line] = {}
         for line in rows:
             if (number := line.numbers[side]) is None:
                 continue
@@ -120,10 +122,10 @@ class _PairReader:
 
     def _as_written(self, name: str) -> Pair | None:
         """Return the pair that was written into the sheet, with the text now in its cells."""
-        record, head = self._data.pair or {"id": name}, self._head or self._rows[0]
+        record = self._data.pair or {"id": name}
         if self._id_cell and (owner := record.get("id")) and not _is_cell_of(name, str(owner)):
             problem = f"is that of pair {str(owner)[:60]}; sort whole rows, and keep their ペアID"
-            head.fault(Column.DATA, problem)
+            self._head.fault(Column.DATA, problem)
         for side in SIDES:
             about = record.get(side)
             record[side] = (about if isinstance(about, dict) else {}) | self._texts(side)
@@ -132,14 +134,15 @@ class _PairReader:
         except UserError as error:
             if not any(line.faults for line in self._rows):  # Otherwise that may be the cause.
                 column = Column.DATA if self._data.pair else Column.PAIR
-                head.fault(column, f"is refused: {error.problem}")
+                self._head.fault(column, f"is refused: {error.problem}")
             return None
 
     def _texts(self, side: Side) -> dict[str, Any]:
         """Return the title and the sentences of one side, as a record holds them."""
         texts, column = {}, layout.TEXT_COLUMN[side]
         for number, line in self._lines[side].items():
-            copy = getattr(self._data if line is self._head else _hidden_data(line), side)
+            data = self._data if line is self._head and number == 0 else _hidden_data(line)
+            copy = getattr(data, side)
             text = restored(line.texts[column], copy)
             if text or text == copy:
                 texts[number] = text
@@ -170,7 +173,7 @@ class _PairReader:
 
     def _typed_alignment(self) -> Alignment:
         """Return the links in 対応ID. Cells left as pre-filled give way to typed numbers."""
-        head = self._head or self._rows[0]
+        head = self._head
         if not (self._status or head.texts[Column.DATA]) and Column.ANNOTATOR in head.layout:
             problem = "is empty, and without データ nothing shows whether the pair was read"
             head.fault(Column.STATUS, f"{problem}; choose 確認済 or 保留")

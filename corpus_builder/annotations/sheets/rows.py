@@ -34,7 +34,7 @@ class Line:
     """The text in each column, which is empty if the table lacks that column."""
     numbers: dict[Side, int | None]
     """The sentence number on each side, or None where the cell holds no number."""
-    faults: dict[int, str] = field(default_factory=dict)
+    faults: dict[tuple[str, int, int], str] = field(default_factory=dict)
     """What is wrong with its cells, by position, collected so that one message lists all."""
 
     def place(self, column: Column) -> str:
@@ -45,8 +45,8 @@ class Line:
         """Note what is wrong with a cell. Only the first problem of each cell is kept."""
         value = self.texts[column]
         subject = f"{column} {value[:30]!r}" if value else column
-        message = f"  {self.place(column)}: {subject} {problem}"
-        self.faults.setdefault(self.layout.get(column, 0), message)
+        position = self.worksheet, self.row, self.layout.get(column, 0)
+        self.faults.setdefault(position, f"  {self.place(column)}: {subject} {problem}")
 
 
 PairRows = dict[Side, list[Line]]
@@ -55,9 +55,11 @@ PairRows = dict[Side, list[Line]]
 
 def refuse_faults(pairs: Iterable[PairRows], path: Path) -> None:
     """Raise one error that lists the faulty cells of these pairs, if there are any."""
-    lines = (line for rows in pairs for side in SIDES for line in rows[side])
-    faulty = {(line.worksheet, line.row): line.faults for line in lines if line.faults}
-    if listing := [faulty[row][cell] for row in sorted(faulty) for cell in sorted(faulty[row])]:
+    faults = {}
+    for rows in pairs:
+        for line in rows["source"] + rows["target"]:
+            faults.update(line.faults)
+    if listing := [faults[position] for position in sorted(faults)]:
         heading = f"{len(listing):,} faulty cell{'s' * (len(listing) > 1)}"
         raise UserError("\n".join([heading, *listing]), path, "Correct the sheet and save it.")
 
@@ -143,9 +145,10 @@ def _layout(keys: list[str]) -> Layout:
 
 def _is_remark(texts: dict[Column, str], numbers: set[int | None]) -> bool:
     """Tell whether a row is a caption, a total or a note, with no sentence, label or links."""
-    if texts[Column.SOURCE] or texts[Column.TARGET] or column_key(texts[Column.LABEL]) in LABELS:
-        return False
-    return not (0 in numbers or (numbers and (texts[Column.TARGETS] or texts[Column.DATA])))
+    has_text = texts[Column.SOURCE] or texts[Column.TARGET]
+    has_label = column_key(texts[Column.LABEL]) in LABELS
+    has_links = numbers and (texts[Column.TARGETS] or texts[Column.DATA])
+    return not (has_text or has_label or has_links or 0 in numbers)
 
 
 def _articles(lines: list[Line], side: Side) -> list[list[Line]]:
