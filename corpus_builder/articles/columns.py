@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from functools import lru_cache, partial
-from itertools import chain, count, groupby, islice, product
+from itertools import chain, count, groupby, product
 from typing import Any, NamedTuple
 
 from more_itertools import all_unique, spy, unique_everseen
@@ -100,10 +100,8 @@ class TableSchema:
     """A header has at least one field of each group."""
     is_record: Callable[[Mapping[str, Any]], bool] = lambda cells: False
     """Tells a row in one of this package's own formats, whose columns need no matching."""
-    finds_dates: bool = False
-    """A column of dates with an unknown name is used or refused, and never passed over."""
-    tolerates_damage: bool = False
-    """A byte that is not text gives a warning, and not an error."""
+    holds_articles: bool = False
+    """The rows may have sections, or a damaged byte, and no column of dates is passed over."""
 
     def is_met_by(self, fields: Set[str]) -> bool:
         """Tell whether these fields include all that are required."""
@@ -118,7 +116,7 @@ class TableRow(NamedTuple):
     cells: dict[str, Any]
     columns: Mapping[str, Sequence[str]]
     """The column of each field that the row has. A text or a target may have several."""
-    dates: DateColumn
+    dates: DateColumn = DateColumn(())
 
     def cell(self, field: str) -> Any:
         """Return a field's cell as it is, or None if the row has no such column."""
@@ -135,7 +133,7 @@ class TableRow(NamedTuple):
         A list holds several versions, unless the source is a list too: both then hold sentences.
         """
         versions: dict[str, Any] = {}
-        names, has_sentences = self.columns["target"], isinstance(self.cell("source"), list)
+        names, has_sentences = self.columns.get("target", ()), isinstance(self.cell("source"), list)
         for name in names:
             cell, version = self.cells[name], name if len(names) > 1 else ""
             if isinstance(cell, list) and not (has_sentences and str in map(type, cell)):
@@ -168,7 +166,7 @@ def read_table(
     warn = partial(summary.note, "warnings") if summary else ignore
     is_header = _header_test(file, schema, choices)
     is_record = partial(_is_record, schema, choices)
-    on_damage = warn if schema.tolerates_damage else None
+    on_damage = warn if schema.holds_articles else None
     named = tables.read_named_rows(file, is_header, is_record, note, on_damage)
     dates = DateColumn(_date_cells(file, schema, choices))
     for origin, rows in groupby(named, lambda row: row[0]):
@@ -182,12 +180,9 @@ def read_table(
 
 
 def has_header(file: InspectedFile, schema: TableSchema, choices: _Choices = ()) -> bool:
-    """Tell whether a file is a table with the columns that the schema requires."""
+    """Tell whether a text file has a header with the columns that the schema requires."""
     is_header = _header_test(file, schema, choices)
-    if file.format is Format.TEXT:
-        return any(tables.read_tables(file.path, is_header, file.encoding, ignore))
-    rows = tables.read_named_rows(file, is_header, partial(_is_record, schema, choices))
-    return any(is_header(list(cells)) for _, _, cells in islice(rows, 1))
+    return any(tables.read_tables(file.path, is_header, file.encoding, ignore))
 
 
 def chosen_columns(choices: _Choices, field: str) -> list[str]:
@@ -321,7 +316,7 @@ def has_sections(schema: TableSchema, choices: _Choices, value: dict[str, Any]) 
         return inner.isdisjoint(["date", "id"]) and len(outer) > 1 and "text" in inner - outer
 
     lists = (key for key, item in value.items() if _lists_objects(item))
-    return "text" in schema.fields and any(map(holds_sections, lists))
+    return schema.holds_articles and any(map(holds_sections, lists))
 
 
 def _lists_objects(value: object) -> bool:
@@ -352,7 +347,7 @@ def _check_columns(
             raise missing_column(group[0], header)
     if "source" in columns and not chosen_columns(choices, "source"):
         _refuse_doubtful_source(columns["source"][0], unused)
-    if not schema.finds_dates or "date" in columns or "" in chosen_columns(choices, "date"):
+    if not schema.holds_articles or "date" in columns or "" in chosen_columns(choices, "date"):
         return choices
     dated = [name for name in unused if _holds_dates(sample, name)]
     if len(dated) == 1 and re.search(_PUBLICATION, column_key(dated[0])):

@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from more_itertools import constrained_batches
+from more_itertools import constrained_batches, flatten
 
 from corpus_builder.articles import discs, reading
 from corpus_builder.articles.columns import BY_LINE_REMEDY
@@ -103,13 +103,10 @@ def find_disc_records(
     paths: Paths, ids: Collection[str], settings: Settings = DEFAULTS
 ) -> dict[str, DiscRecord]:
     """Return the first uncleaned record of the dumps for each of these half-width numbers."""
-    found: dict[str, DiscRecord] = {}
     chunks = _open_files(Shard.of(paths), settings, Summary("load", "articles"))
     dumps = (chunk for chunk in chunks if isinstance(chunk, DumpChunk))
-    for records in progress(parallel_map(partial(_find, frozenset(ids)), dumps), "Searching"):
-        for record in records:
-            found.setdefault(record.id, record)
-    return found
+    found = flatten(progress(parallel_map(partial(_find, frozenset(ids)), dumps), "Searching"))
+    return {record.id: record for record in reversed(list(found))}
 
 
 def _find(ids: frozenset[str], chunk: DumpChunk) -> list[DiscRecord]:

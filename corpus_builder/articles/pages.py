@@ -92,18 +92,16 @@ def read_page(source: str) -> Page:
 def read_fragment(source: str) -> Page:
     """Return the article in HTML that is all content, such as a converted document.
 
-    A heading at the top is its title, and a line there that only gives a date is its date.
+    A heading at the top is its title. Its date is the first line if that only gives a date, or else
+    the second, below a title or a letter's reference number.
     """
     paragraphs = markup.visible_paragraphs(markup.parse_html(source))
-    title, date = "", ""
-    while paragraphs:
-        if not date and (date := shown_date(paragraphs[0].text)):
-            del paragraphs[0]
-        elif not title and paragraphs[0].tag in HEADINGS:
-            title = _markup([paragraphs.pop(0)])
-        else:
-            break
-    return Page("", date, title, _markup(paragraphs))
+    date = ""
+    for paragraph in takewhile(lambda line: "。" not in line.text, paragraphs[:2]):
+        if not date and (date := shown_date(paragraph.text)):
+            paragraphs.remove(paragraph)
+    title = [paragraphs.pop(0)] if paragraphs and paragraphs[0].tag in HEADINGS else []
+    return Page("", date, _markup(title), _markup(paragraphs))
 
 
 def _markup(paragraphs: list[Paragraph]) -> str:

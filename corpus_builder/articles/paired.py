@@ -15,9 +15,7 @@ from corpus_builder.articles.reading import id_from_text
 from corpus_builder.digests import text_hash
 from corpus_builder.errors import UserError, placed_at
 from corpus_builder.files import formats
-from corpus_builder.files.dates import DateColumn
 from corpus_builder.files.folders import Paths, list_files
-from corpus_builder.files.formats import Format, inspect_file, is_named_like_a_table, suffix_of
 from corpus_builder.files.pairs import LABEL_KEYS, PAIR_KEYS, pair_from_record
 from corpus_builder.files.tables import BLANK
 from corpus_builder.records import SIDES, Article, Pair, pair_id
@@ -41,9 +39,9 @@ _PAIRS = TableSchema(
     required=[["source"], ["target"]],
     is_record=is_pair_record,
 )
-_ID_FIELDS = [["source_id"], ["target_id"]]
-_KNOWN_PAIRS = TableSchema({f"{side}_id": [f"{side}_id", side] for side in SIDES}, _ID_FIELDS)
-_ONLY_IDS = TableSchema({f"{side}_id": [f"{side}_id"] for side in SIDES}, _ID_FIELDS)
+_KNOWN_PAIRS = TableSchema(
+    {f"{side}_id": [f"{side}_id", side] for side in SIDES}, required=[["source_id"], ["target_id"]]
+)
 
 _WORDING = re.compile(r"[^\Wぁ-ん]+")  # Any two texts share most of their hiragana.
 _LEAST_SHARED = 0.25
@@ -72,13 +70,13 @@ def _table_rows(paths: Paths, summary: Summary, settings: Settings) -> Iterator[
     """Yield the rows of every table. Refuse a column chosen for a side if no table has it."""
     header: dict[str, Any] = {}
     for file in list_files(paths):
-        path = file.path
-        may_be_a_table = is_named_like_a_table(path) or suffix_of(path) in (".json", ".txt")
+        path, suffix = file.path, formats.suffix_of(file.path)
+        may_be_a_table = formats.is_named_like_a_table(path) or suffix in (".json", ".txt")
         if file.is_stray or not (file.named or may_be_a_table):
-            remedy = formats.UNREAD.get(suffix_of(path), "")
+            remedy = formats.UNREAD.get(suffix, "")
             summary.note("skipped files", f"skipped {path}: not a table. {remedy}".strip())
             continue
-        table = inspect_file(path, settings.encoding)
+        table = formats.inspect_file(path, settings.encoding)
         for row in read_table(table, _PAIRS, settings.column, summary):
             if not is_pair_record(row.cells):
                 header |= row.cells
@@ -203,16 +201,15 @@ def _line_rows(source: Path, target: Path, settings: Settings) -> Iterator[Table
     if "".join(left_over).strip(BLANK):
         problem = f"{source} has {len(hard):,} lines, but {target} has {len(simple):,}"
         raise UserError(problem, remedy="--pair-by line needs as many lines on each side.")
-    fields = {field: [field] for field in ("id", *SIDES)}
-    for number, texts in enumerate(zip(hard, simple, strict=False), 1):
-        cells = {"id": f"{target.name}-{number}", "source": texts[0], "target": texts[1]}
-        yield TableRow(f"{target}:{number}", cells, fields, DateColumn(()))
+    for number, (hard_line, simple_line) in enumerate(zip(hard, simple, strict=False), 1):
+        cells = {"id": f"{target.name}-{number}", "source": hard_line, "target": simple_line}
+        yield TableRow(f"{target}:{number}", cells, {field: [field] for field in cells})
 
 
 def _plain_lines(path: Path, settings: Settings) -> list[str]:
     """Return the lines of a text file, and refuse a table or a document of another format."""
-    file = inspect_file(path, settings.encoding)
-    if file.format is not Format.TEXT or is_named_like_a_table(path):
+    file = formats.inspect_file(path, settings.encoding)
+    if file.format is not formats.Format.TEXT or formats.is_named_like_a_table(path):
         remedy = "Give files with one text on each line, or pair these with --pair-by id."
         raise UserError("not plain text", path, remedy)
     return formats.read_lines(path, file.encoding)
@@ -293,7 +290,7 @@ def read_known_pairs(path: str | Path, settings: Settings = DEFAULTS) -> dict[st
     """
     known: dict[str, tuple[str, str]] = {}
     # The encoding is always detected, since the setting describes the articles.
-    for row in read_table(inspect_file(Path(path)), _KNOWN_PAIRS, settings.column):
+    for row in read_table(formats.inspect_file(Path(path)), _KNOWN_PAIRS, settings.column):
         with placed_at(row.place):
             source, target = (_id_in(row, f"{side}_id") for side in SIDES)
         if not (source and target):
@@ -305,11 +302,6 @@ def read_known_pairs(path: str | Path, settings: Settings = DEFAULTS) -> dict[st
     if not known:
         raise UserError("no known pairs", path, "Give rows with both a source_id and a target_id.")
     return {target: source for target, (source, _) in known.items()}
-
-
-def is_known_pairs_table(path: Path) -> bool:
-    """Tell whether a file is a table with columns for the source's and the target's id."""
-    return path.is_file() and columns.has_header(inspect_file(path), _ONLY_IDS)
 
 
 def _id_in(row: TableRow, field: str) -> str:

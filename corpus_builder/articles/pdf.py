@@ -9,14 +9,15 @@ import math
 import re
 import unicodedata
 from bisect import bisect
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import pairwise, zip_longest
+from itertools import pairwise
 from pathlib import Path
 from statistics import median
 
 import pypdfium2
+from more_itertools import map_reduce, split_when
 from pypdfium2 import raw as pdfium
 
 from corpus_builder.errors import UserError
@@ -49,8 +50,8 @@ _BEFORE_A_BREAK = re.compile(rf"[{HIRAGANA}、。]|.\s")
 _PAGE_NUMBER = re.compile(r"(?i)\W*(?:p|page)?\W*\d+(?:\s*(?:[/／]|of)\s*\d+)?\s*(?:ページ|頁)?\W*")
 _ITEM = re.compile(r"[・●○◆◇■□▼▽▲△★☆※•①-⑳]|[(（]\d[)）]|\d\d?[.．)）](?!\d)")
 # Fonts draw a kanji and its radical with one glyph, and some programs then write the radical.
-_RADICAL_FORMS = str.maketrans("⺟⺠⻁⻄⻑⻘⻝⻤⻨⻩⻫⻭⻯⻲", "母民虎西長青食鬼麦黄斉歯竜亀")
-_KANGXI_RADICAL = re.compile("[\u2f00-\u2fd5]")
+_RADICALS = str.maketrans("⺟⺠⻁⻄⻑⻘⻝⻤⻨⻩⻫⻭⻯⻲", "母民虎西長青食鬼麦黄斉歯竜亀")
+_RADICALS |= {code: ord(unicodedata.normalize("NFKC", chr(code))) for code in range(0x2F00, 0x2FD6)}
 
 
 @dataclass(slots=True, eq=False)
@@ -93,9 +94,7 @@ def read_pdf(path: Path, warn: Note) -> str:
     paragraphs = _paragraphs(_without_headers(page_lines, heading_size), heading_size)
     markup = "".join(_markup(paragraph, heading_size) for paragraph in paragraphs)
     # PDFium gives the two halves of a character such as 𠮷 apart.
-    markup = markup.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    markup = _KANGXI_RADICAL.sub(lambda found: unicodedata.normalize("NFKC", found[0]), markup)
-    return markup.translate(_RADICAL_FORMS)
+    return markup.encode("utf-16", "surrogatepass").decode("utf-16", "replace").translate(_RADICALS)
 
 
 # Characters
@@ -108,7 +107,7 @@ def _glyphs(page: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage, path: Path) ->
     handle, box, matrix = text.raw, pdfium.FS_RECTF(), pdfium.FS_MATRIX()
     indexes = range(text.count_chars())
     characters = "".join(chr(pdfium.FPDFText_GetUnicode(handle, index)) for index in indexes)
-    characters = re.sub("[\uf020-\uf0ff]", "・", characters)  # Word's bullets, from symbol fonts.
+    characters = re.sub("[\uf020-\uf0ff]", "•", characters)  # Word's bullets, from symbol fonts.
     sample = indexes[::10]
     if sum(pdfium.FPDFText_HasUnicodeMapError(handle, n) for n in sample) > len(sample) / 2:
         raise UserError("the PDF's fonts do not say which characters they draw", path, _OCR_REMEDY)
@@ -150,16 +149,14 @@ def _find_directions(glyphs: list[_Glyph]) -> None:
 
 def _lines(glyphs: Iterable[_Glyph], widest_gap: float = math.inf) -> list[_Line]:
     """Divide characters into lines. A gap that is wider than `widest_gap` ends a line too."""
-    lines: list[_Line] = []
-    for glyph in glyphs:
-        last = lines[-1][-1] if lines else glyph
+
+    def starts_a_line(last: _Glyph, glyph: _Glyph) -> bool:
         size = max(last.size, glyph.size)
         is_level = abs(glyph.across - last.across) < _SAME_LINE * size
         follows = -size < glyph.along - last.along < widest_gap * size
-        if not (lines and is_level and follows and glyph.vertical == last.vertical):
-            lines.append([])
-        lines[-1].append(glyph)
-    return lines
+        return not (is_level and follows and glyph.vertical == last.vertical)
+
+    return list(split_when(glyphs, starts_a_line))
 
 
 def _text(line: _Line) -> str:
@@ -174,9 +171,7 @@ def _attach_readings(glyphs: list[_Glyph]) -> list[_Glyph]:
 
     A reading is in a line of small kana just above, or to the right of, a line of larger text.
     """
-    by_size = defaultdict(list)
-    for glyph in glyphs:
-        by_size[glyph.size].append(glyph)
+    by_size = map_reduce(glyphs, lambda glyph: glyph.size)
     lines = [line for same_size in by_size.values() for line in _lines(same_size)]
     readings = set()
     for line in (line for line in lines if _READING.fullmatch(_text(line))):
@@ -228,13 +223,13 @@ def _paragraphs(lines: list[_Line], heading_size: float) -> list[_Line]:
     The page's right margin is taken to mirror its left one. The edge of a column or cell counts
     only in a heading, or in text that goes on to a full stop.
     """
-    margins: dict[bool, float] = defaultdict(float)
-    for first, *_ in lines:
-        margins[first.vertical] = max(margins[first.vertical], -first.along)
+    starts = map_reduce(lines, lambda line: line[0].vertical, lambda line: line[0].along)
+    margins = {vertical: -min(positions) for vertical, positions in starts.items()}
     paragraphs = [list(line) for line in lines[-1:]]
     for index in reversed(range(len(lines) - 1)):
         line, following = lines[index : index + 2]
-        last, edge = line[-1], margins[line[-1].vertical]
+        last = line[-1]
+        edge = margins[last.vertical] if len(line) >= _NARROWEST_COLUMN else math.inf
         if _is_finished(paragraphs[-1]) or last.size > heading_size:
             edge = min(edge, _column_edge(lines, index))
         if _may_continue(line, following) and last.along + _first_word_width(following) > edge:
@@ -274,12 +269,17 @@ def _first_word_width(line: _Line) -> float:
 
 
 def _may_continue(line: _Line, following: _Line) -> bool:
-    """Tell whether a line is set like the one before it, and is no list item or other cell."""
+    """Tell whether a line is set like the one before it, and is no list item or other cell.
+
+    A date or a sender's name that is set flush right reaches the margin, but is not continued.
+    """
     last, first = line[-1], following[0]
     is_alike = math.isclose(last.size, first.size, rel_tol=0.08) and last.vertical == first.vertical
     gap = first.across - last.across  # It is negative at the top of a page or column.
     is_next = abs(gap) > _SAME_LINE * last.size and gap < _PARAGRAPH_GAP * last.size
-    return is_alike and is_next and not _ITEM.match(_text(following))
+    is_set_right = gap > 0 and line[0].along - first.along > _CELL_GAP * last.size
+    is_label = is_set_right and "、" not in _text(line)
+    return is_alike and is_next and not is_label and not _ITEM.match(_text(following))
 
 
 def _markup(paragraph: _Line, heading_size: float) -> str:
@@ -288,10 +288,8 @@ def _markup(paragraph: _Line, heading_size: float) -> str:
     The readings of neighbouring kanji go together, since a PDF does not say where a word ends.
     """
     tag = "h1" if min(glyph.size for glyph in paragraph) > heading_size else "p"
-    pieces, reading = [], ""
-    for glyph, following in zip_longest(paragraph, paragraph[1:]):
-        pieces.append(html.escape(glyph.text))
-        reading += glyph.reading
-        if reading and not (following and _INSIDE_A_WORD.fullmatch(glyph.text + following.text[0])):
-            pieces[-1], reading = f"{glyph.text[0]}<rt>{reading}</rt>{glyph.text[1:]}", ""
-    return f"<{tag}>{''.join(pieces)}</{tag}>"
+    pieces = []
+    for word in split_when(paragraph, lambda a, b: not _INSIDE_A_WORD.match(a.text + b.text)):
+        text, reading = html.escape(_text(word)), "".join(glyph.reading for glyph in word)
+        pieces.append(re.sub(r"\S+", rf"\g<0><rt>{reading}</rt>", text) if reading else text)
+    return f"<{tag}>{''.join(pieces).removeprefix('•')}</{tag}>"

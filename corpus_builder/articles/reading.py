@@ -52,8 +52,7 @@ _ARTICLES = columns.TableSchema(
     {field: [field] for field in ("id", "date", "title", "text", "crawled")},
     required=[["text"]],
     is_record=_was_loaded,
-    finds_dates=True,
-    tolerates_damage=True,
+    holds_articles=True,
 )
 
 
@@ -93,7 +92,7 @@ def read_file(
             summary.note("skipped files", f"skipped {path}: {reason}. {remedy}".strip())
         return []
 
-    if file.is_stray:
+    if file.is_stray or ABOUT_THE_DATA.fullmatch(path.name):
         return skip("not data")
     try:
         inspected = formats.inspect_file(path, settings.encoding)
@@ -110,8 +109,7 @@ def read_file(
         if file.named or (is_named_like_data and suffix_of(path) not in formats.UNREAD):
             raise
         return skip(error.problem, error.remedy)
-    is_document = inspected.format in _DOCUMENTS or suffix_of(path) == ".txt"
-    if not is_document or ABOUT_THE_DATA.fullmatch(path.name):
+    if inspected.format not in _DOCUMENTS and suffix_of(path) != ".txt":
         return skip("neither a dump, a table with a text column, nor an article")
     if file.beside_dumps:
         return skip("not a dump, unlike the files beside it")
@@ -127,8 +125,6 @@ def _is_table(file: InputFile, inspected: InspectedFile, settings: Settings) -> 
     if inspected.format in formats.BINARY:
         return inspected.format not in _DOCUMENTS and (file.named or is_named_like_a_table(path))
     check_text(start, inspected.encoding, path, 0, formats.ignore)
-    if ABOUT_THE_DATA.fullmatch(path.name):
-        return False
     if inspected.format in _TABLES or is_named_like_a_table(path):
         return True
     if inspected.format is not Format.TEXT or not re.search("[\t,;|]", start):

@@ -20,6 +20,7 @@ _W = f"{{{_NAMESPACE}}}"
 _PREFIX = {"w": _NAMESPACE}
 
 _HIDDEN_RUNS = "//w:vanish[not(@w:val='0' or @w:val='false')]/../parent::w:r"
+_CENTRED = "w:pPr/w:jc[@w:val='center']"  # Most titles are set by hand, and have no style.
 _CHARACTERS = {f"{_W}br": "<br>", f"{_W}cr": "<br>", f"{_W}tab": " ", f"{_W}noBreakHyphen": "-"}
 _CONTENT = [*_CHARACTERS, *(_W + tag for tag in ("t", "rt", "instrText", "fldChar", "fldSimple"))]
 _HEADING_STYLE = re.compile(r"(?i)title|heading ?\d")
@@ -51,7 +52,8 @@ def read_word(path: Path) -> str:
         style = style_names.get(style_id) or style_id
         text += "" if _CONTENTS_STYLE.match(style) else _text(paragraph)
         if paragraph not in run_on:  # A tracked change may delete the end of a paragraph.
-            tag = "h1" if _HEADING_STYLE.fullmatch(style) else "p"
+            is_centred = paragraph.find(_CENTRED, _PREFIX) is not None and "。" not in text
+            tag = "h1" if is_centred or _HEADING_STYLE.fullmatch(style) else "p"
             pieces.append(f"<{tag}>{text}</{tag}>")
             text = ""
     return "".join(pieces) + text

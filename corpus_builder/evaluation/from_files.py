@@ -12,7 +12,7 @@ from corpus_builder.annotations.corrections import match_decisions
 from corpus_builder.annotations.decisions import accepted, labelling_method
 from corpus_builder.annotations.reading import load_annotations, read_annotations
 from corpus_builder.annotations.sampling import ids_in_training
-from corpus_builder.articles.paired import is_known_pairs_table, read_known_pairs
+from corpus_builder.articles.paired import read_known_pairs
 from corpus_builder.errors import UserError, placed_at
 from corpus_builder.evaluation import disagreements, plans, systems
 from corpus_builder.evaluation.article_pairs import score_article_pairs
@@ -62,8 +62,6 @@ class FileEvaluation:
         if not (runs or self.predicted or methods or self.against or self.between):
             self.folders = list(releases.values())
         self.corpora = self.folders + [self.open_corpus(path, None) for path in self.predicted]
-        if self.corpora and not self.known_pairs and paths and is_known_pairs_table(paths[0]):
-            self.known_pairs = paths.pop(0)
         self.annotations = [path for path in paths if path not in releases]
         self.annotations += [file for found in releases.values() for file in found.splits.values()]
         self._pairs = cache(partial(read_pairs, settings=self.settings))

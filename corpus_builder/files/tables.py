@@ -11,11 +11,12 @@ import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import orjson
+from more_itertools import split_before
 
 from corpus_builder.errors import UserError
 from corpus_builder.files import formats
@@ -65,37 +66,23 @@ def read_tables(
     A workbook gives at most one table per worksheet. In delimited text, the separator is the one
     under which a header appears.
     """
-    _, file_format, encoding, _ = formats.inspect_file(path, encoding)
-    if file_format is Format.WORKBOOK:
-        found_tables = (
-            _find_table(sheet.name, sheet.rows, is_header) for sheet in _worksheets(path)
-        )
-        yield from filter(None, found_tables)
+    file = formats.inspect_file(path, encoding)
+    if file.format is Format.WORKBOOK:
+        found = (_find_table(sheet.name, sheet.rows, is_header) for sheet in _worksheets(path))
+        yield from filter(None, found)
         return
-    head = list(islice(stream_lines(path, encoding, warn and ignore), 4 * HEADER_SEARCH_ROWS))
-    found = {
-        separator: table
-        for separator in "\t,;|"
-        if (table := _find_table("", csv.reader(head, delimiter=separator), is_header))
-    }
-    if found:
-        separator = min(found, key=lambda mark: (found[mark].header_row, -len(found[mark].header)))
-        table = found[separator]
-        body = _delimited(path, separator, encoding, warn, skip=table.header_row)
-        yield table._replace(rows=_body(enumerate(body, table.header_row + 1), len(table.header)))
-
-
-def tab_separated_rows(path: Path, encoding: str) -> Iterator[tuple[int, Row]]:
-    """Yield the non-empty rows, with their numbers, of a file that has no header."""
-    return _body(enumerate(_delimited(path, "\t", encoding), 1), 0)
+    head = list(islice(stream_lines(path, file.encoding, warn and ignore), 4 * HEADER_SEARCH_ROWS))
+    ranks = {}
+    for separator in "\t,;|":
+        if table := _find_table("", csv.reader(head, delimiter=separator), is_header):
+            ranks[separator] = table.header_row, -len(table.header)
+    rows = delimited_rows(file, min(ranks, key=ranks.__getitem__), warn) if ranks else ()
+    if table := _find_table("", rows, is_header):
+        yield table
 
 
 def read_named_rows(
-    file: InspectedFile,
-    is_header: IsHeader,
-    is_record: IsRecord,
-    skip: Note = ignore,
-    warn: Note | None = None,
+    file: InspectedFile, is_header: IsHeader, is_record: IsRecord, skip: Note, warn: Note | None
 ) -> Iterator[NamedRow]:
     """Yield every row of a table in any format. `skip` is told of worksheets that are left out.
 
@@ -130,10 +117,10 @@ def read_named_rows(
 
 def cell_name(worksheet: str, row: int, column: int) -> str:
     """Return a cell's name in a spreadsheet, such as `Sheet1!C5`. Columns count from 0."""
-    letters = ""
-    while column >= 0:
-        column, letters = column // 26 - 1, chr(ord("A") + column % 26) + letters
-    return f"{worksheet}!{letters}{row}" if worksheet else f"{letters}{row}"
+    from xlsxwriter.utility import xl_rowcol_to_cell
+
+    cell: str = xl_rowcol_to_cell(row - 1, column)
+    return f"{worksheet}!{cell}" if worksheet else cell
 
 
 @lru_cache(maxsize=1 << 12)
@@ -150,15 +137,15 @@ def cell_text(cell: object) -> str:
 
 
 def _find_table(name: str, rows: Iterable[Row], is_header: IsHeader) -> Table | None:
-    """Return the table under the first of the top rows that is a header."""
+    """Return the table under the first of the top rows that is a header, if there is one."""
     numbered = enumerate(rows, 1)
     for number, header in islice(numbered, HEADER_SEARCH_ROWS):
         if is_header([column_key(cell) for cell in header]):
-            return Table(name, number, header, _body(numbered, len(header)))
+            return Table(name, number, header, filled_rows(numbered, len(header)))
     return None
 
 
-def _body(rows: Iterator[tuple[int, Row]], width: int) -> Iterator[tuple[int, Row]]:
+def filled_rows(rows: Iterator[tuple[int, Row]], width: int = 0) -> Iterator[tuple[int, Row]]:
     """Yield the numbered rows that are not empty, padded to `width`."""
     for number, row in rows:
         if any(str(cell).strip(BLANK) for cell in row):
@@ -187,13 +174,10 @@ def _has_several_cells(cells: Iterable[object]) -> bool:
 # Delimited text
 
 
-def _delimited(
-    path: Path, separator: str, encoding: str, warn: Note | None = None, skip: int = 0
-) -> Iterator[Row]:
-    """Yield the rows after the first `skip`. Refuse a stray quote that would swallow rows."""
-    lines = stream_lines(path, encoding, warn)
-    number = sum(1 for _ in islice(csv.reader(lines, delimiter=separator), skip))
-    if separator == "\t" and _quotes_are_text(stream_lines(path, encoding, ignore)):
+def delimited_rows(file: InspectedFile, separator: str, warn: Note | None = None) -> Iterator[Row]:
+    """Yield every row of a text file. Refuse a stray quote that would swallow rows."""
+    lines, number = stream_lines(file.path, file.encoding, warn), 0
+    if separator == "\t" and _quotes_are_text(stream_lines(file.path, file.encoding, ignore)):
         yield from csv.reader(lines, delimiter=separator, quoting=csv.QUOTE_NONE)
         return
     try:
@@ -205,7 +189,7 @@ def _delimited(
     except csv.Error:
         problem = "a double quote opens a cell but does not close it"
         remedy = 'Put the whole cell in double quotes, and write each " inside it twice.'
-        raise UserError(problem, f"{path}:{number + 1}", remedy) from None
+        raise UserError(problem, f"{file.path}:{number + 1}", remedy) from None
 
 
 def _quotes_are_text(lines: Iterable[str]) -> bool:
@@ -300,18 +284,15 @@ def _parquet_rows(path: Path) -> Iterator[NamedRow]:
 
 def _wiki_rows(path: Path, lines: Iterator[str]) -> Iterator[NamedRow]:
     """Yield the attributes and text of each `<doc>`, whose first line repeats the title."""
-    numbered = enumerate(lines, 1)
-    for number, tag in (entry for entry in numbered if entry[1].strip()):
-        cells = {key: html.unescape(value) for key, value in _ATTRIBUTE.findall(tag.strip())}
-        body, line = [], ""
-        for _, line in numbered:
-            if line.startswith(("</doc>", "<doc id=")):
-                break
-            body.append(line)
-        if not (tag.startswith("<doc ") and line.startswith("</doc>")):
+    numbered = dropwhile(lambda entry: not entry[1].strip(), enumerate(lines, 1))
+    for (number, tag), *rest in split_before(numbered, lambda entry: entry[1].startswith("<doc ")):
+        text, end, _ = "".join(line for _, line in rest).rpartition("</doc>")
+        if not end:
             raise UserError("not a whole <doc>", f"{path}:{number}", "Extract the file again.")
-        has_title = body and html.unescape(body[0].strip()) == cells.get("title")
-        yield str(path), number, cells | {"text": "".join(body[1:] if has_title else body)}
+        cells = {key: html.unescape(value) for key, value in _ATTRIBUTE.findall(tag.strip())}
+        first, _, body = text.partition("\n")
+        has_title = html.unescape(first.strip()) == cells.get("title")
+        yield str(path), number, cells | {"text": body if has_title else text}
 
 
 # JSON

@@ -90,6 +90,12 @@ def test_ruby_in_word(tmp_path, word):
     assert text_of(path, READINGS) == "大橋（おおはし）です。"
 
 
+def test_the_date_of_a_letter_follows_its_reference_number(tmp_path):
+    lines = "み建第12号", "令和6年4月9日", "橋を直します。"
+    path = write_word(tmp_path / "a.docx", "".join(map(paragraph, lines)))
+    assert load_articles(path)[0] == [Article("a", DAY, "", "み建第12号\n橋を直します。")]
+
+
 def test_a_word_file_is_measured_before_it_is_unpacked(tmp_path):
     with zipfile.ZipFile(path := tmp_path / "a.docx", "w", zipfile.ZIP_DEFLATED, True, 1) as file:
         file.writestr("word/document.xml", b" " * (1 + 2**25))
@@ -114,6 +120,16 @@ CELLS = [
     "地震のときは机の下に入って頭を守ってください。",
 ]
 
+SET = '<w:p><w:pPr><w:jc w:val="{}"/></w:pPr>{}</w:p>'.format
+NOTICE = (
+    SET("right", run("令和６年４月９日"))
+    + SET("center", '<w:r><w:rPr><w:sz w:val="32"/></w:rPr><w:t>橋の話</w:t></w:r>')
+    + SET("right", run("みどり町役場建設課道路係長"))
+    + SET("left", run(PARAGRAPHS[0]))
+    + SET("right", run("以上"))
+    + SET("right", run("建設課"))
+)
+
 
 @pytest.fixture(scope="module")
 def pdfs(tmp_path_factory):
@@ -129,7 +145,7 @@ def pdfs(tmp_path_factory):
     layout = '<w:tblPr><w:tblW w:w="4800" w:type="dxa"/><w:tblLayout w:type="fixed"/></w:tblPr>'
     text += f"<w:tbl>{layout}{grid}<w:tr>{cells}</w:tr></w:tbl><w:p/>"
     paths += write_word(folder / "text.docx", text), write_word(folder / "short.docx", short)
-    convert_to_pdf(paths, folder)
+    convert_to_pdf([*paths, write_word(folder / "notice.docx", NOTICE)], folder)
     return folder
 
 
@@ -142,6 +158,12 @@ def test_a_pdf_of_several_pages_loses_its_ruby_headers_and_wrapping(pdfs, layout
 
 def test_headings_items_and_cells_of_a_pdf_stay_apart(pdfs):
     assert split_sentences(text_of(pdfs / "text.pdf")) == PARAGRAPHS + CELLS
+
+
+@pytest.mark.parametrize("name", ["notice.docx", "notice.pdf"])
+def test_a_notice_with_a_centred_title_and_lines_set_flush_right(pdfs, name):
+    text = f"みどり町役場建設課道路係長\n{PARAGRAPHS[0]}\n以上\n建設課"
+    assert load_articles(pdfs / name)[0] == [Article("notice", DAY, "橋の話", text)]
 
 
 def test_the_readings_of_a_pdf_can_be_kept(pdfs):

@@ -62,7 +62,7 @@ def test_a_text_file_is_an_article(tmp_path):
         Article("バス.1", None, "", f"本文\n{BUS}"),
     ]
     assert "README.txt" in str(summary)
-    with pytest.raises(UserError, match="neither a dump"):
+    with pytest.raises(UserError, match=r"README\.txt: not data"):
         load_articles(tmp_path / "README.txt")
 
 
