@@ -138,7 +138,7 @@ def show(corpus: Corpus, pair_id: str | None, limit: int, settings: Settings, **
     click.echo("\n\n".join(texts[:limit]))
     if len(texts) > limit:
         click.echo("More pairs match; a higher --limit shows more.", err=True)
-    rows = shared.unused_path("examples{}" if corpus.splits else "examples{}.jsonl")
+    rows = shared.unused_path("examples-{}" if corpus.splits else "examples-{}.jsonl")
     shared.show_next("train on it", "export", *corpus.arguments, "--format=examples", "-o", rows)
 
 
@@ -188,7 +188,7 @@ def release(
     options |= {"keep_columns": keep_columns, "corpus_path": corpus.path}
     shared.show_summary(write_release(pairs, output, **options))
     if (output / "examples/test.jsonl").exists():
-        rows = shared.unused_path("chat{}")
+        rows = shared.unused_path("chat-{}")
         shared.show_next("train on it", "export", output, "--format=chat", "-o", rows)
     else:
         shared.show_next("see how its readers get the text back", "restore", "--help")

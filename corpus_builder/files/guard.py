@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from typing import Literal
 
@@ -89,9 +89,13 @@ def check_not_inputs(outputs: Iterable[Path], inputs: Sequence[Path]) -> None:
 
 
 def unused_path(pattern: str) -> Path:
-    """Return the first free name of a pattern such as "v{}", for a next command to write to."""
-    names = (Path(pattern.format(number)) for number in count(1))
-    return next(name for name in names if not name.exists())
+    """Return the first free name of a pattern, for a next command to write to.
+
+    "v{}" gives v1, v2 and so on, and "chat-{}" gives chat, chat-2 and so on.
+    """
+    names = (pattern.format(number) for number in count(2))
+    first = pattern.replace("-{}", "").format(1)
+    return next(path for path in map(Path, chain([first], names)) if not path.exists())
 
 
 def is_stream(path: Path) -> bool:

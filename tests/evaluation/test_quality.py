@@ -209,7 +209,7 @@ def test_a_run_is_sampled_measured_and_released_by_the_printed_commands(cli, tmp
     run = "run", "--pairs", "pairs.jsonl", "--methods", "refined", "--cores", 1
     assert "Expectation, from the model's own doubts" in cli(*run).output
     follow(cli("evaluate", "results"))
-    first, *rest = (truth[pair.id] for pair in read_any_pairs(tmp_path / "sample-1.xlsx")[0])
+    first, *rest = (truth[pair.id] for pair in read_any_pairs(tmp_path / "sample.xlsx")[0])
     joined = replace(rest[0].target, sentences=("".join(rest[0].target.sentences),))
     decided = [reject(first), accept(replace(rest[0], target=joined), ((1, 1),)), *rest[1:]]
     cb.write_pairs("checked.jsonl", decided)

@@ -1,6 +1,7 @@
 """A run's folder remembers its last run, also after it has moved."""
 
 import json
+import re
 import shlex
 import shutil
 from dataclasses import replace
@@ -47,7 +48,7 @@ def test_a_project_that_moves_between_two_rounds_gives_the_same_results(cli, fol
     write(known, f"source_id,target_id\n{first['source']['id']},{first['target']['id']}\n")
     options = "--annotations", "checked", "--threshold", "0.6", "--known-pairs", known
     printed = call(*RUN, *SIDES, *options, cwd=folder)
-    assert printed.endswith("\nNext, to check pairs: corpus-builder review results\n")
+    assert "\nNext, to check pairs: corpus-builder review results\n" in printed
     call(*RUN[:-1], "review", "results", cwd=folder)
 
     def second_round(project, cwd):
@@ -56,7 +57,10 @@ def test_a_project_that_moves_between_two_rounds_gives_the_same_results(cli, fol
         printed = call(*RUN, project / "results", cwd=cwd)
         assert "Taken over from the last run" in printed and "--threshold 0.6" in printed
         assert "--method refined" not in printed
-        cli(*shlex.split(printed.splitlines()[-1])[5:])
+        commands = re.findall("(?m)^Next, to .*?: corpus-builder (.*)", printed)
+        assert [command.split()[0] for command in commands] == ["review", "evaluate"]
+        for command in commands:
+            cli(*shlex.split(command))
         files = visible(project / "results")
         del files["settings.json"]  # It says how far away the known pairs are.
         return {name: files[name] for name in files if not name.startswith("summaries/")}
@@ -74,7 +78,7 @@ def test_a_project_that_moves_between_two_rounds_gives_the_same_results(cli, fol
 def test_a_run_too_large_for_one_page_suggests_a_sheet(demo, monkeypatch):
     monkeypatch.setattr(messages, "MAX_PAIRS", 15)
     monkeypatch.chdir(demo.parent)
-    assert messages.describe_results(Path("results")).endswith("sample results -o sample-1.xlsx")
+    assert messages.describe_results(Path("results")).endswith("sample results -o sample.xlsx")
 
 
 def test_options_go_on_top_and_annotations_are_added(project):
