@@ -20,6 +20,7 @@ from .evaluation.agreement import Agreement as Agreement
 from .evaluation.agreement import Comparison as Comparison
 from .evaluation.agreement import measure_agreement as measure_agreement
 from .evaluation.article_pairs import score_article_pairs as score_article_pairs
+from .evaluation.comparing import evaluate as evaluate
 from .evaluation.cross_validation import cross_validate as cross_validate
 from .evaluation.disagreements import likely_mistakes as likely_mistakes
 from .evaluation.disagreements import list_disagreements as list_disagreements
@@ -31,7 +32,6 @@ from .evaluation.sari import corpus_sari as corpus_sari
 from .evaluation.system_table import document_sari as document_sari
 from .evaluation.system_table import score_systems as score_systems
 from .evaluation.system_table import split_sari as split_sari
-from .evaluation.systems import evaluate as evaluate
 from .exports.examples import examples_dataframe as examples_dataframe
 from .exports.jados import import_jados as import_jados
 from .exports.release import write_release as write_release

@@ -15,7 +15,7 @@ from corpus_builder import (
     score_article_pairs,
     split_sentences,
 )
-from corpus_builder.evaluation.result_table import score_cell, text_table
+from corpus_builder.evaluation.result_table import Cell, text_table
 from corpus_builder.settings import DEFAULTS, Method
 
 UNTOUCHED = "nhk, untouched"
@@ -91,7 +91,7 @@ def pair_table(scored: Sequence[Task], held_out: ByTask, left_out: ByTask) -> st
         refined = held_out[task.name], left_out.get(task.name, [])
         paper = [p for p in task.candidates("paper") if p.similarity >= DEFAULTS.threshold]
         columns = [task.measure(pairs) for pairs in (paper, *map(accepted, refined))]
-        rows += [[task.name, m, *(score_cell(c[m]) for c in columns)] for m in columns[0]]
+        rows += [[task.name, m, *(Cell(c[m]) for c in columns)] for m in columns[0]]
     return text_table(rows)
 
 

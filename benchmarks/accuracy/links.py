@@ -9,7 +9,7 @@ from sklearn.metrics import brier_score_loss
 
 from corpus_builder.arrays import Floats
 from corpus_builder.evaluation.agreement import measure_agreement
-from corpus_builder.evaluation.result_table import score_cell, text_table
+from corpus_builder.evaluation.result_table import Cell, text_table
 from corpus_builder.methods import label_pairs
 from corpus_builder.records import Pair
 from corpus_builder.refined.linking.linker import LinkScores, decide, link_matrix
@@ -85,10 +85,10 @@ def _rows(
         [
             name,
             measure,
-            score_cell(paper.scores[measure]),
-            score_cell(refined.scores[measure], refined.intervals[measure]),
-            score_cell(gains[measure]["difference"], gains[measure]["interval"], "+"),
-            score_cell(unseen.scores[measure]),
+            Cell(paper.scores[measure]),
+            Cell(refined.scores[measure], interval=refined.intervals[measure]),
+            Cell(gains[measure]["difference"], "+.3f", gains[measure]["interval"]),
+            Cell(unseen.scores[measure]),
         ]
         for measure in measures
     ]

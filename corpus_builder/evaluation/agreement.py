@@ -12,13 +12,7 @@ from typing import Any
 from corpus_builder.arrays import ratio
 from corpus_builder.errors import UserError, list_of
 from corpus_builder.evaluation import scores
-from corpus_builder.evaluation.result_table import (
-    Cell,
-    ResultTable,
-    TableLayout,
-    TableRows,
-    score_cell,
-)
+from corpus_builder.evaluation.result_table import Cell, ResultTable, TableLayout, TableRows
 from corpus_builder.evaluation.scores import Scores, Totals, stored_score, stored_scores
 from corpus_builder.operations import OPERATIONS, targets_by_source
 from corpus_builder.records import Pair
@@ -40,6 +34,7 @@ _BASIS_SENTENCES = {
     "cross_validated": "Cross-validated {}.",
     "from_run": "Used the corpus's automatic labels for {}.",
     "labelled_afresh": "Labelled {} afresh.",
+    "automatic": "The labels of {} are automatic and unchecked, so some of them are wrong.",
     "prefilled": "This method pre-filled {}, which sways an annotator towards it."
     " Pairs from `sample --blank` measure it fairly.",
     "in_training": "Left out {} that the model was trained on.",
@@ -118,6 +113,13 @@ class Agreement(Scores):
             "intervals": self.intervals,
         }
 
+    def by_start(self, starts: Sequence[str]) -> dict[str, dict[str, Any]]:
+        """Return a record for each kind of start, given what each pair's annotator started from."""
+        parts: dict[str, list[Totals]] = {start: [] for start in _STARTS}
+        for start, counts in zip(starts, self.counts, strict=True):
+            parts[start].append(counts)
+        return {start: Agreement(part).to_record() for start, part in parts.items() if part}
+
     def _table6(self) -> dict[str, dict[str, Any]]:
         """Return how many labels of each kind were given and how many match, as in the paper."""
         totals = self.totals
@@ -166,9 +168,7 @@ class Comparison:
     left_out: int = 0
     """How many accepted pairs some system has no labels for, or was trained on."""
     bases: dict[str, dict[str, Any]] = field(default_factory=dict)
-    """What each system's record says of its basis: `measured_on` and `notes`."""
-    starts: dict[str, list[str]] = field(default_factory=dict)
-    """For each system, what each annotation started from, as a key of its record's `by_start`."""
+    """What each system's record says of its basis: `measured_on`, `notes` and `by_start`."""
 
     @cached_property
     def agreements(self) -> dict[str, Agreement]:
@@ -202,23 +202,14 @@ class Comparison:
             for name, record in self._records.items()
         ]
         if self.annotated:
-            parts.append(str(self.score_table()))
-            for name, record in self._records.items():
-                tables = agreement_tables({name: record})
-                del tables["scores"]
-                parts += [f"{table.title}: {name}\n{table.text()}" for table in tables.values()]
+            tables = agreement_tables(self._records) | {"scores": self.score_table()}
+            parts += map(str, tables.values())
         return "\n\n".join(parts)
 
     @cached_property
     def _records(self) -> dict[str, dict[str, Any]]:
-        records = {name: agreement.to_record() for name, agreement in self.agreements.items()}
-        for name, starts in self.starts.items():
-            counts, by_start = self.agreements[name].counts, {}
-            for start in filter(starts.__contains__, _STARTS):
-                part = [pair for pair, own in zip(counts, starts, strict=True) if own == start]
-                by_start[start] = Agreement(part).to_record()
-            records[name] |= {**self.bases[name], "by_start": by_start}
-        return records
+        agreements = self.agreements.items()
+        return {name: each.to_record() | self.bases.get(name, {}) for name, each in agreements}
 
 
 def count_pairs(count: int) -> str:
@@ -245,13 +236,13 @@ def _row_name(key: str) -> str:
 
 def score_rows(values: Mapping[str, float | None], intervals: Mapping[str, Any]) -> TableRows:
     """Return a row for each score, such as "Link F1" for `link_f1`."""
-    return {_row_name(key): [score_cell(values[key], intervals.get(key))] for key in values}
+    return {_row_name(key): [Cell(values[key], interval=intervals.get(key))] for key in values}
 
 
 def difference_rows(differences: Mapping[str, Mapping[str, Any]]) -> TableRows:
     """Return a row for each score of `Scores.minus`."""
     return {
-        _row_name(key): [score_cell(gap["difference"], gap["interval"], "+")]
+        _row_name(key): [Cell(gap["difference"], "+.3f", gap["interval"])]
         for key, gap in differences.items()
     }
 

@@ -23,6 +23,10 @@ class ArticlePairScores:
     """Found pairs whose target is not among the known ones, so that they cannot be judged."""
     given: int = 0
     """Pairs that the run was given as known. They are left out of all the other counts."""
+    corrected: int = 0
+    in_training: int = 0
+    """Found pairs that annotators corrected, and that the model was trained on. They stay in the
+    counts: only found pairs can be recognised as such, so leaving them out would skew recall."""
 
     def scores(self, complete: bool = False) -> dict[str, float | None]:
         """Return precision, recall and F1. If the known pairs are `complete`, unlisted is wrong."""
@@ -44,6 +48,10 @@ class ArticlePairScores:
         ]
         if self.given:
             lines.append(f"{self.given:,} pairs were given to the run as known and are not scored.")
+        if self.in_training:
+            lines.append(f"The model was trained on {self.in_training:,}, so this is no test.")
+        if self.corrected:
+            lines.append(f"{self.corrected:,} pairs are annotated; score pairs.jsonl instead.")
         return "\n".join(lines)
 
 
@@ -68,4 +76,5 @@ def score_article_pairs(known: Mapping[str, str], found: Iterable[Pair]) -> Arti
     right = sum(known.get(target) == source for source, target in ids)
     unlisted = sum(target not in known for _, target in ids)
     wrong = len(ids) - right - unlisted
-    return ArticlePairScores(len(known.keys() - given), right, wrong, unlisted, len(given))
+    listed, corrected = len(known.keys() - given), sum(pair.corrected for pair in found)
+    return ArticlePairScores(listed, right, wrong, unlisted, len(given), corrected)

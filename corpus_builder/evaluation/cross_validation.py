@@ -1,6 +1,6 @@
 """Cross-validation by article, so that no figure comes from text that its model has seen."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -30,48 +30,26 @@ class Predictions(NamedTuple):
 
 @dataclass(frozen=True)
 class Validation:
-    """The predictions of the base model and of the refitted models, with their scores."""
+    """The scores of the base model, beside those of refitted models on pairs new to them."""
 
-    trainer: Trainer
-    systems: dict[str, Predictions]
-
-    @property
-    def comparison(self) -> Comparison:
-        """Return the systems' links beside the annotations."""
-        labelled = {name: predictions.labelled for name, predictions in self.systems.items()}
-        return Comparison(list(self.trainer.pairs), labelled)
-
-    def article_scores(self) -> dict[str, dict[str, float | None]]:
-        """Return each system's precision, recall and F1 on article pairs.
-
-        Annotators mostly see pairs that were found, which says nothing of those that were missed.
-        So recall and F1 are given only with known pairs, and then all three count only those.
-        """
-        trials, known = _as_given(self.trainer), self.trainer.known
-        if known:
-            true = {str(pair.target.id): str(pair.source.id) for pair in known}
-        else:
-            true = {str(trial.pair.target.id): trial.answer for trial in trials if trial.answer}
-        unknown = {} if known else {"recall": None, "f1": None}
-        return {
-            name: score_article_pairs(true, predictions.found).scores(complete=not known) | unknown
-            for name, predictions in self.systems.items()
-            if trials
-        }
+    comparison: Comparison | None
+    """The links, unless the annotations have none."""
+    article_pairs: dict[str, dict[str, float | None]]
+    """Each model's precision, recall and F1, if the choice of source articles was refitted."""
 
     def to_record(self) -> dict[str, Any]:
         """Return the scores of the links and of the article pairs as JSON."""
-        links = self.comparison.to_record() if self.trainer.has_links else {}
-        return links | {"article_pairs": self.article_scores()}
+        links = self.comparison.to_record() if self.comparison else {}
+        return links | {"article_pairs": self.article_pairs}
 
     def __str__(self) -> str:
         parts = []
-        if self.trainer.has_links:
-            parts.append(f"Cross-validated {count_pairs(len(self.trainer.pairs))}.")
+        if self.comparison:
+            parts.append(f"Cross-validated {count_pairs(len(self.comparison.annotated))}.")
             parts.append(self.comparison.score_table().text())
-        if scores := self.article_scores():
-            parts.append(article_pair_table(scores))
-            parts += [] if self.trainer.known else [_NO_RECALL]
+        if self.article_pairs:
+            parts.append(article_pair_table(self.article_pairs))
+            parts += [_NO_RECALL] if self.article_pairs["refitted"]["recall"] is None else []
         return "\n\n".join(parts)
 
 
@@ -79,31 +57,34 @@ def cross_validate(trainer: Trainer, folds: int = 5) -> Validation:
     """Score the base model as it is, beside refitted models on the folds that each did not see."""
     base = "given" if trainer.settings.model else "shipped"
     refitted = held_out_predictions(trainer, folds)
-    return Validation(trainer, {base: _predict(trainer, trainer.base), "refitted": refitted})
+    systems = {base: _predict(trainer, trainer.base), "refitted": refitted}
+    links = Comparison(list(trainer.pairs), {name: systems[name].labelled for name in systems})
+    articles = {name: _article_scores(trainer, systems[name].found) for name in systems}
+    return Validation(links if trainer.has_links else None, articles if _as_given(trainer) else {})
+
+
+def _article_scores(trainer: Trainer, found: list[Pair]) -> dict[str, float | None]:
+    """Return the precision, recall and F1 of the found pairs.
+
+    Annotators mostly see pairs that were found, which says nothing of those that were missed.
+    So recall and F1 are given only with known pairs, and then all three count only those.
+    """
+    if known := {str(pair.target.id): str(pair.source.id) for pair in trainer.known}:
+        return score_article_pairs(known, found).scores()
+    true = {str(trial.pair.target.id): trial.answer for trial in _as_given(trainer) if trial.answer}
+    return score_article_pairs(true, found).scores(complete=True) | {"recall": None, "f1": None}
 
 
 def held_out_predictions(trainer: Trainer, folds: int) -> Predictions:
     """Return predictions for all of a trainer's data, each by a model fitted on the other folds."""
     by_fold = [_predict(held_out, model) for held_out, model in fold_models(trainer, folds)]
-    fold_of, _ = _assign_folds(trainer, folds)
-    queues = [iter(predictions.labelled) for predictions in by_fold]
-    labelled = [next(queues[fold_of(pair)]) for pair in trainer.pairs]
+    by_pair = {(pair.id, _text(pair)): pair for fold in by_fold for pair in fold.labelled}
+    labelled = [by_pair[pair.id, _text(pair)] for pair in trainer.pairs]
     return Predictions(labelled, [pair for predictions in by_fold for pair in predictions.found])
 
 
 def fold_models(trainer: Trainer, folds: int) -> Iterator[tuple[Trainer, Model]]:
-    """Yield each fold's data, and a model fitted on the other folds."""
-    fold_of, folds = _assign_folds(trainer, folds)
-
-    def hold_out(fold: int) -> tuple[Trainer, Model]:
-        rest = trainer.subset(lambda pair: fold_of(pair) != fold)
-        return trainer.subset(lambda pair: fold_of(pair) == fold), rest.fit()
-
-    return map(hold_out, progress(range(folds), "Cross-validating", folds))
-
-
-def _assign_folds(trainer: Trainer, folds: int) -> tuple[Callable[[Pair], int], int]:
-    """Return a function from a pair to its fold, and the number of folds that can be filled.
+    """Yield each fold's data, and a model fitted on the other folds.
 
     Pairs that share an article, by its text or its id, are one story and stay in one fold.
     """
@@ -119,7 +100,13 @@ def _assign_folds(trainer: Trainer, folds: int) -> tuple[Callable[[Pair], int], 
     # The stories are dealt out in turn, annotated ones first, so that every fold has some.
     order = dict.fromkeys([*teaching_stories, *range(len(stories))])
     fold_of_story = {story: place % folds for place, story in enumerate(order)}
-    return lambda pair: fold_of_story[story_of[_text(pair)]], folds
+    fold_of = {text: fold_of_story[story] for text, story in story_of.items()}
+
+    def hold_out(fold: int) -> tuple[Trainer, Model]:
+        rest = trainer.subset(lambda pair: fold_of[_text(pair)] != fold)
+        return trainer.subset(lambda pair: fold_of[_text(pair)] == fold), rest.fit()
+
+    return map(hold_out, progress(range(folds), "Cross-validating", folds))
 
 
 def _text(pair: Pair) -> Hashable:

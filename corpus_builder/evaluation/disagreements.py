@@ -10,8 +10,9 @@ from corpus_builder.annotations.lookup import PairLookup, lined_up
 from corpus_builder.arrays import ratio
 from corpus_builder.errors import list_of
 from corpus_builder.evaluation.agreement import side_by_side, source_labels
+from corpus_builder.evaluation.result_table import Cell, text_table
 from corpus_builder.evaluation.scores import cohens_kappa, stored_scores
-from corpus_builder.records import Document, Pair
+from corpus_builder.records import SIDES, Document, Pair
 from corpus_builder.refined.linking.linker import link_matrix, score_links
 from corpus_builder.refined.model import load_model
 from corpus_builder.settings import DEFAULTS, Settings
@@ -91,24 +92,32 @@ def likely_mistakes(
     return sorted(mistakes, key=lambda mistake: -abs(mistake["probability"] - 0.5))
 
 
-def format_disagreement(record: dict[str, Any]) -> str:
-    """Return a disagreement as text. Its record must also name the `system`."""
-    place = f", {record['side']} {record['number']}" if record["number"] else ""
-    lines = [f"{record['pair']}{place}: {record['sentence']}"]
-    for who, view in ("annotated", record["annotated"]), (record["system"], record["predicted"]):
-        lines.append(f"  {who}: {view['label']}")
-        linked = zip(view["numbers"], view["sentences"], strict=True)
-        lines += [f"    {number}: {sentence}" for number, sentence in linked]
+def format_verdicts(verdicts: dict[str, Any]) -> str:
+    """Return the scores of `compare_verdicts` as a table."""
+    rows = [(key.replace("_", " ").capitalize(), Cell(value)) for key, value in verdicts.items()]
+    return text_table([("Accepting and rejecting", ""), *rows])
+
+
+def format_disagreements(records: Sequence[dict[str, Any]]) -> str:
+    """Return disagreements as text. Each record must also name its `system`."""
+    lines = [f"Disagreements: {len(records):,}"]
+    for record in records:
+        place = f", {record['side']} {record['number']}" if record["number"] else ""
+        lines += ["", f"{record['pair']}{place}: {record['sentence']}"]
+        for who, key in ("annotated", "annotated"), (record["system"], "predicted"):
+            lines.append(f"  {who}: {record[key]['label']}")
+            linked = zip(record[key]["numbers"], record[key]["sentences"], strict=True)
+            lines += [f"    {number}: {sentence}" for number, sentence in linked]
     return "\n".join(lines)
 
 
-def format_mistake(record: dict[str, Any]) -> str:
-    """Return one of `likely_mistakes` as text."""
-    return (
-        f"{record['pair']}: {record['problem']} (probability {record['probability']:.3f})\n"
-        f"  source {record['source']}: {record['source_sentence']}\n"
-        f"  target {record['target']}: {record['target_sentence']}"
-    )
+def format_mistakes(records: Sequence[dict[str, Any]]) -> str:
+    """Return `likely_mistakes` as text."""
+    lines = [f"Likely annotation mistakes: {len(records):,}"]
+    for record in records:
+        lines += ["", "{pair}: {problem} (probability {probability:.3f})".format_map(record)]
+        lines += [f"  {side} {record[side]}: {record[f'{side}_sentence']}" for side in SIDES]
+    return "\n".join(lines)
 
 
 def _decided(annotations: Sequence[Pair]) -> list[Pair]:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import chain
 from pathlib import Path
@@ -12,14 +12,13 @@ from corpus_builder.annotations.corrections import match_decisions
 from corpus_builder.annotations.decisions import accepted, labelling_method
 from corpus_builder.annotations.reading import load_annotations, read_annotations
 from corpus_builder.annotations.sampling import ids_in_training
-from corpus_builder.articles.paired import read_known_pairs
+from corpus_builder.articles.paired import is_known_pairs_table, read_known_pairs
 from corpus_builder.errors import UserError, placed_at
-from corpus_builder.evaluation import disagreements, plans, systems
+from corpus_builder.evaluation import comparing, disagreements, plans
 from corpus_builder.evaluation.article_pairs import score_article_pairs
 from corpus_builder.evaluation.quality import corpus_quality
-from corpus_builder.evaluation.result_table import Cell, text_table
 from corpus_builder.files.corpus import Corpus
-from corpus_builder.files.folders import MANIFEST
+from corpus_builder.files.folders import is_release
 from corpus_builder.files.formats import JSON_LINES_SUFFIXES
 from corpus_builder.files.pairs import read_pairs
 from corpus_builder.files.run_folder import RunFolder
@@ -28,6 +27,7 @@ from corpus_builder.settings import METHODS, Method, Settings, parse_methods
 
 _Section = tuple[dict[str, Any], str]
 """A part of the result: its keys in the JSON, and its text."""
+_Sections = Iterator[_Section]
 
 
 @dataclass
@@ -49,45 +49,32 @@ class FileEvaluation:
     settings: Settings
 
     def __post_init__(self) -> None:
-        """Tell the runs, the releases and a table of known pairs from the other annotations.
+        """Tell the runs, a release and a table of known pairs from the other annotations.
 
-        `corpora` are all that are scored. `folders` are those that stood among the annotations.
+        `corpora` are all that are scored. `folders` are those that stood among the annotations:
+        the runs, whose corpora `methods` then chooses, or else a release that is given alone.
         """
         runs = list(filter(RunFolder.is_at, self.annotations))
-        paths = [path for path in self.annotations if path not in runs]
+        self.annotations = paths = [path for path in self.annotations if path not in runs]
         methods = parse_methods(self.methods) if self.methods else ()
         self.methods = () if runs else methods
         self.folders = [self.open_corpus(run, name) for run in runs for name in methods or [None]]
-        releases = {path: Corpus.open(path) for path in paths if (path / MANIFEST).is_file()}
         if not (runs or self.predicted or methods or self.against or self.between):
-            self.folders = list(releases.values())
+            self.folders = [Corpus.open(path) for path in paths if is_release(path)]
+            self.methods = () if self.folders else METHODS[:1]
         self.corpora = self.folders + [self.open_corpus(path, None) for path in self.predicted]
-        self.annotations = [path for path in paths if path not in releases]
-        self.annotations += [file for found in releases.values() for file in found.splits.values()]
+        if self.corpora and not self.known_pairs and paths and is_known_pairs_table(paths[0]):
+            self.known_pairs = self.annotations.pop(0)
         self._pairs = cache(partial(read_pairs, settings=self.settings))
 
     def measure(self) -> _Section:
         """Return the result as JSON and as text."""
-        if not (self.annotations or self.corpora or self.known_pairs):
-            remedy = "Give a run's folder, ANNOTATIONS or --known-pairs."
-            raise UserError("nothing to measure against", remedy=remedy)
-        if self.known_pairs and not self.corpora:
-            raise UserError("no pairs to score", self.known_pairs, "Give a corpus as --predicted.")
-
-        annotations, second = self._annotators()
-        sections: list[_Section] = []
-        if self.annotations or not self.known_pairs:
-            sections += self._label_sections(annotations, second)
-        if self.known_pairs:
-            known = read_known_pairs(self.known_pairs, self.settings)
-            sections.append(self._of_each_corpus(partial(self._article_pairs, known)))
-        if self.mistakes:
-            found = disagreements.likely_mistakes(accepted(annotations), self.settings)
-            heading = f"Likely annotation mistakes: {len(found):,}"
-            text = "\n\n".join([heading, *map(disagreements.format_mistake, found)])
-            sections.append(({"mistakes": found}, text))
+        if not self.corpora and (self.known_pairs or not self.annotations):
+            remedy = "Give a run's folder, ANNOTATIONS, or a corpus as --predicted."
+            raise UserError("no pairs to score", remedy=remedy)
+        sections = list(self._sections(*self._annotators()))
         record = {key: value for part, _ in sections for key, value in part.items()}
-        return record, "\n\n".join(text for _, text in sections)
+        return record, "\n\n".join(text for _, text in sections if text)
 
     def _annotators(self) -> tuple[list[Pair], dict[str, list[Pair]]]:
         """Return the annotations and, by name, those of a second annotator if one is given.
@@ -109,65 +96,70 @@ class FileEvaluation:
             first = self.read_annotations(corpus.run.inputs("reference"), settings)
         return first, {str(against): self.read_annotations([against], settings)} if against else {}
 
-    def _label_sections(
-        self, annotations: list[Pair], second: dict[str, list[Pair]]
-    ) -> Iterator[_Section]:
-        """Yield a planner's scores, or else the corpora's quality and everyone's agreement."""
+    def _sections(self, annotations: list[Pair], second: dict[str, list[Pair]]) -> _Sections:
+        """Yield each part of the result that the arguments ask for."""
         if any(plans.holds_plans(path, self.settings) for path in self.predicted if path.is_file()):
             yield from self._plan_scores(annotations)
-            return
+        elif self.annotations or not self.known_pairs:
+            yield from self._agreement(annotations, second)
+            yield self._of_each_corpus(partial(self._quality, annotations))
+        if self.known_pairs:
+            known = read_known_pairs(self.known_pairs, self.settings)
+            yield self._of_each_corpus(partial(self._article_pairs, known))
+        if self.mistakes:
+            found = disagreements.likely_mistakes(accepted(annotations), self.settings)
+            yield {"mistakes": found}, disagreements.format_mistakes(found)
+
+    def _agreement(self, annotations: list[Pair], second: dict[str, list[Pair]]) -> _Sections:
+        """Yield how well each method, corpus and second annotator agrees with the annotations."""
         annotated = accepted(annotations)
         judged = annotations and (second or self.predicted)
         if self.annotations and not (annotated or judged or self.fill_with or self.folders):
             remedy = "Give a review file, or a sheet in which 判定 is set or links are changed."
             raise UserError("no annotated links", self.annotations[0], remedy)
-        compared, listed, verdicts = self._systems(annotated), [], dict[str, Any]()
+        systems, listed, verdicts = self._systems(annotated), [], dict[str, Any]()
         for name, decided in second.items():
-            compared[name] = systems.annotator_system(annotated, decided)
+            systems[name] = comparing.annotator_labels(annotated, decided)
             verdicts, differing = disagreements.compare_verdicts(annotations, decided)
             listed += [{"system": name, **record} for record in differing]
-        may_be_empty = bool(self.fill_with or verdicts.get("pairs"))
-        comparison = systems.compare_systems(annotations, compared, may_be_empty)
-        yield comparison.to_record(), str(comparison)
+        comparison = comparing.compare(annotations, systems)
+        in_training = any(system.in_training for system in systems.values())
+        if annotated and not (comparison.annotated or in_training or verdicts.get("pairs")):
+            problem = "none of the annotated pairs has labels to compare with"
+            raise UserError(problem, remedy="Give files that hold the same pairs, or use --method.")
+        yield comparison.to_record(), str(comparison) if annotations else ""
         if verdicts:
-            yield {"verdicts": verdicts}, _verdict_table(verdicts)
+            yield {"verdicts": verdicts}, disagreements.format_verdicts(verdicts)
         if self.disagreements:
             for name, labelled in comparison.systems.items():
                 found = disagreements.list_disagreements(comparison.annotated, labelled)
                 listed += [{"system": name, **record} for record in found]
-            heading = f"Disagreements: {len(listed):,}"
-            text = "\n\n".join([heading, *map(disagreements.format_disagreement, listed)])
-            yield {"disagreements": listed}, text
-        if self.corpora:
-            yield self._of_each_corpus(partial(self._quality, annotations))
+            yield {"disagreements": listed}, disagreements.format_disagreements(listed)
 
-    def _systems(self, annotated: list[Pair]) -> dict[str, systems.System]:
-        """Return the labels of each method and corpus. With nothing else, `paper` is scored."""
-        found = {}
-        if self.methods or not (self.corpora or self.against or self.between):
-            for method in self.methods or METHODS[:1]:
-                found[str(method)] = systems.method_system(annotated, method, self.settings, None)
+    def _systems(self, annotated: list[Pair]) -> dict[str, comparing.Labels]:
+        """Return the labels of each method and corpus."""
+        labels = partial(comparing.system_labels, annotated, cores=None)
+        systems = {str(method): labels([], method, self.settings) for method in self.methods}
         for corpus in self.corpora:
             pairs, fill_with = self._pairs(corpus.path), self.fill_with
-            settings = corpus.made_with(self.settings)
             if corpus.splits:  # A release does not hold the automatic links of its decided pairs.
                 pairs = [pair for pair in pairs if pair.outcome.status != "accepted"]
             if corpus in self.folders:
                 refined = "refined" in map(labelling_method, pairs)
                 fill_with = corpus.method or ("refined" if refined else "paper")
+            settings = corpus.made_with(self.settings)
             with placed_at(corpus.path):
-                system = systems.corpus_system(annotated, pairs, settings, fill_with)
-            found[str(corpus.path)] = system
-        return found
+                systems[str(corpus.path)] = labels(pairs, fill_with, settings)
+        return systems
 
-    def _plan_scores(self, annotations: list[Pair]) -> Iterator[_Section]:
+    def _plan_scores(self, annotations: list[Pair]) -> _Sections:
         """Score a planner on the annotations, and again with any automatic labels beside them."""
         planner, *others = self.predicted
-        comparing = others or self.methods or self.fill_with or self.against or self.between
-        if comparing or self.disagreements:
+        compared = others or self.methods or self.fill_with or self.against or self.between
+        if compared or self.disagreements or self.known_pairs:
             remedy = "Give it as the only --predicted, with nothing else to compare or list."
             raise UserError("a planner's operations have no links to compare", remedy=remedy)
-        files = [path for path in self.annotations if path.suffix in JSON_LINES_SUFFIXES]
+        files = [p for p in self.annotations if p.suffix in JSON_LINES_SUFFIXES or is_release(p)]
         pairs = chain.from_iterable(map(self._pairs, files + [run.path for run in self.folders]))
         decided = {pair.id for pair in annotations}
         automatic = [pair for pair in pairs if plans.is_automatic(pair) and pair.id not in decided]
@@ -175,7 +167,7 @@ class FileEvaluation:
             planned = plans.read_plans(planner, self.settings)
             scores = plans.score_plans(annotations + automatic, planned)
         record = scores.to_record()
-        if 0 < scores.automatic < record["pairs"]:
+        if 0 < scores.measured_on["automatic"] < record["pairs"]:
             checked = plans.score_plans(annotations, planned)
             yield checked.to_record(), str(checked)
             record = {"with_automatic": record}
@@ -205,25 +197,9 @@ class FileEvaluation:
         return quality.to_record(), str(quality)
 
     def _article_pairs(self, known: dict[str, str], corpus: Corpus) -> _Section:
-        """Score a corpus's article pairs against the known ones.
-
-        Training pairs and annotated pairs are counted but not left out. Only found pairs can be
-        recognised as such, so leaving them out would skew recall.
-        """
+        """Score a corpus's article pairs against the known ones."""
         found = self._pairs(corpus.path)
+        seen = ids_in_training(found, corpus.made_with(self.settings))
         with placed_at(corpus.path):
-            scores = score_article_pairs(known, found)
-        seen = len(ids_in_training(found, corpus.made_with(self.settings)))
-        corrected = sum(pair.corrected for pair in found)
-        lines = [str(scores)]
-        if seen:
-            lines.append(f"The model was trained on {seen:,} of the pairs, so this is no test.")
-        if corrected:
-            lines.append(f"{corrected:,} pairs are annotated; score pairs.jsonl instead.")
-        record = scores.to_record() | {"in_training": seen, "corrected": corrected}
-        return {"article_pairs": record}, "\n".join(lines)
-
-
-def _verdict_table(verdicts: dict[str, Any]) -> str:
-    rows = [(key.replace("_", " ").capitalize(), Cell(value)) for key, value in verdicts.items()]
-    return text_table([("Accepting and rejecting", ""), *rows])
+            scores = replace(score_article_pairs(known, found), in_training=len(seen))
+        return {"article_pairs": scores.to_record()}, str(scores)

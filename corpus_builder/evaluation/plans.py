@@ -22,7 +22,6 @@ from corpus_builder.records import POSITIONAL_ID, Pair
 from corpus_builder.settings import DEFAULTS, Settings
 
 _COUNTS = "annotated", "predicted", "matched"
-_AUTOMATIC = "The labels of {} are automatic and unchecked, so some of them are wrong."
 _ONE_EACH = "Give one for each source sentence."
 
 
@@ -43,20 +42,17 @@ class PlanScores:
     planner: Scores
     majority: Scores
     majority_class: Operation
-    left_out: int
-    """How many annotated pairs have no plan."""
-    model_labelled: bool
-    automatic: int
-    """How many of the scored pairs have a method's labels, which nobody has checked."""
+    measured_on: dict[str, int]
+    """How many scored pairs are `model_labelled` or `automatic`, and how many have `no_labels`."""
 
     def to_record(self) -> dict[str, Any]:
         """Return the scores as JSON, with the planner's at the top level."""
         return _scores_record(self.planner) | {
             "pairs": len(self.planner.counts),
             "sentences": self.planner.totals["sentence", "annotated"],
-            "left_out": self.left_out,
-            "model_labelled": self.model_labelled,
-            "automatic": self.automatic,
+            "left_out": self.measured_on["no_labels"],
+            "model_labelled": bool(self.measured_on["model_labelled"]),
+            "measured_on": self.measured_on,
             "majority_class": self.majority_class,
             "majority": _scores_record(self.majority),
             "differences": self.planner.minus(self.majority),
@@ -65,15 +61,7 @@ class PlanScores:
     def __str__(self) -> str:
         record = self.to_record()
         always = f"always {self.majority_class}"
-        sentences = agreement.describe_basis(record)
-        if self.automatic:
-            sentences.append(_AUTOMATIC.format(agreement.count_pairs(self.automatic)))
-        if self.left_out:
-            sentences.append(f"Left out {agreement.count_pairs(self.left_out)} with no plan.")
-        if self.model_labelled:
-            sentences.append("The annotations include model-labelled pairs.")
-        heading = ["Label", *_COUNTS, "precision", "recall", "F1", always]
-        by_class: list[Sequence[object]] = [heading]
+        by_class: list[list[object]] = [["Label", *_COUNTS, "precision", "recall", "F1", always]]
         for label, row in record["operations"].items():
             baseline = record["majority"]["operations"][label]["f1"]
             by_class.append([label, *map(Cell, row.values()), Cell(baseline)])
@@ -83,7 +71,8 @@ class PlanScores:
             "difference": agreement.difference_rows(record["differences"]),
         }
         overall = ResultTable("", "Score [95% interval]", (), systems)
-        return "\n\n".join([" ".join(sentences), text_table(by_class), overall.text()])
+        basis = " ".join(agreement.describe_basis(record))
+        return "\n\n".join([basis, text_table(by_class), overall.text()])
 
 
 def score_plans(annotations: Iterable[Pair], plans: Iterable[Plan]) -> PlanScores:
@@ -100,9 +89,12 @@ def score_plans(annotations: Iterable[Pair], plans: Iterable[Plan]) -> PlanScore
     planner = _score_labels(labels, [plan.operations for _, plan in scored])
     commonest = max(OPERATIONS, key=lambda label: planner.totals[label, "annotated"])
     majority = _score_labels(labels, [[commonest] * len(operations) for operations in labels])
-    model_labelled = any(pair.model_labelled for pair, _ in scored)
-    left_out, automatic = len(annotated) - len(scored), sum(is_automatic(p) for p, _ in scored)
-    return PlanScores(planner, majority, commonest, left_out, model_labelled, automatic)
+    measured_on = {
+        "model_labelled": sum(pair.model_labelled for pair, _ in scored),
+        "automatic": sum(is_automatic(pair) for pair, _ in scored),
+        "no_labels": len(annotated) - len(scored),
+    }
+    return PlanScores(planner, majority, commonest, measured_on)
 
 
 def is_automatic(pair: Pair) -> bool:

@@ -1,4 +1,7 @@
-"""The one table of results, which renders as text, Markdown, HTML, CSV and LaTeX."""
+"""The one table of results, which renders as text, Markdown, CSV and LaTeX.
+
+The report draws its `blocks` as HTML.
+"""
 
 import csv
 import io
@@ -6,8 +9,6 @@ import math
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
 from typing import Any, NamedTuple
 
 _LATEX_ESCAPES = str.maketrans(
@@ -26,7 +27,6 @@ class Cell(NamedTuple):
     format: str = ""
     """By default, a count is shown with commas and any other number with three decimals."""
     interval: Sequence[float] | None = None
-    interval_format: str = ".3f"
 
     @classmethod
     def of(cls, value: Any, format: str = ",.1f") -> "Cell":
@@ -42,18 +42,11 @@ class Cell(NamedTuple):
     @property
     def bounds(self) -> str:
         """Return the interval in brackets, or an empty string if there is none."""
-        ends = [format(end, self.interval_format) for end in self.interval or ()]
+        ends = [format(end, self.format or ".3f") for end in self.interval or ()]
         return f"[{', '.join(ends)}]" if ends else ""
 
     def __str__(self) -> str:
         return f"{self.number} {self.bounds}".rstrip()
-
-
-def score_cell(
-    value: float | None, interval: Sequence[float] | None = None, sign: str = ""
-) -> Cell:
-    """Return a cell for a score from 0 to 1 or, with the sign "+", for a difference of scores."""
-    return Cell(value, f"{sign}.3f", interval, f"{sign}.3f")
 
 
 TableRows = Mapping[str, Sequence[Cell]]
@@ -97,10 +90,6 @@ class ResultTable:
         if len(self.blocks) > 1:  # Only the first column is aligned left.
             rows = [[f"{group}: {name}", *cells] for group, name, *cells in rows]
         return text_table(rows, markdown)
-
-    def html(self, captions: Mapping[str, str] | None = None) -> str:
-        """Return an escaped `<table>` for each part. `captions` gives groups longer names."""
-        return str(_html_template().render(table=self, captions=captions or {}))
 
     def csv(self) -> str:
         """Return the table as CSV, in which shares are fractions and a missing value is empty."""
@@ -166,11 +155,3 @@ def text_table(rows: Iterable[Sequence[object]], markdown: bool = False) -> str:
     alignment = ["left", *["right"] * (len(heading) - 1)] if body else None
     layout = "pipe" if markdown else "plain"
     return str(tabulate(body, heading, layout, disable_numparse=True, colalign=alignment))
-
-
-@cache
-def _html_template() -> Any:
-    from jinja2 import Template  # Commands that only print text start sooner without it.
-
-    source = Path(__file__).with_suffix(".html").read_text("utf-8")
-    return Template(source, autoescape=True, trim_blocks=True, lstrip_blocks=True)

@@ -90,9 +90,9 @@ class SystemTable(Figures):
         gaps: _Cells = defaultdict(dict)
         for label, row in (self.systems | {labels[k]: self.baselines[k] for k in labels}).items():
             for name, interval in row.intervals.items():
-                scores[label][name] = Cell(row[name], ".2f", interval, ".2f")
+                scores[label][name] = Cell(row[name], ".2f", interval)
                 for other, gap in row.get("minus", {}).items():
-                    cell = Cell(gap[name]["difference"], "+.2f", gap[name]["interval"], "+.2f")
+                    cell = Cell(gap[name]["difference"], "+.2f", gap[name]["interval"])
                     gaps[f"{label} minus {other}"][name] = cell
         return scores, gaps
 

@@ -238,10 +238,12 @@ def _correct_and_score(job: Job, corpus: list[Pair], annotations: list[Pair]) ->
 
 def _score(job: Job, name: str, annotated: list[Pair], corpus: list[Pair]) -> None:
     """Write the agreement of a corpus's automatic links with the annotated pairs."""
-    from corpus_builder.evaluation.systems import run_agreement
+    from corpus_builder.annotations.decisions import accepted
+    from corpus_builder.evaluation.comparing import compare, system_labels
 
     settings = job.config.settings_of(f"label {job.method}")
-    scores = run_agreement(annotated, corpus, job.method, settings)
+    labels = system_labels(accepted(annotated), corpus, job.method, settings)
+    scores = compare(annotated, {job.method: labels}).to_record()
     write_json(job.output / job.method / f"{name}.json", scores)
 
 

@@ -86,7 +86,7 @@ def test_missing_pairs_are_counted_and_none_is_an_error(compare):
 
 def test_methods_side_by_side(cli):
     text = cli("evaluate", ANNOTATIONS, "--method", "paper", "--method", "refined").stdout
-    assert "refined - paper" in text and "Table 6): refined" in text
+    assert "refined - paper" in text and "refined: Total" in text
     assert (
         "Scored 13 pairs with 107 source sentences.\n  The annotations are model-labelled." in text
     )

@@ -90,7 +90,9 @@ def test_a_split_is_scored_on_its_automatic_labels_and_says_so(cli, tmp_path, ch
     plans.write_text("".join(json.dumps(record) + "\n" for record in records))
     record = json.loads(cli("evaluate", split, "--predicted", plans, "--json").stdout)
     if checked:
-        assert (record["pairs"], record["automatic"], record["accuracy"]) == (1, 0, 0.75)
+        assert (record["pairs"], record["accuracy"]) == (1, 0.75)
+        assert record["measured_on"]["automatic"] == 0
         record = record["with_automatic"]
-    assert (record["pairs"], record["automatic"], record["accuracy"]) == (2, 2 - checked, 0.714286)
+    assert (record["pairs"], record["accuracy"]) == (2, 0.714286)
+    assert record["measured_on"]["automatic"] == 2 - checked
     assert "are automatic and unchecked" in cli("evaluate", split, "--predicted", plans).stdout

@@ -1,4 +1,4 @@
-from corpus_builder.evaluation.result_table import Cell, ResultTable, score_cell, text_table
+from corpus_builder.evaluation.result_table import Cell, ResultTable, text_table
 
 
 def test_wide_characters_line_up_and_cells_stay_as_given():
@@ -16,7 +16,7 @@ def test_a_heading_alone():
 
 
 def test_one_table_renders_in_every_form():
-    groups = {"a": {"<F1>": [score_cell(0.5, (0.25, 0.75))], "none": [Cell()]}, "b": {}}
+    groups = {"a": {"<F1>": [Cell(0.5, interval=(0.25, 0.75))], "none": [Cell()]}, "b": {}}
     table = ResultTable("Scores", "Measure", (), groups, "A note.")
     assert str(table).split() == [
         "Scores",
@@ -32,5 +32,3 @@ def test_one_table_renders_in_every_form():
     assert table.csv() == "Measure,a,b\n<F1>,0.5,\n"
     assert "|<F1>|0.500[0.250,0.750]|–|" in table.text(markdown=True).replace(" ", "")
     assert r"\textless{}F1\textgreater{} & 0.500 {[}0.250, 0.750] & -- \\" in table.latex("x")
-    html = table.html({"a": "First"})
-    assert "&lt;F1&gt;" in html and ">First<" in html and "0.500 <small>[0.250, 0.750]" in html

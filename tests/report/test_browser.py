@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import pytest
 
+from corpus_builder.evaluation.comparing import evaluate
 from corpus_builder.evaluation.quality import corpus_quality
-from corpus_builder.evaluation.systems import evaluate
 from corpus_builder.files.jsonl import write_json
 from corpus_builder.report.page import write_report
 from tests.browsers import launch, missing_programs

@@ -9,8 +9,8 @@ import pytest
 
 from corpus_builder.annotations.corrections import apply_corrections
 from corpus_builder.evaluation.agreement import measure_agreement
+from corpus_builder.evaluation.comparing import evaluate
 from corpus_builder.evaluation.quality import corpus_quality
-from corpus_builder.evaluation.systems import evaluate
 from corpus_builder.files.jsonl import write_json
 from corpus_builder.records import Alignment, Document, Pair
 from corpus_builder.summary import Summary

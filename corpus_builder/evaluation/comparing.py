@@ -1,26 +1,23 @@
-"""The labels that a method, a corpus or a second annotator has for the annotated pairs.
+"""Find the labels that a method, a corpus or a second annotator has for the annotated pairs.
 
-`compare_systems` scores them all on the same pairs, and counts why the others are left out.
+`compare` scores them all on the same pairs, and counts why the other pairs are left out.
 """
 
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
-from typing import Any, Literal, get_args
 
 from corpus_builder.annotations.corrections import automatic_labels
 from corpus_builder.annotations.decisions import accepted, first_start, labelling_method
 from corpus_builder.annotations.lookup import PairLookup, lined_up, same_target
 from corpus_builder.errors import UserError, list_of
-from corpus_builder.evaluation.agreement import Comparison, count_pairs
+from corpus_builder.evaluation.agreement import Comparison, count_pairs, measure_agreement
 from corpus_builder.methods import label_pairs
 from corpus_builder.records import Pair
 from corpus_builder.refined.model import load_model
 from corpus_builder.settings import DEFAULTS, METHODS, Method, Settings, parse_method
 from corpus_builder.text.identity import same_division, same_wording
 
-Origin = Literal["from_run", "labelled_afresh", "cross_validated", "from_annotator"]
-
+_ORIGINS = "from_run", "labelled_afresh", "cross_validated", "from_annotator"
 _ENOUGH_PAIRS, _FOLDS = 20, 5
 _UNKNOWN_TRAINING = (
     "The model does not record what it was trained on. If that includes these pairs, the"
@@ -29,10 +26,11 @@ _UNKNOWN_TRAINING = (
 
 
 @dataclass(frozen=True)
-class System:
+class Labels:
     """One system's labels, by the position of each pair among the accepted annotations."""
 
-    labels: Mapping[int, tuple[Pair, Origin]]
+    pairs: dict[int, tuple[Pair, str]]
+    """Each labelled pair, and which of `_ORIGINS` its labels have."""
     method: str | None = None
     in_training: Set[int] = frozenset()
     """The pairs that have no labels because the system's model was trained on them."""
@@ -48,30 +46,15 @@ def evaluate(
     """
     annotations = list_of(annotations, Pair, "annotations")
     annotated, names = accepted(annotations), map(parse_method, methods or METHODS[:1])
-    systems = {str(name): method_system(annotated, name, settings) for name in names}
-    return compare_systems(annotations, systems)
+    systems = {str(name): system_labels(annotated, [], name, settings) for name in names}
+    return compare(annotations, systems)
 
 
-def run_agreement(
-    annotations: Sequence[Pair], corpus: Iterable[Pair], method: Method, settings: Settings
-) -> dict[str, Any]:
-    """Return a run's agreement.json, which is what `evaluate --fill-with --json` prints."""
-    system = corpus_system(accepted(annotations), corpus, settings, fill_with=method)
-    return compare_systems(annotations, {method: system}, may_be_empty=True).to_record()
-
-
-def compare_systems(
-    annotations: Sequence[Pair], systems: Mapping[str, System], may_be_empty: bool = False
-) -> Comparison:
+def compare(annotations: Sequence[Pair], systems: Mapping[str, Labels]) -> Comparison:
     """Compare the systems on those accepted annotations that all of them have labelled."""
     annotated = accepted(annotations)
-    kept = list(range(len(annotated)))
-    for system in systems.values():
-        kept = [position for position in kept if position in system.labels]
+    kept = [n for n in range(len(annotated)) if all(n in each.pairs for each in systems.values())]
     in_training = len({position for system in systems.values() for position in system.in_training})
-    if annotated and not (kept or in_training or may_be_empty):
-        problem = "none of the annotated pairs has labels to compare with"
-        raise UserError(problem, remedy="Give files that hold the same pairs, or use --method.")
     scored = [annotated[position] for position in kept]
     rejected = sum(pair.rejected for pair in annotations)
     disputed = sum(pair.disputed for pair in annotations)
@@ -84,15 +67,16 @@ def compare_systems(
         "in_training": in_training,
         "no_labels": len(annotated) - len(scored) - in_training,
     }
-    labelled, bases, starts = {}, {}, {}
+    labelled, bases = {}, {}
     for name, system in systems.items():
-        labelled[name] = [system.labels[position][0] for position in kept]
-        origins = Counter(system.labels[position][1] for position in kept)
-        starts[name] = [_start(pair, system.method) for pair in scored]
-        own_counts = counts | {origin: origins[origin] for origin in get_args(Origin)}
-        own_counts["prefilled"] = starts[name].count("prefilled")
-        bases[name] = {"measured_on": own_counts, "notes": system.notes}
-    return Comparison(scored, labelled, len(annotated) - len(scored), bases, starts)
+        labelled[name] = [system.pairs[position][0] for position in kept]
+        origins = [system.pairs[position][1] for position in kept]
+        starts = [_start(pair, system.method) for pair in scored]
+        own_counts = counts | {origin: origins.count(origin) for origin in _ORIGINS}
+        own_counts["prefilled"] = starts.count("prefilled")
+        by_start = measure_agreement(scored, labelled[name]).by_start(starts)
+        bases[name] = {"measured_on": own_counts, "notes": system.notes, "by_start": by_start}
+    return Comparison(scored, labelled, len(annotated) - len(scored), bases)
 
 
 def _start(annotation: Pair, method: str | None) -> str:
@@ -101,67 +85,50 @@ def _start(annotation: Pair, method: str | None) -> str:
     return starts.get(first_start(annotation.decisions), "other_method")
 
 
-def method_system(
+def system_labels(
     annotated: Sequence[Pair],
-    method: Method,
+    corpus: Iterable[Pair],
+    fill_with: Method | None,
     settings: Settings,
     cores: int | None = 1,
-    found: Mapping[int, Pair] | None = None,
-) -> System:
-    """Label the annotations' sentences by a method, except where a run's labels were `found`.
+) -> Labels:
+    """Return a corpus's automatic labels, and those of `fill_with` for the pairs that it lacks.
 
-    Training pairs are cross-validated if there are enough, and the others are too few to be a test.
-    """
-    system = _without_training_pairs(annotated, method, found or {}, settings)
-    labels, seen = dict(system.labels), sorted(system.in_training)
-    gaps = sorted(set(range(len(annotated))).difference(labels, seen))
-    fresh = label_pairs([annotated[gap] for gap in gaps], method, settings, cores) if gaps else []
-    labels |= {gap: (pair, "labelled_afresh") for gap, pair in zip(gaps, fresh, strict=True)}
-    if len(seen) < _ENOUGH_PAIRS or len(labels) >= _ENOUGH_PAIRS:
-        return replace(system, labels=labels)
-    held_out, note = _cross_validated([annotated[position] for position in seen], settings)
-    for position, pair in zip(seen, held_out, strict=True):
-        labels[position] = pair, "cross_validated"
-    return System(labels, method, notes=[note])
-
-
-def corpus_system(
-    annotated: Sequence[Pair], corpus: Iterable[Pair], settings: Settings, fill_with: Method | None
-) -> System:
-    """Return a corpus's automatic labels, with its corrections undone.
-
-    `fill_with` labels the pairs that the corpus lacks. `settings.model` is the model that made it.
+    So an empty corpus gives a method's labels. `settings.model` is the model that made the corpus.
+    Its training pairs are cross-validated if there are enough, and too few others to be a test.
     """
     corpus = [pair for pair in corpus if not pair.rejected]
     found = {}
     for position, pair in _counterparts(annotated, corpus, strict=not fill_with).items():
         if automatic := automatic_labels(pair):
             found[position] = automatic
-    if fill_with:
-        return method_system(annotated, fill_with, settings, found=found)
-    method = next(map(labelling_method, found.values()), "unknown")
-    return _without_training_pairs(annotated, method, found, settings)
-
-
-def annotator_system(annotated: Sequence[Pair], second: Sequence[Pair]) -> System:
-    """Return a second annotator's labels, with a note if the two did not work independently."""
-    found = _counterparts(annotated, accepted(second), strict=True)
-    built_on = sum(_builds_on(annotated[position], pair) for position, pair in found.items())
-    note = f"On {count_pairs(built_on)}, one annotator saw the other's decision."
-    labels: dict[int, tuple[Pair, Origin]] = {n: (found[n], "from_annotator") for n in found}
-    return System(labels, notes=[note] if built_on else [])
-
-
-def _without_training_pairs(
-    annotated: Sequence[Pair], method: str, found: Mapping[int, Pair], settings: Settings
-) -> System:
-    """Return the labels that were found in a run, but none for a pair that its model has seen."""
+    method = fill_with or next(map(labelling_method, found.values()), "unknown")
     seen, notes = set(), []
     if method == "refined" and annotated:
         model = load_model(settings.model)
         seen = {position for position, pair in enumerate(annotated) if model.was_trained_on(pair)}
         notes = [] if model.trained_on else [_UNKNOWN_TRAINING]
-    return System({n: (found[n], "from_run") for n in found if n not in seen}, method, seen, notes)
+    labels = {position: (found[position], "from_run") for position in found.keys() - seen}
+
+    gaps = sorted(set(range(len(annotated))).difference(labels, seen))
+    if fill_with and gaps:
+        fresh = label_pairs([annotated[gap] for gap in gaps], fill_with, settings, cores)
+        labels |= {gap: (pair, "labelled_afresh") for gap, pair in zip(gaps, fresh, strict=True)}
+    if not (fill_with and len(labels) < _ENOUGH_PAIRS <= len(seen)):
+        return Labels(labels, method, seen, notes)
+    held_out, note = _cross_validated([annotated[position] for position in sorted(seen)], settings)
+    for position, pair in zip(sorted(seen), held_out, strict=True):
+        labels[position] = pair, "cross_validated"
+    return Labels(labels, method, notes=[note])
+
+
+def annotator_labels(annotated: Sequence[Pair], second: Sequence[Pair]) -> Labels:
+    """Return a second annotator's labels, with a note if the two did not work independently."""
+    found = _counterparts(annotated, accepted(second), strict=True)
+    built_on = sum(_builds_on(annotated[position], pair) for position, pair in found.items())
+    note = f"On {count_pairs(built_on)}, one annotator saw the other's decision."
+    labels = {position: (pair, "from_annotator") for position, pair in found.items()}
+    return Labels(labels, notes=[note] if built_on else [])
 
 
 def _cross_validated(pairs: Sequence[Pair], settings: Settings) -> tuple[list[Pair], str]:
