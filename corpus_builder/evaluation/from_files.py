@@ -127,7 +127,7 @@ class FileEvaluation:
         if annotated and not (comparison.annotated or in_training or verdicts.get("pairs")):
             problem = "none of the annotated pairs has labels to compare with"
             raise UserError(problem, remedy="Give files that hold the same pairs, or use --method.")
-        yield comparison.to_record(), str(comparison) if annotations else ""
+        yield comparison.to_record(), str(comparison)
         if verdicts:
             yield {"verdicts": verdicts}, disagreements.format_verdicts(verdicts)
         if self.disagreements:

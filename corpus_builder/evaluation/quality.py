@@ -47,6 +47,7 @@ _GAINS = (
     "Checking the most doubtful 10%, 25% or 50% of the unchecked sentences is expected to make"
     " {sentences[10%]:.1%}, {sentences[25%]:.1%} or {sentences[50%]:.1%} right."
 )
+_NO_AUTOMATIC_LINKS = "Left out {} without automatic links. A release's data card has its estimate."
 _MEASURED = {
     "value": "Estimate, from a random sample of {pairs:,} pairs with {sentences:,} target"
     " sentences: {value:.1%} of all target sentences got the right sources automatically"
@@ -145,6 +146,8 @@ def corpus_quality(
     drawn = order[: order.index(population[:size][-1]) + 1] if population else []
     to_check = sum(not _decisions_on(pair, lookup) for pair in drawn)
     advice = [_advice_on_sampling(len(head), len(population), to_check)]
+    if left_out and not estimate:
+        advice.insert(0, _NO_AUTOMATIC_LINKS.format(count_pairs(left_out)))
     if (expectation := _expectation(own, corpus)) and expectation["errors_left"]:
         advice.insert(0, _GAINS.format_map(expectation["after_checking"]))
     return Quality(expectation, estimate, len(seen), to_check, advice)

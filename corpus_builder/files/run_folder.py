@@ -106,12 +106,13 @@ class RunFolder:
         """Return the file of a method's labelled and corrected pairs."""
         return self.path / method / "corpus.jsonl"
 
-    def agreement(self, method: Method, of_annotations: bool = False) -> Path | None:
-        """Return the file of a method's scores on the reference, or else on the annotations.
+    def agreement(self, method: Method, of_annotations: bool = False) -> dict[str, Any] | None:
+        """Return the record of a method's scores on the reference, or else on the annotations.
 
-        A run that had both also has a second file, `of_annotations`.
+        A run that had both also has a second record, `of_annotations`.
         """
-        return self._existing(f"{method}/agreement{'-annotations' if of_annotations else ''}.json")
+        path = self._existing(f"{method}/agreement{'-annotations' if of_annotations else ''}.json")
+        return legacy.upgrade_agreement(read_json(path)) if path else None
 
     def automatic(self, method: Method) -> Path | None:
         """Return the file of a method's corpus before its corrections, if the run had any."""

@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path, PurePath
-from typing import Any, NamedTuple
 
 from corpus_builder.annotations.lookup import lined_up, same_text_on_both_sides
 from corpus_builder.arrays import ratio
@@ -16,9 +15,8 @@ from corpus_builder.evaluation.agreement import agreement_tables, describe_basis
 from corpus_builder.evaluation.result_table import Cell, TableRows
 from corpus_builder.evaluation.words import JAPANESE
 from corpus_builder.files.atomic import write_text
-from corpus_builder.files.guard import Replaces, check_output
+from corpus_builder.files.guard import Replaces
 from corpus_builder.files.jsonl import read_json
-from corpus_builder.files.legacy import upgrade_agreement
 from corpus_builder.files.pairs import stream_pairs
 from corpus_builder.files.run_folder import RunFolder
 from corpus_builder.progress import progress
@@ -79,14 +77,6 @@ class _MethodOutput:
         return {**rows, **size, **corrected}
 
 
-class _Measurement(NamedTuple):
-    """A set of annotations, and each method's record of agreement with it."""
-
-    name: str
-    summary: Summary
-    agreements: dict[Method, dict[str, Any]]
-
-
 def write_report(folder: str | Path, output: str | Path | None = None, force: bool = False) -> Path:
     """Write the report on a run's `folder`, and return the page's path.
 
@@ -96,7 +86,6 @@ def write_report(folder: str | Path, output: str | Path | None = None, force: bo
     output = Path(output or folder / "report.html")
     is_report = output.is_file() and output.read_bytes().startswith(_START)
     replaces: Replaces = "anything" if force or is_report else "nothing"
-    check_output(output, replaces)
     with _workflow_output(folder):
         page = _render(RunFolder.open(folder))
     write_text(output, page, replaces=replaces)
@@ -106,8 +95,12 @@ def write_report(folder: str | Path, output: str | Path | None = None, force: bo
 def _render(run: RunFolder) -> str:
     has_rows = run.inputs("pairs") or run.record["pair_by"] == "line"
     loaded = {} if has_rows else {str(side): _summary(run, side) for side in SIDES}
-    measurements = list(_measurements(run))
-    corrected = bool(run.inputs("annotations") and measurements[-1].summary.kept)
+    annotations, agreements = {}, {}
+    for stage, name in _annotation_sets(run).items():
+        annotations[name] = _summary(run, stage)
+        records = {method: run.agreement(method, stage == "annotations") for method in run.methods}
+        agreements[name] = records if annotations[name].kept and all(records.values()) else {}
+    corrected = "annotations" in annotations and annotations["annotations"].kept > 0
     methods = [_MethodOutput(run, name, corrected) for name in run.methods]
     pairs = {str(method.name): method.pairs() for method in methods}
     corpora = {name: CorpusCounts.of(corpus, _SAMPLED_GROUPS) for name, corpus in pairs.items()}
@@ -129,7 +122,8 @@ def _render(run: RunFolder) -> str:
     return TEMPLATES.get_template("report.html").render(
         run=run,
         loaded=loaded,
-        measurements=measurements,
+        annotations=annotations,
+        agreements=agreements,
         methods=methods,
         corpora=corpora,
         same_links=list(_compare_links(*pairs.values())) if len(pairs) == 2 else None,
@@ -148,20 +142,13 @@ def _render(run: RunFolder) -> str:
     )
 
 
-def _measurements(run: RunFolder) -> Iterator[_Measurement]:
-    """Yield the run's first set of annotations and, if it had a reference too, its corrections."""
-    annotations = run.inputs("annotations")
-    apart = run.agreement(run.methods[0], of_annotations=True)
-    first = "the reference" if apart or not annotations else "annotations"
-    stages = {"measured_on": first} if annotations or run.inputs("reference") else {}
-    if apart:
-        stages["annotations"] = "annotations"
-    for stage, name in stages.items():
-        summary, agreements = _summary(run, stage), {}
-        for method in run.methods:
-            if summary.kept and (path := run.agreement(method, stage == "annotations")):
-                agreements[method] = upgrade_agreement(read_json(path))
-        yield _Measurement(name, summary, agreements)
+def _annotation_sets(run: RunFolder) -> dict[str, str]:
+    """Return what to call each set of annotations that the run scored, by its summary's name."""
+    if run.agreement(run.methods[0], of_annotations=True):
+        return {"measured_on": "the reference", "annotations": "annotations"}
+    if run.inputs("annotations"):
+        return {"measured_on": "annotations"}
+    return {"measured_on": "the reference"} if run.inputs("reference") else {}
 
 
 def _compare_links(first: Iterable[Pair], second: Iterable[Pair]) -> Iterator[bool]:
@@ -182,10 +169,8 @@ def _compare_links(first: Iterable[Pair], second: Iterable[Pair]) -> Iterator[bo
 
 
 def _summary(run: RunFolder, name: str) -> Summary:
-    with _workflow_output(run.path / "summaries" / f"{name}.json"):
-        if (summary := run.summary(name)) is None:
-            raise FileNotFoundError
-        return summary
+    with _workflow_output(path := run.path / "summaries" / f"{name}.json"):
+        return Summary.from_record(read_json(path))
 
 
 @contextmanager

@@ -9,7 +9,6 @@ from typing import Any
 
 from corpus_builder.errors import UserError, next_step
 from corpus_builder.files.guard import unused_path
-from corpus_builder.files.jsonl import read_json
 from corpus_builder.files.run_folder import RunFolder
 from corpus_builder.review.page import MAX_PAIRS
 from corpus_builder.workflow.folder import REPORT
@@ -94,9 +93,9 @@ def _how_to_check(run: RunFolder) -> str:
     return next_step("check pairs", "review", run.path)
 
 
-def _agreement(title: str, path: Path | None) -> str | None:
-    """Return one line on a file of scores, if there is one and any pair was scored."""
-    if not path or (scores := read_json(path))["agreement"] is None:
+def _agreement(title: str, scores: dict[str, Any] | None) -> str | None:
+    """Return one line on a record of scores, if there is one and any pair was scored."""
+    if not scores or scores["agreement"] is None:
         return None
     kind = "model-labelled" if scores["model_labelled"] else "annotated"
     return f"{title}: {scores['agreement']:.3f} on {scores['pairs']:,} {kind} pairs"

@@ -228,6 +228,7 @@ def test_a_run_is_sampled_measured_and_released_by_the_printed_commands(cli, tmp
     card = (tmp_path / "v1/README.md").read_text("utf-8")
     assert figure in card and "random sample of 10 pairs" in card and "A model, not a" in card
     released = json.loads(cli("evaluate", "v1", "--json").stdout)
+    assert "Left out 9 pairs without automatic links" in " ".join(released["quality"]["advice"])
     assert released["measured_on"]["labelled_afresh"] == 9
     assert (
         released["corpus_expectation"]["errors_left"] == after["corpus_expectation"]["errors_left"]
