@@ -39,9 +39,9 @@ _PAIRS = TableSchema(
     required=[["source"], ["target"]],
     is_record=is_pair_record,
 )
-_KNOWN_PAIRS = TableSchema(
-    {f"{side}_id": [f"{side}_id", side] for side in SIDES}, required=[["source_id"], ["target_id"]]
-)
+_ID_FIELDS = [["source_id"], ["target_id"]]
+_KNOWN_PAIRS = TableSchema({f"{side}_id": [f"{side}_id", side] for side in SIDES}, _ID_FIELDS)
+_ONLY_IDS = TableSchema({f"{side}_id": [f"{side}_id"] for side in SIDES}, _ID_FIELDS)
 
 _WORDING = re.compile(r"[^\Wぁ-ん]+")  # Any two texts share most of their hiragana.
 _LEAST_SHARED = 0.25
@@ -302,6 +302,11 @@ def read_known_pairs(path: str | Path, settings: Settings = DEFAULTS) -> dict[st
     if not known:
         raise UserError("no known pairs", path, "Give rows with both a source_id and a target_id.")
     return {target: source for target, (source, _) in known.items()}
+
+
+def is_known_pairs_table(path: Path) -> bool:
+    """Tell whether a file is a table with columns for the source's and the target's id."""
+    return path.is_file() and columns.has_header(formats.inspect_file(path), _ONLY_IDS)
 
 
 def _id_in(row: TableRow, field: str) -> str:

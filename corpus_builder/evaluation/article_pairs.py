@@ -49,7 +49,7 @@ class ArticlePairScores:
         if self.given:
             lines.append(f"{self.given:,} pairs were given to the run as known and are not scored.")
         if self.in_training:
-            lines.append(f"The model was trained on {self.in_training:,}, so this is no test.")
+            lines.append(f"{self.in_training:,} pairs were in training, so this is no test.")
         if self.corrected:
             lines.append(f"{self.corrected:,} pairs are annotated; score pairs.jsonl instead.")
         return "\n".join(lines)

@@ -182,13 +182,14 @@ def test_a_planners_operations_are_scored(evaluate, tmp_path):
     assert (scores["pairs"], scores["macro_f1"]) == (13, 1)
 
 
-def test_article_pairs_against_a_table_of_known_ones(evaluate, tmp_path):
+@pytest.mark.parametrize("option", [(), ("--known-pairs",)])
+def test_article_pairs_against_a_table_of_known_ones(evaluate, tmp_path, option):
     found = numbered(3, probability=[0.9] * 3)
     cb.write_pairs(tmp_path / "pairs.jsonl", found)
     (tmp_path / "known.csv").write_text("source_id,target_id\na0,b0\na1,b1\nz,b2\na3,b3\n")
     predicted = "--predicted", tmp_path / "pairs.jsonl"
     model = model_trained_on(found[:1], tmp_path / "m.json")
-    scores = evaluate("--known-pairs", tmp_path / "known.csv", *predicted, "--model", model)[
+    scores = evaluate(*option, tmp_path / "known.csv", *predicted, "--model", model)[
         "article_pairs"
     ]
     assert (scores["precision"], scores["recall"], scores["in_training"]) == (2 / 3, 0.5, 1)
