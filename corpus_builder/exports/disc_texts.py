@@ -15,21 +15,18 @@ _CLOSERS = "」』）】〉》〕”"
 _SPACES = " \u3000"
 _INNERMOST_BRACKETS = re.compile("（[^（][^（）]*+）")
 # What JADOS deletes next, in this order. Its offsets hold only if every quirk is kept.
-_DELETIONS = [
-    re.compile(pattern)
-    for pattern in (
-        "(?<=。)\u3000",
-        "＝.[^＝]*+＝",
-        "＝写真[^。]+?(?:撮影|提供)",
-        "＝写真(?:＜.+?＞|.*?(?:ＡＰ|ロイター|共同|ＵＰＩ))??(?=。)",
-        "＝地図",
-        "＝(?:グラフ|評価|イラスト)(?:参照)?。",
-        "【.[^】]*+】",
-        "…",
-        "――",
-        "◇",
-    )
-]
+_DELETIONS = (
+    "(?<=。)\u3000",
+    "＝.[^＝]*+＝",
+    "＝写真[^。]+?(?:撮影|提供)",
+    "＝写真(?:＜.+?＞|.*?(?:ＡＰ|ロイター|共同|ＵＰＩ))??(?=。)",
+    "＝地図",
+    "＝(?:グラフ|評価|イラスト)(?:参照)?。",
+    "【.[^】]*+】",
+    "…",
+    "――",
+    "◇",
+)
 
 
 def jados_text(text: str) -> str:
@@ -38,7 +35,7 @@ def jados_text(text: str) -> str:
     while removed:
         text, removed = _INNERMOST_BRACKETS.subn("", text)
     for pattern in _DELETIONS:
-        text = pattern.sub("", text)
+        text = re.sub(pattern, "", text)
     return text
 
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import chain, islice
+from itertools import chain
 from typing import TYPE_CHECKING
 
+from more_itertools import chunked
 from msgspec import to_builtins
 
 from corpus_builder.edits.changes import word_edits
@@ -87,10 +88,9 @@ def training_rows(
     With `clean`, rows that are not safe to train on are left out, and counted in `summary`. Only
     a few pairs are held at once. A list gets a progress bar; a stream is left to its reader.
     """
-    waiting = iter(progress(pairs, summary.stage) if isinstance(pairs, list) else pairs)
-    tasks = iter(lambda: list(islice(waiting, _PAIRS_PER_TASK)), [])
+    waiting = progress(pairs, summary.stage) if isinstance(pairs, list) else pairs
     work = partial(_rows_and_risks, make_row=make_row, documents=documents, clean=clean)
-    for row in chain.from_iterable(parallel_map(work, tasks, cores)):
+    for row in chain.from_iterable(parallel_map(work, chunked(waiting, _PAIRS_PER_TASK), cores)):
         if isinstance(row, str):
             summary.dropped[row] += 1
         else:

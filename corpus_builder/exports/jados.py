@@ -5,7 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import compress, pairwise
 from pathlib import Path
 from typing import Literal
 
@@ -14,9 +14,8 @@ import msgspec
 from corpus_builder.annotations.sheets.cells import target_numbers
 from corpus_builder.errors import UserError, placed_at
 from corpus_builder.exports import published
-from corpus_builder.exports.disc_texts import jados_text
 from corpus_builder.exports.published import Record, public_id, record_without_text
-from corpus_builder.exports.restoring import ArticleChecksums, restore_from_discs
+from corpus_builder.exports.restoring import Restorer
 from corpus_builder.files.folders import Paths
 from corpus_builder.files.jsonl import parse_record, read_json
 from corpus_builder.files.pairs import pair_to_record
@@ -25,15 +24,14 @@ from corpus_builder.records import SIDES, Pair, pair_id
 from corpus_builder.settings import DEFAULTS, Settings
 from corpus_builder.summary import Summary
 
+Discs = tuple[Paths, Paths]
+"""The dumps of the source articles, and those of the targets."""
+
 _FORMAT = 1
 _REMEDY = "Give JADOS's mainichi_v0.0.0.json, or a file from `export --format jados`."
 _ARTICLE_NUMBER = re.compile("[A-Z]?[0-9]{9,14}")
 _WIDEN = {code: code + 0xFEE0 for code in range(0x21, 0x7F)}
-_DETAILS = (
-    *("id", "similarity", "probability", "known", "runners_up", "forward", "backward", "borrowed"),
-    *("link_probabilities", "confidence", "automatic", "checked", "disputed", "labelled_by"),
-    *("doubt", "alternatives"),
-)
+_DETAILS = ("id", *published.SCORES_AND_FLAGS, "runners_up", "forward", "backward", "automatic")
 """The keys of a pair's record that an export publishes beside JADOS's own."""
 
 
@@ -53,11 +51,20 @@ class _Annotations(msgspec.Struct):
     simplification_labels: list[str]
 
 
+class _Checksums(msgspec.Struct):
+    """Those of one article. Exports before 0.3.0 have only the first two."""
+
+    title: str
+    sentences: str
+    each_sentence: list[tuple[int, str]] = []
+    text: str = ""
+
+
 class _Additions(msgspec.Struct):
     """What our exports add to an entry."""
 
-    source: ArticleChecksums
-    target: ArticleChecksums
+    source: _Checksums
+    target: _Checksums
     pair: Record
 
 
@@ -86,7 +93,7 @@ def import_jados(
             records.append(_entry_to_record(entry))
 
     summary = Summary("import-jados", "pairs")
-    restored = restore_from_discs(records, (sources, targets), settings, summary)
+    restored = _restored(records, (sources, targets), settings, summary)
     relabelled = [
         pair.id
         for entry, pair in zip(entries, restored, strict=True)
@@ -101,39 +108,41 @@ def import_jados(
     return pairs, summary
 
 
-def expressible_pairs(
-    pairs: Sequence[Pair], summary: Summary, discs: tuple[Paths, Paths] | None
-) -> list[Pair]:
-    """Return the pairs that JADOS's layout can express, and name the others in `summary`.
+def jados_entries(pairs: Sequence[Pair], summary: Summary, discs: Discs | None) -> list[Record]:
+    """Return the pairs in JADOS's layout, and name in `summary` those that it cannot express.
 
-    With the source and target `discs`, each pair is also restored from them as a test.
+    If the `discs` are given, each pair is also restored from them as a test.
     """
     kept, failures = [], defaultdict(list)
     for pair in pairs:
-        if obstacle := _obstacle(pair):
-            reason, place = obstacle
-            failures[reason].append(f"{pair.id} ({place})")
+        if reason := _obstacle(pair):
+            failures[reason].append(pair.id)
         else:
             kept.append(pair)
     published.drop_pairs(summary, failures)
     if discs:
-        records = [_entry_to_record(pair_to_entry(pair)) | {"id": pair.id} for pair in kept]
-        restored = restore_from_discs(records, discs, DEFAULTS, summary)
-        kept = [pair for pair, copy in zip(kept, restored, strict=True) if copy]
-    elif kept:
+        records = [_entry_to_record(_pair_to_entry(pair)) | {"id": pair.id} for pair in kept]
+        kept = list(compress(kept, _restored(records, discs, DEFAULTS, summary)))
+    else:
         summary.notes.append("not checked against the discs; give --source and --target for that")
-    if count := sum(map(_keeps_what_jados_deletes, kept)):
-        summary.notes.append(
-            f"{count:,} of {len(kept):,} keep text that JADOS's own preprocessing deletes, such as"
-            " brackets; import-jados restores them, JADOS's script does not"
-        )
     if columns := published.other_columns(kept):
         summary.notes.append(f"keys left out, since they may hold text: {', '.join(columns)}")
-    return kept
+    summary.notes.append("import-jados restores these pairs; JADOS's own script may not")
+    summary.kept += len(kept)
+    return list(map(_pair_to_entry, kept))
 
 
-def pair_to_entry(pair: Pair) -> Record:
-    """Return one of the `expressible_pairs` in JADOS's layout."""
+def _restored(
+    records: list[Record], discs: Discs, settings: Settings, summary: Summary
+) -> list[Pair | None]:
+    """Return a pair for each record without text, or None for one that `summary` then names."""
+    restorer = Restorer(records, "on the discs", columns=())
+    restorer.read_discs(discs, settings)
+    return restorer.pairs(summary)
+
+
+def _pair_to_entry(pair: Pair) -> Record:
+    """Return a pair in JADOS's layout, which must be able to express it."""
     record = pair_to_record(replace(pair, extra={})) | record_without_text(pair, ())
     for candidate in record.get("runners_up", ()):
         candidate["id"] = public_id(candidate["id"])
@@ -169,7 +178,7 @@ def _entry_to_record(value: object) -> Record:
         if any(start >= end for start, end in pairwise([-1, *offsets])):
             raise UserError(f'the "text" of the {side} is not a rising list of offsets')
         number = unicodedata.normalize("NFKC", article.id).strip()
-        checksums = additions[side] if additions else None
+        checksums = additions[side] if additions else {}
         record[side] = {"id": number, "offsets": offsets, "checksums": checksums}
 
     slots, labels = entry.annotations.alignment_ids, entry.annotations.simplification_labels
@@ -187,24 +196,16 @@ def _entry_to_record(value: object) -> Record:
     return record | {"id": str(id_), "links": links, "inserted": inserted}
 
 
-def _obstacle(pair: Pair) -> tuple[str, str] | None:
-    """Return why article numbers and offsets cannot express a pair, and where, if that is so."""
+def _obstacle(pair: Pair) -> str | None:
+    """Return why article numbers and offsets cannot express a pair, if that is so."""
     for side, document in ("source", pair.source), ("target", pair.target):
         if not _ARTICLE_NUMBER.fullmatch(document.id or ""):
-            return "an article's id is not a number from the discs", side
-        for number, sentence in enumerate(document.sentences, 1):
-            if not sentence or sentence != sentence.strip() or "\n" in sentence:
-                reason = "a sentence is empty, or has a line break or white space at an end"
-                return reason, f"{side} sentence {number}"
+            return f"the {side}'s id is not a number from the discs"
+        if any(not text or text != text.strip() or "\n" in text for text in document.sentences):
+            return f"a {side} sentence is empty, or has a line break or white space at an end"
     return None
 
 
 def _labels(pair: Pair) -> list[str]:
     """Return JADOS's letter for the operation of each source sentence."""
     return [operation[0].upper() for operation in pair.operations]
-
-
-def _keeps_what_jados_deletes(pair: Pair) -> bool:
-    """Tell whether JADOS's own preprocessing would change the text of either article."""
-    texts = ("".join(document.sentences) for document in (pair.source, pair.target))
-    return any(jados_text(text) != text for text in texts)

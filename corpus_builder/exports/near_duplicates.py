@@ -6,8 +6,6 @@ MinHash would miss a short text inside a long one, since such texts are far from
 
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import groupby
-from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -44,17 +42,12 @@ def near_duplicates(texts: Sequence[str]) -> Iterator[tuple[int, int]]:
         hashes = _four_grams(texts[order[rank]]) * _MULTIPLIER >> (64 - _GRAM_BITS)
         return _distinct(hashes.astype(np.int32))
 
-    in_shorter = np.zeros(2**_GRAM_BITS, bool)
-    couples = _candidates([texts[position] for position in order])
-    for shorter, group in groupby(couples, itemgetter(0)):
-        in_shorter[grams(shorter)] = True
-        for _, longer in group:
-            shared = int(np.count_nonzero(in_shorter.take(grams(longer))))
-            size = len(grams(shorter))
-            enough = shared >= size or len(texts[order[shorter]]) >= _SHORTEST_IN_PART
-            if enough and _is_alike(shared, size, len(grams(longer))):
-                yield order[shorter], order[longer]
-        in_shorter[grams(shorter)] = False
+    for shorter, longer in _candidates([texts[position] for position in order]):
+        shared = len(np.intersect1d(grams(shorter), grams(longer), assume_unique=True))
+        size = len(grams(shorter))
+        enough = shared >= size or len(texts[order[shorter]]) >= _SHORTEST_IN_PART
+        if enough and _is_alike(shared, size, len(grams(longer))):
+            yield order[shorter], order[longer]
 
 
 def _is_alike(shared: Any, shorter: Any, longer: Any, margin: float = 1) -> Any:

@@ -23,11 +23,12 @@ Record = dict[str, Any]
 Columns = Mapping[str, Any]
 """The input's other columns for one pair or article, by name."""
 
-_RELEASED_KEYS = {
-    *("id", "similarity", "probability", "known", "complete", "source", "target", "links"),
-    *("link_probabilities", "confidence", "inserted", "operations", "borrowed"),
-    *("doubt", "alternatives", "checked", "disputed", "labelled_by"),
-}
+SCORES_AND_FLAGS = (
+    *("similarity", "probability", "known", "borrowed", "link_probabilities", "confidence"),
+    *("checked", "disputed", "labelled_by", "doubt", "alternatives"),
+)
+"""The keys of a pair's record that both a release and a JADOS export have."""
+_RELEASED_KEYS = {"id", *SIDES, "links", "inserted", "operations", "complete", *SCORES_AND_FLAGS}
 
 # Any other word might be part of a headline, a name, a path or a password.
 _NEUTRAL_WORDS = (

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import astuple, dataclass, fields
+from dataclasses import astuple, fields
 from pathlib import Path
 from typing import Literal, cast, get_args
 
@@ -11,12 +11,11 @@ from corpus_builder.annotations.writing import Fill, SheetFormat, write_sheet
 from corpus_builder.edits.lexicon import LexiconEntry, lexicon_of
 from corpus_builder.errors import UserError, list_of
 from corpus_builder.exports.examples import chat_row, example_row, text_row, training_rows
-from corpus_builder.exports.jados import expressible_pairs, pair_to_entry
+from corpus_builder.exports.jados import Discs, jados_entries
 from corpus_builder.exports.published import accepted_pairs
 from corpus_builder.exports.splits import Shares, split_pairs
 from corpus_builder.files.atomic import atomic_folder, atomic_path, write_text
 from corpus_builder.files.corpus import SPLITS
-from corpus_builder.files.folders import Paths
 from corpus_builder.files.guard import Replaces
 from corpus_builder.files.jsonl import write_json, write_jsonl
 from corpus_builder.files.pairs import pair_to_record, write_pairs
@@ -51,7 +50,7 @@ def export_pairs(
     annotator: str | None = None,
     shares: Shares | None = None,
     seed: int = 0,
-    discs: tuple[Paths, Paths] | None = None,
+    discs: Discs | None = None,
     cores: int | None = 1,
     force: bool = False,
 ) -> Summary:
@@ -67,9 +66,15 @@ def export_pairs(
     if not format:
         remedy = "End it in .xlsx, .tsv, .csv or .jsonl, or give `export` a --format."
         raise UserError("the name does not tell the format", path, remedy)
-    # Only edits and cleaning take longer than handing the pairs to other processes.
-    cores = cores if clean or format == "examples" else 1
-    writer = _Writer(format, clean, documents, fill, annotator, discs, cores)
+    format = parse_value("format", format, one_of(*EXPORT_FORMATS))
+    if clean and format not in (*_ROW_MAKERS, "parallel"):
+        raise UserError("--clean is for --format examples, chat and parallel")
+    if documents and format != "chat":
+        raise UserError("--documents is for --format chat")
+    if (fill != "labels" or annotator) and format not in _SHEETS:
+        raise UserError("--blank, --pending and --annotator are for sheets: xlsx, tsv or csv")
+    if discs and format != "jados":
+        raise UserError("--source and --target are for --format jados")
     parts: Mapping[str, Iterable[Pair]] = pairs if isinstance(pairs, Mapping) else {"": pairs}
     if is_split and (shares is not None or parts.keys() - SPLITS):
         remedy = f"Leave out --split: the splits are kept, if they are named {', '.join(SPLITS)}."
@@ -80,6 +85,8 @@ def export_pairs(
     else:
         output = atomic_path(path, replaces)
 
+    # Only edits and cleaning take longer than handing the pairs to other processes.
+    cores = cores if clean or format == "examples" else 1
     summary = Summary("export", "groups" if format in _ROW_MAKERS and not documents else "pairs")
     if format not in ("jsonl", *_SHEETS):  # Those can mark a pair as rejected or unlabelled.
         need_links = format != "parquet" and not documents
@@ -88,10 +95,18 @@ def export_pairs(
         if shares is not None:
             parts = split_pairs(parts[""], shares, seed)
         for split, part in parts.items():
-            before = summary.kept
-            writer.write(scratch / _split_name(split, format) if split else scratch, part, summary)
+            file = scratch / _split_name(split, format) if split else scratch
+            kept_before, notes_before = summary.kept, len(summary.notes)
+            if make_row := _ROW_MAKERS.get(format):
+                write_jsonl(file, training_rows(part, make_row, summary, cores, documents, clean))
+            elif format == "parallel":
+                _write_parallel(file, list(part), summary, cores, clean)
+            elif format == "jados":
+                write_json(file, jados_entries(list(part), summary, discs))
+            else:
+                summary.kept += _write_whole(file, part, format, fill, annotator)
             if split:
-                summary.notes.append(f"{split}: {summary.kept - before:,}")
+                summary.notes.insert(notes_before, f"{split}: {summary.kept - kept_before:,}")
         # Parallel text may have clean sentences although no whole document is clean.
         if not (summary.kept or any(file.stat().st_size for file in scratch.rglob("sentences.*"))):
             remedy = "Annotate pairs, or leave out --clean." if clean else "Check the input."
@@ -99,67 +114,37 @@ def export_pairs(
     return summary
 
 
-@dataclass(frozen=True)
-class _Writer:
-    """A format, with the options that only some formats take."""
+def _write_whole(
+    path: Path, pairs: Iterable[Pair], format: str, fill: Fill, annotator: str | None
+) -> int:
+    """Write a file in one of the formats that leave out no pair, and return the number of pairs."""
+    pairs = list_of(pairs, Pair, "pairs")
+    if format == "jsonl":
+        write_pairs(path, pairs)
+    elif format == "parquet":
+        from corpus_builder.exports.parquet import write_parquet  # pyarrow is slow to import.
 
-    format: ExportFormat
-    clean: bool
-    documents: bool
-    fill: Fill
-    annotator: str | None
-    discs: tuple[Paths, Paths] | None
-    cores: int | None
+        write_parquet(path, map(pair_to_record, pairs))
+    elif format == "lexicon":
+        _write_lexicon(path, lexicon_of(pairs))
+    else:
+        write_sheet(path, pairs, cast(SheetFormat, format), fill, annotator)
+    return len(pairs)
 
-    def __post_init__(self) -> None:
-        parse_value("format", self.format, one_of(*EXPORT_FORMATS))
-        if self.clean and self.format not in (*_ROW_MAKERS, "parallel"):
-            raise UserError("--clean is for --format examples, chat and parallel")
-        if self.documents and self.format != "chat":
-            raise UserError("--documents is for --format chat")
-        if (self.fill != "labels" or self.annotator) and self.format not in _SHEETS:
-            raise UserError("--blank, --pending and --annotator are for sheets: xlsx, tsv or csv")
-        if self.discs and self.format != "jados":
-            raise UserError("--source and --target are for --format jados")
 
-    def write(self, path: Path, pairs: Iterable[Pair], summary: Summary) -> None:
-        """Write one file, or one folder of parallel text, and count what it holds in `summary`."""
-        if make_row := _ROW_MAKERS.get(self.format):
-            rows = training_rows(pairs, make_row, summary, self.cores, self.documents, self.clean)
-            write_jsonl(path, rows)
-            return
-        pairs = list_of(pairs, Pair, "pairs")
-        match self.format:
-            case "parallel":
-                self._write_parallel(path, pairs, summary)
-                return
-            case "jados":
-                pairs = expressible_pairs(pairs, summary, self.discs)
-                write_json(path, list(map(pair_to_entry, pairs)))
-            case "jsonl":
-                write_pairs(path, pairs)
-            case "parquet":
-                from corpus_builder.exports.parquet import write_parquet  # It is slow to import.
-
-                write_parquet(path, map(pair_to_record, pairs))
-            case "lexicon":
-                _write_lexicon(path, lexicon_of(pairs))
-            case _:
-                write_sheet(path, pairs, cast(SheetFormat, self.format), self.fill, self.annotator)
-        summary.kept += len(pairs)
-
-    def _write_parallel(self, folder: Path, pairs: list[Pair], summary: Summary) -> None:
-        """Write a line per pair to `documents.*`, and a line per group to `sentences.*`."""
-        groups = Summary("sentences", "groups")
-        for level, counts in ("documents", summary), ("sentences", groups):
-            documents = level == "documents"
-            rows = list(training_rows(pairs, text_row, counts, self.cores, documents, self.clean))
-            for part, key in _PARTS.items():
-                _write_lines(folder / f"{level}.{part}.txt", (row[key] for row in rows))
-        summary.notes += str(groups).splitlines()
-        if not self.clean and any(pair.borrowed for pair in pairs):  # No clean document borrows.
-            lines = ("\t".join(f"{n}:{id_}" for n, id_ in pair.borrowed or ()) for pair in pairs)
-            _write_lines(folder / _BORROWED, lines)
+def _write_parallel(
+    folder: Path, pairs: list[Pair], summary: Summary, cores: int | None, clean: bool
+) -> None:
+    """Write a line per pair to `documents.*`, and a line per group to `sentences.*`."""
+    groups = Summary("sentences", "groups")
+    for level, counts in ("documents", summary), ("sentences", groups):
+        rows = list(training_rows(pairs, text_row, counts, cores, level == "documents", clean))
+        for part, key in _PARTS.items():
+            _write_lines(folder / f"{level}.{part}.txt", (row[key] for row in rows))
+    summary.notes += str(groups).splitlines()
+    if not clean and any(pair.borrowed for pair in pairs):  # No clean document borrows.
+        lines = ("\t".join(f"{n}:{id_}" for n, id_ in pair.borrowed or ()) for pair in pairs)
+        _write_lines(folder / _BORROWED, lines)
 
 
 def _write_lexicon(path: Path, entries: Iterable[LexiconEntry]) -> None:

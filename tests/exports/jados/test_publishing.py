@@ -61,7 +61,7 @@ def test_a_holder_of_the_discs_restores_the_corpus_exactly(publish, tmp_path, br
     pair = disc_pair(tmp_path, brackets)
     output, restored = publish([pair])
     assert restored == [pair]
-    assert "1 of 1 keep text that JADOS's own preprocessing deletes" in output
+    assert "JADOS's own script may not" in output
 
 
 def test_the_file_has_jados_layout_and_no_text(publish, tmp_path):
@@ -89,8 +89,8 @@ def with_target(pair, **changes):
 @pytest.mark.parametrize(
     ("changes", "report"),
     [
-        ({"id": "花子の記事"}, "not a number from the discs:\n    999 (target)"),
-        ({"sentences": ("花子さんです。", "")}, "999 (target sentence 2)"),
+        ({"id": "花子の記事"}, "target's id is not a number from the discs:\n    999"),
+        ({"sentences": ("花子さんです。", "")}, "white space at an end:\n    999"),
         ({"sentences": ("太郎さんです。", "帰りました。")}, "than in the corpus:\n    999"),
     ],
 )
