@@ -6,16 +6,15 @@
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 
+from corpus_builder.annotations import lookup
 from corpus_builder.annotations.corrections import automatic_labels
 from corpus_builder.annotations.decisions import accepted, first_start, labelling_method
-from corpus_builder.annotations.lookup import PairLookup, lined_up, same_target
 from corpus_builder.errors import UserError, list_of
 from corpus_builder.evaluation.agreement import Comparison, count_pairs, measure_agreement
 from corpus_builder.methods import label_pairs
 from corpus_builder.records import Pair
 from corpus_builder.refined.model import load_model
 from corpus_builder.settings import DEFAULTS, METHODS, Method, Settings, parse_method
-from corpus_builder.text.identity import same_division, same_wording
 
 _ORIGINS = "from_run", "labelled_afresh", "cross_validated", "from_annotator"
 _ENOUGH_PAIRS, _FOLDS = 20, 5
@@ -102,7 +101,7 @@ def system_labels(
     for position, pair in _counterparts(annotated, corpus, strict=not fill_with).items():
         if automatic := automatic_labels(pair):
             found[position] = automatic
-    method = fill_with or next(map(labelling_method, found.values()), "unknown")
+    method: str = fill_with or next(map(labelling_method, found.values()), "unknown")
     seen, notes = set(), []
     if method == "refined" and annotated:
         model = load_model(settings.model)
@@ -151,31 +150,22 @@ def _counterparts(annotated: Sequence[Pair], others: list[Pair], strict: bool) -
 
     With `strict`, another text under the same id is an error. Other sentence boundaries never are.
     """
-    lookup, by_id = PairLookup(others), {pair.id: pair for pair in others}
+    index, by_id = lookup.PairLookup(others), {pair.id: pair for pair in others}
     matches = {}
     for position, annotation in enumerate(annotated):
-        found = lookup.find(annotation)
+        found = index.find(annotation)
         pair = found or by_id.get(annotation.id)
-        if found and lined_up(found, annotation):
+        if found and lookup.lined_up(found, annotation):
             if not found.alignment:
                 raise UserError(f"pair {found.id} has no links", remedy="Label it with label-ops.")
             matches[position] = found
-        elif pair and strict and (found or not same_target(pair, annotation)):
-            _refuse_other_wording(annotation, pair)
+        elif strict and pair and not lookup.same_text_on_both_sides(pair, annotation):
+            has_another_source = not found and lookup.same_target(pair, annotation)
+            if not has_another_source:
+                problem = f"the sentences of pair {pair.id} differ from the annotation's"
+                remedy = "Use the corpus that was annotated, or --method to label these sentences."
+                raise UserError(problem, remedy=remedy)
     return matches
-
-
-def _refuse_other_wording(annotation: Pair, pair: Pair) -> None:
-    for side in "source", "target":
-        annotated, found = getattr(annotation, side), getattr(pair, side)
-        if not (same_wording(annotated, found) or same_division(annotated, found)):
-            both = list(zip(annotated.sentences, found.sentences, strict=False))
-            first = next((n for n, (a, b) in enumerate(both) if a != b), len(both)) + 1
-            raise UserError(
-                f"the sentences of pair {pair.id} differ from the annotation's,"
-                f" from {side} sentence {first} on",
-                remedy="Use the corpus that was annotated, or --method to label these sentences.",
-            )
 
 
 def _builds_on(a: Pair, b: Pair) -> bool:

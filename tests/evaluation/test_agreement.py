@@ -75,7 +75,7 @@ def test_disagreements_show_their_sentences(compare):
 def test_other_sentences_are_an_error(compare, named):
     annotated = {key: value for key, value in ANNOTATED.items() if named or key != "id"}
     changed = annotated | {"target": {"sentences": list("あいウえおか")}}
-    assert "from target sentence 3 on" in compare([annotated], [changed], status=2).stderr
+    assert "differ from the annotation's" in compare([annotated], [changed], status=2).stderr
 
 
 def test_missing_pairs_are_counted_and_none_is_an_error(compare):
