@@ -7,7 +7,7 @@ and yields `TableRow`s, which give their cells as text, ids and dates.
 import datetime
 import re
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from itertools import chain, count, groupby, product
@@ -103,9 +103,9 @@ class TableSchema:
     holds_articles: bool = False
     """The rows may have sections, or a damaged byte, and no column of dates is passed over."""
 
-    def is_met_by(self, fields: Set[str]) -> bool:
+    def is_met_by(self, fields: Collection[str]) -> bool:
         """Tell whether these fields include all that are required."""
-        return not any(fields.isdisjoint(group) for group in self.required)
+        return all(set(group).intersection(fields) for group in self.required)
 
 
 class TableRow(NamedTuple):
@@ -287,7 +287,7 @@ def _header_test(file: InspectedFile, schema: TableSchema, choices: _Choices) ->
     least = 2 if file.format is Format.TEXT and not is_named_like_a_table(file.path) else 1
 
     def is_header(names: Iterable[str]) -> bool:
-        found = _match(schema, choices, tuple(names)).keys()
+        found = _match(schema, choices, tuple(names))
         return len(found) >= least and schema.is_met_by(found)
 
     return is_header
@@ -296,7 +296,7 @@ def _header_test(file: InspectedFile, schema: TableSchema, choices: _Choices) ->
 def _is_record(schema: TableSchema, choices: _Choices, value: dict[str, Any]) -> bool:
     """Tell whether a JSON object is a row. A list of objects under a known name wraps rows."""
     plain = tuple(key for key, item in value.items() if not _lists_objects(item))
-    found = _match(schema, choices, plain).keys()
+    found = _match(schema, choices, plain)
     return schema.is_met_by(found) or has_sections(schema, choices, value)
 
 

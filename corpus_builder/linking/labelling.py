@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
+from more_itertools import constrained_batches
+
 from corpus_builder.operations import OPERATIONS
 from corpus_builder.records import Pair
 from corpus_builder.settings import Settings
@@ -40,20 +42,14 @@ def stream_labels(
 
 
 def batches(pairs: Iterable[Pair]) -> Iterator[list[Pair]]:
-    """Yield the pairs in lists large enough for numpy to pay off and small enough for memory.
+    """Yield the pairs in lists large enough for numpy to pay off and small enough for memory."""
+    return map(list, constrained_batches(pairs, _BATCH_WEIGHT, get_len=_weight, strict=False))
 
-    A pair weighs as much as its characters and its cells of source by target sentences.
-    """
-    batch, weight = [], 0
-    for pair in pairs:
-        sources, targets = pair.source.sentences, pair.target.sentences
-        batch.append(pair)
-        weight += sum(map(len, sources + targets)) + 4 * (len(sources) + 2) * (len(targets) + 2)
-        if weight >= _BATCH_WEIGHT:
-            yield batch
-            batch, weight = [], 0
-    if batch:
-        yield batch
+
+def _weight(pair: Pair) -> int:
+    """Weigh a pair by its characters and its cells of source by target sentences."""
+    sources, targets = pair.source.sentences, pair.target.sentences
+    return sum(map(len, sources + targets)) + 4 * (len(sources) + 2) * (len(targets) + 2)
 
 
 def sentences_of(pairs: Iterable[Pair]) -> list[str]:
