@@ -47,6 +47,7 @@ _GAINS = (
     "Checking the most doubtful 10%, 25% or 50% of the unchecked sentences is expected to make"
     " {sentences[10%]:.1%}, {sentences[25%]:.1%} or {sentences[50%]:.1%} right."
 )
+_BIASED = "An estimate needs the run's folder or the annotations, since rejected pairs are gone."
 _NO_AUTOMATIC_LINKS = "Left out {} without automatic links. A release's data card has its estimate."
 _MEASURED = {
     "value": "Estimate, from a random sample of {pairs:,} pairs with {sentences:,} target"
@@ -54,7 +55,6 @@ _MEASURED = {
     " (95% interval {interval[0]:.1%} to {interval[1]:.1%}).",
     "article_pairs": "Of the article pairs, {article_pairs[value]:.1%} are right"
     " ({article_pairs[interval][0]:.1%} to {article_pairs[interval][1]:.1%}).",
-    "without_rejected": "Any rejected pairs had been removed, so wrong article pairs do not count.",
     "model_labelled": "A model, not a person, decided {model_labelled:,} of the sample.",
     "prefilled": "On {prefilled:,} of the sample, the annotator started from automatic links,"
     " which sways an annotator towards them.",
@@ -134,18 +134,16 @@ def corpus_quality(
     head = list(takewhile(lambda pair: _decisions_on(pair, lookup), population))
 
     estimate, size = None, LEAST_SAMPLE
-    if head and len(head) >= min(LEAST_SAMPLE, len(population)):
+    is_biased = lost_rejections and not annotations
+    if head and not is_biased and len(head) >= min(LEAST_SAMPLE, len(population)):
         estimate = _estimate(population, [_decisions_on(pair, lookup) for pair in head])
         estimate["left_out"] = left_out + len(own) - len(population)
-        estimate["without_rejected"] = lost_rejections and not annotations
-        if estimate["without_rejected"]:
-            estimate["article_pairs"] = None
         # The variance goes as 1 / size - 1 / population, and must fall to a quarter.
         size = ceil(4 / (1 / len(head) + 3 / len(population)))
     # `sample` draws from all pairs, so it may pass some that the population lacks.
     drawn = order[: order.index(population[:size][-1]) + 1] if population else []
     to_check = sum(not _decisions_on(pair, lookup) for pair in drawn)
-    advice = [_advice_on_sampling(len(head), len(population), to_check)]
+    advice = [_BIASED if is_biased else _advice_on_sampling(len(head), len(population), to_check)]
     if left_out and not estimate:
         advice.insert(0, _NO_AUTOMATIC_LINKS.format(count_pairs(left_out)))
     if (expectation := _expectation(own, corpus)) and expectation["errors_left"]:

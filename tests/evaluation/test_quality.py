@@ -155,11 +155,11 @@ def test_correcting_a_corpus_changes_neither_its_estimate_nor_its_order():
     assert cb.corpus_quality(corrected, [annotations[0], *second_round]).estimate["pairs"] == 30
 
 
-def test_a_corrected_corpus_alone_claims_nothing_about_article_pairs():
+def test_a_corrected_corpus_alone_gets_no_estimate_since_it_lacks_the_rejections():
     annotations = [reject(CORPUS[0]), *a_quarter_wrong(CORPUS[1:21])]
     quality = cb.corpus_quality(cb.apply_corrections(CORPUS, annotations))
-    assert (quality.estimate["value"], quality.estimate["article_pairs"]) == (0.75, None)
-    assert "wrong article pairs do not count" in str(quality)
+    assert quality.estimate is None
+    assert "needs the run's folder or the annotations" in str(quality)
 
 
 def test_a_sample_that_the_model_was_then_trained_on_is_no_sample(tmp_path):
