@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
-from itertools import chain, count, groupby, product
+from itertools import chain, count, groupby, islice, product
 from typing import Any, NamedTuple
 
 from more_itertools import all_unique, spy, unique_everseen
@@ -180,9 +180,13 @@ def read_table(
 
 
 def has_header(file: InspectedFile, schema: TableSchema, choices: _Choices = ()) -> bool:
-    """Tell whether a text file has a header with the columns that the schema requires."""
+    """Tell whether a file is a table with the columns that the schema requires."""
     is_header = _header_test(file, schema, choices)
-    return any(tables.read_tables(file.path, is_header, file.encoding, ignore))
+    if file.format is Format.TEXT:
+        return any(tables.read_tables(file.path, is_header, file.encoding, ignore))
+    is_record = partial(_is_record, schema, choices)
+    rows = tables.read_named_rows(file, is_header, is_record, ignore, None)
+    return any(is_header(list(cells)) for _, _, cells in islice(rows, 1))
 
 
 def chosen_columns(choices: _Choices, field: str) -> list[str]:

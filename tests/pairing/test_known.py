@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from corpus_builder import Article, Settings, UserError, align_articles, read_pairs
-from corpus_builder.articles.paired import read_known_pairs
+from corpus_builder.articles.paired import is_known_pairs_table, read_known_pairs
 from corpus_builder.evaluation.article_pairs import score_article_pairs
 from tests.samples import ANNOTATIONS, BUS, EXAMPLE_OPTIONS, SOURCE, TARGET, WHALE, write
 
@@ -110,4 +110,6 @@ def test_scores_judge_only_the_listed_targets_and_never_a_given_pair():
 )
 def test_tables_as_users_save_them(tmp_path, name, text, encoding):
     table = write(tmp_path / name, text, encoding)
+    assert is_known_pairs_table(table)
     assert read_known_pairs(table) == {"t": "s"}
+    assert not is_known_pairs_table(ANNOTATIONS)
