@@ -131,9 +131,8 @@ def select_pairs(
     Example:
       corpus-builder select-pairs pairs.candidates.jsonl --threshold 0.6 -o pairs.jsonl
     """
-    settings, summary = selection.with_cut_off(settings, threshold), selection.new_summary()
     given = (pair for path in candidates for pair in stream_pairs(path, settings))
-    pairs = list(selection.select_pairs(given, settings, summary))
+    pairs, summary = selection.select_pairs(given, selection.with_cut_off(settings, threshold))
     if not allow_empty:
         selection.require_pairs(summary)
     write_pairs(output, pairs)

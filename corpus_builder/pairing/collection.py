@@ -9,7 +9,7 @@ import os
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache, partial
 from itertools import chain, repeat
 from pathlib import Path
@@ -49,7 +49,9 @@ class Block:
     places: dict[str, tuple[int, str, int]]
     """The offset in the file, the dtype and the length of each array."""
     about: dict[str, Any]
-    """The first and last of the articles' days, and any rows that newer copies supersede."""
+    """The first and last of the articles' days."""
+    dropped: list[int] = field(default_factory=list)
+    """The rows of articles of which another copy counts."""
 
     def __len__(self) -> int:
         return self.places["days"][2]
@@ -72,9 +74,9 @@ class Block:
         return title, text, orjson.loads(extra) if extra else {}
 
     def is_current(self) -> Flags:
-        """Mark the articles that no newer copy supersedes."""
+        """Mark the articles that are not dropped."""
         current = np.ones(len(self), np.bool_)
-        current[self.about.get("superseded", [])] = False
+        current[self.dropped] = False
         return current
 
 
@@ -112,27 +114,28 @@ class Collection:
     """All the articles of one side, in any number of index files."""
 
     blocks: list[Block]
-    summaries: list[Summary]
-    """What was read into each file."""
+    summary: Summary = field(default_factory=lambda: Summary("load", "articles"))
+    """What was read into the files."""
 
     @classmethod
     def open(cls, shards: Iterable[Path]) -> "Collection":
-        """Read the tables of contents of some index files."""
-        collection = cls([], [])
+        """Open some index files, keeping one copy of each id. Refuse an id with two bodies."""
+        blocks, summary = [], Summary("load", "articles")
         for path in shards:
             with path.open("rb") as file:
                 file.seek(-_LENGTH_BYTES, os.SEEK_END)
                 length = int.from_bytes(file.read())
                 file.seek(-_LENGTH_BYTES - length, os.SEEK_END)
                 contents = orjson.loads(file.read(length))
-            collection.blocks.extend(Block(path, **block) for block in contents["blocks"])
-            collection.summaries.append(Summary.from_record(contents["about"]))
-        if collection._keeps_newest():
-            copies = list(collection._copies())
-            newest = set(loading.drop_copies(copies, True, Summary("load", "articles")))
-            for number, row in {copy.value for copy in copies} - newest:
-                collection.blocks[number].about.setdefault("superseded", []).append(row)
-        return collection
+            blocks += [Block(path, **block) for block in contents["blocks"]]
+            summary.add(Summary.from_record(contents["about"]))
+        copies, keep_newest = list(_copies(blocks)), any("newness" in b.places for b in blocks)
+        kept = set(loading.drop_copies(copies, keep_newest, summary))
+        for number, row in {copy.value for copy in copies} - kept:
+            blocks[number].dropped.append(row)
+        summary.kept = sum(len(block) - len(block.dropped) for block in blocks)
+        summary.shorten_notes()
+        return cls(blocks, summary)
 
     def days(self) -> Ints:
         """Return each day on which an article appeared, in order."""
@@ -146,12 +149,7 @@ class Collection:
         one date is enough, and a row without one is a mistake that `check_collections` refuses.
         """
         has_date = self.days() != UNDATED
-        has_documents = any("documents" in summary.details for summary in self.summaries)
-        return bool(has_date.all() if has_documents else has_date.any())
-
-    def ids(self) -> set[str]:
-        """Return the id of every article."""
-        return {id_ for block in self.blocks for id_ in block.read_strings("ids")}
+        return bool(has_date.all() if "documents" in self.summary.details else has_date.any())
 
     def column(self, name: str) -> dict[str, Any]:
         """Return, by id, the value of each article that has this other column."""
@@ -167,28 +165,22 @@ class Collection:
     def between(self, first_day: int, last_day: int) -> "Collection":
         """Return the blocks that may hold articles of these days."""
         begun = (block for block in self.blocks if block.about["days"][0] <= last_day)
-        return Collection([block for block in begun if block.about["days"][1] >= first_day], [])
+        return Collection([block for block in begun if block.about["days"][1] >= first_day])
 
     def read(self, first_day: int, last_day: int) -> Articles:
-        """Return the articles of these days, each once."""
+        """Return the articles of these days."""
         nearby = self.between(first_day, last_day)
         return nearby._select("days", lambda days: (days >= first_day) & (days <= last_day))
 
     def find(self, ids: Iterable[str]) -> Articles:
         """Return the articles that have these ids, whatever their day."""
         wanted = np.array([text_hash(id_) for id_ in ids], np.uint64)
-        searched = self if len(wanted) else Collection([], [])
+        searched = self if len(wanted) else Collection([])
         return searched._select("id_digests", lambda hashes: np.isin(hashes, wanted))
 
     def check(self, stage: str) -> Summary:
-        """Refuse an empty collection or an id with two bodies, and summarise what was read."""
-        summary = Summary(stage, "articles")
-        for part in self.summaries:
-            summary.add(part)
-        copies = list(self._copies())
-        kept = list(loading.drop_copies(copies, self._keeps_newest(), summary))
-        summary.kept = sum(map(len, self.blocks)) - len(copies) + len(kept)
-        summary.shorten_notes()
+        """Refuse an empty collection, and return a summary of what was read."""
+        summary = replace(self.summary, stage=stage, notes=[*self.summary.notes])
         loading.require_articles(summary)
         return summary
 
@@ -201,7 +193,7 @@ class Collection:
         )
 
     def _select(self, name: str, is_wanted: Callable[[Ints], Flags]) -> Articles:
-        """Read the articles whose value in the named array is wanted. Of copies, keep the first."""
+        """Read the articles whose value in the named array is wanted."""
         keys: list[tuple[int, str]] = []
         texts: list[tuple[Block, int, int]] = []
         parts = []
@@ -215,8 +207,7 @@ class Collection:
             texts += zip(repeat(block), bounds[rows].tolist(), bounds[rows + 1].tolist())
             counts = WordCounts(*map(block.read, ("vocabulary", "row_lengths", "words", "counts")))
             parts.append(counts if len(rows) == len(block) else counts.take(rows))
-        first_places = {keys[place]: place for place in reversed(range(len(keys)))}
-        order = sorted(first_places.values(), key=keys.__getitem__)
+        order = sorted(range(len(keys)), key=keys.__getitem__)
         counts = WordCounts.stack(parts)
         return Articles(
             ids=[keys[place][1] for place in order],
@@ -225,21 +216,19 @@ class Collection:
             texts=[texts[place] for place in order],
         )
 
-    def _keeps_newest(self) -> bool:
-        return any("newness" in block.places for block in self.blocks)
 
-    def _copies(self) -> Iterator[Occurrence[tuple[int, int]]]:
-        """Yield the articles whose id occurs more than once, each with its block and row."""
-        hashes = concatenated([block.read("id_digests") for block in self.blocks], np.uint64)
-        _, inverse, counts = np.unique(hashes, return_inverse=True, return_counts=True)
-        by_block = np.split(counts[inverse] > 1, offsets(list(map(len, self.blocks)))[1:-1])
-        for number in (number for number, repeated in enumerate(by_block) if repeated.any()):
-            block = self.blocks[number]
-            ids, places = block.read_strings("ids"), block.read_strings("origins")
-            contents = block.read("content_digests")
-            newness = block.read("newness") if "newness" in block.places else np.zeros(len(ids))
-            for row in np.flatnonzero(by_block[number]).tolist():
-                yield Occurrence(ids[row], contents[row], newness[row], places[row], (number, row))
+def _copies(blocks: list[Block]) -> Iterator[Occurrence[tuple[int, int]]]:
+    """Yield the articles whose id occurs more than once, each with its block and row."""
+    hashes = concatenated([block.read("id_digests") for block in blocks], np.uint64)
+    _, inverse, counts = np.unique(hashes, return_inverse=True, return_counts=True)
+    by_block = np.split(counts[inverse] > 1, offsets(list(map(len, blocks)))[1:-1])
+    for number in (number for number, repeated in enumerate(by_block) if repeated.any()):
+        block = blocks[number]
+        ids, places = block.read_strings("ids"), block.read_strings("origins")
+        contents = block.read("content_digests")
+        newness = block.read("newness") if "newness" in block.places else np.zeros(len(ids))
+        for row in np.flatnonzero(by_block[number]).tolist():
+            yield Occurrence(ids[row], contents[row], newness[row], places[row], (number, row))
 
 
 def find_documents(indexes: Iterable[Path], ids: Iterable[str]) -> dict[str, Document]:

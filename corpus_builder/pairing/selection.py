@@ -1,7 +1,7 @@
 """Make each target's best candidate a pair, and keep those that reach the cut-off."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from corpus_builder.errors import UserError
@@ -39,23 +39,16 @@ class Selection:
     @property
     def pairs(self) -> list[Pair]:
         """Return the candidates that reach the cut-off."""
-        return list(select_pairs(self.candidates, self.settings, new_summary()))
+        return select_pairs(self.candidates, self.settings)[0]
 
     @property
     def summary(self) -> Summary:
         """Return how many targets were paired, and why the others were not."""
-        summary = new_summary()
-        list(select_pairs(self.candidates, self.settings, summary, self.loaded[1].kept))
-        return summary
+        return select_pairs(self.candidates, self.settings, self.loaded[1].kept)[1]
 
     def at(self, threshold: float) -> "Selection":
         """Return the same candidates under another cut-off. Nothing is recomputed."""
         return replace(self, settings=with_cut_off(self.settings, threshold))
-
-
-def new_summary() -> Summary:
-    """Return an empty summary for `select_pairs` to fill."""
-    return Summary("article pairs", "targets")
 
 
 def with_cut_off(settings: Settings, threshold: float | None) -> Settings:
@@ -66,9 +59,10 @@ def with_cut_off(settings: Settings, threshold: float | None) -> Settings:
 
 
 def select_pairs(
-    candidates: Iterable[Pair], settings: Settings, summary: Summary, target_count: int = 0
-) -> Iterator[Pair]:
-    """Yield the candidates that reach the cut-off, and complete `summary` after the last one."""
+    candidates: Iterable[Pair], settings: Settings, target_count: int = 0
+) -> tuple[list[Pair], Summary]:
+    """Return the candidates that reach the cut-off, and a summary of all the targets."""
+    kept, summary = [], Summary("article pairs", "targets")
     name, threshold, scores, known = "similarity", settings.threshold, [], 0
     for pair in candidates:
         score = pair.similarity
@@ -84,8 +78,8 @@ def select_pairs(
         elif settings.complete_only and not pair.complete:
             summary.dropped["a sentence does not end in 。？！"] += 1
         else:
-            summary.kept += 1
-            yield pair
+            kept.append(pair)
+    summary.kept = len(kept)
     if target_count > len(scores):
         summary.dropped["no source in the window"] = target_count - len(scores)
 
@@ -105,6 +99,7 @@ def select_pairs(
     if scores and not summary.kept:
         best = ", ".join(f"{score:.3f}" for score in scores[:-4:-1])
         summary.notes.append(f"warning: no pair is left; the best {name} scores are {best}")
+    return kept, summary
 
 
 def require_pairs(*summaries: Summary) -> None:

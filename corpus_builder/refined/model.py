@@ -4,7 +4,7 @@ People can read the file, and opening it runs no code.
 """
 
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -14,7 +14,7 @@ import msgspec
 import numpy as np
 import orjson
 
-from corpus_builder.arrays import Floats, Hashes, Ints, hash_strings, offsets, owners, ranges
+from corpus_builder.arrays import Floats, Hashes, Ints, hash_strings, owners, ranges
 from corpus_builder.digests import training_pair_hash
 from corpus_builder.errors import UserError
 from corpus_builder.files.atomic import write_text
@@ -31,6 +31,12 @@ _RERANKER_KEY, _SECOND_SOURCES_KEY = "articles by links", "borrowing"
 
 Features = Mapping[str, Floats]
 """For each feature's name, its value in every case."""
+
+
+def concatenate_features(parts: Iterable[Features]) -> dict[str, Floats]:
+    """Join the features of several batches of cases, of which there must be at least one."""
+    parts = list(parts)
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 
 @dataclass(frozen=True)
@@ -85,26 +91,22 @@ class Lexicon:
 
     def paraphrase(self, words: Hashes) -> tuple[Ints, Hashes, Floats]:
         """Return all paraphrases of hashed words as arrays: word's index, hash, probability."""
-        known, starts, lengths, simple, probabilities = self._arrays
+        hard, simple, probabilities = self._entries
         distinct, inverse = np.unique(words, return_inverse=True)  # Sorted look-ups are faster.
-        rows = np.searchsorted(known[:-1], distinct)[inverse]
-        counts = np.where(known[rows] == words, lengths[rows], 0)
-        entries = ranges(starts[rows], counts)
+        starts = hard.searchsorted(distinct)[inverse]
+        counts = hard.searchsorted(distinct, "right")[inverse] - starts
+        entries = ranges(starts, counts)
         return owners(counts), simple[entries], probabilities[entries]
 
     @cached_property
-    def _arrays(self) -> tuple[Hashes, Ints, Ints, Hashes, Floats]:
-        """Return the rows sorted by hash, with an empty row for words that sort after the last."""
-        hashes, rows = hash_strings(list(self.paraphrases)), list(self.paraphrases.values())
-        order = np.append(np.argsort(hashes), len(rows))
-        lengths = np.array([*map(len, rows), 0])
-        return (
-            np.append(hashes, np.uint64(0))[order],
-            offsets(lengths)[order],
-            lengths[order],
-            hash_strings([word for row in rows for word in row]),
-            np.array([probability for row in rows for probability in row.values()], float),
-        )
+    def _entries(self) -> tuple[Hashes, Hashes, Floats]:
+        """Return each paraphrase's hard word, simple word and probability, sorted by the first."""
+        rows = self.paraphrases.values()
+        hard = hash_strings(list(self.paraphrases)).repeat([len(row) for row in rows])
+        simple = hash_strings([word for row in rows for word in row])
+        probabilities = np.array([probability for row in rows for probability in row.values()])
+        order = hard.argsort(kind="stable")
+        return hard[order], simple[order], probabilities[order]
 
 
 @dataclass(frozen=True)

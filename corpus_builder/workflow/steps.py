@@ -201,8 +201,7 @@ def _cut_off(job: Job, settings: Settings) -> list[Pair]:
     parts = job.files(f"{job.method}/candidates.jsonl")
     candidates = (pair for part in parts for pair in stream_pairs(part, _OWN_FILES))
     target_count = read_json(job.files("summaries/target.json")[0])["kept"]
-    summary = selection.new_summary()
-    pairs = list(selection.select_pairs(candidates, settings, summary, target_count))
+    pairs, summary = selection.select_pairs(candidates, settings, target_count)
     job.summarise(f"{job.method}-pairs", summary)
     write_pairs(job.output / job.method / "pairs.jsonl", pairs)
     return pairs

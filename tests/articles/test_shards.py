@@ -39,7 +39,7 @@ def test_the_index_holds_paths_and_articles_for_its_owner_alone(tmp_path):
     dump, index = write(tmp_path / "dump", record("190402001", WHALE)), tmp_path / "index"
     index_articles([held, dump], index, Settings(), 1)
     collection = Collection.open([index])
-    assert collection.ids() == {"m", "190402001"}
+    assert collection.find(["m", "190402001"]).ids == ["190402001", "m"]
     assert collection.find(["m", "absent"])[0] == held
     assert collection.find([]).ids == []
     assert collection.column("source_id") == {"m": "007"}

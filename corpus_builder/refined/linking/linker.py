@@ -6,7 +6,6 @@
 4. `decide` turns the probabilities into links and insertions, with a doubt for each target.
 """
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -14,6 +13,7 @@ from itertools import compress, tee
 from typing import NamedTuple
 
 import numpy as np
+from more_itertools import map_reduce
 
 from corpus_builder.arrays import Floats
 from corpus_builder.linking.labelling import batches
@@ -135,9 +135,6 @@ def _with_repeats(pair: Pair, scores: Floats) -> Floats:
     return full
 
 
-def _copies(sentences: Sequence[str]) -> list[list[int]]:
+def _copies(sentences: Sequence[str]) -> Iterable[list[int]]:
     """Return the positions of each distinct sentence."""
-    places = defaultdict(list)
-    for place, sentence in enumerate(sentences):
-        places[sentence].append(place)
-    return list(places.values())
+    return map_reduce(range(len(sentences)), lambda place: sentences[place]).values()

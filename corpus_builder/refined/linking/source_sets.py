@@ -5,13 +5,12 @@ A set's logit is the sum of one logit for each of its sources (a *single*), and 
 for each two of them (a *merge*). The empty set has logit 0.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from collections.abc import Iterable, Sequence
 from itertools import product
 
 import numpy as np
 
-from corpus_builder.arrays import Flags, Floats, Ints, offsets, positions, ranges
+from corpus_builder.arrays import Flags, Floats, Ints, offsets, owners, positions, ranges, sums
 from corpus_builder.refined.linking.cells import KINDS, LinkProbabilities
 from corpus_builder.refined.linking.features import cell_features
 from corpus_builder.refined.model import Features
@@ -21,6 +20,10 @@ _MOST_SOURCES = 6
 _LEAST_PROBABILITY = 0.01
 _NEARLY_EVEN, _JUST_OVER_EVEN = 0.4, 0.5001
 _TEMPERATURE = 1.1  # The networks are a little too sure of text that they were not fitted on.
+_IMPOSSIBLE = -500.0  # The logit of a candidate that a target does not have.
+_SETS = np.array(list(product([0.0, 1.0], repeat=_MOST_SOURCES)))
+"""[sets, candidates]: 1 where the set holds the candidate. The rows count up in binary."""
+_SECOND, _FIRST = np.tril_indices(_MOST_SOURCES, -1)  # The two candidates of each merge.
 
 
 class SourceSets:
@@ -89,15 +92,13 @@ class SourceSets:
         likeliest other set. A set is right only if none of the sources that are no candidates
         belongs in it either.
         """
+        chances, _ = _set_probabilities(self.sizes, singles / _TEMPERATURE, merges / _TEMPERATURE)
+        ranks, targets = self._ranks[self.singles], owners(self.sizes)  # [singles]
+        chosen = sums(targets, linked[self.singles] * 2 ** (_MOST_SOURCES - 1 - ranks)).astype(int)
         right, in_alternative = np.ones(self._grid.size), np.zeros(self._grid.size)
-        logits = np.concatenate([singles, merges]) / _TEMPERATURE
-        for targets, parts, holds, chances, _ in _set_probabilities(self.sizes, logits):
-            size = self.sizes[targets[0]]
-            cells = self.singles[parts[:size]]  # [candidates, targets]
-            chosen = 2 ** np.arange(size)[::-1] @ linked[cells], np.arange(len(targets))
-            right[cells[0]] = chances[chosen]
-            chances[chosen] = -1
-            in_alternative[cells] = holds[chances.argmax(axis=0), :size].T
+        right[self.singles[ranks == 0]] = chances[np.arange(len(chosen)), chosen]
+        chances[np.arange(len(chosen)), chosen] = -1
+        in_alternative[self.singles] = _SETS[chances.argmax(axis=1)[targets], ranks]
         overlooked = np.minimum(self._previous.links, _LEAST_PROBABILITY) * (self._ranks < 0)
         log_right = np.log(np.maximum(right, 1e-9)) + np.log1p(-overlooked)
         return 1 - np.exp(self._grid.columns.total(log_right)), in_alternative
@@ -120,49 +121,39 @@ class SourceSets:
         return features
 
 
-def marginals(sizes: Ints, singles: Floats, *merges: Floats) -> tuple[Floats, Floats, Floats]:
+def marginals(sizes: Ints, singles: Floats, merges: Floats) -> tuple[Floats, Floats, Floats]:
     """Turn the logits of singles and merges into their expected weights in each target's set.
 
     `sizes` gives each target's number of candidates. For a single, the expected weight is the
     probability that the set holds it. The third result is each target's log normaliser.
     """
-    logits = np.concatenate([singles, *merges])
-    expected, normalisers = np.zeros(len(logits)), np.zeros(len(sizes))
-    for targets, parts, holds, chances, normaliser in _set_probabilities(sizes, logits):
-        expected[parts], normalisers[targets] = holds.T @ chances, normaliser
-    return expected[: len(singles)], expected[len(singles) :], normalisers
+    chances, normalisers = _set_probabilities(sizes, singles, merges)
+    of_singles, of_merges = chances @ _SETS, chances @ _MERGE_WEIGHTS
+    return of_singles[_has(sizes)], of_merges[_has(sizes)[:, _SECOND]], normalisers
 
 
-def _set_probabilities(
-    sizes: Ints, logits: Floats
-) -> Iterator[tuple[Ints, Ints, Floats, Floats, Floats]]:
-    """Yield five arrays for the targets of each size, given the logits of singles, then merges.
-
-    They are the [targets] themselves, the places of their logits as [singles + merges, targets],
-    their `_subsets`, the probabilities as [sets, targets], and the log normalisers as [targets].
-    """
-    single_starts = offsets(sizes)[:-1]
-    merge_starts = sizes.sum() + offsets(sizes * (sizes - 1) // 2)[:-1]
-    for size in np.unique(sizes).tolist():
-        targets, holds = np.flatnonzero(sizes == size), _subsets(size)
-        own_singles = single_starts[targets] + np.arange(size)[:, None]
-        own_merges = merge_starts[targets] + np.arange(holds.shape[1] - size)[:, None]
-        parts = np.vstack([own_singles, own_merges])
-        of_sets = holds @ logits[parts]
-        highest = of_sets.max(axis=0)
-        odds = np.exp(of_sets - highest)
-        total = odds.sum(axis=0)
-        yield targets, parts, holds, odds / total, highest + np.log(total)
+def _set_probabilities(sizes: Ints, singles: Floats, merges: Floats) -> tuple[Floats, Floats]:
+    """Return the probabilities as [targets, sets], and the log normalisers as [targets]."""
+    by_single = np.full((len(sizes), _MOST_SOURCES), _IMPOSSIBLE)
+    by_single[_has(sizes)] = singles
+    by_merge = np.zeros((len(sizes), len(_SECOND)))
+    by_merge[_has(sizes)[:, _SECOND]] = merges
+    logits = by_single @ _SETS.T + by_merge @ _MERGE_WEIGHTS.T
+    highest = logits.max(axis=1)
+    odds = np.exp((logits - highest[:, None]).clip(min=_IMPOSSIBLE))  # Underflow would be slow.
+    totals = odds.sum(axis=1)
+    return odds / totals[:, None], highest + np.log(totals)
 
 
-@cache
-def _subsets(size: int) -> Floats:
-    """Return [sets, singles + merges]: the weight of each in every subset of `size` candidates."""
-    holds = np.array(list(product([0.0, 1.0], repeat=size)))
-    both = [holds[:, first] * holds[:, second] for second in range(size) for first in range(second)]
-    return np.column_stack([holds, *(_merge_weight(b, holds.sum(axis=1)) for b in both)])
+def _has(sizes: Ints) -> Flags:
+    """Return [targets, candidates]: whether the target has a candidate of that rank."""
+    return np.arange(_MOST_SOURCES) < sizes[:, None]
 
 
 def _merge_weight(both: Floats, set_sizes: Floats) -> Floats:
     """Weigh the merges of a set of n sources so that together they count n - 1 times."""
     return both * 2 / np.maximum(set_sizes, 2)
+
+
+_MERGE_WEIGHTS = _merge_weight(_SETS[:, _FIRST] * _SETS[:, _SECOND], _SETS.sum(1, keepdims=True))
+"""[sets, merges]: the weight of each merge in each set."""

@@ -12,13 +12,14 @@ from dataclasses import dataclass, replace
 from itertools import chain
 
 import numpy as np
+from more_itertools import chunked
 
 from corpus_builder.arrays import is_among, offsets, owners
 from corpus_builder.records import MAX_SENTENCES, Pair
-from corpus_builder.refined.model import Features, Network
+from corpus_builder.refined.model import Features, Network, concatenate_features
 from corpus_builder.refined.overlap import Grid, Matches, root_share
 from corpus_builder.refined.pairing import features
-from corpus_builder.refined.pairing.features import NamedFeatures, concatenate_features, in_batches
+from corpus_builder.refined.pairing.features import BATCH_SIZE, NamedFeatures
 from corpus_builder.refined.pairing.shortlist import Mention, Shortlist
 from corpus_builder.text.matching import Characters, Terms, normalize
 from corpus_builder.text.quantities import quantity_terms
@@ -117,8 +118,8 @@ def borrowing_features(batch: Sequence[Insertion]) -> Features:
         "isolation": np.array([i.isolation(mention) for i in batch for mention in i.mentions]),
         "article length": np.log([len(mention.article.text) for mention in mentions]),
         **dict(features.delay_features(np.array([mention.delay for mention in mentions]))),
-        **concatenate_features(dict(_best_sentences(part)) for part in in_batches(batch)),
-        **concatenate_features(dict(_absences(part)) for part in in_batches(batch)),
+        **concatenate_features(dict(_best_sentences(part)) for part in chunked(batch, BATCH_SIZE)),
+        **concatenate_features(dict(_absences(part)) for part in chunked(batch, BATCH_SIZE)),
     }
 
 

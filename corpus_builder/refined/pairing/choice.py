@@ -11,6 +11,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
+from more_itertools import chunked
 
 from corpus_builder.arrays import Floats, offsets
 from corpus_builder.pairing.known import overruled
@@ -20,7 +21,7 @@ from corpus_builder.records import Candidate, Pair
 from corpus_builder.refined.linking.linker import decide, score_links
 from corpus_builder.refined.model import Model, load_model
 from corpus_builder.refined.pairing.borrowing import is_worth_tracing, with_borrowed
-from corpus_builder.refined.pairing.features import SourceEvidence, TopCandidates, in_batches
+from corpus_builder.refined.pairing.features import BATCH_SIZE, SourceEvidence, TopCandidates
 from corpus_builder.refined.pairing.shortlist import Shortlist, shortlists
 from corpus_builder.settings import Settings
 
@@ -37,7 +38,7 @@ def pair_articles(windows: Iterable[Window], settings: Settings) -> Iterator[Pai
 
 def choose_sources(lists: Iterable[Shortlist], model: Model) -> Iterator[Pair]:
     """Yield each target with its known or likeliest source and, unless that is hopeless, links."""
-    for every_list in in_batches(lists):
+    for every_list in chunked(lists, BATCH_SIZE):
         batch = [listed for listed in every_list if listed.sources or listed.known]
         found = _likeliest([listed for listed in batch if listed.sources], model)
         chosen = (overruled(next(found) if s.sources else None, s.known) for s in batch)
@@ -50,7 +51,7 @@ def choose_sources(lists: Iterable[Shortlist], model: Model) -> Iterator[Pair]:
 def _likeliest(lists: Sequence[Shortlist], model: Model) -> Iterator[Pair]:
     """Yield each target with its likeliest source. A top candidate keeps its links."""
     evidence, links = SourceEvidence(lists), {}
-    wording, groups = evidence.features(model.articles.features), evidence.groups
+    wording, groups = evidence.features(), evidence.groups
     probabilities = model.articles.probabilities(wording, groups)  # [candidates]
     if model.reranker:
         link = partial(score_links, model=model)

@@ -7,16 +7,15 @@ refer to features by name, so a name must keep its meaning.
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
-from typing import TypeVar
 
 import numpy as np
+from more_itertools import chunked
 
 from corpus_builder.arrays import Flags, Floats, Ints, owners, positions, sums
 from corpus_builder.articles.loading import to_document
 from corpus_builder.records import Article, Pair
 from corpus_builder.refined.linking.linker import LinkScores
-from corpus_builder.refined.model import Features
+from corpus_builder.refined.model import Features, concatenate_features
 from corpus_builder.refined.overlap import Grid, Matches, TermTable, root_share
 from corpus_builder.refined.pairing.shortlist import Shortlist
 from corpus_builder.text.matching import Characters, normalize
@@ -24,22 +23,23 @@ from corpus_builder.text.quantities import quantity_terms
 
 COUNT_AGAINST = ("undated", "days late", "source is later", "in rivals", "in source", "missing")
 """The endings of the features that may only count against a candidate. The rest count for it."""
+RETIRED = "numbers: missing"
+"""A feature that new models do without, since rewriters convert and add figures."""
 READ_CHARACTERS = 10_000
-_LEAST_TO_LINK = 0.02
+BATCH_SIZE = 128
+"""The number of targets that are compared at once: enough for numpy, and few enough for memory."""
 
-_RETIRED = "numbers: missing"  # Rewriters convert and add figures, so new models do without it.
 _SHORTEST_LEAD, _LONGEST_LEAD = 30, 150
 _SOURCE_OPENING, _TARGET_OPENING = 500, 160
 _LEADS, _OPENINGS, _TARGET_HEADLINE, _SOURCE_HEADLINE = 1, 2, 4, 8  # Bits of a term's label.
 _EDITION_TOLERANCE = 0.03
 _MOST_TO_LINK = 3
+_LEAST_TO_LINK = 0.02
 _OPENING_DECAY = 0.7
 _TERMS_OF_A_QUANTITY = 3
-_BATCH_SIZE = 128
 
 NamedFeatures = Iterator[tuple[str, Floats]]
 Linker = Callable[[Sequence[Pair]], Iterable[LinkScores]]
-_Item = TypeVar("_Item")
 
 
 class SourceEvidence:
@@ -64,10 +64,9 @@ class SourceEvidence:
         self._numbers = Matches.of(grid, characters.numbers())
         self._coverages = np.sqrt(np.concatenate([listed.coverages for listed in shortlists]))
 
-    def features(self, wanted: Sequence[str] = ()) -> Features:
-        """Return all the features that a new model takes, and a retired one if it is wanted."""
-        found = dict([*self._retrieval(), *self._wording(), *self._figures(), *self._beginnings()])
-        return {name: found[name] for name in found if name in wanted or name != _RETIRED}
+    def features(self) -> Features:
+        """Return all the features."""
+        return dict([*self._retrieval(), *self._wording(), *self._figures(), *self._beginnings()])
 
     def editions_of_best(self, probabilities: Floats) -> Flags:
         """Mark each target's best candidate, and any other that offers the target the same text."""
@@ -119,7 +118,7 @@ class SourceEvidence:
         found, target = self._numbers.weight, self._numbers.target
         yield "numbers: found", np.log1p(found)
         yield "numbers: share of target", (found + 1) / (target.total + 1.5)
-        yield _RETIRED, np.log1p(target.total - found)
+        yield RETIRED, np.log1p(target.total - found)
         yield "numbers: in rivals", np.log1p(target.shared - found)
 
     def _beginnings(self) -> NamedFeatures:
@@ -174,7 +173,9 @@ class TopCandidates:
         features = {name: values[cases] for name, values in wording.items()}
         if pairs:
             features |= _link_features(links, groups[cases])
-            by_batch = map(_quantity_features, in_batches(pairs), in_batches(links))
+            by_batch = map(
+                _quantity_features, chunked(pairs, BATCH_SIZE), chunked(links, BATCH_SIZE)
+            )
             features |= concatenate_features(map(dict, by_batch))
         return cls(cases, scores, features)
 
@@ -188,19 +189,6 @@ def delay_features(delays: Ints) -> NamedFeatures:
 def headed_text(article: Article) -> str:
     """Return the part of an article that is compared: its headline and the start of its body."""
     return f"{article.title}\n{article.text}"[:READ_CHARACTERS]
-
-
-def in_batches(items: Iterable[_Item]) -> Iterator[list[_Item]]:
-    """Group items into lists that are long enough for numpy and short enough for memory."""
-    items = iter(items)
-    return iter(lambda: list(islice(items, _BATCH_SIZE)), [])
-
-
-def concatenate_features(parts: Iterable[Features]) -> dict[str, Floats]:
-    """Join the features of several batches of cases."""
-    parts = list(parts)
-    names = parts[0] if parts else ()
-    return {name: np.concatenate([part[name] for part in parts]) for name in names}
 
 
 def _lead_length(text: str) -> int:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
+from more_itertools import chunked
 
 from corpus_builder.arrays import Flags, Floats, Ints, code_points, hash_spans, is_among, top_places
 from corpus_builder.pairing.selection import RUNNERS_UP
@@ -71,8 +72,7 @@ def shortlists(
     Without `adaptive`, every source is scanned, six at most are kept, and there are no spares.
     """
     pool, most = window.pool, _MOST_IF_CLOSE if adaptive else _MOST
-    for first in range(0, len(window.target_rows), _TARGETS_AT_ONCE):
-        neighbours = window.target_rows[first : first + _TARGETS_AT_ONCE]
+    for neighbours in chunked(window.target_rows, _TARGETS_AT_ONCE):
         wanted = [row for row in neighbours if hidden is None or pool.targets.ids[row] in hidden]
         if not wanted:
             continue
@@ -108,7 +108,7 @@ def _worth_reading(scores: list[float]) -> int:
     return count + sum(score >= close for score in scores[_MOST:])
 
 
-def _narrowed(window: Window, target_rows: range) -> Sources:
+def _narrowed(window: Window, target_rows: list[int]) -> Sources:
     """Cut a large window without dates down to the sources that have the targets' rare words."""
     pool, retrieved = window.pool, [np.array([0])]
     if pool.dated or len(window.sources.rows) <= _FEW_ENOUGH_TO_SCAN:

@@ -5,15 +5,16 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from more_itertools import chunked
 
 from corpus_builder.arrays import Floats, Ints, owners
 from corpus_builder.articles.loading import to_document
 from corpus_builder.records import Pair
 from corpus_builder.refined.linking.linker import LinkScores, decide, score_links
-from corpus_builder.refined.model import Features, Model, Network
+from corpus_builder.refined.model import Features, Model, Network, concatenate_features
 from corpus_builder.refined.pairing import borrowing, features
 from corpus_builder.refined.pairing.borrowing import Insertion
-from corpus_builder.refined.pairing.features import Linker, TopCandidates
+from corpus_builder.refined.pairing.features import Linker, SourceEvidence, TopCandidates
 from corpus_builder.refined.pairing.shortlist import Mention
 from corpus_builder.refined.training.fitting import Choices, blank_network, fit_near
 from corpus_builder.refined.training.trials import Trial
@@ -47,11 +48,11 @@ def fit_pairing(base: Model, trials: Sequence[Trial], from_scratch: bool) -> Mod
         signs = {name: -1 if name.endswith(_COUNT_AGAINST) else 1 for name in evidence}
         return fit_near([start], [evidence], choices, penalty, signs)[0]
 
-    wanted = () if from_scratch else base.articles.features
     lists = [trial.shortlist for trial in trials]
-    wording = features.concatenate_features(
-        features.SourceEvidence(batch).features(wanted) for batch in features.in_batches(lists)
-    )
+    batches = chunked(lists, features.BATCH_SIZE)
+    wording = concatenate_features(SourceEvidence(batch).features() for batch in batches)
+    if from_scratch:
+        del wording[features.RETIRED]
     groups = owners([len(listed.sources) for listed in lists])
     labels = np.concatenate([trial.labels for trial in trials])
     weights = np.array([trial.weight for trial in trials])

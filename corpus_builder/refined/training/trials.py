@@ -61,7 +61,8 @@ def build_trials(
     true = {str(pair.target.id): pair for pair in reversed(named) if not pair.rejected}
     rejected = [pair for pair in named if pair.rejected and pair.target.id not in true]
     asked = dict.fromkeys([*true, *(str(pair.target.id) for pair in rejected)], "")
-    given, present = _retrieve(sources, targets, settings, asked), sources.ids()
+    given = _retrieve(sources, targets, settings, asked)
+    present = sources.find(str(pair.source.id) for pair in named).rows
     trials = [
         Trial(AS_GIVEN, pair, given[id_], pair.source.id if pair.source.id in present else None)
         for id_, pair in true.items()
@@ -162,16 +163,15 @@ class _Augmenter:
     ) -> tuple[dict[str, Shortlist], dict[str, str]]:
         """Return the shortlists and answers after each source is replaced by invented articles."""
         originals, articles, answers = self._sources.find(set(self._answers.values())), [], {}
-        rows = {id_: row for row, id_ in enumerate(originals.ids)}
         for id_, listed in related.items():
-            source = originals[rows[self._answers[id_]]]
+            source = originals[originals.rows[self._answers[id_]]]
             stand_in, rivals = invent(source, listed.sources, self._rng)
             articles += rivals
             if stand_in:
                 articles.append(stand_in)
                 answers[id_] = stand_in.id
         with indexed(articles, [], self._settings, cores=None) as (invented, _):
-            crowded = Collection(self._sources.blocks + invented.blocks, [])
+            crowded = Collection(self._sources.blocks + invented.blocks)
             hidden = {id_: self._answers[id_] for id_ in related}
             lists = _retrieve(crowded, self._targets, self._settings, hidden, with_mentions)
         return lists, answers
