@@ -20,20 +20,14 @@ from corpus_builder.exports.splits import parse_shares
 from corpus_builder.exports.writing import EXPORT_FORMATS, export_pairs
 from corpus_builder.files.atomic import atomic_path
 from corpus_builder.files.corpus import Corpus
-from corpus_builder.files.folders import MANIFEST
 from corpus_builder.files.pairs import stream_pairs, write_pairs
 from corpus_builder.progress import progress
 from corpus_builder.records import Pair
 from corpus_builder.settings import READ_SETTINGS, Settings
 
 _SPLIT_FILES = ["train.*", "validation.*", "test.*", "**/documents.*.txt", "**/sentences.*.txt"]
-_output_option = click.option(
-    "-o",
-    "--output",
-    type=shared.Output("results", holds=[*_SPLIT_FILES, *RELEASE_FILES]),
-    required=True,
-    help="Where to write.",
-)
+_OUTPUT = shared.Output("results", holds=[*_SPLIT_FILES, *RELEASE_FILES])
+_output_option = click.option("-o", "--output", type=_OUTPUT, required=True, help="Where to write.")
 
 
 def _split_option(help: str) -> shared.Decorator:
@@ -60,16 +54,7 @@ def _split_option(help: str) -> shared.Decorator:
 @shared.cores_option
 @shared.force_option
 @shared.setting_options("brackets", "encoding")
-def export(
-    corpus: Corpus,
-    output: Path,
-    blank: bool,
-    pending: bool,
-    sources: tuple[Path, ...],
-    targets: tuple[Path, ...],
-    settings: Settings,
-    **options: Any,
-) -> None:
+def export(corpus: Corpus, output: Path, settings: Settings, **options: Any) -> None:
     """Write a corpus, or an annotation sheet, in another format.
 
     examples has a row for each group of linked sentences, and chat has the same as messages for
@@ -84,11 +69,12 @@ def export(
       corpus-builder export corpus.jsonl --format parquet --split 80/10/10 -o dataset
       corpus-builder export sheet.xlsx -o annotated.jsonl
     """
+    sources, targets = options.pop("sources"), options.pop("targets")
     if bool(sources) != bool(targets):
         raise UserError("only one of --source and --target", remedy="Give both, or neither.")
     splits = {split: _pairs_in(file, settings) for split, file in corpus.splits.items()}
     pairs = splits or _pairs_in(corpus.path, settings)
-    fill = annotation.sheet_fill(blank, pending)
+    fill = annotation.sheet_fill(options.pop("blank"), options.pop("pending"))
     discs = (sources, targets) if sources else None
     shared.show_summary(export_pairs(pairs, output, fill=fill, discs=discs, **options))
     if options["format"] == "examples" and (output / "test.jsonl").exists():
@@ -98,15 +84,16 @@ def export(
 
 
 def _pairs_in(path: Path, settings: Settings) -> Iterator[Pair]:
-    """Yield the pairs of a corpus or a sheet. A file of JSON Lines is streamed, with a bar."""
-    if path.is_file() and is_jsonl(path, settings.encoding):
+    """Yield the pairs of a folder of splits, a corpus file or a sheet. Only a sheet is held."""
+    if path.is_dir():
+        yield from stream_pairs(path, settings)
+    elif is_jsonl(path, settings.encoding):
         with path.open("rb") as lines:
             total = sum(1 for _ in lines)
         yield from progress(stream_pairs(path, settings), path.name, total)
     else:
         pairs, summary = read_any_pairs(path, settings)
-        if summary.notes:
-            shared.show_summary(summary)
+        shared.show_summary(summary)
         yield from pairs
 
 
@@ -183,8 +170,6 @@ def release(
     """
     pairs = _pairs_in(corpus.path, settings)
     keep_columns = [name for name in columns if name] if columns else None
-    if (corpus.path / MANIFEST).is_file():  # A release that is released again keeps its splits.
-        options["previous"] = options["previous"] or corpus.path
     options |= {"keep_columns": keep_columns, "corpus_path": corpus.path}
     shared.show_summary(write_release(pairs, output, **options))
     if (output / "examples/test.jsonl").exists():
@@ -197,9 +182,7 @@ def release(
 @click.command(cls=shared.GuardedCommand)
 @click.argument("release", type=shared.INPUT_FOLDER)
 @shared.collection_options(required=False)
-@click.option(
-    "--pairs", type=shared.INPUT, multiple=True, help="The articles, if they came as pairs."
-)
+@shared.inputs_option("--pairs", help="The articles, if they came as pairs.")
 @click.option("--pair-by", type=click.Choice(["id", "line"]), help="As it was given to `run`.")
 @_output_option
 @shared.force_option

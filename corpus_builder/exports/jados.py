@@ -184,13 +184,11 @@ def _entry_to_record(value: object) -> Record:
     slots, labels = entry.annotations.alignment_ids, entry.annotations.simplification_labels
     if not len(slots) == len(labels) == len(record["source"]["offsets"]) + 1:
         raise UserError("the title and each source sentence need one alignment id and one label")
-    targets = []
-    for slot in slots:
-        try:
-            targets.append(target_numbers(slot, len(record["target"]["offsets"])))
-        except UserError as error:
-            raise UserError(f"the alignment id {str(slot)[:30]!r} {error.problem}") from None
-    inserted, *linked = targets
+    count = len(record["target"]["offsets"])
+    try:
+        inserted, *linked = (target_numbers(slot, count) for slot in slots)
+    except UserError as error:
+        raise UserError(f"an alignment id {error.problem}") from None
     links = [[source, target] for source, listed in enumerate(linked, 1) for target in listed]
     id_ = record.get("id") or pair_id(record["source"]["id"], record["target"]["id"])
     return record | {"id": str(id_), "links": links, "inserted": inserted}

@@ -54,15 +54,10 @@ def public_id(name: str) -> str:
     return name if _PLAIN_ID.fullmatch(name) else f"sha256:{checksum(name)}"
 
 
-def each_extra(pairs: Iterable[Pair]) -> Iterator[Columns]:
-    """Yield the other columns of each pair and of both its articles."""
-    for pair in pairs:
-        yield from (pair.extra, pair.source.extra, pair.target.extra)
-
-
 def other_columns(pairs: Iterable[Pair]) -> list[str]:
     """List the names of the input's other columns, whether of the pairs or of their articles."""
-    return sorted(set().union(*each_extra(pairs)))
+    extras = (part.extra for pair in pairs for part in (pair, pair.source, pair.target))
+    return sorted(set().union(*extras))
 
 
 def published_columns(extra: Columns, named: Collection[str]) -> Record:

@@ -1,12 +1,11 @@
 """A corpus written as a release: a versioned data set that is ready to publish."""
 
-import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 from jinja2 import StrictUndefined, Template
+from more_itertools import duplicates_everseen
 
 from corpus_builder import __version__
 from corpus_builder.digests import file_checksum
@@ -21,6 +20,7 @@ from corpus_builder.files.atomic import atomic_folder
 from corpus_builder.files.corpus import SPLITS, Corpus
 from corpus_builder.files.folders import CHECKSUMS, MANIFEST
 from corpus_builder.files.jsonl import write_jsonl
+from corpus_builder.files.run_folder import RunFolder
 from corpus_builder.records import Pair
 from corpus_builder.report.statistics import write_statistics
 from corpus_builder.settings import SETTINGS
@@ -59,21 +59,23 @@ def write_release(
     Of the input's other columns, only `keep_columns` are published. With `previous`, every pair
     keeps its split, and options that are not given are as in that version. A first version has its
     text unless `with_text` is false. If `corpus_path` lies in a run's folder, the card describes
-    that run.
+    that run. If it is a release, that is the previous version.
     """
     folder, summary = Path(folder), Summary("release", "pairs")
-    before = manifests.read_manifest(Path(previous)) if previous else _NO_VERSION
     corpus = Corpus.open(corpus_path) if corpus_path else None
+    if not previous and corpus and (corpus.path / MANIFEST).is_file():
+        previous = corpus.path
+    before = manifests.read_manifest(Path(previous)) if previous else _NO_VERSION
     _refuse_foreign_files(folder)
     pairs = list(published.accepted_pairs(pairs, summary))
-    for id_, count in Counter(pair.id for pair in pairs).most_common(1):
-        if count > 1:
-            raise UserError(f"{count} pairs have the id {id_}", remedy="Give each pair its own id.")
+    if id_ := next(duplicates_everseen(pair.id for pair in pairs), None):
+        raise UserError(f"several pairs have the id {id_}", remedy="Give each pair its own id.")
     splitting = _splitting(pairs, before, shares, seed, by_date)
     with_text = before.with_text if with_text is None else with_text
     # A column that was named for a release with text may hold text, so one without drops it.
     carried = before.columns if with_text or not before.with_text else None
-    columns = _columns(published.other_columns(pairs), keep_columns, carried or ())
+    present = published.other_columns(pairs)
+    columns = _columns(present, keep_columns, carried or ())
 
     inputs = [Path(previous)] if previous else []
     with atomic_folder(folder, RELEASE_FILES, "anything" if force else "nothing", inputs) as new:
@@ -91,7 +93,16 @@ def write_release(
         summary.notes.append(f"since version {before.version}: {version.count_changes()}")
     summary.kept = len(version.split_of)
     published.drop_pairs(summary, version.left_out)
-    summary.notes += _notes_on_content(pairs, with_text, columns)
+    # Only the user is told what is left out. No published file names it.
+    if columns:
+        summary.notes.append(f"columns published as they are: {', '.join(columns)}")
+    if left_out := ", ".join(name for name in present if name not in columns):
+        note = f"columns left out, except for plain URLs: {left_out}"
+        summary.notes.append(f"{note}; --keep-column NAME publishes one")
+    if with_text:
+        summary.notes.append(
+            "it holds the articles' text; if that is not yours, use --without-text"
+        )
     return summary
 
 
@@ -131,17 +142,14 @@ def _splitting(
     """Combine the options for splitting with those of the previous version."""
     if shares is not None and len(quotas(1, shares)) < len(SPLITS):
         raise UserError("a release has three splits", remedy="Give each a share above 0.")
+    old, days = before.splitting, before.splitting.first_days
+    changes_dates = shares not in (None, old.shares) if days else by_date
     if before is _NO_VERSION:
         days = first_days(pairs, shares) if by_date and pairs else None
-        return Splitting(shares, seed or 0, days)
-    old = before.splitting
-    if by_date and not old.first_days:
-        raise UserError("the previous version was not split by date", remedy="Leave out --by-date.")
-    if shares and old.first_days and shares != old.shares:
-        problem = "the previous version's dates decide the split"
-        raise UserError(problem, remedy="Leave out --split.")
-    seed = old.seed if seed is None else seed
-    return Splitting(shares or old.shares, seed, old.first_days)
+    elif changes_dates:
+        problem = "the previous version decides whether the split is by date, and on which days"
+        raise UserError(problem, remedy="Leave out --by-date and --split.")
+    return Splitting(shares or old.shares, old.seed if seed is None else seed, days)
 
 
 def _columns(present: list[str], named: Iterable[str] | None, carried: Iterable[str]) -> list[str]:
@@ -155,21 +163,6 @@ def _columns(present: list[str], named: Iterable[str] | None, carried: Iterable[
     return columns
 
 
-def _notes_on_content(pairs: Sequence[Pair], with_text: bool, columns: list[str]) -> Iterator[str]:
-    """Tell the user what the release holds and lacks. No published file names what it lacks."""
-    if columns:
-        yield f"columns published as they are: {', '.join(columns)}"
-    left_out: set[str] = set()
-    for extra in published.each_extra(pairs):
-        left_out |= extra.keys() - published.published_columns(extra, columns)
-    if left_out:
-        yield f"columns left out: {', '.join(sorted(left_out))}; --keep-column NAME publishes one"
-    if with_text:
-        yield "it holds the articles' text; if that is not yours, use --without-text"
-    elif hidden := sum(published.public_id(pair.id) != pair.id for pair in pairs):
-        yield f"{hidden:,} pairs' ids could hold text, so their checksums are published"
-
-
 # The data card
 
 
@@ -181,8 +174,9 @@ def _write_card(
     The card is not in SHA256SUMS, since its authors will edit it. Its header holds a checksum of
     that file, because `datasets` caches a data set by its folder's name and this header.
     """
+    run, method = (corpus.run, corpus.method) if corpus else (None, None)
     # A run's own record of its quality also counts the pairs that were rejected.
-    stored = corpus and corpus.run and corpus.method and corpus.run.quality(corpus.method)
+    stored = run and method and run.quality(method)
     source = Path(__file__).with_name("card.md.jinja").read_text("utf-8")
     card = Template(source, undefined=StrictUndefined, trim_blocks=True, keep_trailing_newline=True)
     text = card.render(
@@ -194,7 +188,7 @@ def _write_card(
         splits={split: _split_facts(pairs) for split, pairs in version.splits.items()},
         statistics=tables,
         quality=stored or corpus_quality(version.pairs).to_record(),
-        run=corpus and _run_facts(corpus),
+        run=run and _run_facts(run, method),
     )
     (folder / _CARD).write_text(text, "utf-8", newline="")
 
@@ -202,24 +196,17 @@ def _write_card(
 def _split_facts(pairs: Sequence[Pair]) -> dict[str, Any]:
     """Return a split's counts and dates, for its row in the card's table."""
     dates = [date for pair in pairs if (date := pair.target.date or pair.source.date)]
-    return {
-        "pairs": len(pairs),
-        "checked": sum(pair.checked for pair in pairs),
-        "model_labelled": sum(pair.model_labelled for pair in pairs),
-        "disputed": sum(pair.disputed for pair in pairs),
-        "dates": f"{min(dates)} to {max(dates)}" if dates else "none",
-    }
+    period = f"{min(dates)} to {max(dates)}" if dates else "none"
+    return {"pairs": len(pairs), "checked": sum(pair.checked for pair in pairs), "dates": period}
 
 
-def _run_facts(corpus: Corpus) -> dict[str, Any] | None:
-    """Return what may be published about the run in whose folder a corpus lies, if there is one."""
-    if not (run := corpus.run):
-        return None
+def _run_facts(run: RunFolder, method: str | None) -> dict[str, Any]:
+    """Return what may be published about the run that built a corpus."""
     stages = {
         "Hard articles": run.summary("source"),
         "Simple articles": run.summary("target"),
-        "Pairs": run.summary(f"{corpus.method}-pairs"),
-        "Corrections": run.summary(f"{corpus.method}-corrections"),
+        "Pairs": run.summary(f"{method}-pairs"),
+        "Corrections": run.summary(f"{method}-corrections"),
     }
     settings = {}
     for name in SETTINGS:
@@ -229,11 +216,6 @@ def _run_facts(corpus: Corpus) -> dict[str, Any] | None:
         elif value:
             settings[name] = "set by the authors"
     for name, number in run.record["versions"].items():
-        settings[name] = re.sub(r"\+.*", "", number)  # What follows a + describes a local build.
-    return {
-        "method": corpus.method,
-        "already_paired": run.already_paired,
-        "example": run.record.get("example"),
-        "stages": stages,
-        "settings": settings,
-    }
+        settings[name] = number.partition("+")[0]  # What follows a + describes a local build.
+    inputs = {"already_paired": run.already_paired, "example": run.record.get("example")}
+    return {"method": method, "stages": stages, "settings": settings, **inputs}

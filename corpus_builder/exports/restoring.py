@@ -186,7 +186,7 @@ class Restorer:
         """Look at the uncleaned source and target records that have the published numbers."""
         for side, paths in zip(SIDES, discs, strict=True):
             if self.is_missing(side):
-                numbers = {match.article.get("id") for match in self._matches[side]}
+                numbers = {match.article.get("id", "") for match in self._matches[side]}
                 for disc in find_disc_records(paths, numbers, settings).values():
                     self._offer(side, _Copy(disc.id, disc_texts.known_titles(disc), {}, disc=disc))
 
@@ -204,7 +204,7 @@ class Restorer:
             if not (source.is_title(pair.source.title) and target.is_title(pair.target.title)):
                 retitled.append(record["id"])
         published.drop_pairs(summary, failures)
-        published.name_pairs(summary, "restored under another headline than it had", retitled)
+        published.name_pairs(summary, "restored under another headline", retitled)
         return pairs
 
     def is_missing(self, side: Side) -> bool:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import astuple, fields
+from itertools import product
 from pathlib import Path
 from typing import Literal, cast, get_args
 
@@ -20,7 +21,6 @@ from corpus_builder.files.guard import Replaces
 from corpus_builder.files.jsonl import write_json, write_jsonl
 from corpus_builder.files.pairs import pair_to_record, write_pairs
 from corpus_builder.records import Pair
-from corpus_builder.settings import one_of, parse_value
 from corpus_builder.summary import Summary
 
 ExportFormat = Literal[
@@ -28,9 +28,8 @@ ExportFormat = Literal[
 ]
 EXPORT_FORMATS: tuple[ExportFormat, ...] = get_args(ExportFormat)
 
-_BY_SUFFIX = {f".{format}": format for format in EXPORT_FORMATS}
-_OTHER_SUFFIXES = {"examples": ".jsonl", "chat": ".jsonl", "jados": ".json", "lexicon": ".tsv"}
-"""The formats whose splits are not named after them."""
+_SUFFIXES = {"examples": ".jsonl", "chat": ".jsonl", "jados": ".json", "lexicon": ".tsv"}
+"""The formats whose files are not named after them."""
 _SHEETS = get_args(SheetFormat)
 _ROW_MAKERS = {"examples": example_row, "chat": chat_row}
 _PARTS = {"source": "source", "target": "target", "ids": "id"}
@@ -62,11 +61,10 @@ def export_pairs(
     `discs`, a JADOS export is checked against them.
     """
     path, is_split = Path(path), isinstance(pairs, Mapping)
-    format = format or _BY_SUFFIX.get(path.suffix.lower())
-    if not format:
-        remedy = "End it in .xlsx, .tsv, .csv or .jsonl, or give `export` a --format."
-        raise UserError("the name does not tell the format", path, remedy)
-    format = parse_value("format", format, one_of(*EXPORT_FORMATS))
+    format = format or cast(ExportFormat, path.suffix.lower().lstrip("."))
+    if format not in EXPORT_FORMATS:
+        remedy = "End the name in .xlsx, .tsv, .csv or .jsonl, or give `export` a --format."
+        raise UserError(f"the format is {format!r}, which is unknown", path, remedy)
     if clean and format not in (*_ROW_MAKERS, "parallel"):
         raise UserError("--clean is for --format examples, chat and parallel")
     if documents and format != "chat":
@@ -80,8 +78,13 @@ def export_pairs(
         remedy = f"Leave out --split: the splits are kept, if they are named {', '.join(SPLITS)}."
         raise UserError(f"the corpus already has the splits {list(parts)}", remedy=remedy)
     replaces: Replaces = "anything" if force else "nothing"
-    if format == "parallel" or is_split or shares is not None:
-        output = atomic_folder(path, _folder_files(format), replaces)
+    suffix = "" if format == "parallel" else _SUFFIXES.get(format, f".{format}")
+    # All earlier splits are replaced, since one left from another seed would overlap the new ones.
+    if format == "parallel":
+        files = product(("", *SPLITS), (*_PARALLEL_FILES, _BORROWED))
+        output = atomic_folder(path, [str(Path(split, name)) for split, name in files], replaces)
+    elif is_split or shares is not None:
+        output = atomic_folder(path, [split + suffix for split in SPLITS], replaces)
     else:
         output = atomic_path(path, replaces)
 
@@ -95,7 +98,7 @@ def export_pairs(
         if shares is not None:
             parts = split_pairs(parts[""], shares, seed)
         for split, part in parts.items():
-            file = scratch / _split_name(split, format) if split else scratch
+            file = scratch / (split + suffix) if split else scratch
             kept_before, notes_before = summary.kept, len(summary.notes)
             if make_row := _ROW_MAKERS.get(format):
                 write_jsonl(file, training_rows(part, make_row, summary, cores, documents, clean))
@@ -154,21 +157,6 @@ def _write_lexicon(path: Path, entries: Iterable[LexiconEntry]) -> None:
         words = shown(hard, typed=False), shown(simple, typed=False)
         rows.append([*words, *map(str, figures), json.dumps(ids, ensure_ascii=False)])
     write_text(path, "".join("\t".join(row) + "\n" for row in rows))
-
-
-def _split_name(split: str, format: ExportFormat) -> str:
-    return split if format == "parallel" else split + _OTHER_SUFFIXES.get(format, f".{format}")
-
-
-def _folder_files(format: ExportFormat) -> list[str]:
-    """List every file that a folder in this format can have.
-
-    They are replaced together, since a split left from another seed would overlap the new ones.
-    """
-    if format != "parallel":
-        return [_split_name(split, format) for split in SPLITS]
-    names = [*_PARALLEL_FILES, _BORROWED]
-    return [str(Path(split, name)) for split in ("", *SPLITS) for name in names]
 
 
 def _write_lines(path: Path, lines: Iterable[str]) -> None:

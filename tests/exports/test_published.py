@@ -183,7 +183,7 @@ def columns_in(folder):
 
 def test_the_summary_names_the_columns_that_are_left_out(tmp_path):
     summary = str(cb.write_release(iter(with_columns()), tmp_path / "v1"))
-    assert "columns left out: genre, mail, url; --keep-column NAME" in summary
+    assert "except for plain URLs: genre, mail, url; --keep-column NAME" in summary
     assert columns_in(tmp_path / "v1") == {}
     with pytest.raises(cb.UserError, match=r"no pair has the column 'gnere'\n.*genre, mail, url"):
         cb.write_release(with_columns(), tmp_path / "v2", keep_columns=["gnere"])

@@ -278,6 +278,27 @@ def test_a_corpus_that_lost_sentences_is_restored(cli, release, tmp_path, as_tab
     assert_restores(cli, release, tmp_path, pairs, *articles)
 
 
+def test_a_row_of_sentences_without_stops_is_restored_after_some_were_removed(tmp_path):
+    def with_source(one, numbers):
+        sentences = [text(one.id, 4)[number].rstrip("。") for number in numbers]
+        return replace(one, source=replace(one.source, sentences=sentences))
+
+    pairs = list(map(pair, range(5)))
+    cb.write_pairs(rows := tmp_path / "rows.jsonl", [with_source(p, range(4)) for p in pairs])
+    shortened = [with_source(one, (2, 1)) for one in pairs]
+    cb.write_release(shortened, tmp_path / "v1", with_text=False)
+    cb.restore_release(tmp_path / "v1", tmp_path / "out", pairs=rows)
+    assert sorted(cb.read_pairs(tmp_path / "out"), key=lambda one: one.id) == shortened
+
+
+def test_a_later_version_cannot_change_whether_or_where_dates_divide_it(release):
+    pairs = list(map(pair, range(20)))
+    at_random, dated = release(pairs, "random"), release(pairs, "dated", "--by-date")
+    assert "by date" in release(pairs, "a", "--previous", at_random, "--by-date", status=2)
+    assert "by date" in release(pairs, "b", "--previous", dated, "--split", "1/1/1", status=2)
+    assert splits_in(release(pairs, "c", "--previous", dated, "--by-date")) == splits_in(dated)
+
+
 def test_a_kept_sentence_may_span_a_space_at_which_ours_end(cli, release, tmp_path):
     pairs = list(map(pair, range(5)))
     one, two, three = pairs[0].source.sentences

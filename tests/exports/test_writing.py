@@ -89,7 +89,8 @@ def test_new_splits_replace_all_old_ones_and_nothing_else(export, tmp_path):
 
 
 def test_parallel_splits_are_folders(export, tmp_path):
-    export(numbered(10), "text", "--format", "parallel", "--split", "8/1/1")
+    output = export(numbered(10), "text", "--format", "parallel", "--split", "8/1/1")
+    assert "train: 8\n  sentences: read 8 groups, kept 8\n  validation: 1\n" in output
     assert (tmp_path / "text/train/sentences.source.txt").read_text("utf-8").count("\n") == 8
 
 
@@ -97,7 +98,7 @@ def test_parallel_splits_are_folders(export, tmp_path):
     ("pairs", "arguments", "message"),
     [
         ([], ["s.xlsx"], "nothing to write"),
-        ([RAIN], ["out.txt"], "does not tell the format"),
+        ([RAIN], ["out.txt"], "the format is 'txt', which is unknown"),
         ([RAIN], ["out.jsonl", "--blank"], "are for sheets"),
         ([RAIN], ["corpus.jsonl", "--force"], "also an input"),
         ([RAIN], [".", "--format", "xlsx", "--force"], "is a folder"),
