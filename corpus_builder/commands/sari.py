@@ -22,22 +22,12 @@ _NEW_FILE = shared.Output("nothing")
     type=shared.RUN_INPUT,
     help="What to score on: a release's test split, its examples folder, or a file of either.",
 )
-@click.option(
-    "--output",
-    "outputs",
-    type=shared.INPUT_FILE,
-    multiple=True,
-    help='A system\'s texts, as lines or as JSON Lines with "id" and "output". May be repeated.',
+@shared.inputs_option(
+    "--output", "outputs", help='A system\'s texts, as lines or JSON Lines with "id" and "output".'
 )
 @click.option("--method", type=shared.METHOD, help="Which of a run's corpora.  [default: refined]")
 @click.option("--source", type=shared.INPUT_FILE, help="In place of --split: the hard texts.")
-@click.option(
-    "--reference",
-    "references",
-    type=shared.INPUT_FILE,
-    multiple=True,
-    help="With --source: reference simplifications. May be repeated.",
-)
+@shared.inputs_option("--reference", "references", help="With --source: reference simplifications.")
 @click.option("--documents", is_flag=True, help="With --source: each line is a whole document.")
 @click.option(
     "--language",

@@ -7,10 +7,11 @@ come in the same order, or as records that name their pair or example by its id.
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from more_itertools import map_reduce, spy
 from msgspec import Struct
 
 from corpus_builder import __version__
@@ -35,30 +36,26 @@ class Item(NamedTuple):
     references: Sequence[str]
 
 
-class _Key(NamedTuple):
+class _Key(Struct, kw_only=True):
     """What an output is for. A pair's examples share its id, and differ in their numbers."""
 
-    id: str
+    id: str | int
     target_numbers: tuple[int, ...] = ()
 
-    def __str__(self) -> str:
-        return f"{self.id} {list(self.target_numbers)}" if self.target_numbers else self.id
+    def name(self, with_numbers: bool) -> str:
+        return f"{self.id} {list(self.target_numbers)}" if with_numbers else str(self.id)
+
+
+class _Output(_Key):
+    output: str
+
+
+class _Example(_Key):
+    source: str
+    target: str
 
 
 _Rows = Sequence[tuple[_Key, int]]
-
-
-class _Output(Struct):
-    id: str | int
-    output: str
-    target_numbers: tuple[int, ...] = ()
-
-
-class _Example(Struct):
-    id: str | int
-    source: str
-    target: str
-    target_numbers: tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -82,14 +79,12 @@ class References:
         """Take texts in parallel, whose ids are their numbers. A blank document is no reference."""
         sources = list_of(sources, str, "sources")
         given_sets = each_of(references, Iterable, "references")
-        reference_sets = [list_of(texts, str, "an item of references") for texts in given_sets]
-        if any(len(texts) != len(sources) for texts in reference_sets):
+        sets = [list_of(texts, str, "an item of references") for texts in given_sets]
+        if any(len(texts) != len(sources) for texts in sets):
             remedy = "Give one text per source in each set of references."
             raise UserError("the sources and references differ in number", remedy=remedy)
-        items = [
-            Item(source, texts) for source, *texts in zip(sources, *reference_sets, strict=True)
-        ]
-        rows = [(_Key(str(index + 1)), index) for index in range(len(items))]
+        items = [Item(source, texts) for source, *texts in zip(sources, *sets, strict=True)]
+        rows = [(_Key(id=index + 1), index) for index in range(len(items))]
         return cls._checked(items, rows, documents, language)
 
     @classmethod
@@ -101,7 +96,7 @@ class References:
         for pair in kept:
             source = " ".join(pair.source.sentences)
             targets[source][" ".join(pair.target.sentences)] = None
-            rows.append((_Key(pair.id), indices.setdefault(source, len(indices))))
+            rows.append((_Key(id=pair.id), indices.setdefault(source, len(indices))))
         items = [Item(source, list(texts)) for source, texts in targets.items()]
         return cls._checked(items, rows, True, language)
 
@@ -112,7 +107,7 @@ class References:
         """Take the records that `export --format examples` writes."""
         examples = parse_record(list_of(records, Mapping, "examples"), list[_Example])
         items = [Item(example.source, [example.target]) for example in examples]
-        rows = [(_Key(str(each.id), each.target_numbers), n) for n, each in enumerate(examples)]
+        rows = [(example, index) for index, example in enumerate(examples)]
         return cls._checked(items, rows, False, language)
 
     @classmethod
@@ -128,7 +123,7 @@ class References:
             items = [Item(source, list(filter(str.strip, texts))) for source, texts in items]
         for key, index in rows:
             if not items[index].references:
-                problem = f"{'document' if documents else 'sentence'} {key} has no reference"
+                problem = f"{'document' if documents else 'sentence'} {key.id} has no reference"
                 raise UserError(problem, remedy="Give it one, or leave it out of every file.")
         return cls(items, rows, documents, language or language_of(item.source for item in items))
 
@@ -149,14 +144,14 @@ class References:
         parts = ["d-sari", *parts] if self.documents else [*parts, "del:f1"]
         return "|".join([*parts, f"version:{__version__}"])
 
-    def outputs_by_item(self, outputs: Outputs) -> list[str]:
+    def outputs_by_item(self, outputs: Outputs | Iterable[_Output]) -> list[str]:
         """Return a system's output for each item, or refuse outputs that do not fit.
 
         Texts in order are one for each row or one for each item. Blank ones may follow the last.
         """
         given: list[Any] = list_of(outputs, object, "outputs")
-        if given and isinstance(given[0], Mapping):
-            texts = self.in_order(parse_record(given, list[_Output]))
+        if all(isinstance(output, Mapping | _Output) for output in given):
+            texts = self._in_order(parse_record(given, list[_Output]))
         else:
             texts = list_of(given, str, "outputs")
         written, rows, items = _up_to_last_text(texts), len(self.rows), len(self.items)
@@ -170,41 +165,38 @@ class References:
         for (key, index), text in zip(self.rows, texts, strict=False):
             first_key, first_text = first.setdefault(index, (key, text))
             if text != first_text:
-                problem = f"the outputs for {first_key} and {key} differ, but their source is one"
+                problem = f"the outputs for {first_key.id} and {key.id} differ, but share a source"
                 raise UserError(problem, remedy="A source is scored once. Give it one output.")
         return [text for _, text in first.values()]
 
-    def in_order(self, outputs: Sequence[_Output]) -> list[str]:
+    def _in_order(self, outputs: Sequence[_Output]) -> list[str]:
         """Return the output for each row, or name the ids that are missing, unknown or repeated.
 
         Outputs without target numbers go to the examples of their pair in order.
         """
-        wanted = [key for key, _ in self.rows]
-        given = [_Key(str(output.id), output.target_numbers) for output in outputs]
-        if not all(key.target_numbers for key in chain(wanted, given)):
-            wanted, given = ([_Key(key.id) for key in keys] for keys in (wanted, given))
+        keys = [key for key, _ in self.rows]
+        with_numbers = all(key.target_numbers for key in chain(keys, outputs))
+        wanted = [key.name(with_numbers) for key in keys]
+        given = [output.name(with_numbers) for output in outputs]
         expected, found = Counter(wanted), Counter(given)
         faults = {
             "missing": list(expected - found),
             "unknown": [key for key in found if key not in expected],
             "repeated": [key for key in found - expected if key in expected],
         }
-        if problems := [_listed(fault, keys) for fault, keys in faults.items() if keys]:
+        if problems := [_listed(fault, ids) for fault, ids in faults.items() if ids]:
             remedy = 'Give one record for each id. For examples, copy "target_numbers" too.'
             raise UserError("; ".join(problems), remedy=remedy)
-        queues = defaultdict(list)
-        for key, output in zip(given, outputs, strict=True):
-            queues[key].append(output.output)
-        return [queues[key].pop(0) for key in wanted]
+        queues = map_reduce(outputs, lambda output: output.name(with_numbers))
+        return [queues[key].pop(0).output for key in wanted]
 
 
 def read_split(path: Path, settings: Settings, language: Language | None) -> References:
     """Read a file of pairs or of examples."""
     with placed_at(path):
-        records = (record for _, record in read_jsonl(path, settings.encoding))
-        first = list(islice(records, 1))
+        first, records = spy(record for _, record in read_jsonl(path, settings.encoding))
         if first and "target_numbers" in first[0]:
-            return References.of_examples(chain(first, records), language)
+            return References.of_examples(records, language)
         return References.of_pairs(stream_pairs(path, settings, links=False), language)
 
 
@@ -229,7 +221,7 @@ def read_outputs(path: Path, test: References, encoding: str | None) -> list[str
         records, remedy = [], 'Give each record an "id" and an "output".'
         for line, record in read_jsonl(path, encoding):
             records.append(parse_record(record, _Output, f"{path}:{line}", remedy))
-        return test.outputs_by_item(test.in_order(records))
+        return test.outputs_by_item(records)
 
 
 def _read_texts(path: Path, encoding: str | None) -> list[str]:
@@ -245,7 +237,7 @@ def _up_to_last_text(lines: Sequence[str]) -> int:
     return max((number for number, line in enumerate(lines, 1) if line), default=0)
 
 
-def _listed(fault: str, keys: Sequence[_Key]) -> str:
+def _listed(fault: str, ids: Sequence[str]) -> str:
     """Return words such as "2 missing ids: a, b", with only the first few of many ids."""
-    shown = ", ".join(map(str, keys[:_MOST_IDS_SHOWN])) + ", …" * (len(keys) > _MOST_IDS_SHOWN)
-    return f"{len(keys):,} {fault} {'ids' if len(keys) > 1 else 'id'}: {shown}"
+    shown = ", ".join(ids[:_MOST_IDS_SHOWN]) + ", …" * (len(ids) > _MOST_IDS_SHOWN)
+    return f"{len(ids):,} {fault} {'ids' if len(ids) > 1 else 'id'}: {shown}"

@@ -21,6 +21,19 @@ Totals = Mapping[Any, Any]
 """Counts by name, of one pair or summed over many. In a sum, a name that no pair has is 0."""
 
 
+class Figures(dict[str, Any]):
+    """Figures by name, as JSON holds them. They can also be read as attributes."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in self:
+            raise AttributeError(name)
+        return self[name]
+
+    def to_record(self) -> dict[str, Any]:
+        """Return the figures as a plain dictionary."""
+        return dict(self)
+
+
 @dataclass(frozen=True)
 class Scores:
     """A metric's scores on a set of pairs. A score with nothing to count is None."""

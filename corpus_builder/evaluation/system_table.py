@@ -7,7 +7,7 @@ other measures show what a score is worth.
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -19,8 +19,8 @@ from corpus_builder.evaluation import sari
 from corpus_builder.evaluation.references import Item, Outputs, References
 from corpus_builder.evaluation.result_table import Cell, ResultTable
 from corpus_builder.evaluation.sari import CountedText
-from corpus_builder.evaluation.scores import Scores, Totals
-from corpus_builder.evaluation.words import Language, normalised, sentences_in, words_in
+from corpus_builder.evaluation.scores import Figures, Scores, Totals
+from corpus_builder.evaluation.words import Language, normalised, sentences_in
 from corpus_builder.parallel import parallel_map
 from corpus_builder.progress import progress
 from corpus_builder.records import Pair
@@ -28,7 +28,6 @@ from corpus_builder.text.facts import distinct_facts, missing_facts
 from corpus_builder.text.readability import count_characters, readability
 
 _FIRST_SENTENCES = 3
-_ITEMS_PER_TASK = 100
 _HEADINGS = {
     "sari": "SARI",
     "d_sari": "D-SARI",
@@ -47,24 +46,11 @@ _Cells = dict[str, dict[str, Cell]]
 """Cells by the name of their row and of their measure."""
 
 
-class Figures(dict[str, Any]):
-    """A part of `sari --json`, whose keys can also be read as attributes."""
-
-    def __getattr__(self, name: str) -> Any:
-        if name not in self:
-            raise AttributeError(name)
-        return self[name]
-
-
 class SystemTable(Figures):
     """All of `sari --json`, such as `table.systems["bart"].chrf` or `table.baselines["copy"]`.
 
     The first system's figures also stand at the top level, as in `table.d_sari`.
     """
-
-    def to_record(self) -> dict[str, Any]:
-        """Return the table as JSON."""
-        return dict(self)
 
     def __str__(self) -> str:
         return "\n\n".join([*map(str, self._tables(_PRINTED_DECIMALS)), self.signature])
@@ -173,28 +159,24 @@ def _scores(test: References, outputs: Mapping[str, Outputs], cores: int | None)
     for name, given in outputs.items():
         with placed_at(name):
             systems.append(test.outputs_by_item(given))
-    rows = list(zip(test.items, *systems, strict=True))
-    tasks = [rows[n : n + _ITEMS_PER_TASK] for n in range(0, len(rows), _ITEMS_PER_TASK)]
-    count = partial(_count_items, test=replace(test, items=(), rows=()))  # Tasks carry their own.
-    results = progress(parallel_map(count, tasks, cores), "Scoring", len(tasks))
-    by_system = zip(*chain.from_iterable(results), strict=True)
+    count = partial(_count_item, test=replace(test, items=(), rows=()))  # Tasks carry their item.
+    results = parallel_map(count, zip(test.items, *systems, strict=True), cores)
+    by_system = zip(*progress(results, "Scoring", len(test.items)), strict=True)
     metric = partial(_measures, documents=test.documents)
     return [Scores(counts, metric, decimals=None) for counts in by_system]
 
 
-def _count_items(rows: Sequence[Sequence[Any]], test: References) -> list[list[Totals]]:
-    """Given rows of an item and its outputs, return the counts of those and of the baselines."""
-    counts = []
-    for item, *outputs in rows:
-        sentences = sentences_in(item.source, test.language)
-        opening = " ".join(sentences[: _FIRST_SENTENCES if test.documents else 1])
-        texts = [normalised(text, test.language) for text in (*outputs, item.source, opening, "")]
-        counted = _count_outputs(item, list(dict.fromkeys(texts)), test)
-        counts.append([counted[text] for text in texts])
-    return counts
+def _count_item(task: Sequence[Any], test: References) -> list[Totals]:
+    """Given an item and then its outputs, return the counts of those and of the baselines."""
+    item, *outputs = task
+    sentences = sentences_in(item.source, test.language)
+    opening = " ".join(sentences[: _FIRST_SENTENCES if test.documents else 1])
+    texts = [normalised(text, test.language) for text in (*outputs, item.source, opening, "")]
+    counts = _count_outputs(item, list(dict.fromkeys(texts)), test)
+    return [counts[text] for text in texts]
 
 
-def _count_outputs(item: Item, outputs: Sequence[str], test: References) -> dict[str, Totals]:
+def _count_outputs(item: Item, outputs: Sequence[str], test: References) -> Mapping[str, Totals]:
     """Return, for each of one item's outputs, the counts that `_measures` needs."""
     language, times = test.language, len(item.references)
     source, *references = (normalised(text, language) for text in (item.source, *item.references))
@@ -205,12 +187,12 @@ def _count_outputs(item: Item, outputs: Sequence[str], test: References) -> dict
     pooled = " ".join(references)
     wanted = set(distinct_facts(pooled)).difference(missing_facts(pooled, source))
     ease = readability(count_characters([sentences_in(text, language) for text in outputs]))
-    overlaps = _overlaps(outputs, references, test)
+    metrics = _sacrebleu_metrics([[spaced] for spaced in counted_references.spaced])
 
-    counts: dict[str, Totals] = {}
-    for output, overlap, score in zip(outputs, overlaps, ease.tolist(), strict=True):
+    counts: dict[str, dict[Any, Any]] = {}
+    for output, score in zip(outputs, ease.tolist(), strict=True):
         counted = CountedText.of([output] * times, test)
-        counts[output] = overlap | {
+        counts[output] = {
             **count_operations(counted_source, counted, counted_references),
             "wanted facts": len(wanted),
             "kept facts": len(wanted.difference(missing_facts(pooled, output))),
@@ -222,36 +204,19 @@ def _count_outputs(item: Item, outputs: Sequence[str], test: References) -> dict
             "sentences": counted.sentences,
             "outputs": 1,
         }
+        for name, metric in metrics.items():
+            [statistics] = metric._extract_corpus_statistics(counted.spaced[:1], None)
+            counts[output].update(zip(_STATISTICS[name], statistics, strict=True))
     return counts
-
-
-def _overlaps(
-    outputs: Sequence[str], references: Sequence[str], test: References
-) -> list[dict[Any, int]]:
-    """Return each output's statistics for BLEU and chrF, as sacrebleu's own bootstrap gets them."""
-    texts = [*references, *outputs]
-    forms = {
-        "bleu": [" ".join(words_in(text, test.language, test.ignores_case)) for text in texts],
-        "chrf": [text.lower() if test.ignores_case else text for text in texts],
-    }
-    overlaps: list[dict[Any, int]] = [{} for _ in outputs]
-    for name, metric in _sacrebleu_metrics().items():
-        wanted = metric._extract_reference_info(forms[name][: len(references)])
-        for overlap, text in zip(overlaps, forms[name][len(references) :], strict=True):
-            statistics = metric._compute_segment_statistics(text, wanted)
-            overlap.update(zip(_STATISTICS[name], statistics, strict=True))
-    return overlaps
 
 
 def _measures(totals: Totals, documents: bool) -> dict[str, Any]:
     """Return every measure of the table, from the sum of a system's counts."""
     measures = sari.d_sari_scores(totals) if documents else sari.sari_scores(totals)
     for name, metric in _sacrebleu_metrics().items():
-        sums = np.array([totals[key] for key in _STATISTICS[name]]).T
-        scores = [
-            metric._compute_score_from_stats(row).score for row in np.atleast_2d(sums).tolist()
-        ]
-        measures[name] = np.reshape(scores, sums.shape[:-1])
+        sums = np.column_stack([totals[key] for key in _STATISTICS[name]])
+        scores = [metric._compute_score_from_stats(row).score for row in sums.tolist()]
+        measures[name] = np.squeeze(scores)
     return measures | {
         "facts_kept": 100 * ratio(totals["kept facts"], totals["wanted facts"]),
         "facts_invented": 100 * ratio(totals["invented facts"], totals["facts"], undefined=0),
@@ -261,8 +226,13 @@ def _measures(totals: Totals, documents: bool) -> dict[str, Any]:
     }
 
 
-@cache
-def _sacrebleu_metrics() -> dict[str, Any]:
+def _sacrebleu_metrics(sets: list[list[str]] | None = None) -> dict[str, Any]:
+    """Return BLEU and chrF for texts that have a space between their words, which chrF ignores.
+
+    `sets` are the sets of references. sacrebleu has no public way to each text's statistics, which
+    the intervals need. We call the two private methods that its own bootstrap calls, so
+    pyproject.toml bounds its version.
+    """
     from sacrebleu import BLEU, CHRF  # Commands that score nothing start sooner without it.
 
-    return {"bleu": BLEU(tokenize="none"), "chrf": CHRF()}
+    return {"bleu": BLEU(tokenize="none", references=sets), "chrf": CHRF(references=sets)}

@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
-from functools import cache, lru_cache
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Literal
 
 from corpus_builder.text.characters import KANJI
@@ -39,17 +39,12 @@ def words_in(text: str, language: Language, lower: bool = False) -> Sequence[str
     text = normalised(text, language)
     if language == "ja":
         return split_words(text.lower() if lower else text)
-    return _tokenizer_13a()(text.lower()).split()
+    from sacrebleu.tokenizers.tokenizer_13a import Tokenizer13a  # Japanese needs none of it.
+
+    return str(Tokenizer13a()(text.lower())).split()
 
 
 def sentences_in(text: str, language: Language) -> list[str]:
     """Return the sentences of a document, normalised."""
     text = normalised(text, language)
     return split_sentences(text) if language == "ja" else _ENGLISH_SENTENCE.findall(text)
-
-
-@cache
-def _tokenizer_13a() -> Callable[[str], str]:
-    from sacrebleu.tokenizers.tokenizer_13a import Tokenizer13a  # Japanese needs none of it.
-
-    return Tokenizer13a()

@@ -93,12 +93,15 @@ def missing_facts(text: str, other: str, date: datetime.date | None = None) -> l
     numbers.update(number for _, number in quantities_in(plain, date) if number[1])
     if date and any(unit == "日" for _, unit in numbers):
         numbers.update([(date.year, "年"), (date.month, "月")])
-    spellings = [_spelling(word.text) for word in words_of(other)]
+    in_kana = plain.translate(_HIRAGANA)
+    in_words = "".join(f"\0{_spelling(word.text)}" for word in words_of(other))
 
     def is_given(fact: Fact) -> bool:
-        if isinstance(fact.value, str):
-            return _has_name(plain, spellings, fact)
-        return any(_same_number(fact.value, number, fact.is_rough) for number in numbers)
+        if not isinstance(fact.value, str):
+            return any(_same_number(fact.value, number, fact.is_rough) for number in numbers)
+        if (name := _plain(fact.text)) in plain:
+            return _has_name(plain, in_words, name)
+        return len(fact.reading) > 2 and fact.reading in in_kana
 
     return [fact for fact in unknown if not is_given(fact)]
 
@@ -142,20 +145,15 @@ def _is_name(words: Sequence[Word], index: int) -> bool:
     return bool(word.part) or (index > 0 and words[index - 1].base not in '.?!"“')
 
 
-def _has_name(text: str, words: Sequence[str], name: Fact) -> bool:
-    """Tell whether a plain text, which MeCab cut into `words`, holds a name in other words.
+def _has_name(text: str, in_words: str, name: str) -> bool:
+    """Tell whether a text that has a name's letters has the name.
 
-    A name may lie inside a longer word, as 日本 does in 東日本. But 京都 is not in 東京|都.
+    `in_words` is the text with a NUL before each word. A name may lie inside a longer word, as 日本
+    does in 東日本, or run on from a word's start. But 京都 is not in 東京|都.
     """
-    written = _plain(name.text)
-    if written not in text:
-        return len(name.reading) > 2 and name.reading in text.translate(_HIRAGANA)
-    if written.isascii():
-        return bool(re.search(f"(?<![a-z]){re.escape(written)}(?![a-z])", text))
-    starts = accumulate(map(len, words), initial=0)
-    return any(written in word for word in words) or any(
-        text.startswith(written, n) for n in starts
-    )
+    if name.isascii():
+        return bool(re.search(f"(?<![a-z]){re.escape(name)}(?![a-z])", text))
+    return name in in_words or bool(re.search("\0" + "\0?".join(map(re.escape, name)), in_words))
 
 
 def _same_number(stated: Quantity, given: Quantity, is_rough: bool) -> bool:

@@ -93,7 +93,7 @@ def test_a_split_gives_a_source_all_its_versions(on_split, more):
     [
         ("雨", "out: 1 outputs for 3 pairs of 2 sources"),
         ("雨雪川", "outputs for pair-1 and pair-3 differ"),
-        (['{"text": "雨"}'] * 2, "out:1: object missing required field id"),
+        (['{"output": "雨"}'] * 2, "out:1: object missing required field id"),
     ],
 )
 def test_outputs_that_do_not_fit_the_split_are_refused(on_split, outputs, message):
