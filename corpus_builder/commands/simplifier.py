@@ -16,9 +16,8 @@ from corpus_builder.settings import Settings
 from corpus_builder.summary import Summary
 
 _POSITIVE = click.FloatRange(min=0, min_open=True)
-_MODEL = shared.Input(path_type=Path)
 _MODEL_FOLDER = shared.Output("results", holds=SIMPLIFIER_FILES)
-_model_argument = click.argument("folder", metavar="MODEL", type=_MODEL)
+_model_argument = click.argument("folder", metavar="MODEL", type=shared.Input(path_type=Path))
 _pairs_argument = click.argument(
     "paths", metavar="PAIRS...", type=shared.RUN_INPUT, nargs=-1, required=True
 )
@@ -35,14 +34,12 @@ _beam_option = click.option(
     "--beam",
     type=click.IntRange(1, 32),
     default=4,
-    show_default=True,
     help="Beam width, where the decoder writes freely.",
 )
 _risk_option = click.option(
     "--risk",
     type=_POSITIVE,
     default=0.18,
-    show_default=True,
     help="The most that a sentence's edits may risk changing its meaning, added up.",
 )
 _rewrite_all_option = click.option(
@@ -50,7 +47,7 @@ _rewrite_all_option = click.option(
 )
 
 
-@click.group(cls=shared.GuardedGroup)
+@click.group(cls=shared.GuardedGroup, context_settings={"show_default": True})
 def simplifier() -> None:
     """Train and use a simplifier with continuous difficulty control.
 
@@ -68,7 +65,7 @@ def simplifier() -> None:
 @click.option("-o", "--output", type=_MODEL_FOLDER, required=True, help="The folder to write.")
 @click.option("--minutes", type=_POSITIVE, help="Time to train for.  [default: 20 for small]")
 @click.option("--steps", type=click.IntRange(min=1), help="Steps to train for, reproducibly.")
-@click.option("--preset", type=click.Choice(["small", "paper"]), default="small", show_default=True)
+@click.option("--preset", type=click.Choice(["small", "paper"]), default="small")
 @click.option(
     "--architecture",
     type=click.Choice(["source", "vector", "level-token"]),
@@ -85,7 +82,7 @@ def simplifier() -> None:
     "--validation", type=shared.INPUT_FILE, help="Validate on this, not on a part of PAIRS."
 )
 @click.option("--no-test", is_flag=True, help="Hold nothing out for `evaluate`.")
-@click.option("--seed", type=click.IntRange(0, 2**32), default=0, show_default=True)
+@click.option("--seed", type=click.IntRange(0, 2**32), default=0)
 @click.option("--cores", type=click.IntRange(min=1), help="Threads to use.  [default: all cores]")
 @shared.force_option
 @shared.setting_options("encoding")
@@ -175,7 +172,7 @@ def simplify(folder: Path, path: str, show_edits: bool, settings: Settings, **op
 @simplifier.command()
 @_model_argument
 @click.argument("sentence")
-@click.option("--steps", type=click.IntRange(2, 100), default=5, show_default=True)
+@click.option("--steps", type=click.IntRange(2, 100), default=5)
 @_beam_option
 def sweep(folder: Path, sentence: str, steps: int, beam: int) -> None:
     """Show one sentence at each level from the one it has down to the easiest.
@@ -187,15 +184,13 @@ def sweep(folder: Path, sentence: str, steps: int, beam: int) -> None:
     from corpus_builder.simplifier import load_model
 
     rewrites = load_model(folder).sweep(sentence, steps, beam)
-    _print(f"{rewrite.level:.4f}\t{rewrite.text}" for rewrite in rewrites)
+    _print(f"{level:.4f}\t{text}" for level, text in rewrites)
 
 
 @simplifier.command()
 @_model_argument
 @_pairs_argument
-@click.option(
-    "--baseline", "baselines", type=_MODEL, multiple=True, help="Another model. May be repeated."
-)
+@shared.inputs_option("--baseline", "baselines", help="Another model.")
 @_level_option
 @_risk_option
 @_rewrite_all_option

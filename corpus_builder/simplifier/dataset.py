@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
 
+from more_itertools import map_reduce
+
 from corpus_builder.digests import training_sentence_hash
 from corpus_builder.errors import UserError, list_of
 from corpus_builder.records import MAX_ARTICLE_CHARACTERS
@@ -70,9 +72,7 @@ def distinct_sentences(examples: Iterable[Example]) -> list[str]:
 
 def group_by_label(sentences: Iterable[Example]) -> list[list[Example]]:
     """Group single sentences by their rounded label. Those without one make a group too."""
-    groups: dict[int | None, list[Example]] = {}
-    for each in sentences:
-        groups.setdefault(None if each.label is None else round(each.label), []).append(each)
+    groups = map_reduce(sentences, lambda each: None if each.label is None else round(each.label))
     return list(groups.values())
 
 
@@ -134,9 +134,7 @@ def split_for_pretraining(sentences: Sequence[Example]) -> tuple[list[Example], 
 
 def _hold_out(examples: Sequence[Example], count: int) -> tuple[list[Example], list[Example]]:
     """Return the rest, and about `count` examples, among them a pair that differs if any does."""
-    groups: dict[int, list[Example]] = {}
-    for each in examples:
-        groups.setdefault(training_sentence_hash(each.article or each.text), []).append(each)
+    groups = map_reduce(examples, lambda each: training_sentence_hash(each.article or each.text))
     # Where there are pairs, single sentences only serve autoencoding and stay in training.
     paired = {key for key, group in groups.items() if any(each.simple for each in group)}
     differing = [key for key in sorted(paired) if differing_pairs(groups[key])]

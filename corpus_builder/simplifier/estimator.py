@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
+from more_itertools import chunked
 from scipy import sparse
 
 from corpus_builder.arrays import Floats
@@ -55,11 +56,8 @@ class Estimator:
 
     def levels(self, sentences: Sequence[Tokens]) -> Floats:
         """Return the estimated level of each tokenised sentence."""
-        scores = np.zeros(len(sentences))
-        for first in range(0, len(sentences), _BATCH):
-            batch = slice(first, first + _BATCH)
-            scores[batch] = _features(sentences[batch]) @ self.weights
-        return self.level_of(scores)
+        scores = [_features(batch) @ self.weights for batch in chunked(sentences, _BATCH)]
+        return self.level_of(np.concatenate(scores or [[]]))
 
     def level_of(self, labels: Floats) -> Floats:
         """Map labels onto the scale of levels, clipping outliers so that levels stay positive."""

@@ -1,7 +1,7 @@
 """The paper's Tables 2 and 3 for a model and its baselines, on examples that none has seen."""
 
 from collections.abc import Container, Iterable, Mapping, Sequence
-from dataclasses import asdict, astuple, dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ from corpus_builder.digests import training_sentence_hash
 from corpus_builder.errors import UserError, list_of
 from corpus_builder.evaluation.references import References
 from corpus_builder.evaluation.result_table import Cell, ResultTable
+from corpus_builder.evaluation.scores import Figures
 from corpus_builder.evaluation.system_table import SystemTable, score_systems
 from corpus_builder.records import Pair
 from corpus_builder.simplifier import dataset, measures
@@ -28,10 +29,10 @@ class Evaluation:
     pairs: int
     labelled_sentences: int
     skipped: Mapping[str, int]
-    ranking: dict[str, measures.Ranking] = field(default_factory=dict)
-    correlation: dict[str, measures.Correlation] = field(default_factory=dict)
-    simplification: dict[str, measures.Quality] = field(default_factory=dict)
-    sweep: list[measures.Quality] = field(default_factory=list)
+    ranking: dict[str, Figures] = field(default_factory=dict)
+    correlation: dict[str, Figures] = field(default_factory=dict)
+    simplification: dict[str, Figures] = field(default_factory=dict)
+    sweep: list[Figures] = field(default_factory=list)
     """The model at five levels, from hard to easy."""
     sentences: SystemTable | None = None
     """The table of systems for the sentence pairs, as the `sari` command prints it."""
@@ -116,9 +117,8 @@ def evaluate(
     result.sentences = score_systems(References.of_texts(hard, [simple]), outputs)
     for name, texts in ({"copy": hard, "reference": simple} | outputs).items():
         result.simplification[name] = measures.quality(pairs, texts, levels.get(name))
-    for step in (
-        np.linspace(model.levels.hard, model.levels.easiest, _SWEEP_STEPS).round(3).tolist()
-    ):
+    steps = np.linspace(model.levels.hard, model.levels.easiest, _SWEEP_STEPS)
+    for step in steps.round(3).tolist():
         result.sweep.append(measures.quality(pairs, model.simplify(hard, step, **options), step))
     if new_documents:
         sources = list(dict.fromkeys(map(source_text, new_documents)))
@@ -142,6 +142,6 @@ def _is_seen(pair: Pair, seen: Container[int]) -> bool:
 
 
 def _table(subject: str, columns: Sequence[str], results: Mapping[str, Any], format: str) -> str:
-    """Return a text table with a row for the fields of each result, or nothing if there is none."""
-    rows = {name: [Cell(value, format) for value in astuple(results[name])] for name in results}
+    """Return a text table with a row for each result, or nothing if there is none."""
+    rows = {name: [Cell(value, format) for value in results[name].values()] for name in results}
     return ResultTable("", subject, columns, {"": rows}).text() if rows else ""

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
@@ -16,14 +17,11 @@ _TOKENS_PER_SENTENCE = 48
 """Batches of longer sentences hold fewer of them, which bounds a step's time and memory."""
 
 
-@dataclass(frozen=True, slots=True)
-class Prompt:
+class Prompt(NamedTuple):
     """A piece of text, and the level to rewrite it at."""
 
     text: str
     level: float
-    now: float = field(compare=False)
-    """The level that the text has."""
 
 
 @dataclass(frozen=True)
@@ -68,7 +66,7 @@ class Inference:
         return drafts
 
     @torch.inference_mode()
-    def gains(self, outputs: Sequence[tuple[Prompt, str]]) -> dict[tuple[Prompt, str], float]:
+    def gains(self, outputs: Sequence[tuple[Prompt, str]]) -> list[float]:
         """Return how much more log-probability each text has than a copy of its prompt.
 
         A prompt is encoded once, however many texts it has.
@@ -85,7 +83,7 @@ class Inference:
                 sources = memory.select(torch.tensor([rows[n] for n in some], device=source.device))
                 totals = self.network.log_likelihoods(sources, target).sum(1)
                 scores.update(zip((asked[n] for n in some), totals.tolist(), strict=True))
-        return {(p, text): scores[p, text] - scores[p, p.text] for p, text in outputs}
+        return [scores[prompt, text] - scores[prompt, prompt.text] for prompt, text in outputs]
 
     def _batches(self, tokens: list[Tokens], doing: str = "") -> Iterator[tuple[list[int], Tensor]]:
         """Yield each batch's indices and padded tokens. `doing` labels a progress bar."""

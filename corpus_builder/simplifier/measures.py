@@ -2,80 +2,60 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from statistics import fmean
 
-import numpy as np
 from scipy import stats
 
 from corpus_builder.evaluation.sari import corpus_sari
+from corpus_builder.evaluation.scores import Figures
 from corpus_builder.evaluation.words import language_of, words_in
 
+_Pairs = Sequence[tuple[str, str]]
+"""Hard sentences, each with its simple version."""
 _Words = Sequence[Sequence[str]]
 
 
-@dataclass(frozen=True, slots=True)
-class Ranking:
-    """How well a difficulty score orders the versions of each sentence."""
-
-    accuracy: float
-    """The share of pairs whose hard side scores strictly higher."""
-    ndcg: float
-    spearman: float
-
-
-@dataclass(frozen=True, slots=True)
-class Correlation:
-    """How well a difficulty score follows the labelled difficulty."""
-
-    pearson: float
-    spearman: float
-
-
-@dataclass(frozen=True, slots=True)
-class Quality:
-    """How one system words its outputs. Every figure but `level` runs from 0 to 100."""
-
-    level: float | None
-    sari: float
-    content_kept: float
-    hard_words: float
-    changed: float
-
-
-def quality(
-    pairs: Sequence[tuple[str, str]], outputs: Sequence[str], level: float | None = None
-) -> Quality:
-    """Score one output for each pair of a hard and a simple sentence."""
+def quality(pairs: _Pairs, outputs: Sequence[str], level: float | None = None) -> Figures:
+    """Score the wording of one output for each pair. All but `level` runs from 0 to 100."""
     hard, simple = zip(*pairs, strict=True)
     language = language_of(hard)
     hard_side, words, simple_side = (
         [words_in(text, language) for text in texts] for texts in (hard, outputs, simple)
     )
-    sari = corpus_sari(hard, outputs, [simple]).sari
-    content, rare = content_kept(hard_side, words, simple_side), hard_words(words, simple_side)
-    return Quality(level, sari, content, rare, 100 * fmean(map(str.__ne__, outputs, hard)))
-
-
-def correlation(scores: Sequence[float], labels: Sequence[float]) -> Correlation:
-    """Return Pearson's and Spearman's coefficients, which are 0 if either side is constant."""
-    if len(set(scores)) < 2 or len(set(labels)) < 2:
-        return Correlation(0.0, 0.0)
-    ranks = stats.rankdata([scores, labels], axis=1)
-    return Correlation(float(np.corrcoef(scores, labels)[0, 1]), float(np.corrcoef(ranks)[0, 1]))
-
-
-def ranking(pairs: Sequence[tuple[str, str]], score: Mapping[str, float]) -> Ranking:
-    """Score how (hard, simple) pairs are ranked. nDCG and Spearman are means over `chains`."""
-    scores = [[score[text] for text in chain] for chain in chains(pairs)]
-    return Ranking(
-        fmean(score[hard] > score[simple] for hard, simple in pairs),
-        fmean(map(_ndcg, scores)),
-        fmean(correlation(each, range(len(each), 0, -1)).spearman for each in scores),
+    return Figures(
+        level=level,
+        sari=corpus_sari(hard, outputs, [simple]).sari,
+        content_kept=content_kept(hard_side, words, simple_side),
+        hard_words=hard_words(words, simple_side),
+        changed=100 * fmean(map(str.__ne__, outputs, hard)),
     )
 
 
-def chains(pairs: Sequence[tuple[str, str]]) -> list[tuple[str, ...]]:
+def correlation(scores: Sequence[float], labels: Sequence[float]) -> Figures:
+    """Return Pearson's and Spearman's coefficients, which are 0 if either side is constant."""
+    if len(set(scores)) < 2 or len(set(labels)) < 2:
+        return Figures(pearson=0.0, spearman=0.0)
+    pearson, spearman = stats.pearsonr(scores, labels), stats.spearmanr(scores, labels)
+    return Figures(pearson=float(pearson.statistic), spearman=float(spearman.statistic))
+
+
+def ranking(pairs: _Pairs, score: Mapping[str, float]) -> Figures:
+    """Return how well a difficulty score orders the versions of each sentence.
+
+    `accuracy` is the share of pairs whose hard side scores strictly higher. `ndcg` and `spearman`
+    are means over `chains`, in which the gains run from n for the hardest version down to 1.
+    """
+    from sklearn.metrics import ndcg_score  # Simplifying starts a second sooner without it.
+
+    scores = [[score[text] for text in chain] for chain in chains(pairs)]
+    return Figures(
+        accuracy=fmean(score[hard] > score[simple] for hard, simple in pairs),
+        ndcg=fmean(ndcg_score([range(len(each), 0, -1)], [each]) for each in scores),
+        spearman=fmean(correlation(each, range(len(each), 0, -1)).spearman for each in scores),
+    )
+
+
+def chains(pairs: _Pairs) -> list[tuple[str, ...]]:
     """Group the versions of each sentence from hard to simple: a → b and b → c give (a, b, c)."""
     simpler: defaultdict[str, list[str]] = defaultdict(list)
     for hard, simple in pairs:
@@ -89,15 +69,6 @@ def chains(pairs: Sequence[tuple[str, str]]) -> list[tuple[str, ...]]:
                 chain.append(simpler[chain[-1]].pop())
             found.append(tuple(chain))
     return found
-
-
-def _ndcg(scores: Sequence[float]) -> float:
-    """Return nDCG with gains from n down to 1 in the true order. Ties share their places."""
-    gains = np.arange(len(scores), 0, -1)
-    discounts = 1 / np.log2(np.arange(len(scores)) + 2)
-    ranked = np.sort(scores)[::-1]
-    earned = [discounts[ranked == score].mean() for score in scores]
-    return float(gains @ earned / (gains @ discounts))
 
 
 def content_kept(sources: _Words, outputs: _Words, references: _Words) -> float:

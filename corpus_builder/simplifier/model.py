@@ -54,14 +54,6 @@ class Levels:
         return f"levels {self.easiest:g} to {self.hard:g}, default {self.default:g}{named}"
 
 
-@dataclass(frozen=True, slots=True)
-class Rewrite:
-    """One step of a sweep: a sentence as it is written at one level."""
-
-    level: float
-    text: str
-
-
 @dataclass(frozen=True, eq=False)
 class Simplifier:
     """A model that measures how hard texts are, and rewrites them at a lower level."""
@@ -130,18 +122,18 @@ class Simplifier:
         goals = self._goals(len(texts), level, ratio)
         reviser = Reviser(inference, self.difficulty, self.longest, texts, goals, bool(ratio))
         if rewrite_all:
-            return reviser.revised(reviser.drafted(beam))
+            return reviser.drafted(beam, guarded=False)
         if self.table is None:
             floor = -math.inf if self.floor is None else self.floor
-            return reviser.revised(reviser.guarded(beam, floor))
-        return reviser.revised(reviser.attested(self.table, positive(risk, "the risk")))
+            return reviser.drafted(beam, guarded=True, floor=floor)
+        return reviser.attested(self.table, positive(risk, "the risk"))
 
-    def sweep(self, sentence: str, steps: int = 5, beam: int = BEAM) -> list[Rewrite]:
-        """Rewrite one sentence at evenly spaced levels, from its own down to the easiest."""
+    def sweep(self, sentence: str, steps: int = 5, beam: int = BEAM) -> list[tuple[float, str]]:
+        """Return even steps from a sentence's level down to the easiest, each with its wording."""
         [start] = self.difficulty([sentence])
         levels = np.linspace(start, min(self.levels.easiest, 0.9 * start), steps).tolist()[1:]
         texts = self.simplify([sentence] * len(levels), levels, beam=beam)
-        return [Rewrite(start, sentence), *map(Rewrite, levels, texts)]
+        return [(start, sentence), *zip(levels, texts, strict=True)]
 
     def level(self, given: float | str | None) -> float:
         """Return the number for a level that is given as a number, by CEFR name, or not at all."""

@@ -7,11 +7,13 @@ sentences that it was trained on.
 import math
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import accumulate
 from typing import NamedTuple
+
+from more_itertools import chunked
 
 from corpus_builder.progress import progress
 from corpus_builder.simplifier import edits
@@ -19,6 +21,8 @@ from corpus_builder.simplifier.edits import Edit, EditTable, Proposal, Revision
 from corpus_builder.simplifier.inference import Inference, Prompt
 from corpus_builder.text.wording import spelled, words_of
 
+# Unlike the corpus's splitter, this also cuts inside quotations and in English, and it keeps every
+# character, so that an edit's offset in a piece gives its offset in the text.
 _SENTENCE_END = re.compile(
     r"(?<=[。！？])(?![。！？」』）\s])|(?<=[。！？]\s)(?=\S)"
     r"|(?<=[ぁ-ん]．)|(?<=[a-z]{3}[.!?] )(?=[A-Z])"
@@ -30,7 +34,6 @@ _LONGEST_CLAUSE, _LONGEST_SENTENCE = 120, 300
 _LONGEST_CONTEXT = 50
 """The number of characters that the network reads to score an edit."""
 _SENTENCES_AT_ONCE = 1_000
-_ATTEMPTS = 2
 
 
 class _Piece(NamedTuple):
@@ -40,13 +43,9 @@ class _Piece(NamedTuple):
     text: str
 
 
-_Found = Iterator[tuple[_Piece, Iterable[Edit]]]
-"""Pieces with their edits, whose offsets count from the piece's start."""
-
-
 @dataclass(frozen=True)
 class Reviser:
-    """Some texts and their goals, with three ways of finding their edits."""
+    """Some texts and their goals, with two ways of finding their edits."""
 
     inference: Inference
     difficulty: Callable[[Sequence[str]], list[float]]
@@ -56,45 +55,33 @@ class Reviser:
     """The level to write each text at or, if `relative`, its ratio to each piece's level."""
     relative: bool = False
 
-    def revised(self, found: _Found) -> list[Revision]:
-        """Return each text after the edits that were found in its pieces."""
-        by_text: list[list[Edit]] = [[] for _ in self.texts]
-        for piece, local in found:
-            by_text[piece.row] += (edit.moved(piece.start) for edit in local)
-        return list(map(Revision.of, self.texts, by_text))
-
-    def attested(self, table: EditTable, risk: float) -> _Found:
-        """Let the table propose edits and the network score them, and keep the safest."""
-        sentences = self._pieces(_sentence_pieces, _LONGEST_SENTENCE)
-        for first in progress(range(0, len(sentences), _SENTENCES_AT_ONCE), "Editing"):
-            batch = sentences[first : first + _SENTENCES_AT_ONCE]
+    def attested(self, table: EditTable, risk: float) -> list[Revision]:
+        """Let the table propose edits and the network score them, and make the safest."""
+        sentences, found = self._pieces(_sentence_pieces, _LONGEST_SENTENCE), {}
+        for batch in progress(list(chunked(sentences, _SENTENCES_AT_ONCE)), "Editing"):
             for sentence, gains in self._gains(batch, table, risk).items():
-                yield sentence, _keeping_facts(sentence.text, edits.safest_edits(gains, risk))
+                found[sentence] = _keeping_facts(sentence.text, edits.safest_edits(gains, risk))
+        return self._revised(found)
 
-    def drafted(self, beam: int) -> _Found:
-        """Keep every edit that the decoder's drafts make."""
-        prompts = self._prompts(self._pieces(cut_into_pieces, self.longest))
-        drafts = self.inference.drafts(prompts.values(), beam, -math.inf)
+    def drafted(self, beam: int, guarded: bool, floor: float = -math.inf) -> list[Revision]:
+        """Make the edits of the decoder's drafts, unless their log-probability is below `floor`.
+
+        If `guarded`, only what is too hard is rewritten, and only by edits that change no fact.
+        """
+        prompts = self._prompts(self._pieces(cut_into_pieces, self.longest), only_harder=guarded)
+        drafts, found = self.inference.drafts(prompts.values(), beam, floor), {}
         for piece, prompt in prompts.items():
             if prompt in drafts:
-                yield piece, _edits_in_draft(piece.text, drafts[prompt], guarded=False)
+                made = _edits_in_draft(piece.text, drafts[prompt], guarded)
+                found[piece] = _keeping_facts(piece.text, made) if guarded else made
+        return self._revised(found)
 
-    def guarded(self, beam: int, floor: float) -> _Found:
-        """Keep the drafts' edits that change no fact. This serves models without an edit table.
-
-        If a draft's log-probability is below `floor`, try once more at a level half as far down.
-        """
-        prompts = self._prompts(self._pieces(cut_into_pieces, self.longest))
-        waiting = {piece: prompt for piece, prompt in prompts.items() if prompt.level < prompt.now}
-        for _ in range(_ATTEMPTS):
-            drafts = self.inference.drafts(waiting.values(), beam, floor)
-            tried, waiting = waiting, {}
-            for piece, prompt in tried.items():
-                if prompt in drafts:
-                    found = _edits_in_draft(piece.text, drafts[prompt], guarded=True)
-                    yield piece, _keeping_facts(piece.text, found)
-                else:
-                    waiting[piece] = replace(prompt, level=(prompt.level + prompt.now) / 2)
+    def _revised(self, found: Mapping[_Piece, Iterable[Edit]]) -> list[Revision]:
+        """Return each text after its pieces' edits, whose offsets count from the piece's start."""
+        by_text: list[list[Edit]] = [[] for _ in self.texts]
+        for piece, local in found.items():
+            by_text[piece.row] += (edit.moved(piece.start) for edit in local)
+        return list(map(Revision.of, self.texts, by_text))
 
     def _gains(
         self, sentences: Sequence[_Piece], table: EditTable, risk: float
@@ -103,7 +90,7 @@ class Reviser:
 
         The network reads only a proposal's context, which is a short piece of the sentence.
         """
-        longest, options = min(self.longest, _LONGEST_CONTEXT), []
+        longest, options = min(self.longest, _LONGEST_CONTEXT), defaultdict(list)
         for sentence in sentences:
             proposals = [p for p in table.proposals(sentence.text) if p.risk(math.inf) <= risk]
             for start, text in _with_offsets(cut_into_pieces(sentence.text, longest)):
@@ -111,14 +98,13 @@ class Reviser:
                 for proposal in proposals:
                     if start <= proposal.edit.start and proposal.edit.end <= start + len(text):
                         edited = edits.apply_edits(text, [proposal.edit.moved(-start)])
-                        options.append((sentence, proposal, context, edited))
-        prompts = self._prompts(dict.fromkeys(context for _, _, context, _ in options))
-        asked = [(prompts[context], edited) for _, _, context, edited in options]
-        scores = self.inference.gains([(p, edited) for p, edited in asked if p.level < p.now])
-        gains = defaultdict(list)
-        for (sentence, proposal, _, _), request in zip(options, asked, strict=True):
-            if request in scores:
-                gains[sentence].append((proposal, scores[request]))
+                        options[context].append((sentence, proposal, edited))
+        prompts, gains = self._prompts(options, only_harder=True), defaultdict(list)
+        asked = [(prompts[piece], edited) for piece in prompts for *_, edited in options[piece]]
+        scores = iter(self.inference.gains(asked))
+        for context in prompts:
+            for sentence, proposal, _ in options[context]:
+                gains[sentence].append((proposal, next(scores)))
         return gains
 
     def _pieces(self, cut: Callable[[str, int], list[str]], longest: int) -> list[_Piece]:
@@ -130,12 +116,13 @@ class Reviser:
             if piece.strip()
         ]
 
-    def _prompts(self, pieces: Collection[_Piece]) -> dict[_Piece, Prompt]:
-        """Measure each piece's level, and return its prompt."""
+    def _prompts(self, pieces: Collection[_Piece], only_harder: bool) -> dict[_Piece, Prompt]:
+        """Return the prompt of each piece, or only of those that are harder than their goal."""
         levels, prompts = self.difficulty([piece.text for piece in pieces]), {}
-        for piece, now in zip(pieces, levels, strict=True):
-            goal = self.goals[piece.row]
-            prompts[piece] = Prompt(piece.text, goal * now if self.relative else goal, now)
+        for piece, level in zip(pieces, levels, strict=True):
+            goal = self.goals[piece.row] * (level if self.relative else 1)
+            if goal < level or not only_harder:
+                prompts[piece] = Prompt(piece.text, goal)
         return prompts
 
 
@@ -178,8 +165,8 @@ def _edits_in_draft(piece: str, draft: str, guarded: bool) -> Iterator[Edit]:
     """Yield the differences between a piece and its draft; if `guarded`, only harmless ones."""
     hard, simple = words_of(piece), words_of(ending_like(piece, draft))
     protected = edits.protected_words(hard)
-    texts = ([word.text for word in side] for side in (hard, simple))
-    for tag, start, stop, new_start, new_stop in SequenceMatcher(None, *texts, False).get_opcodes():
+    matcher = SequenceMatcher(None, [w.text for w in hard], [w.text for w in simple], False)
+    for tag, start, stop, new_start, new_stop in matcher.get_opcodes():
         if tag == "equal":
             continue
         old, new = slice(start, stop), slice(new_start, new_stop)

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from more_itertools import chunked
 from tokenizers import Tokenizer, decoders, models, trainers
 
 from corpus_builder.evaluation.words import JAPANESE
@@ -73,15 +74,12 @@ class Vocabulary:
     def encode(self, sentences: Sequence[str]) -> list[Tokens]:
         """Return the tokens of each sentence, between the start and end marks."""
         encoded = []
-        for first in range(0, len(sentences), _BATCH):
-            batch = sentences[first : first + _BATCH]
+        for batch in chunked(sentences, _BATCH):
             words = [[text] if self.pretrained else _words(text) for text in batch]
-            encoded += [
-                [self.marks.start, *encoding.ids, self.marks.end]
-                for encoding in self.tokenizer.encode_batch_fast(
-                    words, is_pretokenized=True, add_special_tokens=False
-                )
-            ]
+            for encoding in self.tokenizer.encode_batch_fast(
+                words, is_pretokenized=True, add_special_tokens=False
+            ):
+                encoded.append([self.marks.start, *encoding.ids, self.marks.end])
         return encoded
 
     def unknown_share(self, sentences: Sequence[str]) -> float:

@@ -101,8 +101,8 @@ def test_a_model_without_a_table_keeps_the_facts_of_its_source(source, draft, re
             return dict.fromkeys(prompts, draft)
 
     reviser = Reviser(Decoder(), lambda texts: [1] * len(texts), 99, [source], [0.5])
-    assert reviser.revised(reviser.guarded(1, -1))[0].text == repaired
-    assert reviser.revised(reviser.drafted(1))[0].text == draft
+    assert reviser.drafted(1, guarded=True)[0].text == repaired
+    assert reviser.drafted(1, guarded=False)[0].text == draft
 
 
 @given(st.text() | st.text("猫が𠮷 　\t\n\r\0aｱ1。"))

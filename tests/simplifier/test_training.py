@@ -42,6 +42,13 @@ def test_an_interrupted_training_resumes_to_the_same_model(examples, tmp_path, m
         train(examples, folder, recipe, log=interrupt)
     assert [path.suffix for path in tmp_path.iterdir()] == [".checkpoint"]
 
+    [checkpoint] = tmp_path.iterdir()
+    whole = checkpoint.read_bytes()
+    checkpoint.write_bytes(whole[: len(whole) // 2])
+    with pytest.raises(UserError, match="a damaged checkpoint"):
+        train(examples, folder, recipe)
+    checkpoint.write_bytes(whole)
+
     other_seed = train(examples, tmp_path / "other", replace(recipe, seed=1))
     train(examples, folder, recipe, log=messages.append)
     assert "step 6," in next(message for message in messages if "loss" in message)

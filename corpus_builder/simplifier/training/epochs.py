@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import cycle, islice
 
 import numpy as np
+from more_itertools import chunked
 
 from corpus_builder.simplifier import dataset
 from corpus_builder.simplifier.dataset import Example
@@ -116,7 +117,7 @@ def shuffled_batches(
     """Cut an epoch into random batches. With `by_length`, a batch's pairs are of similar length."""
     pairs = rng.sample(pairs, len(pairs))
     if not by_length:
-        return [pairs[first : first + size] for first in range(0, len(pairs), size)]
+        return list(chunked(pairs, size))
     lengths = [pair.length for pair in pairs]
     batches = [[pairs[index] for index in batch] for batch in batches_by_length(lengths, size)]
     return rng.sample(batches, len(batches))

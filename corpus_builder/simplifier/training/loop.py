@@ -4,15 +4,12 @@ import math
 import random
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
 
-import msgspec
 import torch
-from safetensors import SafetensorError, safe_open
-from safetensors.torch import save_file
 from torch import Tensor
 
 from corpus_builder.errors import UserError
@@ -84,18 +81,17 @@ def _generation_loss(network: EncoderDecoder, memory: Memory, target: Tensor) ->
 
 @dataclass
 class Position:
-    """How far training has come."""
+    """How far a stage has come. Where it ended, this is the stage's record in the model."""
 
-    finished: list[dict[str, Any]] = field(default_factory=list)
-    """A record of each finished stage. The other fields describe the current one."""
-    step: int = 0
+    steps: int = 0
     epoch: int = 0
     batch: int = 0
     seconds: float = 0.0
     checked_step: int = 0
-    best_score: float | None = None
+    best_validation: float | None = None
     stale_checks: int = 0
     """The number of validations since the best one."""
+    stopped_early: bool = False
 
 
 class StagePlan(NamedTuple):
@@ -119,33 +115,36 @@ class TrainingLoop:
     """The time that all stages together may take."""
     checkpoint: Path | None
     log: Log
+    finished: list[dict[str, Any]] = field(default_factory=list)
+    """The name and last position of each finished stage."""
 
     def run(self) -> list[dict[str, Any]]:
         """Train the stages that the checkpoint has not finished, and return each stage's record."""
-        self._start_stage([])
+        self._start_stage()
         if self.checkpoint and self.checkpoint.exists():
             self._restore(self.checkpoint)
-            self.log(f"resuming from {self.checkpoint}")
-        for plan in self.plans[len(self.position.finished) :]:
+        for plan in self.plans[len(self.finished) :]:
             self._train(plan)
-            self._finish(plan)
-        return self.position.finished
+            self.network.load_state_dict(self.best_weights)
+            self.finished.append({"stage": plan.name, **asdict(self.position)})
+            self._start_stage()
+            self._save()
+        return self.finished
 
-    def _start_stage(self, finished: list[dict[str, Any]]) -> None:
-        """Begin a stage with a new optimiser, after the stages whose records are given."""
+    def _start_stage(self) -> None:
         self.optimizer = torch.optim.AdamW(self.network.parameters(), betas=(0.9, 0.98), fused=True)
-        self.position = Position(finished)
+        self.position = Position()
         self.best_weights: dict[str, Tensor] = {}
 
     @property
     def _spent(self) -> float:
         """Return the share of its budget that the stage has spent. Without a limit, this is 0."""
-        position, finished = self.position, self.position.finished
+        position, finished = self.position, self.finished
         is_last = len(finished) + 1 == len(self.plans)
         share = 1 if is_last else _AUTOENCODING_SHARE[self.network.shape.architecture]
         seconds = share * (self.seconds - sum(stage["seconds"] for stage in finished))
         steps = share * ((self.recipe.steps or math.inf) - sum(each["steps"] for each in finished))
-        return max(position.seconds / max(seconds, 1e-3), position.step / max(steps, 1))
+        return max(position.seconds / max(seconds, 1e-3), position.steps / max(steps, 1))
 
     def _train(self, plan: StagePlan) -> None:
         """Train one stage until its budget is spent or validation stops improving."""
@@ -153,21 +152,21 @@ class TrainingLoop:
         started = time.monotonic() - position.seconds
         next_report, losses = position.seconds + _REPORT_SECONDS, []
         for batch, interval in self._batches(plan):
-            if position.step and self._spent >= 1:
+            if position.steps and self._spent >= 1:
                 break
             losses.append(self._step(plan, batch))
-            position.step += 1
+            position.steps += 1
             position.batch += 1
-            if position.step - position.checked_step >= interval:
+            if position.steps - position.checked_step >= interval:
                 self._check(plan)
             position.seconds = time.monotonic() - started
-            if position.stale_checks >= plan.settings.patience:
+            if position.stopped_early:
                 break
             if position.seconds >= next_report:
                 self._report(plan, f"training loss {fmean(losses):.3f}")
                 wait = max(_REPORT_SECONDS, self._save() / _SAVING_SHARE)
                 next_report, losses = position.seconds + wait, []
-        if position.checked_step < position.step:
+        if position.checked_step < position.steps:
             self._check(plan)
 
     def _batches(self, plan: StagePlan) -> Iterator[tuple[list[EncodedPair], int]]:
@@ -185,7 +184,7 @@ class TrainingLoop:
 
     def _step(self, plan: StagePlan, batch: list[EncodedPair]) -> float:
         """Update the network on one batch, and return the loss."""
-        network, step, stage = self.network.train(), self.position.step, plan.settings
+        network, step, stage = self.network.train(), self.position.steps, plan.settings
         # Seeding each step makes a resumed training draw what an unbroken one would.
         torch.manual_seed(random.Random(f"{self.recipe.seed} {plan.name} {step}").getrandbits(32))
         # The rate rises linearly, stays level, and falls to zero at the end of the budget.
@@ -204,70 +203,47 @@ class TrainingLoop:
         return loss.item()
 
     def _check(self, plan: StagePlan) -> None:
-        """Validate, and keep the weights if they are the best so far."""
+        """Validate, keep the weights if they are the best so far, and decide whether to stop."""
         position, score = self.position, plan.validate()
         measure, sign = ("loss", -1) if plan.name == "autoencoding" else ("SARI", 1)
-        position.checked_step = position.step
+        position.checked_step = position.steps
         position.stale_checks += 1
-        if position.best_score is None or sign * score > sign * position.best_score:
-            position.best_score, position.stale_checks = score, 0
+        if position.best_validation is None or sign * score > sign * position.best_validation:
+            position.best_validation, position.stale_checks = score, 0
             weights = self.network.state_dict().items()
             self.best_weights = {name: tensor.to("cpu", copy=True) for name, tensor in weights}
         self._report(plan, f"validation {measure} {score:.3f}")
-
-    def _finish(self, plan: StagePlan) -> None:
-        """Go back to the best weights, and record the stage as finished."""
-        position = self.position
-        early = position.stale_checks >= plan.settings.patience
-        if early:
+        if position.stale_checks >= plan.settings.patience:
+            position.stopped_early = True
             self._report(plan, f"no better in {position.stale_checks} checks, so stopping")
-        record = {
-            "stage": plan.name,
-            "steps": position.step,
-            "seconds": round(position.seconds, 1),
-            "best_validation": position.best_score,
-            "stopped_early": early,
-        }
-        self.network.load_state_dict(self.best_weights)
-        self._start_stage([*position.finished, record])
-        self._save()
 
     def _report(self, plan: StagePlan, news: str) -> None:
         position = self.position
         share = f" {min(self._spent, 1):4.0%}" if self._spent else ""
-        self.log(f"{plan.name}{share}: epoch {position.epoch + 1}, step {position.step:,}, {news}")
+        self.log(f"{plan.name}{share}: epoch {position.epoch + 1}, step {position.steps:,}, {news}")
 
     def _save(self) -> float:
-        """Write the checkpoint as safetensors, and return the seconds that this took."""
-        if not self.checkpoint:
-            return 0
+        """Write the checkpoint, and return the seconds that this took."""
         started = time.monotonic()
-        groups = {"weights": self.network.state_dict(), "best": self.best_weights}
-        tensors = {
-            f"{group}/{name}": tensor.contiguous()
-            for group, members in (groups | self.optimizer.state_dict()["state"]).items()
-            for name, tensor in members.items()
-        }
-        with atomic_path(self.checkpoint, "anything") as scratch:
-            save_file(tensors, scratch, {"position": msgspec.json.encode(self.position).decode()})
+        if self.checkpoint:
+            progress = self.finished, asdict(self.position), self.best_weights
+            state = progress, self.network.state_dict(), self.optimizer.state_dict()
+            with atomic_path(self.checkpoint, "anything") as scratch:
+                torch.save(state, scratch)
         return time.monotonic() - started
 
     def _restore(self, path: Path) -> None:
-        """Continue from a checkpoint."""
-        groups: dict[str, dict[str, Tensor]] = {}
+        """Continue from a checkpoint. With `weights_only`, loading one can run no code."""
         try:
-            with safe_open(path, "pt") as file:
-                self.position = msgspec.json.decode(file.metadata()["position"], type=Position)
-                for key in file.keys():  # noqa: SIM118
-                    group, name = key.split("/")
-                    groups.setdefault(group, {})[name] = file.get_tensor(key)
-        except (SafetensorError, msgspec.DecodeError) as error:
+            progress, weights, optimizer = torch.load(path, "cpu", weights_only=True)
+        except Exception:  # What torch raises depends on where the file is damaged.
             remedy = "Delete it to train from the start."
-            raise UserError(f"a damaged checkpoint ({error})", path, remedy) from None
-        self.network.load_state_dict(groups.pop("weights"))
-        self.best_weights = groups.pop("best", {})
-        state = {int(index): tensors for index, tensors in groups.items()}
-        self.optimizer.load_state_dict(self.optimizer.state_dict() | {"state": state})
+            raise UserError("a damaged checkpoint, or an older version's", path, remedy) from None
+        self.finished, position, self.best_weights = progress
+        self.position = Position(**position)
+        self.network.load_state_dict(weights)
+        self.optimizer.load_state_dict(optimizer)
+        self.log(f"resuming from {path}")
 
 
 def _has_bfloat16(device: torch.device) -> bool:

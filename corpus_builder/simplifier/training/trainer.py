@@ -201,7 +201,7 @@ def _draft_sari(model: Simplifier, pairs: Sequence[tuple[str, str]]) -> float:
     """Return the SARI of the decoder's greedy drafts, each written at its reference's level."""
     hard, simple = zip(*pairs, strict=True)
     outputs = model.simplify(hard, model.difficulty(simple), beam=1, rewrite_all=True)
-    return corpus_sari(hard, outputs, [simple]).sari
+    return float(corpus_sari(hard, outputs, [simple]).sari)
 
 
 def _calibrate(model: Simplifier, validation: Sequence[Example], log: Log) -> Levels:
