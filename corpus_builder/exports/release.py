@@ -142,7 +142,8 @@ def _splitting(
     """Combine the options for splitting with those of the previous version."""
     if shares is not None and len(quotas(1, shares)) < len(SPLITS):
         raise UserError("a release has three splits", remedy="Give each a share above 0.")
-    old, days = before.splitting, before.splitting.first_days
+    old = before.splitting
+    days = old.first_days
     changes_dates = shares not in (None, old.shares) if days else by_date
     if before is _NO_VERSION:
         days = first_days(pairs, shares) if by_date and pairs else None
@@ -217,5 +218,10 @@ def _run_facts(run: RunFolder, method: str | None) -> dict[str, Any]:
             settings[name] = "set by the authors"
     for name, number in run.record["versions"].items():
         settings[name] = number.partition("+")[0]  # What follows a + describes a local build.
-    inputs = {"already_paired": run.already_paired, "example": run.record.get("example")}
-    return {"method": method, "stages": stages, "settings": settings, **inputs}
+    return {
+        "method": method,
+        "already_paired": run.already_paired,
+        "example": run.record.get("example"),
+        "stages": stages,
+        "settings": settings,
+    }

@@ -66,7 +66,8 @@ def restore_release(
         for brackets in dict.fromkeys((settings.brackets, *get_args(Brackets))):
             cleaning = replace(settings, brackets=brackets)
             if pairs:
-                restorer.read_rows(stream_paired(pairs, Summary("", "pairs"), cleaning), cleaning)
+                rows = stream_paired(pairs, Summary("pairs", "pairs"), cleaning)
+                restorer.read_rows(rows, cleaning)
             elif pair_by == "line":
                 restorer.read_rows(load_pairs_by_line(sources, targets, cleaning)[0], cleaning)
             else:
@@ -123,7 +124,9 @@ class _Match:
         if copy.disc and copy.disc.withheld:
             self.problem = "has its body withheld"
         elif (sentences := self._cut(copy, bodies)) is not None:
-            self.copy, self.sentences, self._same_names = copy, sentences, same_names
+            self.copy = copy
+            self.sentences = sentences
+            self._same_names = same_names
         elif self.checksums:
             self.problem = "has other text than in the corpus"
         else:
@@ -188,7 +191,8 @@ class Restorer:
             if self.is_missing(side):
                 numbers = {match.article.get("id", "") for match in self._matches[side]}
                 for disc in find_disc_records(paths, numbers, settings).values():
-                    self._offer(side, _Copy(disc.id, disc_texts.known_titles(disc), {}, disc=disc))
+                    titles = disc_texts.known_titles(disc)
+                    self._offer(side, _Copy(disc.id, titles, {}, disc=disc))
 
     def pairs(self, summary: Summary) -> list[Pair | None]:
         """Return each record's pair, or None for one that `summary` then names."""
@@ -220,7 +224,8 @@ class Restorer:
         names = {public_id(name): name for name in map(str, filter(None, real))}
         self._real_names |= names
         keys = [*names, *map(published.text_checksum, bodies)]
-        for match in {match for key in keys for match in self._by_key.get((side, key), ())}:
+        found = (self._by_key.get((side, key), ()) for key in keys)
+        for match in set().union(*found):
             match.offer(copy, bodies, names)
 
     def _pair(self, record: Record, source: _Match, target: _Match) -> Pair:
