@@ -109,7 +109,7 @@ class Trainer:
             given = KnownPairs.find(*sides, self.settings)
             refused = {(pair.source.id, pair.target.id) for pair in rejected}
             known = [p for p in given.pairs() if (p.source.id, p.target.id) not in refused]
-            trials = build_trials([*rejected, *self.pairs, *known], *sides, self.settings)
+            trials = build_trials([*rejected, *self.pairs, *known], sides, self.settings)
         if not trials:
             lines = ["no annotated or known target is among the articles", *given.notes()]
             remedy = "Give the --source and --target that the pairs came from."

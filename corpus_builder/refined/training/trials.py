@@ -26,6 +26,9 @@ _NUMBER, _TELLING_NUMBERS = re.compile(r"\d+"), 4
 _MOST_AUGMENTED = 900
 """The most targets for each augmentation, annotated ones first. More would only slow training."""
 
+Sides = tuple[Collection, Collection]
+"""The sources and the targets."""
+
 
 @dataclass(frozen=True)
 class Trial:
@@ -48,9 +51,7 @@ class Trial:
         return [source.id == self.answer for source in self.shortlist.sources]
 
 
-def build_trials(
-    pairs: Sequence[Pair], sources: Collection, targets: Collection, settings: Settings
-) -> list[Trial]:
+def build_trials(pairs: Sequence[Pair], sides: Sides, settings: Settings) -> list[Trial]:
     """Return the trials of annotated and known pairs: as given, and then augmented.
 
     A rejected pair teaches that its one source is wrong. A pair whose source is not in the
@@ -61,8 +62,8 @@ def build_trials(
     true = {str(pair.target.id): pair for pair in reversed(named) if not pair.rejected}
     rejected = [pair for pair in named if pair.rejected and pair.target.id not in true]
     asked = dict.fromkeys([*true, *(str(pair.target.id) for pair in rejected)], "")
-    given = _retrieve(sources, targets, settings, asked)
-    present = sources.find(str(pair.source.id) for pair in named).rows
+    given = _retrieve(sides, settings, asked)
+    present = sides[0].find(str(pair.source.id) for pair in named).rows
     trials = [
         Trial(AS_GIVEN, pair, given[id_], pair.source.id if pair.source.id in present else None)
         for id_, pair in true.items()
@@ -75,17 +76,13 @@ def build_trials(
             if refused.any():
                 trials.append(Trial(AS_GIVEN, pair, listed.only(refused), None))
     if found:
-        trials += _Augmenter(found, sources, targets, settings).trials()
+        trials += _Augmenter(found, sides, settings).trials()
         trials += [_without_headlines(trial) for trial in trials[::7] if not trial.second_source]
     return trials
 
 
 def _retrieve(
-    sources: Collection,
-    targets: Collection,
-    settings: Settings,
-    hidden: Mapping[str, str],
-    with_mentions: bool = False,
+    sides: Sides, settings: Settings, hidden: Mapping[str, str], with_mentions: bool = False
 ) -> dict[str, Shortlist]:
     """Return by target id the shortlists that have a candidate.
 
@@ -93,7 +90,7 @@ def _retrieve(
     """
     return {
         listed.target.id: _detached(listed, hidden[listed.target.id], with_mentions)
-        for period in plan_periods(sources, targets, settings)
+        for period in plan_periods(*sides, settings)
         for window in windows(period)
         for listed in shortlists(window, hidden)
         if listed.sources
@@ -119,10 +116,9 @@ def _without_headlines(trial: Trial) -> Trial:
 class _Augmenter:
     """Makes harder trials from those whose sources are in the collection."""
 
-    def __init__(
-        self, found: Sequence[Trial], sources: Collection, targets: Collection, settings: Settings
-    ) -> None:
-        self._found, self._sources, self._targets = found, sources, targets
+    def __init__(self, found: Sequence[Trial], sides: Sides, settings: Settings) -> None:
+        self._found = found
+        self._sources, self._targets = sides
         self._settings, self._undated = settings, replace(settings, ignore_dates=True)
         shuffled = random.Random(0).sample(found, len(found))
         chosen = sorted(shuffled, key=lambda trial: trial.pair.known)[:_MOST_AUGMENTED]
@@ -134,10 +130,10 @@ class _Augmenter:
     def trials(self) -> Iterator[Trial]:
         """Yield the trials of every augmentation."""
         sides, answers = (self._sources, self._targets), self._answers
-        yield from self._as("source removed", 0.5, _retrieve(*sides, self._settings, answers), {})
-        undated = _retrieve(*sides, self._undated, self._none_hidden)
+        yield from self._as("source removed", 0.5, _retrieve(sides, self._settings, answers), {})
+        undated = _retrieve(sides, self._undated, self._none_hidden)
         yield from self._as("no dates", 0.5, undated, answers)
-        related = _retrieve(*sides, self._undated, answers)
+        related = _retrieve(sides, self._undated, answers)
         yield from self._as("no dates, source removed", 0.15, related, {})
         yield from self._as(BUSY_DAY, 0.5, *self._invented(newsroom.busy_day, related))
         with_numbers = {
@@ -173,7 +169,7 @@ class _Augmenter:
         with indexed(articles, [], self._settings, cores=None) as (invented, _):
             crowded = Collection(self._sources.blocks + invented.blocks)
             hidden = {id_: self._answers[id_] for id_ in related}
-            lists = _retrieve(crowded, self._targets, self._settings, hidden, with_mentions)
+            lists = _retrieve((crowded, self._targets), self._settings, hidden, with_mentions)
         return lists, answers
 
     def _round_ups(self) -> Iterator[Trial]:
@@ -187,8 +183,8 @@ class _Augmenter:
                 second_sources[target.id] = earlier.pair
         with indexed([], articles, self._settings, cores=None) as (_, round_ups):
             sides = self._sources, round_ups
-            dated = _retrieve(*sides, self._settings, self._none_hidden, with_mentions=True)
-            undated = _retrieve(*sides, self._undated, self._none_hidden, with_mentions=True)
+            dated = _retrieve(sides, self._settings, self._none_hidden, with_mentions=True)
+            undated = _retrieve(sides, self._undated, self._none_hidden, with_mentions=True)
         trials = self._as("round-up", 0.7, dated, self._answers)
         for trial in trials + self._as("round-up, no dates", 0.1, undated, self._answers):
             yield replace(trial, second_source=second_sources[trial.shortlist.target.id])
