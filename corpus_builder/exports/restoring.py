@@ -271,7 +271,7 @@ def _cuts(body: str, offsets: list[int], sentences: list[tuple[int, str]]) -> It
     # An annotator may have joined sentences across a line break, or split one at a space.
     joined = "".join(split_sentences(body))
     yield _cut_between_spaces(joined, offsets)
-    for text in body, joined:
+    for text in joined, body:
         yield disc_texts.cut_at(text, offsets)
         yield list(_pick_sentences(text, sentences))
 
@@ -290,9 +290,9 @@ def _pick_sentences(text: str, wanted: list[tuple[int, str]]) -> Iterator[str]:
     """Yield sentences by their lengths and checksums, and stop at the first that is not there.
 
     This restores an article from which sentences were removed. Each is looked for straight after
-    the last, and then wherever it would start or end beside punctuation or a line break.
+    the last, and then wherever it would start or end after punctuation or with a line.
     """
-    boundaries = [edge for mark in re.finditer(r"^|\W|$", text) for edge in mark.span()]
+    boundaries = [mark.end() for mark in re.finditer(r"(?m)^|$|\W", text)]
     end = 0
     for length, wanted_checksum in wanted:
         for start in chain([end], boundaries, (boundary - length for boundary in boundaries)):
