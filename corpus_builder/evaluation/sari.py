@@ -20,7 +20,6 @@ _ORDERS = (1, 2, 3, 4)
 _OPERATIONS = "add", "keep", "delete"
 
 _Ngrams = Counter[tuple[str, ...]]
-_Counts = dict[tuple[str, ...], int]
 
 
 def corpus_sari(
@@ -112,24 +111,29 @@ def d_sari_scores(totals: Totals) -> dict[str, Any]:
 
 
 def _score_order(source: _Ngrams, output: _Ngrams, references: _Ngrams) -> tuple[float, ...]:
-    """Return D-SARI's keep F1, delete precision and add F1 for the n-grams of one order."""
-    kept, to_keep = _shared(source, output), _shared(source, references)
-    rightly_kept = _shared(kept, to_keep)
-    precision, recall = _mean_share(rightly_kept, kept), _mean_share(rightly_kept, to_keep)
-    keep = ratio(2 * precision * recall, precision + recall, 0)
-    lost = {ngram: count - kept.get(ngram, 0) for ngram, count in source.items()}
-    deleted = {ngram: count for ngram, count in lost.items() if count}
-    delete = 1 - _mean_share(_shared(deleted, to_keep), deleted) if deleted else 0
-    added, to_add = output.keys() - source.keys(), references.keys() - source.keys()
-    return keep, delete, ratio(2 * len(added & to_add), len(added) + len(to_add), 0)
+    """Return D-SARI's keep F1, delete precision and add F1 for the n-grams of one order.
 
-
-def _shared(first: _Counts, second: _Counts) -> _Counts:
-    """Return `first & second`, faster than a Counter does where few n-grams are in both."""
-    return {ngram: min(first[ngram], second[ngram]) for ngram in first.keys() & second.keys()}
-
-
-def _mean_share(part: _Counts, whole: _Counts) -> float:
-    """Return what share of an n-gram's count is in `part`, as a mean over the types in `whole`."""
-    # An exact sum does not depend on the order of a set, which differs between processes.
-    return float(ratio(fsum(part[ngram] / whole[ngram] for ngram in part), len(whole), 0))
+    Ratios are means over n-gram types.
+    """
+    kept = source.keys() & output.keys()
+    wanted = source.keys() & references.keys()
+    precisions, recalls, wrong_deletions = [], [], []
+    for ngram in wanted:
+        had, has, expected = source[ngram], output.get(ngram, 0), references[ngram]
+        if has:
+            rightly_kept = min(had, has, expected)
+            precisions.append(rightly_kept / min(had, has))
+            recalls.append(rightly_kept / min(had, expected))
+        if has < had:
+            wrong_deletions.append(min(expected / (had - has), 1))
+    # Exact sums do not depend on the order of a set, which differs between processes.
+    precision = ratio(fsum(precisions), len(kept), 0)
+    recall = ratio(fsum(recalls), len(wanted), 0)
+    deleted = len(source) - sum(output[ngram] >= source[ngram] for ngram in kept)
+    rightly_added = len((output.keys() & references.keys()) - wanted)
+    added, to_add = len(output) - len(kept), len(references) - len(wanted)
+    return (
+        ratio(2 * precision * recall, precision + recall, 0),
+        ratio(deleted - fsum(wrong_deletions), deleted, 0),
+        ratio(2 * rightly_added, added + to_add, 0),
+    )
