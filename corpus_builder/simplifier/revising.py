@@ -100,11 +100,10 @@ class Reviser:
                         edited = edits.apply_edits(text, [proposal.edit.moved(-start)])
                         options[context].append((sentence, proposal, edited))
         prompts, gains = self._prompts(options, only_harder=True), defaultdict(list)
-        asked = [(prompts[piece], edited) for piece in prompts for *_, edited in options[piece]]
-        scores = iter(self.inference.gains(asked))
-        for context in prompts:
-            for sentence, proposal, _ in options[context]:
-                gains[sentence].append((proposal, next(scores)))
+        asked = [(prompts[context], *option) for context in prompts for option in options[context]]
+        scores = self.inference.gains([(prompt, edited) for prompt, _, _, edited in asked])
+        for (_, sentence, proposal, _), gain in zip(asked, scores, strict=True):
+            gains[sentence].append((proposal, gain))
         return gains
 
     def _pieces(self, cut: Callable[[str, int], list[str]], longest: int) -> list[_Piece]:
