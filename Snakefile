@@ -15,7 +15,7 @@ from snakemake.settings.enums import RerunTrigger
 from corpus_builder.errors import UserError
 from corpus_builder.files.run_folder import WORK
 from corpus_builder.workflow import folder, messages
-from corpus_builder.workflow.last_run import configure
+from corpus_builder.workflow.config import configure
 from corpus_builder.workflow.plan import RunPlan
 
 
@@ -34,13 +34,11 @@ with refusals():
         raise UserError(
             "--directory would bypass the output folder", remedy="Give out=DIR."
         )
-    CONFIG, TAKEN_OVER = configure(config)
+    CONFIG = configure(config, logger.info)
     PLAN = RunPlan(CONFIG)
     CLI = [sys.executable, "-P", "-m", "corpus_builder"]
     JOB = [*CLI, "job", folder.claim(CONFIG)]
     if workflow.is_main_process:
-        for line in TAKEN_OVER:
-            logger.info(line)
         folder.prepare(CONFIG, PLAN.shards)
 
 # All that --cores grants. Without it, as on a cluster, no more than a small node has.

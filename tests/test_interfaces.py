@@ -27,7 +27,7 @@ def test_help_starts_with_the_main_path_and_cuts_off_no_summary(cli):
 
 
 def test_only_commands_that_read_articles_list_brackets_and_encoding(cli):
-    assert "--brackets" in cli("run", "--help").stdout.partition("Settings:")[2]
+    assert "--brackets" in cli("run", "--help").stdout
     assert "--brackets" not in cli("stats", "--help").stdout
     cli("stats", ANNOTATIONS, "--brackets", "all", "--encoding", "utf-8")
 

@@ -154,6 +154,14 @@ def test_each_stage_replaces_its_own_output(cli, tmp_path):
             cli(*command, "-o", tmp_path / command[0])
 
 
+def test_an_evaluation_may_be_kept_in_the_folder_of_its_run(cli, tmp_path):
+    shutil.unpack_archive(ROOT / "tests/released/0.2.0/run.tar.gz", tmp_path)
+    run = tmp_path / "run"
+    for _ in range(2):
+        cli("evaluate", run, "-o", run / "evaluation.txt")
+    assert "also an input" in cli("evaluate", run, "-o", run / "settings.json", status=2).stderr
+
+
 def test_a_stage_replaces_no_other_kind_of_file(cli, tmp_path):
     stages = [["load", SOURCE], ["label-ops", ANNOTATIONS], ["evaluate", ANNOTATIONS, "--json"]]
     for command in stages:

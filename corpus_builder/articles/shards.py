@@ -36,14 +36,9 @@ class Shard:
 
     @classmethod
     def from_record(cls, record: dict[str, Any]) -> "Shard":
-        """Return the shard that `to_record` described."""
+        """Return the shard whose fields were stored as JSON."""
         files = (InputFile(Path(path), *about) for path, *about in record["files"])
         return cls(tuple(files), record["start"], record["end"])
-
-    def to_record(self) -> dict[str, Any]:
-        """Return the shard as JSON, since its files may not fit on a command line."""
-        files = [[str(file.path), *file[1:]] for file in self.files]
-        return {"files": files, "start": self.start, "end": self.end}
 
     @property
     def size(self) -> int:

@@ -28,7 +28,7 @@ SECTIONS = {
     "Check it": {
         "review": ("review", "Make a page for checking pairs in a browser."),
         "sample": ("annotation", "Write unchecked pairs as an annotation sheet."),
-        "evaluate": ("evaluation", "Measure agreement with annotations."),
+        "evaluate": ("evaluation", "Say how good a corpus or a method is."),
         "train": ("training", "Refit the refined method on annotations and known pairs."),
     },
     "Publish and use it": {

@@ -35,7 +35,7 @@ def sheet_fill(blank: bool, pending: bool) -> Fill:
 
 @click.command(cls=shared.GuardedCommand)
 @shared.corpus_argument
-@shared.output_option
+@shared.output_option("results")
 @click.option(
     "--strategy",
     type=click.Choice(["bands", "random", "least-confident"], case_sensitive=False),

@@ -26,8 +26,7 @@ from corpus_builder.records import Pair
 from corpus_builder.settings import READ_SETTINGS, Settings
 
 _SPLIT_FILES = ["train.*", "validation.*", "test.*", "**/documents.*.txt", "**/sentences.*.txt"]
-_OUTPUT = shared.Output("results", holds=[*_SPLIT_FILES, *RELEASE_FILES])
-_output_option = click.option("-o", "--output", type=_OUTPUT, required=True, help="Where to write.")
+_output_option = shared.output_option("results", holds=[*_SPLIT_FILES, *RELEASE_FILES])
 
 
 def _split_option(help: str) -> shared.Decorator:

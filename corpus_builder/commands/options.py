@@ -11,7 +11,6 @@ from click.core import ParameterSource
 from corpus_builder.errors import UserError, next_step
 from corpus_builder.files import guard
 from corpus_builder.files.corpus import Corpus
-from corpus_builder.files.jsonl import write_json
 from corpus_builder.files.run_folder import MARKER, RECORD, WORK, RunFolder
 from corpus_builder.records import Pair
 from corpus_builder.settings import FLAG, METHODS, SETTINGS, Settings, option_name
@@ -25,16 +24,12 @@ class Input(click.Path):
     """A file or folder that the command reads, and so never replaces."""
 
     def protected(self, path: Path) -> list[Path]:
-        """Return the files and folders that no output may replace."""
-        return [path.expanduser()]
+        """Return the files and folders that no output may replace.
 
-
-class RunInput(Input):
-    """An input that may be a run's folder, where the user keeps other outputs beside the run's."""
-
-    def protected(self, path: Path) -> list[Path]:
+        In a run's folder, the user keeps other outputs beside the run's own files.
+        """
         if not RunFolder.is_at(path):
-            return [path]
+            return [path.expanduser()]
         inputs = RunFolder.open(path).record["inputs"].values()
         results = [path / name for name in (RECORD, MARKER, WORK, "summaries", *METHODS)]
         return results + [Path(given) for paths in inputs for given in paths]
@@ -86,16 +81,6 @@ class GuardedCommand(click.Command):
         """Return the whole first sentence for a group's help, where click would cut it off."""
         return super().get_short_help_str(limit=1000)
 
-    def format_options(self, context: click.Context, formatter: click.HelpFormatter) -> None:
-        """List the command's own options first, and then the settings that most users leave."""
-        sections: dict[str, list[tuple[str, str]]] = {"Options": [], "Settings": []}
-        for parameter in self.get_params(context):
-            if isinstance(parameter, click.Option) and (row := parameter.get_help_record(context)):
-                sections["Settings" if parameter.name in SETTINGS else "Options"].append(row)
-        for title in filter(sections.get, sections):
-            with formatter.section(title):
-                formatter.write_dl(sections[title])
-
 
 class GuardedGroup(click.Group):
     """A group whose subcommands are guarded."""
@@ -106,20 +91,23 @@ class GuardedGroup(click.Group):
 INPUT = Input(exists=True, path_type=Path)
 INPUT_FILE = Input(exists=True, dir_okay=False, path_type=Path)
 INPUT_FOLDER = Input(exists=True, file_okay=False, path_type=Path)
-RUN_INPUT = RunInput(exists=True, path_type=Path)
 OUTPUT_FILE = Output("results")
 OUTPUT_MODEL = Output("model")
-OUTPUT = Output("results", holds=["**/*"])
 METHOD = click.Choice(METHODS, case_sensitive=False)
 
 unused_path = guard.unused_path
-output_option = click.option("-o", "--output", type=OUTPUT, required=True, help="Where to write.")
 force_option = click.option("--force", is_flag=True, help="Replace the output if it exists.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 method_option = click.option("--method", type=METHOD, default="paper", show_default=True)
 cores_option = click.option(
-    "--cores", type=click.IntRange(min=1), help="Processes to use.  [default: all cores]"
+    "--cores", type=click.IntRange(min=1), metavar="N", help="Processes to use.  [default: all]"
 )
+
+
+def output_option(replaces: guard.Replaces, holds: Sequence[str] = ()) -> Decorator:
+    """Return the required option -o, for an `Output` of this kind."""
+    kind = Output(replaces, holds)
+    return click.option("-o", "--output", type=kind, required=True, help="Where to write.")
 
 
 def inputs_option(*names: str, help: str, required: bool = False) -> Decorator:
@@ -139,7 +127,7 @@ def collection_options(required: bool = True) -> Decorator:
 def corpus_argument(command: Command) -> Command:
     """Add the argument CORPUS and the option --method, which are passed together as `corpus`."""
 
-    @click.argument("corpus", type=RUN_INPUT)
+    @click.argument("corpus", type=INPUT)
     @click.option("--method", type=METHOD, help="Which of a run's corpora.  [default: refined]")
     @wraps(command)
     def with_corpus(corpus: Path, method: str | None, **arguments: Any) -> Any:
@@ -157,34 +145,25 @@ def open_corpus(path: Path, method: str | None = None) -> Corpus:
 
 
 def setting_options(*names: str) -> Decorator:
-    """Return a decorator that adds an option for each named setting, all passed as `settings`."""
-
-    def decorate(command: Command) -> Command:
-        @raw_setting_options(*names)
-        @wraps(command)
-        def with_settings(**arguments: Any) -> Any:
-            settings = Settings.from_mapping({name: arguments.pop(name) for name in names})
-            return command(settings=settings, **arguments)
-
-        return with_settings
-
-    return decorate
-
-
-def raw_setting_options(*names: str) -> Decorator:
-    """Return a decorator that adds an option for each named setting, passed as it was typed.
+    """Return a decorator that adds an option for each named setting, all passed as `settings`.
 
     Help lists --brackets and --encoding only for commands that read articles. The others seldom
     need them.
     """
 
     def decorate(command: Command) -> Command:
+        @wraps(command)
+        def with_settings(**arguments: Any) -> Any:
+            settings = Settings.from_mapping({name: arguments.pop(name) for name in names})
+            return command(settings=settings, **arguments)
+
+        decorated: Command = with_settings
         for name in reversed(names):
             setting = SETTINGS[name]
             kind, help = setting.metadata["kind"], setting.metadata["help"]
             if setting.default:
                 help += f"  [default: {setting.default}]"
-            command = click.option(
+            decorated = click.option(
                 option_name(name),
                 type=Input() if kind.metavar in ("FILE", "DIR", "PATH") else None,
                 is_flag=kind is FLAG,
@@ -193,8 +172,8 @@ def raw_setting_options(*names: str) -> Decorator:
                 metavar=kind.metavar,
                 help=help,
                 hidden=name in ("brackets", "encoding") and "column" not in names,
-            )(command)
-        return command
+            )(decorated)
+        return decorated
 
     return decorate
 
@@ -212,11 +191,9 @@ def annotated_pairs(paths: Iterable[Path], settings: Settings) -> list[Pair]:
     return pairs
 
 
-def show_summary(summary: Summary, path: Path | None = None) -> None:
-    """Print a summary to standard error, and write it as JSON if a path is given."""
+def show_summary(summary: Summary) -> None:
+    """Print a summary to standard error."""
     click.echo(summary, err=True)
-    if path:
-        write_json(path, summary.to_record())
 
 
 def show_next(purpose: str, *words: str | Path) -> None:

@@ -15,12 +15,11 @@ from corpus_builder.report import statistics
 from corpus_builder.report.page import write_report
 from corpus_builder.settings import Settings
 
-_RUN_FOLDER = shared.RunInput(exists=True, file_okay=False, path_type=Path)
 _STATISTICS_FOLDER = shared.Output("results", holds=statistics.STATISTICS_FILES)
 
 
 @click.command(cls=shared.GuardedCommand)
-@click.argument("folder", metavar="DIR", type=_RUN_FOLDER)
+@click.argument("folder", metavar="DIR", type=shared.INPUT_FOLDER)
 @click.option(
     "-o", "--output", type=shared.OUTPUT_FILE, help="Where to write.  [default: DIR/report.html]"
 )
@@ -41,7 +40,7 @@ def report(folder: Path, output: Path | None, force: bool) -> None:
 
 
 @click.command(cls=shared.GuardedCommand)
-@click.argument("paths", metavar="CORPUS...", type=shared.RUN_INPUT, nargs=-1, required=True)
+@click.argument("paths", metavar="CORPUS...", type=shared.INPUT, nargs=-1, required=True)
 @click.option("--method", type=shared.METHOD, help="Which of a run's corpora.  [default: refined]")
 @click.option("-o", "--output", type=_STATISTICS_FOLDER, help="A folder for CSV, LaTeX and SVG.")
 @shared.setting_options("brackets", "encoding")

@@ -19,7 +19,7 @@ _NEW_FILE = shared.Output("nothing")
 @click.command(cls=shared.GuardedCommand)
 @click.option(
     "--split",
-    type=shared.RUN_INPUT,
+    type=shared.INPUT,
     help="What to score on: a release's test split, its examples folder, or a file of either.",
 )
 @shared.inputs_option(

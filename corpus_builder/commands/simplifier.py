@@ -19,7 +19,7 @@ _POSITIVE = click.FloatRange(min=0, min_open=True)
 _MODEL_FOLDER = shared.Output("results", holds=SIMPLIFIER_FILES)
 _model_argument = click.argument("folder", metavar="MODEL", type=shared.Input(path_type=Path))
 _pairs_argument = click.argument(
-    "paths", metavar="PAIRS...", type=shared.RUN_INPUT, nargs=-1, required=True
+    "paths", metavar="PAIRS...", type=shared.INPUT, nargs=-1, required=True
 )
 _file_argument = click.argument(
     "path", metavar="FILE", type=shared.Input(exists=True, dir_okay=False, allow_dash=True)

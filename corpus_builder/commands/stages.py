@@ -12,7 +12,7 @@ from corpus_builder.annotations.reading import is_jsonl
 from corpus_builder.articles.loading import stream_articles, write_articles
 from corpus_builder.articles.paired import stream_paired
 from corpus_builder.commands import options as shared
-from corpus_builder.files.guard import Replaces, is_stream
+from corpus_builder.files.guard import is_stream
 from corpus_builder.files.pairs import read_pairs, stream_pairs, write_pairs
 from corpus_builder.files.run_folder import RunFolder
 from corpus_builder.linking.labelling import stream_labels
@@ -26,15 +26,6 @@ _threshold_option = click.option(
     help="Least similarity (paper) or probability (refined) of a pair."
     f"  [default: {Settings.threshold}, {Settings.min_probability}]",
 )
-_summary_option = click.option(
-    "--summary", "summary_path", type=shared.Output("summary"), help="Also write the summary there."
-)
-
-
-def _output_option(kind: Replaces) -> shared.Decorator:
-    """Return a stage's -o option, which replaces only the kind of file that the stage writes."""
-    output = shared.Output(kind)
-    return click.option("-o", "--output", type=output, required=True, help="The file to write.")
 
 
 def _beside_the_output(context: click.Context, _: object, given: Path | None) -> Path | None:
@@ -54,7 +45,7 @@ def _suggest_labelling(output: Path, method: Method) -> None:
 
 @click.command(cls=shared.GuardedCommand)
 @click.argument("inputs", nargs=-1, required=True, type=shared.INPUT)
-@_output_option("articles")
+@shared.output_option("articles")
 @shared.setting_options(*setting_names.READ_SETTINGS)
 @shared.cores_option
 def load(inputs: tuple[Path, ...], output: Path, settings: Settings, cores: int | None) -> None:
@@ -73,7 +64,7 @@ def load(inputs: tuple[Path, ...], output: Path, settings: Settings, cores: int 
 
 @click.command(cls=shared.GuardedCommand)
 @shared.collection_options()
-@_output_option("pairs")
+@shared.output_option("pairs")
 @shared.method_option
 @_threshold_option
 @click.option(
@@ -112,18 +103,11 @@ def align_articles(
 
 @click.command(cls=shared.GuardedCommand)
 @click.argument("candidates", nargs=-1, required=True, type=shared.INPUT_FILE)
-@_output_option("pairs")
+@shared.output_option("pairs")
 @_threshold_option
 @shared.setting_options("complete_only")
-@click.option("--allow-empty", is_flag=True, help="Warn, rather than fail, if no pair is left.")
-@_summary_option
 def select_pairs(
-    candidates: tuple[Path, ...],
-    output: Path,
-    threshold: float | None,
-    settings: Settings,
-    allow_empty: bool,
-    summary_path: Path | None,
+    candidates: tuple[Path, ...], output: Path, threshold: float | None, settings: Settings
 ) -> None:
     """Apply another cut-off to align-articles' candidates.
 
@@ -133,17 +117,15 @@ def select_pairs(
     """
     given = (pair for path in candidates for pair in stream_pairs(path, settings))
     pairs, summary = selection.select_pairs(given, selection.with_cut_off(settings, threshold))
-    if not allow_empty:
-        selection.require_pairs(summary)
+    selection.require_pairs(summary)
     write_pairs(output, pairs)
-    shared.show_summary(summary, summary_path)
-    if pairs:
-        _suggest_labelling(output, "paper" if pairs[0].probability is None else "refined")
+    shared.show_summary(summary)
+    _suggest_labelling(output, "paper" if pairs[0].probability is None else "refined")
 
 
 @click.command(cls=shared.GuardedCommand)
-@click.argument("pairs", type=shared.RUN_INPUT)
-@_output_option("pairs")
+@click.argument("pairs", type=shared.INPUT)
+@shared.output_option("pairs")
 @shared.setting_options("brackets", "encoding")
 def align_sentences(pairs: Path, output: Path, settings: Settings) -> None:
     """Find each sentence's best match, both ways, with CATS.
@@ -161,15 +143,14 @@ def align_sentences(pairs: Path, output: Path, settings: Settings) -> None:
 
 
 @click.command(cls=shared.GuardedCommand)
-@click.argument("pairs", type=shared.RUN_INPUT)
-@_output_option("pairs")
+@click.argument("pairs", type=shared.INPUT)
+@shared.output_option("pairs")
 @shared.method_option
 @shared.inputs_option("--annotations", help="Corrections that override the result.")
 @shared.setting_options(
     *LABEL_SETTINGS["paper"], *LABEL_SETTINGS["refined"], *setting_names.READ_SETTINGS
 )
 @shared.cores_option
-@_summary_option
 def label_ops(
     pairs: Path,
     output: Path,
@@ -177,7 +158,6 @@ def label_ops(
     annotations: tuple[Path, ...],
     settings: Settings,
     cores: int | None,
-    summary_path: Path | None,
 ) -> None:
     """Link sentences and label their operations.
 
@@ -204,7 +184,7 @@ def label_ops(
     write_pairs(output, corpus)
     if read.dropped or read.notes:
         shared.show_summary(read)
-    shared.show_summary(summary, summary_path)
+    shared.show_summary(summary)
     if annotations:
         shared.show_summary(corrections)
     if not is_stream(output):

@@ -16,7 +16,7 @@ from corpus_builder.settings import METHODS, PAIR_SETTINGS, TOKENISE_SETTINGS, S
 
 
 @click.command(cls=shared.GuardedCommand)
-@click.argument("annotations", nargs=-1, type=shared.RUN_INPUT)
+@click.argument("annotations", nargs=-1, type=shared.INPUT)
 @click.option("-o", "--output", type=shared.OUTPUT_MODEL, default="model.json", show_default=True)
 @shared.collection_options(required=False)
 @click.option(

@@ -7,11 +7,12 @@ from typing import Any
 import click
 
 from corpus_builder.commands import options as shared
+from corpus_builder.errors import UserError
 from corpus_builder.files.atomic import atomic_folder
 from corpus_builder.files.run_folder import MARKER
 from corpus_builder.settings import METHODS, SETTINGS
-from corpus_builder.workflow.config import EXAMPLE, EXAMPLE_ANNOTATIONS, from_here
-from corpus_builder.workflow.last_run import configure
+from corpus_builder.workflow.config import EXAMPLE, EXAMPLE_ANNOTATIONS, configure, from_here
+from corpus_builder.workflow.folder import TARGETS
 from corpus_builder.workflow.launch import run_workflow
 from corpus_builder.workflow.messages import describe_results
 
@@ -37,25 +38,17 @@ from corpus_builder.workflow.messages import describe_results
     "--annotations", help="Sheets or review files that correct the corpus and measure agreement."
 )
 @shared.inputs_option("--reference", help="Annotations that only measure agreement.")
-@click.option(
-    "--forget",
-    multiple=True,
-    metavar="OPTION",
-    help="Repeat the last run without this option, such as annotations or ignore-dates.",
-)
 @shared.cores_option
 @click.option("--profile", help='"slurm", or the name or folder of another Snakemake profile.')
 @click.option("--force", is_flag=True, help="Confirm a run that drops earlier corrections.")
-@shared.raw_setting_options(*SETTINGS)
-@click.argument("snakemake_arguments", nargs=-1, metavar="[-- SNAKEMAKE ARGUMENTS]")
-def run(
-    cores: int | None, profile: str | None, snakemake_arguments: tuple[str, ...], **options: Any
-) -> None:
+@shared.setting_options(*SETTINGS)
+@click.argument("arguments", nargs=-1, metavar="[DIR] [-- SNAKEMAKE ARGUMENTS]")
+def run(cores: int | None, profile: str | None, arguments: tuple[str, ...], **options: Any) -> None:
     """Build a corpus and its report, or repeat a folder's last run.
 
-    With no input, it repeats the last run in the folder, with the given options on top, and adds
-    --annotations to the earlier ones. Only what has changed is redone. In a folder without a
-    run, it builds the embedded example.
+    With no input, it repeats the last run in the folder (DIR or --out) with the given options on
+    top, and adds --annotations to the earlier ones. Only what has changed is redone. To drop an
+    earlier option, name the input again. A folder without a run gets the embedded example.
 
     \b
     Examples:
@@ -66,16 +59,19 @@ def run(
       corpus-builder run --out demo -- --dry-run
     """
     options["source"], options["target"] = options.pop("sources"), options.pop("targets")
-    given = {key: value for key, value in options.items() if value not in (None, (), False)}
+    typed, settings = click.get_current_context().params, options.pop("settings").to_record()
+    given = {key: value for key, value in options.items() if value}
+    given |= {name: value for name, value in settings.items() if typed[name]}
     # Other commands take the run's folder as their argument, so people give it here too.
-    if "out" not in given and snakemake_arguments and Path(snakemake_arguments[0], MARKER).exists():
-        given["out"], snakemake_arguments = snakemake_arguments[0], snakemake_arguments[1:]
-    config, lines = configure(given)
+    first = arguments[0] if arguments and "out" not in given else ""
+    if first and first not in TARGETS and not first.startswith("-"):
+        if not Path(first, MARKER).exists():
+            raise UserError("holds no run to repeat", first, "Give a new folder with --out.")
+        given["out"], arguments = first, arguments[1:]
+    config = configure(given, say=lambda line: click.echo(line, err=True))
     config.refuse_unused(given)
-    for line in lines:
-        click.echo(line, err=True)
-    run_workflow(config, cores, profile, snakemake_arguments)
-    if not snakemake_arguments:
+    run_workflow(config, cores, profile, arguments)
+    if not arguments:
         click.echo(describe_results(from_here(config.out)), err=True)
 
 

@@ -11,7 +11,7 @@ from corpus_builder.files.folders import MANIFEST, is_release, list_files
 from corpus_builder.files.formats import TABLE_SUFFIXES
 
 Replaces = Literal[
-    "nothing", "results", "anything", "articles", "pairs", "summary", "evaluation", "model", "page"
+    "nothing", "results", "anything", "articles", "pairs", "evaluation", "model", "page"
 ]
 """What a writer may replace. "results" are all files but sheets, review files and models."""
 
@@ -20,7 +20,6 @@ _KINDS = {
     "model": ("a model", r'(?s).*"format"\s*:\s*"corpus-builder refined model"'),
     "pairs": ("a file of pairs", r'\{"id":.*"complete":(true|false),"source":\{'),
     "articles": ("a file of articles", r'\{"id":.*"text":'),
-    "summary": ("a summary", r'\{\s+"stage":'),
     "page": ("a review page", r"(?s)<!doctype html>.*<title>Review</title>"),
     "evaluation": ("an evaluation", r"(?is)(?!\{\S).*(agreement|precision|source sentences)"),
 }

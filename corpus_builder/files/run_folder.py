@@ -13,7 +13,7 @@ from corpus_builder.errors import UserError, placed_at
 from corpus_builder.files import legacy
 from corpus_builder.files.jsonl import parse_record, read_json
 from corpus_builder.records import Side
-from corpus_builder.settings import METHODS, Method, Settings, parse_methods
+from corpus_builder.settings import METHODS, Method, Settings
 from corpus_builder.summary import Summary
 
 RECORD = "settings.json"
@@ -66,14 +66,13 @@ class RunFolder:
         """Read a folder's settings.json, and refuse a folder that no run has completed."""
         file = Path(path, RECORD)
         if not file.is_file():
-            raise UserError("not found", file, _REMEDY)
+            raise UserError(f"holds no finished run, as it has no {RECORD}", path, _REMEDY)
         stored = legacy.upgrade_run_record(read_json(file), Path(path))
         record = parse_record(stored, RunRecord, file, _REMEDY)
         locate = partial(relocated, made_in=place_of_last_run(Path(path)), folder=Path(path))
         record["inputs"] = convert_paths(record["inputs"], locate)
         record["settings"] = convert_paths(record["settings"], locate)
-        with placed_at(file):
-            return cls(Path(path), parse_methods(record["methods"]), record)
+        return cls(Path(path), tuple(record["methods"]), record)
 
     @property
     def main_method(self) -> Method:

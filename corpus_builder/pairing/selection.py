@@ -86,8 +86,9 @@ def select_pairs(
     scores.sort()
     counts = [(step, len(scores) - bisect_left(scores, step)) for step in _THRESHOLDS]
     summary.details = {"score": name, "threshold": threshold, "yield": counts}
-    lower = [f"{count:,} at {step:g}" for step, count in counts[::-2] if 0 < step < threshold]
-    if lower and scores and scores[0] < threshold:
+    reached = len(scores) - bisect_left(scores, threshold)
+    lower = [f"{count:,} at {step:g}" for step, count in counts[::-2] if step and count > reached]
+    if lower:
         summary.notes.append(f"a lower threshold would give {', '.join(lower[:5])}")
     if known:
         summary.details["known"] = known

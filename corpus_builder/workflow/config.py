@@ -1,14 +1,20 @@
-"""The workflow's configuration, which is validated before any job starts."""
+"""A run's configuration: the given keys on top of the folder's last run, checked before any job."""
 
 import json
-from collections.abc import Iterable, Mapping
+import os
+import shlex
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from more_itertools import always_iterable, unique_everseen
+
 from corpus_builder import settings
 from corpus_builder.errors import UserError
-from corpus_builder.settings import METHODS, SETTINGS, Method, Settings, one_of, parse_value
+from corpus_builder.files.jsonl import read_json
+from corpus_builder.files.run_folder import CONFIGS, MARKER, RunFolder, convert_paths, relocated
+from corpus_builder.settings import METHODS, SETTINGS, Method, Settings, option_name, parse_value
 
 PACKAGE = Path(__file__).resolve().parents[1]
 _SHIPPED = PACKAGE / "workflow" / "shipped"
@@ -17,9 +23,11 @@ WORKFLOW_FOLDER = _SHIPPED if (_SHIPPED / "Snakefile").exists() else PACKAGE.par
 EXAMPLE = PACKAGE / "example"
 EXAMPLE_ANNOTATIONS = WORKFLOW_FOLDER / "annotations" / "example.jsonl"
 
-INPUTS = ("source", "target", "pairs", "annotations", "reference")
-_OTHER_KEYS = ("pair_by", "out", "methods", "force", "simplifier_minutes")
-_PAIR_BY = one_of("id", "line")
+_ARTICLES = ("source", "target", "pairs")
+INPUTS = (*_ARTICLES, "annotations", "reference")
+_REMEMBERED = (*INPUTS, "pair_by", "methods", *SETTINGS)
+_DEFAULTS = {"methods": list(METHODS), **settings.DEFAULTS.to_record()}
+_PAIR_BY = settings.one_of("id", "line")
 _CUT_OFFS = {"paper": "threshold", "refined": "min_probability"}
 
 STEP_SETTINGS = {
@@ -56,7 +64,7 @@ class WorkflowConfig:
     @classmethod
     def from_mapping(cls, config: Mapping[str, Any]) -> "WorkflowConfig":
         """Validate config keys and values. Without any input, take the embedded example."""
-        settings.refuse_unknown_keys(config, [*INPUTS, *_OTHER_KEYS, *SETTINGS])
+        settings.refuse_unknown_keys(config, [*_REMEMBERED, "out", "force", "simplifier_minutes"])
         inputs = {name: _input_paths(name, config.get(name)) for name in INPUTS}
         pair_by = config.get("pair_by") and parse_value("pair_by", config["pair_by"], _PAIR_BY)
         if inputs["pairs"] and (inputs["source"] or inputs["target"] or pair_by):
@@ -131,15 +139,73 @@ class WorkflowConfig:
             if self.already_paired and name not in linking["paper"] + linking["refined"]:
                 reason = "on documents that are already paired"
             elif name in _CUT_OFFS.values():
-                remedy = f"Give {settings.option_name(_CUT_OFFS[self.methods[0]])} instead."
+                remedy = f"Give {option_name(_CUT_OFFS[self.methods[0]])} instead."
             raise UserError(f"{name} has no effect {reason}", remedy=remedy)
 
 
-def as_list(value: object) -> list[Any]:
-    """Return the items of a config value, which holds none, one or a list of them."""
-    if value in (None, ""):
-        return []
-    return list(value) if isinstance(value, list | tuple) else [value]
+def configure(given: Mapping[str, Any], say: Callable[[str], object]) -> WorkflowConfig:
+    """Return the configuration for the given config keys, and `say` what it takes over.
+
+    A run that names all its articles takes nothing over, so such a command means the same in
+    every folder. Any other run repeats the last one. Only a folder without one gets the example.
+    For someone who stands in a run's folder, that folder is the default.
+    """
+    is_here = Path(MARKER).exists() and not (given.get("source") or given.get("pairs"))
+    out = absolute(given.get("out") or ("." if is_here else "results"))
+    given, earlier = {**given, "out": out}, _last_run(out)
+    if given.get("pairs") or (given.get("source") and given.get("target")):
+        left_out = {key: earlier[key] for key in earlier if key not in (*given, *_ARTICLES)}
+        if options := _as_options(left_out):
+            say(f"The input is given, so the last run's options are not taken over: {options}")
+        return WorkflowConfig.from_mapping(given)
+
+    given = {key: value for key, value in given.items() if value not in (None, "", [])}
+    others = {key: value for key, value in earlier.items() if key not in given}
+    # Annotations add up. If a file is gone with its corrections, the run is refused later.
+    others["annotations"] = list(filter(os.path.exists, earlier.get("annotations", ())))
+    annotations = [*others["annotations"], *always_iterable(given.get("annotations"))]
+    given["annotations"] = list(unique_everseen(annotations, key=os.path.realpath))
+    inputs = {key: value for key, value in others.items() if key not in SETTINGS}
+    without_settings = WorkflowConfig.from_mapping(inputs | given)
+    taken = {key: others[key] for key in others if key not in without_settings.unused_settings}
+    if without_settings.is_example:
+        say("No input is given, so this is a run on the embedded example.")
+    if options := _as_options(taken):
+        say(f"Taken over from the last run in {from_here(out)}: {options}")
+    return WorkflowConfig.from_mapping(taken | given)
+
+
+def _last_run(out: Path) -> dict[str, Any]:
+    """Return the config keys that a folder's last run set, with the paths as they are now.
+
+    That is the last run that finished, so a failed attempt changes nothing. If none has finished,
+    it is the last one that started.
+    """
+    try:
+        record = RunFolder.open(out).record
+        values = {**record, **record["inputs"], **record["settings"]}
+    except UserError:
+        if not (started := sorted((out / CONFIGS).glob("*.json"), key=os.path.getmtime)):
+            return {}
+        stored = read_json(started[-1])
+        values = convert_paths(stored, lambda path: relocated(path, stored["out"], out))
+    if values.get("example", values.get("source") == [str(EXAMPLE / "source")]):
+        # The example is that of the installed package, wherever an earlier one lay.
+        del values["source"], values["target"]
+        references = [Path(path).name for path in values.get("reference", ())]
+        if references == [EXAMPLE_ANNOTATIONS.name] and not values.get("annotations"):
+            del values["reference"]
+    chosen = {key: values.get(key) for key in _REMEMBERED}
+    return {key: chosen[key] for key in chosen if chosen[key] not in (None, [], _DEFAULTS.get(key))}
+
+
+def _as_options(values: Mapping[str, Any]) -> str:
+    """Return config keys as the options of `run` that stand for them."""
+    words = []
+    for key, value in convert_paths(values, from_here).items():
+        for item in always_iterable(value):
+            words += [option_name(key)] if item is True else [option_name(key), str(item)]
+    return shlex.join(words)
 
 
 def from_here(full_path: str | Path) -> Path:
@@ -150,10 +216,10 @@ def from_here(full_path: str | Path) -> Path:
 
 def _input_paths(name: str, value: object) -> tuple[Path, ...]:
     """Return the paths of a config value, which must exist."""
-    paths = tuple(map(absolute, as_list(value)))
+    paths = tuple(map(absolute, always_iterable(value or None)))
     for path in paths:
         if not path.exists():
-            raise UserError(f"the {name} does not exist", path, "Check the path.")
+            raise UserError(f"the {name} is not there", path, f"Give its place with --{name}.")
     return paths
 
 

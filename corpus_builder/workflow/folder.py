@@ -23,7 +23,7 @@ from corpus_builder.files.jsonl import parse_record
 from corpus_builder.files.run_folder import CONFIGS, MARKER, RECORD, WORK
 from corpus_builder.records import SIDES, replaced_ids
 from corpus_builder.settings import METHODS, Method
-from corpus_builder.workflow.config import WorkflowConfig
+from corpus_builder.workflow.config import WorkflowConfig, from_here
 
 REPORT = "report.html"
 SIMPLIFIER = "simplifier"
@@ -83,18 +83,20 @@ def result_names(methods: Iterable[Method]) -> list[str]:
     return [*names, REPORT, RECORD]
 
 
+TARGETS = ("all", SIMPLIFIER, *result_names(METHODS))
+"""What a user may ask Snakemake for by name."""
+
+
 def claim(config: WorkflowConfig) -> Path:
     """Mark the folder as the workflow's, and return a file there that holds the configuration.
 
     Jobs read that file, also on a cluster.
     """
     out = config.out
-    if out.is_file():
-        raise UserError("the output folder is a file", out, "Choose another folder.")
+    guard.check_output_folder(out, [], "nothing")
     for path in config.input_paths:
         if out.resolve().is_relative_to(path.resolve()):
             raise UserError(f"the output folder is inside the input {path}", out, "Choose another.")
-    guard.refuse_inside_release(out)
     marker = Marker.read(out)
     if not (out / MARKER).exists():
         marker.write(out)
@@ -121,7 +123,7 @@ def prepare(config: WorkflowConfig, shards: Mapping[str, Shard]) -> None:
         (out / PUBLISHED).unlink(missing_ok=True)  # A deleted result is published again.
     for name, shard in shards.items():
         if not (out / WORK / "shards" / name).exists():
-            write_text(out / WORK / "shards" / name, json.dumps(shard.to_record()))
+            write_text(out / WORK / "shards" / name, json.dumps(vars(shard), default=str))
 
 
 def refuse_losses(config: WorkflowConfig) -> Marker:
@@ -233,8 +235,8 @@ def _refuse_dropping_corrections(config: WorkflowConfig, marker: Marker) -> None
     for name in absent:
         if not kept.issuperset(marker.decisions[name]):
             remedy = "Give them with --annotations, or confirm with --force."
-            problem = f"this run would drop the corrections from {places[name]}"
-            raise UserError(problem, config.out, remedy)
+            problem = f"this run would drop the corrections from {from_here(places[name])}"
+            raise UserError(problem, from_here(config.out), remedy)
 
 
 @cache  # A second lock would wait for this process's own.

@@ -79,14 +79,14 @@ def describe_results(out: Path) -> str:
             lines += about["quality"]["findings"]
             lines += about["quality"]["advice"] if method == run.main_method else []
     lines += ["", f"Report: {out / REPORT}", f"Corpus: {run.corpus(run.main_method)}"]
-    lines.append(_how_to_check(run))
-    if run.summary(f"{run.main_method}-corrections"):
-        lines.append(next_step("see how good the corpus is", "evaluate", out))
+    lines.append(_what_next(run))
     return "\n".join(str(line) for line in lines if line is not None).lstrip()
 
 
-def _how_to_check(run: RunFolder) -> str:
-    """Return the line that suggests the review page, or a sheet if one page cannot hold it all."""
+def _what_next(run: RunFolder) -> str:
+    """Suggest checking the corpus, in a sheet if one page cannot hold it, or else evaluating it."""
+    if run.summary(f"{run.main_method}-corrections"):
+        return next_step("see how good the corpus is", "evaluate", run.path)
     pairs = run.summary(f"{run.main_method}-pairs")
     if pairs and pairs.read > MAX_PAIRS:
         return next_step("check pairs", "sample", run.path, "-o", unused_path("sample-{}.xlsx"))

@@ -17,7 +17,7 @@ from corpus_builder.files.folders import fingerprint, list_files
 from corpus_builder.files.run_folder import WORK, RunRecord, convert_paths
 from corpus_builder.records import SIDES
 from corpus_builder.workflow import config as configs
-from corpus_builder.workflow.config import INPUTS, PACKAGE, STEP_SETTINGS, WorkflowConfig, as_list
+from corpus_builder.workflow.config import INPUTS, PACKAGE, STEP_SETTINGS, WorkflowConfig
 
 _LIBRARIES = ("mecab-python3", "ipadic", "neologdn", "numpy", "scipy", "snakemake")
 _CODE_SUFFIXES = (".py", ".json", ".html", ".css", ".jinja", ".svg")
@@ -72,7 +72,7 @@ class RunPlan:
         """Return the content of settings.json, as one line."""
         settings = convert_paths(self.config.settings.to_record(), self._stored)
         inputs = convert_paths({name: getattr(self.config, name) for name in INPUTS}, self._stored)
-        inputs["known_pairs"] = as_list(settings["known_pairs"])
+        inputs["known_pairs"] = [settings["known_pairs"]] if settings["known_pairs"] else []
         record = RunRecord(
             methods=list(self.config.methods),
             settings=settings,

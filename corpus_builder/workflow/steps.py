@@ -7,7 +7,6 @@ the slow modules that it needs.
 
 import json
 import shutil
-import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -57,7 +56,7 @@ class Job:
     def summarise(self, name: str, summary: Summary) -> None:
         """Store a summary among this step's results, and print it to the job's log."""
         write_json(self.output / "summaries" / f"{name}.json", summary.to_record())
-        print(summary, file=sys.stderr)
+        print(summary, flush=True)
 
 
 def tokenise(job: Job) -> None:

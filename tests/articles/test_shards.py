@@ -14,7 +14,7 @@ def test_daily_folders_share_one_shard(tmp_path):
         write(tmp_path / f"{day:03}" / "news.txt", record(f"190402{day:03}", BUS))
     [shard] = shards.plan_shards(tmp_path)
     assert len(shard.files) == 120
-    assert shards.Shard.from_record(json.loads(json.dumps(shard.to_record()))) == shard
+    assert shards.Shard.from_record(json.loads(json.dumps(vars(shard), default=str))) == shard
 
 
 def test_a_new_file_leaves_most_shards_as_they_were(tmp_path, monkeypatch):

@@ -11,14 +11,20 @@ import pytest
 
 from corpus_builder import UserError, read_pairs
 from corpus_builder.files.run_folder import RunFolder
+from corpus_builder.workflow import config as configs
 from corpus_builder.workflow import folder as output_folder
 from corpus_builder.workflow import messages
-from corpus_builder.workflow.last_run import configure
 from corpus_builder.workflow.plan import RunPlan
 from tests.samples import ANNOTATIONS, ROOT, SOURCE, TARGET, read_records, write, write_records
 from tests.workflow.runs import RUN, SIDES, SNAKEMAKE, call, visible
 
 RELEASED = ROOT / "tests/released/0.2.0"
+
+
+def configure(given):
+    """Return a run's configuration, and the lines that say what it took over."""
+    lines = []
+    return configs.configure(given, lines.append), lines
 
 
 def finish(**given):
@@ -48,7 +54,7 @@ def test_a_project_that_moves_between_two_rounds_gives_the_same_results(cli, fol
     write(known, f"source_id,target_id\n{first['source']['id']},{first['target']['id']}\n")
     options = "--annotations", "checked", "--threshold", "0.6", "--known-pairs", known
     printed = call(*RUN, *SIDES, *options, cwd=folder)
-    assert "\nNext, to check pairs: corpus-builder review results\n" in printed
+    assert printed.endswith("how good the corpus is: corpus-builder evaluate results\n")
     call(*RUN[:-1], "review", "results", cwd=folder)
 
     def second_round(project, cwd):
@@ -58,7 +64,8 @@ def test_a_project_that_moves_between_two_rounds_gives_the_same_results(cli, fol
         assert "Taken over from the last run" in printed and "--threshold 0.6" in printed
         assert "--method refined" not in printed
         commands = re.findall("(?m)^Next, to .*?: corpus-builder (.*)", printed)
-        assert [command.split()[0] for command in commands] == ["review", "evaluate"]
+        assert [command.split()[0] for command in commands] == ["evaluate"]
+        cli("review", project / "results")
         for command in commands:
             cli(*shlex.split(command))
         files = visible(project / "results")
@@ -75,9 +82,15 @@ def test_a_project_that_moves_between_two_rounds_gives_the_same_results(cli, fol
     assert first["id"] in ids and second["id"] not in ids
 
 
+def test_only_lower_thresholds_that_give_more_pairs_are_suggested(demo):
+    assert "would give 10 at 0.4, 12 at 0.3" in messages.describe_results(demo)
+    assert "lower threshold" not in messages.describe_results(demo).partition("[refined]")[2]
+
+
 def test_a_run_too_large_for_one_page_suggests_a_sheet(demo, monkeypatch):
-    monkeypatch.setattr(messages, "MAX_PAIRS", 15)
     monkeypatch.chdir(demo.parent)
+    assert messages.describe_results(Path("results")).endswith("corpus-builder review results")
+    monkeypatch.setattr(messages, "MAX_PAIRS", 15)
     assert messages.describe_results(Path("results")).endswith("sample results -o sample.xlsx")
 
 
@@ -93,13 +106,8 @@ def test_options_go_on_top_and_annotations_are_added(project):
     ]
 
 
-def test_a_remembered_option_can_be_forgotten(project):
-    config, _ = configure({"forget": ["ignore-dates", "user_words"]})
-    assert not (config.settings.ignore_dates or config.settings.user_words or config.force)
-    config, _ = configure({"forget": "annotations"})
-    assert config.annotations == () and config.force and config.settings.threshold == 0.6
-    with pytest.raises(UserError, match="forget is 'source'"):
-        configure({"forget": "source"})
+def test_a_mistyped_folder_is_named_and_repeats_no_other_run(cli, project):
+    assert cli("run", "reslts", status=2).stderr.startswith("Error: reslts: holds no run to repeat")
 
 
 def test_a_remembered_setting_that_has_no_effect_now_is_left_out(project):
@@ -114,19 +122,19 @@ def test_one_side_replaces_that_side_and_whole_input_starts_afresh(project):
     assert (config.source, config.target) == ((project / "s",), (TARGET,))
     config, lines = configure({"source": "s", "target": "t", "user_words": "words.txt"})
     assert config.settings.threshold == 0.75 and not config.annotations
-    assert lines[0].endswith("without: --annotations 1.jsonl --ignore-dates --threshold 0.6")
+    assert lines[0].endswith("not taken over: --annotations 1.jsonl --ignore-dates --threshold 0.6")
 
 
 def test_a_missing_input_is_named_and_never_gives_way_to_the_example(project):
     (project / "s").rename("hard")
-    with pytest.raises(UserError, match=r"s: the last run's source is gone\n.*--source\.$"):
-        configure({"force": True})
-    (project / "words.txt").unlink()
-    with pytest.raises(UserError, match="--forget user_words"):
-        configure({"source": "hard"})
+    with pytest.raises(UserError, match=r"/s: the source is not there\n.*--source\.$"):
+        configure({"force": True, "source": None})
     (project / "1.jsonl").unlink()
-    config, lines = configure({"source": "hard", "forget": "user_words"})
-    assert lines[0] == "The last run's annotations 1.jsonl are gone." and not config.force
+    config, _ = configure({"source": "hard"})
+    assert not (config.annotations or config.force)
+    (project / "words.txt").unlink()
+    with pytest.raises(UserError, match=r"user_words is .*words\.txt"):
+        configure({"source": "hard"})
 
 
 @pytest.mark.parametrize("change", ["copy", "move only the results", "link", "enter"])

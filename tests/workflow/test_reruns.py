@@ -149,7 +149,7 @@ def test_annotations_may_grow_or_move_but_go_only_when_confirmed(folder, out):
     output_folder.refuse_losses(WorkflowConfig.from_mapping({"out": out, "annotations": moved}))
     for fewer in {}, {"annotations": moved / "1.jsonl"}, {"reference": moved}:
         assert "would drop the corrections" in refusal(out, **fewer)
-    rerun(folder, "--reference", "moved", "--forget", "annotations")
+    rerun(folder, "--reference", "moved", "--force")
     assert checked() == [False] * 8
     assert "summaries/paper-corrections.json" not in visible(out)
 
