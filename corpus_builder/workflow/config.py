@@ -23,6 +23,7 @@ WORKFLOW_FOLDER = _SHIPPED if (_SHIPPED / "Snakefile").exists() else PACKAGE.par
 EXAMPLE = PACKAGE / "example"
 EXAMPLE_ANNOTATIONS = WORKFLOW_FOLDER / "annotations" / "example.jsonl"
 
+_Say = Callable[[str], object]
 _ARTICLES = ("source", "target", "pairs")
 INPUTS = (*_ARTICLES, "annotations", "reference")
 _REMEMBERED = (*INPUTS, "pair_by", "methods", *SETTINGS)
@@ -143,7 +144,7 @@ class WorkflowConfig:
             raise UserError(f"{name} has no effect {reason}", remedy=remedy)
 
 
-def configure(given: Mapping[str, Any], say: Callable[[str], object]) -> WorkflowConfig:
+def configure(given: Mapping[str, Any], say: _Say) -> WorkflowConfig:
     """Return the configuration for the given config keys, and `say` what it takes over.
 
     A run that names all its articles takes nothing over, so such a command means the same in
@@ -158,7 +159,11 @@ def configure(given: Mapping[str, Any], say: Callable[[str], object]) -> Workflo
         if options := _as_options(left_out):
             say(f"The input is given, so the last run's options are not taken over: {options}")
         return WorkflowConfig.from_mapping(given)
+    return _repeat(earlier, given, say)
 
+
+def _repeat(earlier: dict[str, Any], given: dict[str, Any], say: _Say) -> WorkflowConfig:
+    """Put the given keys on top of the last run's, leaving out settings that have no effect now."""
     given = {key: value for key, value in given.items() if value not in (None, "", [])}
     others = {key: value for key, value in earlier.items() if key not in given}
     # Annotations add up. If a file is gone with its corrections, the run is refused later.
@@ -171,7 +176,7 @@ def configure(given: Mapping[str, Any], say: Callable[[str], object]) -> Workflo
     if without_settings.is_example:
         say("No input is given, so this is a run on the embedded example.")
     if options := _as_options(taken):
-        say(f"Taken over from the last run in {from_here(out)}: {options}")
+        say(f"Taken over from the last run in {from_here(given['out'])}: {options}")
     return WorkflowConfig.from_mapping(taken | given)
 
 

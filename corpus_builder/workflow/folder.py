@@ -23,7 +23,7 @@ from corpus_builder.files.jsonl import parse_record
 from corpus_builder.files.run_folder import CONFIGS, MARKER, RECORD, WORK
 from corpus_builder.records import SIDES, replaced_ids
 from corpus_builder.settings import METHODS, Method
-from corpus_builder.workflow.config import WorkflowConfig, from_here
+from corpus_builder.workflow.config import WorkflowConfig
 
 REPORT = "report.html"
 SIMPLIFIER = "simplifier"
@@ -235,8 +235,8 @@ def _refuse_dropping_corrections(config: WorkflowConfig, marker: Marker) -> None
     for name in absent:
         if not kept.issuperset(marker.decisions[name]):
             remedy = "Give them with --annotations, or confirm with --force."
-            problem = f"this run would drop the corrections from {from_here(places[name])}"
-            raise UserError(problem, from_here(config.out), remedy)
+            problem = f"this run would drop the corrections from {places[name]}"
+            raise UserError(problem, config.out, remedy)
 
 
 @cache  # A second lock would wait for this process's own.
