@@ -108,6 +108,7 @@ def _phrase_links(
         score = 1.4 * alike / math.sqrt(len(hard) + len(simple))
         score -= 0.15 * abs(math.log(len(hard) / len(simple)))
         score += 0.2 * (old.role == new.role)
+        score -= 0.15 * ((old.term.kind == "quantity") != (new.term.kind == "quantity"))
         score += 0.15 * free_sources.isdisjoint((hard.start - 1, hard.stop))
         if (hard.start, simple.start) in starts:
             after_pause = source[hard.start - 1].pause or target[simple.start - 1].pause

@@ -69,3 +69,9 @@ def test_pages_are_scored_against_their_expected_texts(tmp_path):
     write(tmp_path / "a.html", "<p>あいうえお。</p>")
     write(tmp_path / "a.txt", "あいうえお。\nかきく")
     assert re.search(r"corpus-builder +1 +1\.000 +0\.500", printed(main, "pages", tmp_path))
+
+
+def test_a_sample_of_edits_is_marked_in_its_texts():
+    heading, *lines = printed(main, "edits", ANNOTATIONS, "--sample", "3").splitlines()
+    assert re.match(r"\d+ edits in \d+ groups", heading)
+    assert [line.count("⟦") for line in lines] == [2, 2, 2]
