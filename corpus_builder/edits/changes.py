@@ -86,6 +86,8 @@ def _linked_pieces(
     a, b = hard[-1], simple[-1]
     core, new_core = _joined(hard[0].core, a.core), _joined(simple[0].core, b.core)
     kind = _type(old[core], new[new_core])
+    if kind == "number" and len(hard + simple) > 3:
+        kind = "substitution"  # A phrase was rewritten, and happens to hold numbers.
     extras = [(a.gloss, b.gloss)]
     if len(hard + simple) > 2 or (kind == "number" and not (old[a.hedge] and new[b.hedge])):
         core, new_core = _joined(core, hard[0].hedge), _joined(new_core, simple[0].hedge)

@@ -67,7 +67,8 @@ def _matches(source: Sequence[Unit], target: Sequence[Unit]) -> _Matches:
                 middle = bisect_left(found, i * len(target) // len(source))
                 found = found[max(middle - _NEAREST, 0) : middle + _NEAREST]
             for j in found:
-                matches[i, j] = strength
+                is_light = unit.term.is_light or target[j].term.is_light
+                matches[i, j] = min(strength, 0.5) if is_light else strength
     return matches
 
 
@@ -77,8 +78,6 @@ def _word_links(
     """Score each match as a link, by its strength, its neighbours, its roles and its place."""
     for (i, j), score in matches.items():
         old, new = source[i], target[j]
-        if old.term.is_light or new.term.is_light:
-            score = min(score, 0.5)
         for weight, steps in _NEIGHBOURS.items():
             for down, across in steps:
                 score += weight * matches.get((i + down, j + across), 0)
@@ -179,7 +178,9 @@ def _widened(span: range, units: Sequence[Unit], free: set[int], other: Term) ->
 
     A hard word often becomes a phrase: 注意する matches only the last word of 気をつける.
     """
-    for index, step in (span.start - 1, -1), (span.stop, 1):
+    before, after = (span.start - 1, -1), (span.stop, 1)
+    is_complete = units[span[-1]].role == other.kind == "predicate"
+    for index, step in [before] if is_complete else [before, after]:
         if index in free and not units[min(index, index - step)].pause:
             is_alone = index + step not in free or units[min(index, index + step)].pause
             if is_alone or any(key in units[index].term.keys for key, _ in other.seeks):
