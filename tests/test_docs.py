@@ -50,6 +50,7 @@ def test_annotation(run_examples):
     ("page", "printed"),
     [
         ("statistics.md", "Readability"),
+        ("edits.md", "substitution およそ ぐらい"),
         ("sari.md", "first 3 sentences"),
         ("exports.md", "restore: read 13 pairs, kept 13"),
     ],

@@ -43,10 +43,6 @@ class Piece(NamedTuple):
     """None if nothing has changed."""
     moved: bool = False
 
-    def is_followed_by(self, other: "Piece") -> bool:
-        """Tell whether another piece starts where this one ends, in both texts."""
-        return (self.source.stop, self.target.stop) == (other.source.start, other.target.start)
-
 
 def word_edits(source: str, target: str) -> list[WordEdit]:
     """Align the words of a hard text and its simple version, and list the edits in source order.
@@ -152,8 +148,8 @@ def _with_whole_moves(pieces: list[Piece]) -> list[Piece]:
     joined = [*pieces[:1]]
     for piece in pieces[1:]:
         last = joined[-1]
-        is_same = piece.type in ("reordering", None)
-        if last.type == "reordering" and is_same and last.is_followed_by(piece):
+        follows = (last.source.stop, last.target.stop) == (piece.source.start, piece.target.start)
+        if last.type == "reordering" and follows and piece.type in ("reordering", None):
             source, target = _joined(last.source, piece.source), _joined(last.target, piece.target)
             joined[-1] = last._replace(source=source, target=target)
         else:

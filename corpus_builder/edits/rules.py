@@ -11,6 +11,7 @@ from corpus_builder.text.wording import Word, spelled, words_of
 
 LONGEST_PHRASE = 7
 """The most words on either side of a rule. A longer change is a rewrite, and yields none."""
+_LONGEST_TRACEABLE = 3
 _EXAMPLES = 3
 
 
@@ -90,8 +91,9 @@ def count_rules(pairs: Iterable[tuple[str, str]], rules_in: RulesIn) -> dict[Rul
 
 
 def _is_lost(piece: Piece) -> bool:
-    is_rewritten = piece.type == "substitution" and is_rewrite(piece.source, piece.target)
-    return is_rewritten or piece.type == "deletion"
+    """Tell whether a piece leaves no trace of what became of each of its words."""
+    is_long = piece.source.stop - piece.source.start > _LONGEST_TRACEABLE
+    return piece.type == "deletion" or (piece.type == "substitution" and is_long)
 
 
 def is_rewrite(*spans: slice) -> bool:

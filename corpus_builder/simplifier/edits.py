@@ -11,6 +11,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import accumulate, pairwise, takewhile
 
 from corpus_builder.edits import rules
@@ -198,9 +199,12 @@ class EditTable:
         Include the pairs that change nothing, since they show how often a phrase is left alone.
         """
         choices: dict[Phrase, dict[Phrase, Support]] = {}
-        supports = rules.count_rules(pairs, _rules_in_place)
+        independent: set[Rule] = set()
+        supports = rules.count_rules(pairs, partial(_rules_in_place, independent))
         for rule, support in sorted(supports.items(), key=lambda item: (-item[1].pairs, item[0])):
-            likely = support.pairs >= _LEAST_PROBABILITY * support.occurrences
+            likely = (
+                rule in independent and support.pairs >= _LEAST_PROBABILITY * support.occurrences
+            )
             if likely and len(choices.get(rule.hard, ())) < _MOST_CHOICES:
                 choices.setdefault(rule.hard, {})[rule.simple] = support
         sample = pairs[:: len(pairs) // _INFLECTION_SENTENCES + 1]
@@ -265,28 +269,25 @@ def _inflection_context(conjugation: str, words: Sequence[Word], index: int) -> 
 
 
 def _rules_in_place(
-    hard: list[Word], simple: list[Word], pieces: list[Piece]
+    independent: set[Rule], hard: list[Word], simple: list[Word], pieces: list[Piece]
 ) -> Iterator[tuple[Rule, slice]]:
-    """Yield a rule for each run of changed words, and for the parts of one that stand alone.
+    """Yield a rule for each run of changed words, each two runs in a row, and each respelling.
 
-    These are respellings, and neighbouring words that are each replaced by their own part of
-    speech. Any other part may depend on the rest: 失望する → 期待が外れる is not 失望 → 期待.
+    A rule is added to `independent` unless only function words part it from a change of content:
+    頭痛がする → 頭が痛い is no evidence for 頭痛 → 頭.
     """
-
-    def is_like_for_like(piece: Piece) -> bool:
-        is_replaced = piece.type in ("spelling", "substitution") and not piece.moved
-        return is_replaced and hard[piece.source][-1].part == simple[piece.target][-1].part
-
-    alone = [piece for piece in pieces if piece.type == "spelling"]
-    for left, right in pairwise(pieces):
-        if left.is_followed_by(right) and is_like_for_like(left) and is_like_for_like(right):
-            alone += left, right
-    for old, new in [*_changed_runs(hard, simple, pieces), *(piece[:2] for piece in alone)]:
-        if (
-            hard[old]
-            and not rules.is_rewrite(old, new)
-            and (rule := _rule_of(hard[old], simple[new]))
-        ):
+    runs = list(_changed_runs(hard, simple, pieces))
+    spans = runs + [(piece.source, piece.target) for piece in pieces if piece.type == "spelling"]
+    halves = []
+    for (old, new), (next_old, next_new) in pairwise(runs):
+        if not any(word.is_content or word.is_mark for word in hard[old.stop : next_old.start]):
+            spans.append((slice(old.start, next_old.stop), slice(new.start, next_new.stop)))
+            if any(word.is_content for word in hard[next_old] + simple[next_new]):
+                halves.append(old)
+    for old, new in spans:
+        if not rules.is_rewrite(old, new) and (rule := _rule_of(hard[old], simple[new])):
+            if old not in halves:
+                independent.add(rule)
             yield rule, old
 
 
@@ -313,7 +314,8 @@ def _changed_runs(
             and hard[stop - 1].text == simple[new_stop - 1].text
         ):
             stop, new_stop = stop - 1, new_stop - 1
-        yield slice(start, stop), slice(new_start, new_stop)
+        if start < stop or new_start < new_stop:
+            yield slice(start, stop), slice(new_start, new_stop)
 
 
 def _rule_of(hard: Sequence[Word], simple: Sequence[Word]) -> Rule | None:

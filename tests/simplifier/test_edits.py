@@ -109,3 +109,9 @@ def test_a_model_without_a_table_keeps_the_facts_of_its_source(source, draft, re
 def test_words_join_back_into_their_sentence(text):
     written = spelled(words_of(text))
     assert text.startswith(written) and not text[len(written) :].replace("\0", "").strip()
+
+
+def test_half_of_a_changed_phrase_is_no_edit():
+    pairs = [(f"{who}は頭痛がする。", f"{who}は頭が痛い。") for who in ("父", "母", "兄")]
+    edits = [proposal.edit for proposal in EditTable.learn(pairs).proposals("姉は頭痛がする。")]
+    assert [(edit.hard, edit.simple) for edit in edits] == [("頭痛がする", "頭が痛い")]
