@@ -55,14 +55,14 @@ def link_units(source: Sequence[Unit], target: Sequence[Unit]) -> list[Link]:
 
 
 def _matches(source: Sequence[Unit], target: Sequence[Unit]) -> _Matches:
-    places = defaultdict(list)
+    places: dict[str, list[int]] = defaultdict(list)
     for j, unit in enumerate(target):
         for key in unit.term.keys:
             places[key].append(j)
     matches = {}
     for i, unit in enumerate(source):
         for key, strength in unit.term.seeks:
-            found = places.get(key, ())
+            found = places.get(key, [])
             if len(found) > _NEAREST:
                 middle = bisect_left(found, i * len(target) // len(source))
                 found = found[max(middle - _NEAREST, 0) : middle + _NEAREST]

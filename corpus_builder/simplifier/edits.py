@@ -284,6 +284,8 @@ def _rules_in_place(
             spans.append((slice(old.start, next_old.stop), slice(new.start, next_new.stop)))
             if any(word.is_content for word in hard[next_old] + simple[next_new]):
                 halves.append(old)
+            if any(word.is_content for word in hard[old] + simple[new]):
+                halves.append(next_old)
     for old, new in spans:
         if not rules.is_rewrite(old, new) and (rule := _rule_of(hard[old], simple[new])):
             if old not in halves:

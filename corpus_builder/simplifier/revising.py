@@ -164,11 +164,10 @@ def _edits_in_draft(piece: str, draft: str, guarded: bool) -> Iterator[Edit]:
     """Yield the differences between a piece and its draft; if `guarded`, only harmless ones."""
     hard, simple = words_of(piece), words_of(ending_like(piece, draft))
     protected = edits.protected_words(hard)
-    matcher = SequenceMatcher(None, [w.text for w in hard], [w.text for w in simple], False)
-    for tag, start, stop, new_start, new_stop in matcher.get_opcodes():
-        if tag == "equal":
-            continue
-        old, new = slice(start, stop), slice(new_start, new_stop)
+    # This is a plain diff, not the aligner, since making all its edits must give back the draft.
+    before, after = ([word.text for word in side] for side in (hard, simple))
+    opcodes = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
+    for old, new in ((slice(a, b), slice(c, d)) for tag, a, b, c, d in opcodes if tag != "equal"):
         sides = hard[old], simple[new]
         # Content is neither dropped nor added, so a phrase that the draft moved stays in place.
         replaces = not edits.drops_content(*sides) and not edits.drops_content(*sides[::-1])
