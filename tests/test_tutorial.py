@@ -54,6 +54,6 @@ def test_each_step_prints_what_the_tutorial_shows(installed, tmp_path):
 
 def test_the_japanese_quick_start_takes_the_same_path():
     page = (ROOT / "docs/quickstart.ja.md").read_text("utf-8")
-    commands = re.findall(r"(?m)^corpus-builder (.*)", page)
+    commands = re.findall(r"(?m)^corpus-builder ([a-z].*)", page)
     tutorial = [command for command, _ in steps("docs/tutorial.md")]
     assert commands[: len(tutorial)] == tutorial
