@@ -24,9 +24,9 @@ class ArticlePairScores:
     given: int = 0
     """Pairs that the run was given as known. They are left out of all the other counts."""
     corrected: int = 0
-    in_training: int = 0
-    """Found pairs that annotators corrected, and that the model was trained on. They stay in the
-    counts: only found pairs can be recognised as such, so leaving them out would skew recall."""
+    in_training: int | None = None
+    """Found pairs that annotators corrected and, if the model is known, that it was trained on.
+    They stay in the counts: only found pairs are recognised, so leaving them out skews recall."""
 
     def scores(self, complete: bool = False) -> dict[str, float | None]:
         """Return precision, recall and F1. If the known pairs are `complete`, unlisted is wrong."""

@@ -93,6 +93,8 @@ def test_scores_judge_only_the_listed_targets_and_never_a_given_pair():
         "wrong": 1,
         "unlisted": 1,
         "given": 1,
+        "corrected": 0,
+        "in_training": None,
         "precision": 2 / 3,
         "recall": 0.5,
         "f1": 4 / 7,
