@@ -33,7 +33,7 @@ _CELL_GAP = 4
 _RUBY_SIZE = 0.7
 _RUBY_DISTANCE = 1.8
 _PARAGRAPH_GAP = 4
-_PUSHED_ALONG = 3
+_KINSOKU_SLACK = 3
 """The room that a wrapped line may lack beyond the next word, since 。 and 」 start no line."""
 _NARROWEST_CELL = 6
 _NARROWEST_COLUMN = 11
@@ -103,6 +103,7 @@ def read_pdf(path: Path, warn: Note) -> str:
 def _glyphs(page: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage, path: Path) -> list[_Glyph]:
     """Return the characters of a page as it is shown, each with its direction of writing."""
     left, bottom, right, top = page.get_bbox()
+    # Positions are complex numbers, so multiplying by i undoes a quarter turn of the page.
     turn, height = 1j ** (page.get_rotation() // 90), page.get_height()
     handle, box, matrix = text.raw, pdfium.FS_RECTF(), pdfium.FS_MATRIX()
     indexes = range(text.count_chars())
@@ -265,7 +266,7 @@ def _is_finished(line: _Line) -> bool:
 def _first_word_width(line: _Line) -> float:
     """Return the most room that the start of a line may have needed on the line before."""
     end = next((glyph for glyph in line if _BEFORE_A_BREAK.match(glyph.text)), line[-1])
-    return end.along - line[0].along + _PUSHED_ALONG * end.size
+    return end.along - line[0].along + _KINSOKU_SLACK * end.size
 
 
 def _may_continue(line: _Line, following: _Line) -> bool:

@@ -80,7 +80,7 @@ def sample(
     pairs = read_pairs(corpus.path, settings)
     done = read_handed_out([*corpus.annotations, *exclude], settings)
     with suppress(UserError):  # The run's model may be gone, and is needed only for a note.
-        settings = corpus.made_with(settings)
+        settings = corpus.with_run_settings(settings)
     pairs, summary = sample_pairs(pairs, annotated=done, settings=settings, **drawing)
     export_pairs(pairs, output, fill=sheet_fill(blank, pending), annotator=annotator, force=force)
     shared.show_summary(summary)

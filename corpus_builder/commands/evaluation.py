@@ -5,10 +5,10 @@ from typing import Any
 
 import click
 
+from corpus_builder.annotations.reading import read_handed_out
 from corpus_builder.commands import options as shared
 from corpus_builder.evaluation.from_files import FileEvaluation
 from corpus_builder.files.atomic import write_text
-from corpus_builder.files.corpus import Corpus
 from corpus_builder.files.jsonl import json_text
 from corpus_builder.settings import LABEL_SETTINGS, METHODS
 
@@ -67,17 +67,22 @@ def evaluate(as_json: bool, output: Path | None, **arguments: Any) -> None:
     else:
         click.echo(text, nl=False)
     if len(evaluation.corpora) == 1 and "quality" in record and not as_json:
-        _show_next(evaluation.corpora[0], evaluation.annotations, record)
+        _show_next(evaluation, record)
 
 
-def _show_next(corpus: Corpus, annotations: list[Path], record: dict[str, Any]) -> None:
-    """Suggest a release of a run that has its estimate, and otherwise the next random sample."""
-    size = record["quality"]["pairs_to_check"]
+def _show_next(evaluation: FileEvaluation, record: dict[str, Any]) -> None:
+    """Suggest a release of a run that has its estimate, and otherwise more checking.
+
+    That is the next random sample, unless a sheet is unfinished: no sample draws its pairs again.
+    """
+    corpus, annotations = evaluation.corpora[0], evaluation.annotations
+    size, paths = record["quality"]["pairs_to_check"], [*corpus.annotations, *annotations]
     if not size or (record["corpus_estimate"] and not annotations):
-        shared.show_next(
-            "publish it", "release", *corpus.arguments, "-o", shared.unused_path("v{}")
-        )
-        return
-    options = ["--strategy=random", f"--size={size}", *(f"--exclude={p}" for p in annotations)]
-    sheet = shared.unused_path("sample-{}.xlsx")
-    shared.show_next("draw those pairs", "sample", *corpus.arguments, *options, "-o", sheet)
+        purpose, command, name, options = "publish it", "release", "v{}", []
+    elif not all(pair.decisions for pair in read_handed_out(paths, evaluation.settings)):
+        purpose, command, name = "finish your sheets' pairs on a page", "review", "review-{}.html"
+        options = [f"--annotations={path}" for path in annotations]
+    else:
+        purpose, command, name = "draw those pairs", "sample", "sample-{}.xlsx"
+        options = ["--strategy=random", f"--size={size}", *(f"--exclude={p}" for p in annotations)]
+    shared.show_next(purpose, command, *corpus.arguments, *options, "-o", shared.unused_path(name))

@@ -76,7 +76,8 @@ def export(corpus: Corpus, output: Path, settings: Settings, **options: Any) -> 
     fill = annotation.sheet_fill(options.pop("blank"), options.pop("pending"))
     discs = (sources, targets) if sources else None
     shared.show_summary(export_pairs(pairs, output, fill=fill, discs=discs, **options))
-    if options["format"] == "examples" and (output / "test.jsonl").exists():
+    test = output / "test.jsonl"
+    if options["format"] == "examples" and test.exists() and test.stat().st_size:
         shared.show_next("score the baselines", "sari", "--split", output)
     else:
         shared.show_next("read some pairs", "show", *corpus.arguments)

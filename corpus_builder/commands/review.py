@@ -78,7 +78,9 @@ def review(
         click.echo("review: other candidates are missing; repeat the run to get them", err=True)
     click.echo(f"review: wrote {count:,} pairs to {output}; open it in a browser", err=True)
     if run:
-        beside_run = run.path.resolve().parent / "corrections"
+        own = run.path.resolve()  # Runs that lie side by side each get a folder of their own.
+        name = "corrections" if own.name == "results" else f"{own.name}-corrections"
+        beside_run = own.with_name(name)
         folder = Path(relpath(next(filter(Path.is_dir, corpus.annotations), beside_run)))
         folder.mkdir(exist_ok=True)
         purpose = f"apply the saved files once they are in {folder}"

@@ -35,7 +35,7 @@ class FileEvaluation:
     """The arguments of the `evaluate` command, which docs/evaluation.md describes."""
 
     open_corpus: Callable[[Path, Method | None], Corpus]
-    read_annotations: Callable[[Sequence[Path], Settings], list[Pair]]
+    open_annotations: Callable[[Sequence[Path], Settings], list[Pair]]
     """Both may tell the user what they chose or passed over."""
     annotations: list[Path]
     predicted: Sequence[Path]
@@ -51,18 +51,18 @@ class FileEvaluation:
     def __post_init__(self) -> None:
         """Tell the runs, a release and a table of known pairs from the other annotations.
 
-        `corpora` are all that are scored. `folders` are those that stood among the annotations:
+        `corpora` are all that are scored. `projects` are those that stood among the annotations:
         the runs, whose corpora `methods` then chooses, or else a release that is given alone.
         """
         runs = list(filter(RunFolder.is_at, self.annotations))
         self.annotations = paths = [path for path in self.annotations if path not in runs]
         methods = parse_methods(self.methods) if self.methods else ()
         self.methods = () if runs else methods
-        self.folders = [self.open_corpus(run, name) for run in runs for name in methods or [None]]
+        self.projects = [self.open_corpus(run, name) for run in runs for name in methods or [None]]
         if not (runs or self.predicted or methods or self.against or self.between):
-            self.folders = [Corpus.open(path) for path in paths if is_release(path)]
-            self.methods = () if self.folders else METHODS[:1]
-        self.corpora = self.folders + [self.open_corpus(path, None) for path in self.predicted]
+            self.projects = [Corpus.open(path) for path in paths if is_release(path)]
+            self.methods = () if self.projects else METHODS[:1]
+        self.corpora = self.projects + [self.open_corpus(path, None) for path in self.predicted]
         if self.corpora and not self.known_pairs and paths and is_known_pairs_table(paths[0]):
             self.known_pairs = self.annotations.pop(0)
         self._pairs = cache(partial(read_pairs, settings=self.settings))
@@ -89,12 +89,12 @@ class FileEvaluation:
         if self.between:
             first, second = (load_annotations(paths, settings, name)[0] for name in self.between)
             return first, {self.between[1]: second}
-        first = self.read_annotations(paths, settings)
+        first = self.open_annotations(paths, settings)
         if corpus and first:
             first = match_decisions(self._pairs(corpus.path), first).up_to_date(first)
         elif corpus and corpus.run:
-            first = self.read_annotations(corpus.run.inputs("reference"), settings)
-        return first, {str(against): self.read_annotations([against], settings)} if against else {}
+            first = self.open_annotations(corpus.run.inputs("reference"), settings)
+        return first, {str(against): self.open_annotations([against], settings)} if against else {}
 
     def _sections(self, annotations: list[Pair], second: dict[str, list[Pair]]) -> _Sections:
         """Yield each part of the result that the arguments ask for."""
@@ -113,8 +113,8 @@ class FileEvaluation:
     def _agreement(self, annotations: list[Pair], second: dict[str, list[Pair]]) -> _Sections:
         """Yield how well each method, corpus and second annotator agrees with the annotations."""
         annotated = accepted(annotations)
-        judged = annotations and (second or self.predicted)
-        if self.annotations and not (annotated or judged or self.fill_with or self.folders):
+        has_verdicts = annotations and (second or self.predicted)
+        if self.annotations and not (annotated or has_verdicts or self.fill_with or self.projects):
             remedy = "Give a review file, or a sheet in which 判定 is set or links are changed."
             raise UserError("no annotated links", self.annotations[0], remedy)
         systems, listed, verdicts = self._systems(annotated), [], dict[str, Any]()
@@ -144,10 +144,10 @@ class FileEvaluation:
             pairs, fill_with = self._pairs(corpus.path), self.fill_with
             if corpus.splits:  # A release does not hold the automatic links of its decided pairs.
                 pairs = [pair for pair in pairs if pair.outcome.status != "accepted"]
-            if corpus in self.folders:
+            if corpus in self.projects:
                 refined = "refined" in map(labelling_method, pairs)
                 fill_with = corpus.method or ("refined" if refined else "paper")
-            settings = corpus.made_with(self.settings)
+            settings = corpus.with_run_settings(self.settings)
             with placed_at(corpus.path):
                 systems[str(corpus.path)] = labels(pairs, fill_with, settings)
         return systems
@@ -160,7 +160,7 @@ class FileEvaluation:
             remedy = "Give it as the only --predicted, with nothing else to compare or list."
             raise UserError("a planner's operations have no links to compare", remedy=remedy)
         files = [p for p in self.annotations if p.suffix in JSON_LINES_SUFFIXES or is_release(p)]
-        pairs = chain.from_iterable(map(self._pairs, files + [run.path for run in self.folders]))
+        pairs = chain.from_iterable(map(self._pairs, files + [run.path for run in self.projects]))
         decided = {pair.id for pair in annotations}
         automatic = [pair for pair in pairs if plans.is_automatic(pair) and pair.id not in decided]
         with placed_at(planner):
@@ -192,14 +192,14 @@ class FileEvaluation:
             automatic = read_pairs(file) if file else None
             for paths in corpus.annotations, filter(Path.exists, run.inputs("reference")):
                 annotations = annotations + read_annotations(list(paths), self.settings)
-        settings = corpus.made_with(self.settings)
+        settings = corpus.with_run_settings(self.settings)
         quality = corpus_quality(self._pairs(corpus.path), annotations, settings, automatic)
         return quality.to_record(), str(quality)
 
     def _article_pairs(self, known: dict[str, str], corpus: Corpus) -> _Section:
         """Score a corpus's article pairs against the known ones."""
         found = self._pairs(corpus.path)
-        seen = ids_in_training(found, corpus.made_with(self.settings))
+        seen = ids_in_training(found, corpus.with_run_settings(self.settings))
         with placed_at(corpus.path):
             scores = replace(score_article_pairs(known, found), in_training=len(seen))
         return {"article_pairs": scores.to_record()}, str(scores)

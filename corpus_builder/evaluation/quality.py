@@ -118,37 +118,38 @@ def corpus_quality(
     lost_rejections = automatic is None and any(pair.corrected for pair in corpus)
     if automatic is None:
         # Added, re-divided and released pairs have lost their automatic links.
-        own = [pair for pair in map(Pair.undecided, corpus) if pair.alignment]
-        left_out = len(corpus) - len(own)
-        own += _dropped_pairs(own, annotations, settings) if lost_rejections else []
+        uncorrected = [pair for pair in map(Pair.undecided, corpus) if pair.alignment]
+        left_out = len(corpus) - len(uncorrected)
+        if lost_rejections:
+            uncorrected += _dropped_pairs(uncorrected, annotations, settings)
     else:
-        own, left_out = list_of(automatic, Pair, "automatic"), 0
+        uncorrected, left_out = list_of(automatic, Pair, "automatic"), 0
 
     # Users train their own model on the pairs that they checked, which then are no random sample.
     # What the shipped model saw has nothing to do with the sample.
-    seen = sampling.ids_in_training(own, settings)
-    unfair = seen if settings.model else set()
-    carried = [pair for pair in corpus if pair.decisions]
-    order, lookup = sampling.sample_random(own), PairLookup(annotations + carried)
-    population = [pair for pair in order if pair.target.sentences and pair.id not in unfair]
-    head = list(takewhile(lambda pair: _decisions_on(pair, lookup), population))
+    in_training = sampling.ids_in_training(uncorrected, settings)
+    excluded = in_training if settings.model else set()
+    order = sampling.sample_random(uncorrected)
+    population = [pair for pair in order if pair.target.sentences and pair.id not in excluded]
+    lookup = PairLookup(annotations + [pair for pair in corpus if pair.decisions])
+    sample = list(takewhile(lambda pair: _decisions_on(pair, lookup), population))
 
     estimate, size = None, LEAST_SAMPLE
     is_biased = lost_rejections and not annotations
-    if head and not is_biased and len(head) >= min(LEAST_SAMPLE, len(population)):
-        estimate = _estimate(population, [_decisions_on(pair, lookup) for pair in head])
-        estimate["left_out"] = left_out + len(own) - len(population)
+    if sample and not is_biased and len(sample) >= min(LEAST_SAMPLE, len(population)):
+        estimate = _estimate(population, [_decisions_on(pair, lookup) for pair in sample])
+        estimate["left_out"] = left_out + len(uncorrected) - len(population)
         # The variance goes as 1 / size - 1 / population, and must fall to a quarter.
-        size = ceil(4 / (1 / len(head) + 3 / len(population)))
+        size = ceil(4 / (1 / len(sample) + 3 / len(population)))
     # `sample` draws from all pairs, so it may pass some that the population lacks.
     drawn = order[: order.index(population[:size][-1]) + 1] if population else []
     to_check = sum(not _decisions_on(pair, lookup) for pair in drawn)
-    advice = [_BIASED if is_biased else _advice_on_sampling(len(head), len(population), to_check)]
+    advice = [_BIASED if is_biased else _advice_on_sampling(len(sample), len(population), to_check)]
     if left_out and not estimate:
         advice.insert(0, _NO_AUTOMATIC_LINKS.format(count_pairs(left_out)))
-    if (expectation := _expectation(own, corpus)) and expectation["errors_left"]:
+    if (expectation := _expectation(uncorrected, corpus)) and expectation["errors_left"]:
         advice.insert(0, _GAINS.format_map(expectation["after_checking"]))
-    return Quality(expectation, estimate, len(seen), to_check, advice)
+    return Quality(expectation, estimate, len(in_training), to_check, advice)
 
 
 def _advice_on_sampling(sampled: int, pairs: int, to_check: int) -> str:
@@ -163,17 +164,17 @@ def _advice_on_sampling(sampled: int, pairs: int, to_check: int) -> str:
     return f"To halve the interval, check {more}."
 
 
-def _dropped_pairs(own: list[Pair], annotations: list[Pair], settings: Settings) -> list[Pair]:
+def _dropped_pairs(kept: list[Pair], annotations: list[Pair], settings: Settings) -> list[Pair]:
     """Return the rejected pairs that correcting a corpus has removed, with their doubts restored.
 
-    The method never had a pair below its cut-off, or one whose target has another source in `own`.
+    The method never had a pair below its cut-off, or one whose target has another source in `kept`.
     """
     rejected = {wording_key(pair.target): pair for pair in annotations if pair.rejected}
-    for pair in own if rejected else ():
+    for pair in kept if rejected else ():
         rejected.pop(wording_key(pair.target), None)
     dropped = [p for p in rejected.values() if article_chance(p) >= settings.min_probability]
     dropped = list(map(Pair.undecided, dropped))
-    return label_pairs(dropped, "refined", settings) if any(map(error_chances, own)) else dropped
+    return label_pairs(dropped, "refined", settings) if any(map(error_chances, kept)) else dropped
 
 
 # The expectation

@@ -10,7 +10,7 @@ from corpus_builder.text.kinds import sentence_kind
 
 _ALTERNATIVE_SHARE = 0.5
 """When a target's sources are wrong, its likeliest alternative is right about this often."""
-_LEAST_EXACT, _LEAST_WHOLE = 0.5, 0.75
+_LEAST_EXACT, _LEAST_COMPLETE, _LEAST_FOR_ARTICLES = 0.5, 0.75, 0.75
 
 
 class Chances(NamedTuple):
@@ -18,7 +18,7 @@ class Chances(NamedTuple):
 
     exact: float
     """Its targets have exactly its sources, and no other target draws on them."""
-    whole: float
+    complete: float
     """None of its targets draws on a sentence that it lacks."""
 
 
@@ -32,17 +32,18 @@ def group_chances(pair: Pair, group: Group) -> Chances | None:
     alignment, sources = pair.alignment, set(group.source_numbers)
     if not (alignment and alignment.doubt):
         return None
-    exact = whole = float(article_chance(pair))
+    exact = complete = float(article_chance(pair))
     # The doubt that an alternative does not explain is spread evenly over the source's sentences.
     stray = (1 - _ALTERNATIVE_SHARE) * len(sources) / len(pair.source.sentences)
     for target, doubt in enumerate(alignment.doubt, 1):
         alternative = alignment.alternatives[target - 1] if alignment.alternatives else ()
         if target in group.target_numbers:
             exact *= 1 - doubt
-            whole *= 1 - doubt * (1 - _ALTERNATIVE_SHARE if sources.issuperset(alternative) else 1)
+            harmless = _ALTERNATIVE_SHARE if sources.issuperset(alternative) else 0
+            complete *= 1 - doubt * (1 - harmless)
         else:
             exact *= 1 - doubt * (stray if sources.isdisjoint(alternative) else _ALTERNATIVE_SHARE)
-    return Chances(exact, whole)
+    return Chances(exact, complete)
 
 
 def unsupported_facts(pair: Pair, group: Group) -> list[str]:
@@ -75,7 +76,7 @@ def find_risk(pair: Pair, group: Group, is_document: bool = False) -> str | None
     if is_document and pair.borrowed:
         return "the target borrows from another article"
     if not (pair.checked or pair.model_labelled):
-        if article_chance(pair) < _LEAST_WHOLE:
+        if article_chance(pair) < _LEAST_FOR_ARTICLES:
             return "the articles may not belong together"
         if not is_document and (reason := _doubtful_links(pair, group)):
             return reason
@@ -89,4 +90,4 @@ def _doubtful_links(pair: Pair, group: Group) -> str | None:
         return "not annotated, and has no probability from the refined method"
     if chances.exact < _LEAST_EXACT:
         return f"the probability is under {_LEAST_EXACT}"
-    return "the target may draw on another sentence" if chances.whole < _LEAST_WHOLE else None
+    return "a source may be missing" if chances.complete < _LEAST_COMPLETE else None

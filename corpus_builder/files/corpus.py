@@ -52,7 +52,7 @@ class Corpus:
         """Return the annotations of the run that built the corpus, if there is such a run."""
         return self.run.annotations() if self.run else []
 
-    def made_with(self, settings: Settings) -> Settings:
+    def with_run_settings(self, settings: Settings) -> Settings:
         """Return the settings, with the run's own for linking in place of any defaults."""
         if not (self.run and self.method):
             return settings

@@ -25,6 +25,7 @@ _FULL_NAMES = dict(zip("日中韓米英仏独伊露豪", _ABBREVIATED.split(), s
     "欧州": "ヨーロッパ",
 }
 _IMPLIED_NAMES = {"国内": "日本", "全国": "日本", "都内": "東京", "道内": "北海道"}
+_IMPLIED_NUMBERS = {"正午": (12, "時"), "時半": (30, "分"), "時間半": (30, "分")}
 _ENGLISH_NUMERALS = "zero one two three four five six seven eight nine ten eleven twelve"
 _ENGLISH_NUMBERS = {word: value for value, word in enumerate(_ENGLISH_NUMERALS.split())}
 _GENERAL_COUNTERS = {"", "つ", "回", "件", "か所"}
@@ -91,6 +92,8 @@ def missing_facts(text: str, other: str, date: datetime.date | None = None) -> l
     plain = _plain(other)
     numbers = {value for value in known if not isinstance(value, str)}
     numbers.update(number for _, number in quantities_in(plain, date) if number[1])
+    numbers.update(number for word, number in _IMPLIED_NUMBERS.items() if word in plain)
+    numbers.update([(7 * value, "日") for value, unit in numbers if unit == "週間"])
     if date and any(unit == "日" for _, unit in numbers):
         numbers.update([(date.year, "年"), (date.month, "月")])
     in_kana = plain.translate(_HIRAGANA)
@@ -142,7 +145,8 @@ def _is_name(words: Sequence[Word], index: int) -> bool:
     word = words[index]
     if word.subclass == "数" or _NO_NAME.fullmatch(_spelling(word.text).strip()):
         return False
-    return bool(word.part) or (index > 0 and words[index - 1].base not in '.?!"“')
+    is_japanese = bool(word.part)  # Only MeCab's words have a part of speech.
+    return is_japanese or (index > 0 and words[index - 1].base not in '.?!"“')
 
 
 def _has_name(text: str, in_words: str, name: str) -> bool:
@@ -165,7 +169,7 @@ def _same_number(stated: Quantity, given: Quantity, is_rough: bool) -> bool:
         return value % 100 == exact % 100  # Newspapers shorten 2018年 to 18年.
     if unit == other_unit == "時":
         return value % 12 == exact % 12
-    if is_rough and value:
+    if is_rough and value:  # 3200 may be off by less than 100, the place of its last telling digit.
         digits, exponent = f"{value:.11e}".split("e")
         last_place = 10.0 ** (int(exponent) - len(digits.rstrip("0")) + 2)
         return abs(value - exact) < min(last_place, _LARGEST_ROUNDING * exact)

@@ -171,13 +171,29 @@ def _repeat(earlier: dict[str, Any], given: dict[str, Any], say: _Say) -> Workfl
     annotations = [*others["annotations"], *always_iterable(given.get("annotations"))]
     given["annotations"] = list(unique_everseen(annotations, key=os.path.realpath))
     inputs = {key: value for key, value in others.items() if key not in SETTINGS}
-    without_settings = WorkflowConfig.from_mapping(inputs | given)
-    taken = {key: others[key] for key in others if key not in without_settings.unused_settings}
-    if without_settings.is_example:
+    # The inputs and the methods decide which of the earlier settings still have an effect.
+    draft = WorkflowConfig.from_mapping(inputs | given)
+    taken = {key: others[key] for key in others if key not in draft.unused_settings}
+    if draft.is_example:
+        _refuse_other_annotations(draft)
         say("No input is given, so this is a run on the embedded example.")
     if options := _as_options(taken):
         say(f"Taken over from the last run in {from_here(given['out'])}: {options}")
     return WorkflowConfig.from_mapping(taken | given)
+
+
+def _refuse_other_annotations(example: WorkflowConfig) -> None:
+    """Refuse to apply annotations of other texts to the example, as when --out is forgotten."""
+    if not example.annotations:
+        return
+    from corpus_builder.annotations.reading import read_annotations
+    from corpus_builder.articles.loading import load_articles
+
+    ids = {article.id for article in load_articles(example.target)[0]}
+    annotated = {pair.target.id for pair in read_annotations(example.annotations)}
+    if annotated and ids.isdisjoint(annotated):
+        remedy = "Give the folder of their run with --out, or give their articles."
+        raise UserError("has no run of the annotated articles", from_here(example.out), remedy)
 
 
 def _last_run(out: Path) -> dict[str, Any]:
@@ -195,7 +211,8 @@ def _last_run(out: Path) -> dict[str, Any]:
         stored = read_json(started[-1])
         values = convert_paths(stored, lambda path: relocated(path, stored["out"], out))
     if values.get("example", values.get("source") == [str(EXAMPLE / "source")]):
-        # The example is that of the installed package, wherever an earlier one lay.
+        # The example's paths lead into a package that may have been reinstalled, so they are left
+        # to be filled in again. So is its reference, unless the user chose that.
         del values["source"], values["target"]
         references = [Path(path).name for path in values.get("reference", ())]
         if references == [EXAMPLE_ANNOTATIONS.name] and not values.get("annotations"):

@@ -187,6 +187,16 @@ def test_a_corpus_alone_gets_its_expectation_and_may_be_evaluated_again(cli, tmp
     assert "--strategy=random --size=10" in result.stderr
 
 
+def test_no_sample_is_suggested_while_a_sheet_is_unfinished(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    cb.write_pairs("corpus.jsonl", CORPUS[:4])
+    cb.write_pairs("done.jsonl", a_quarter_wrong(CORPUS[:3]))
+    cb.write_sheet("open.csv", CORPUS[3:4])
+    result = cli("evaluate", "done.jsonl", "open.csv", "--predicted", "corpus.jsonl")
+    cli(*shlex.split(result.stderr.rpartition(": corpus-builder ")[2]))
+    assert (tmp_path / "review.html").exists()
+
+
 def test_evaluate_gives_each_corpus_its_estimate(cli, tmp_path):
     annotations, first, second = (tmp_path / f"{name}.jsonl" for name in "abc")
     cb.write_pairs(annotations, a_quarter_wrong(CORPUS[:30]))

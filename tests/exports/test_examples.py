@@ -98,7 +98,7 @@ def test_an_exact_group_is_always_whole(targets):
     one = replace(BRIDGE, alignment=cb.Alignment(LINKS, doubt=doubt, alternatives=alternatives))
     for group in linked_groups(one):
         chances = group_chances(one, group)
-        assert 0 <= chances.exact <= chances.whole <= 1
+        assert 0 <= chances.exact <= chances.complete <= 1
 
 
 @pytest.mark.parametrize(
@@ -107,7 +107,7 @@ def test_an_exact_group_is_always_whole(targets):
         (BRIDGE, [[1], [5]], "name or number"),
         (with_verdict(BRIDGE), [[1], [5]], "heading"),
         (doubting(0.3, ()), [[1], [5]], "heading"),
-        (doubting(0.3, (4, 5)), [[1]], "another sentence"),
+        (doubting(0.3, (4, 5)), [[1]], "may be missing"),
         (doubting(0.6, ()), [[1]], "under 0.5"),
         (replace(BRIDGE, probability=0.4), [], "belong together"),
         (with_verdict(doubting(0.6, ()), by="model"), [[1], [5]], "name or number"),

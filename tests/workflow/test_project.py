@@ -15,7 +15,16 @@ from corpus_builder.workflow import config as configs
 from corpus_builder.workflow import folder as output_folder
 from corpus_builder.workflow import messages
 from corpus_builder.workflow.plan import RunPlan
-from tests.samples import ANNOTATIONS, ROOT, SOURCE, TARGET, read_records, write, write_records
+from tests.samples import (
+    ANNOTATIONS,
+    ROOT,
+    SOURCE,
+    TARGET,
+    pair_record,
+    read_records,
+    write,
+    write_records,
+)
 from tests.workflow.runs import RUN, SIDES, SNAKEMAKE, call, visible
 
 RELEASED = ROOT / "tests/released/0.2.0"
@@ -181,6 +190,14 @@ def test_a_run_that_never_finished_is_repeated_only_if_none_did(project):
         output_folder.claim(attempt)
         config, _ = configure({"out": out})
         assert (config.source, config.settings.threshold) == ((project / "s",), expected)
+
+
+def test_annotations_of_another_run_do_not_start_the_example(tmp_path):
+    record = pair_record(["雨だ。"], ["雨です。"], links=[[1, 1]])
+    given = {"out": tmp_path / "results", "annotations": [write_records(tmp_path / "a", [record])]}
+    with pytest.raises(UserError, match="folder of their run with --out"):
+        configure(given)
+    assert configure(given | {"annotations": [ANNOTATIONS]})[0].is_example
 
 
 def test_the_example_is_repeated_as_the_example(folder, monkeypatch):

@@ -2,7 +2,8 @@
 
 Two sources that say the same then exclude each other, while the two halves of a merge do not.
 A set's logit is the sum of one logit for each of its sources (a *single*), and of a weighted logit
-for each two of them (a *merge*). The empty set has logit 0.
+for each two of them (a *merge*). The empty set has logit 0. A *cell* is one source sentence with
+one target sentence, as `overlap.Grid` lays them out.
 """
 
 from collections.abc import Iterable, Sequence
@@ -27,7 +28,7 @@ _SECOND, _FIRST = np.tril_indices(_MOST_SOURCES, -1)  # The two candidates of ea
 
 
 class SourceSets:
-    """The few likeliest sources of each target by the round before, and each two of them."""
+    """Each target's likeliest sources from the previous round, singly and in pairs."""
 
     def __init__(self, previous: LinkProbabilities) -> None:
         self._previous, self._grid = previous, previous.grid
