@@ -13,6 +13,8 @@ from corpus_builder.records import Pair
 from corpus_builder.text.wording import Word, negations
 
 _LEAST_COUNT = 2
+_LONGEST_TRACEABLE = 3
+"""A longer substitution does not show what became of each of its words."""
 _DISCOUNT = 1.5
 """This is taken off each count in ranking, since two uses often come from one story."""
 _LEAST_PROBABILITY = 0.015
@@ -71,9 +73,11 @@ def lexicon_of(pairs: Iterable[Pair]) -> list[LexiconEntry]:
 
 def _vocabulary_rules(
     hard: list[Word], simple: list[Word], pieces: list[Piece]
-) -> Iterator[tuple[Rule, slice]]:
+) -> Iterator[tuple[Rule | None, slice]]:
     """Yield the substitutions and respellings, moved or not, that a dictionary could list."""
     for old, new, kind, _ in pieces:
+        if kind == "deletion" or (kind == "substitution" and len(hard[old]) > _LONGEST_TRACEABLE):
+            yield None, old
         is_replaced = kind in ("substitution", "spelling") and not is_rewrite(old, new)
         if is_replaced and (rule := _headwords(hard[old], simple[new])):
             yield rule, old

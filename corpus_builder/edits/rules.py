@@ -11,7 +11,6 @@ from corpus_builder.text.wording import Word, spelled, words_of
 
 LONGEST_PHRASE = 7
 """The most words on either side of a rule. A longer change is a rewrite, and yields none."""
-_LONGEST_TRACEABLE = 3
 _EXAMPLES = 3
 
 
@@ -37,8 +36,11 @@ class Rule(NamedTuple):
     simple: Phrase
 
 
-RulesIn = Callable[[list[Word], list[Word], list[Piece]], Iterable[tuple[Rule, slice]]]
-"""A function from two texts' words and their pieces to rules, each with its span of hard words."""
+RulesIn = Callable[[list[Word], list[Word], list[Piece]], Iterable[tuple[Rule | None, slice]]]
+"""A function from two texts' words and their pieces to rules, each with its span of hard words.
+
+None marks a span that is lost, so that it counts neither for nor against any rule.
+"""
 
 
 @dataclass(slots=True)
@@ -48,7 +50,7 @@ class Support:
     pairs: int = 0
     """The number of pairs of texts that follow the rule."""
     occurrences: int = 0
-    """The number of pairs that keep the phrase or edit it, and neither delete nor rewrite it."""
+    """The number of pairs that keep the phrase or edit it, and do not lose it."""
     words: int = 0
     """The number of hard words in all the pairs that follow the rule."""
     before: set[str] = field(default_factory=set)
@@ -68,7 +70,8 @@ def count_rules(pairs: Iterable[tuple[str, str]], rules_in: RulesIn) -> dict[Rul
     for texts in progress(dict.fromkeys(pairs), "Aligning words"):
         hard, simple = map(words_of, texts)
         pieces = align_words(hard, simple) if hard != simple else []
-        rules = dict(rules_in(hard, simple, pieces))
+        found = list(rules_in(hard, simple, pieces))
+        rules = {rule: span for rule, span in found if rule}
         for rule, span in rules.items():
             support, (before, after) = supports[rule], neighbours(hard, span)
             support.pairs += 1
@@ -77,7 +80,7 @@ def count_rules(pairs: Iterable[tuple[str, str]], rules_in: RulesIn) -> dict[Rul
             support.after.add(after)
             if support.pairs <= _EXAMPLES:
                 support.examples.append(texts)
-        lost = [piece.source for piece in pieces if _is_lost(piece)]
+        lost = [span for rule, span in found if not rule]
         seen.append((hard, lost, {rule.hard for rule in rules}))
     known = {rule.hard for rule in supports}
     occurrences = Counter[Phrase]()
@@ -88,12 +91,6 @@ def count_rules(pairs: Iterable[tuple[str, str]], rules_in: RulesIn) -> dict[Rul
     for rule, support in supports.items():
         support.occurrences = occurrences[rule.hard]
     return dict(supports)
-
-
-def _is_lost(piece: Piece) -> bool:
-    """Tell whether a piece leaves no trace of what became of each of its words."""
-    is_long = piece.source.stop - piece.source.start > _LONGEST_TRACEABLE
-    return piece.type == "deletion" or (piece.type == "substitution" and is_long)
 
 
 def is_rewrite(*spans: slice) -> bool:

@@ -8,9 +8,10 @@ validation sentences (Maruyama and Yamamoto 2018; Katsuta and Yamamoto 2018) and
 
 import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from functools import partial
 from itertools import accumulate, pairwise, takewhile
 
@@ -34,6 +35,9 @@ _HONORIFICS = {"さん", "氏", "君", "くん", "ちゃん", "様", "さま"}
 _FREE_NOUNS = ("代名詞", "非自立", "副詞可能")
 # Brackets around a title or a term. Quoted speech has them too, but ends in kana or a stop.
 _QUOTED_NAME = re.compile("『[^』]{1,60}』|「[^「」]{0,40}[^「」ぁ-ん。！？]」")
+
+_Nearby = dict[Rule, set[tuple[tuple[str, str], ...]]]
+"""For each rule, the changes of content that stood next to it, as one tuple for each use."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -199,12 +203,11 @@ class EditTable:
         Include the pairs that change nothing, since they show how often a phrase is left alone.
         """
         choices: dict[Phrase, dict[Phrase, Support]] = {}
-        independent: set[Rule] = set()
-        supports = rules.count_rules(pairs, partial(_rules_in_place, independent))
+        nearby: _Nearby = defaultdict(set)
+        supports = rules.count_rules(pairs, partial(_rules_in_place, nearby))
         for rule, support in sorted(supports.items(), key=lambda item: (-item[1].pairs, item[0])):
-            likely = (
-                rule in independent and support.pairs >= _LEAST_PROBABILITY * support.occurrences
-            )
+            independent = () in nearby[rule] or len(nearby[rule]) > 1
+            likely = independent and support.pairs >= _LEAST_PROBABILITY * support.occurrences
             if likely and len(choices.get(rule.hard, ())) < _MOST_CHOICES:
                 choices.setdefault(rule.hard, {})[rule.simple] = support
         sample = pairs[:: len(pairs) // _INFLECTION_SENTENCES + 1]
@@ -269,28 +272,39 @@ def _inflection_context(conjugation: str, words: Sequence[Word], index: int) -> 
 
 
 def _rules_in_place(
-    independent: set[Rule], hard: list[Word], simple: list[Word], pieces: list[Piece]
-) -> Iterator[tuple[Rule, slice]]:
+    nearby: _Nearby, hard: list[Word], simple: list[Word], pieces: list[Piece]
+) -> Iterator[tuple[Rule | None, slice]]:
     """Yield a rule for each run of changed words, each two runs in a row, and each respelling.
 
-    A rule is added to `independent` unless only function words part it from a change of content:
-    頭痛がする → 頭が痛い is no evidence for 頭痛 → 頭.
+    Only a rewrite loses its words. A shorter change that gives no rule counts against the rules
+    for those words, which would otherwise look safer than they are.
+
+    The changes next to each rule are added to `nearby`, since a rule that always comes with the
+    same change may be half of it: 頭痛がする → 頭が痛い is no evidence for 頭痛 → 頭. A run next to
+    added content yields no rule by itself, as in 喫煙を → 煙草を吸うことを.
     """
     runs = list(_changed_runs(hard, simple, pieces))
+    for old, new in runs:
+        if rules.is_rewrite(old, new):
+            yield None, old
     spans = runs + [(piece.source, piece.target) for piece in pieces if piece.type == "spelling"]
-    halves = []
+    beside = []
     for (old, new), (next_old, next_new) in pairwise(runs):
         if not any(word.is_content or word.is_mark for word in hard[old.stop : next_old.start]):
             spans.append((slice(old.start, next_old.stop), slice(new.start, next_new.stop)))
-            if any(word.is_content for word in hard[next_old] + simple[next_new]):
-                halves.append(old)
-            if any(word.is_content for word in hard[old] + simple[new]):
-                halves.append(next_old)
+            beside.append((old, (_content(hard[next_old]), _content(simple[next_new]))))
+            beside.append((next_old, (_content(hard[old]), _content(simple[new]))))
     for old, new in spans:
-        if not rules.is_rewrite(old, new) and (rule := _rule_of(hard[old], simple[new])):
-            if old not in halves:
-                independent.add(rule)
+        changes = tuple(change for span, change in beside if span == old and any(change))
+        if rules.is_rewrite(old, new) or not all(removed for removed, _ in changes):
+            continue
+        if rule := _rule_of(hard[old], simple[new]):
+            nearby[rule].add(changes)
             yield rule, old
+
+
+def _content(words: Sequence[Word]) -> str:
+    return " ".join(word.base for word in words if word.is_content)
 
 
 def _changed_runs(
@@ -300,24 +314,17 @@ def _changed_runs(
     kept = [(-1, -1)]
     for source, target, _, moved in pieces:
         for i in range(source.start, source.stop):
-            ahead = range(max(target.start, kept[-1][1] + 1), target.stop)[
-                : rules.LONGEST_PHRASE + 1
-            ]
+            first = max(target.start, kept[-1][1] + 1)
+            ahead = range(first, min(first + rules.LONGEST_PHRASE + 1, target.stop))
             if not moved and (same := [j for j in ahead if simple[j].text == hard[i].text]):
                 kept.append((i, same[0]))
     for (i, j), (stop, new_stop) in pairwise([*kept, (len(hard), len(simple))]):
-        start, new_start = i + 1, j + 1
         # Marks and loose particles are in no piece.
-        while start < stop and new_start < new_stop and hard[start].text == simple[new_start].text:
-            start, new_start = start + 1, new_start + 1
-        while (
-            start < stop
-            and new_start < new_stop
-            and hard[stop - 1].text == simple[new_stop - 1].text
-        ):
-            stop, new_stop = stop - 1, new_stop - 1
-        if start < stop or new_start < new_stop:
-            yield slice(start, stop), slice(new_start, new_stop)
+        old = [word.text for word in hard[i + 1 : stop]]
+        new = [word.text for word in simple[j + 1 : new_stop]]
+        for tag, a, b, c, d in SequenceMatcher(None, old, new).get_opcodes():
+            if tag != "equal":
+                yield slice(i + 1 + a, i + 1 + b), slice(j + 1 + c, j + 1 + d)
 
 
 def _rule_of(hard: Sequence[Word], simple: Sequence[Word]) -> Rule | None:

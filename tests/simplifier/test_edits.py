@@ -115,3 +115,24 @@ def test_half_of_a_changed_phrase_is_no_edit():
     pairs = [(f"{who}は頭痛がする。", f"{who}は頭が痛い。") for who in ("父", "母", "兄")]
     edits = [proposal.edit for proposal in EditTable.learn(pairs).proposals("姉は頭痛がする。")]
     assert [(edit.hard, edit.simple) for edit in edits] == [("頭痛がする", "頭が痛い")]
+
+
+def replacements(pairs, sentence):
+    return {(p.edit.hard, p.edit.simple) for p in EditTable.learn(pairs).proposals(sentence)}
+
+
+def test_an_edit_seen_beside_different_changes_depends_on_none():
+    pairs = [
+        ("書籍を購入した。", "本を買った。"),
+        ("書籍を売却した。", "本を売った。"),
+    ]
+    assert replacements(pairs[:1], "書籍がある。") == set()
+    assert replacements(pairs, "書籍がある。") == {("書籍", "本")}
+
+
+def test_a_phrase_that_is_mostly_dropped_or_rephrased_is_a_riskier_edit():
+    rare = [("彼の意地が見えた。", "彼の性格が見えた。")]
+    others = [(f"{who}は私に意地が悪かった。", f"{who}は私を困らせた。") for who in "父母兄姉"]
+    tables = (EditTable.learn(rare + more) for more in ([], others))
+    [alone], [outnumbered] = (table.proposals("意地を張る。") for table in tables)
+    assert alone.risk(5) < RISK < outnumbered.risk(5)
