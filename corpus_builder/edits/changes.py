@@ -22,7 +22,7 @@ EDIT_TYPES: tuple[EditType, ...] = get_args(EditType)
 class WordEdit:
     """One change of wording. Its `source` is `source_start:source_end` of the hard text.
 
-    The empty side of a deletion or an insertion has the offset at which the words would stand.
+    An empty side has the offset at which the words would stand.
     """
 
     type: EditType
@@ -82,31 +82,30 @@ def _linked_pieces(
     a, b = hard[-1], simple[-1]
     core, new_core = _joined(hard[0].core, a.core), _joined(simple[0].core, b.core)
     kind = _type(old[core], new[new_core])
-    if kind == "number" and len(hard + simple) > 3:
+    if kind in ("number", "spelling") and len(hard + simple) > 3:
         kind = "substitution"  # A phrase was rewritten, and happens to hold numbers.
-    extras = [(a.gloss, b.gloss)]
     if len(hard + simple) > 2 or (kind == "number" and not (old[a.hedge] and new[b.hedge])):
         core, new_core = _joined(core, hard[0].hedge), _joined(new_core, simple[0].hedge)
         core, new_core = _joined(core, a.hedge), _joined(new_core, b.hedge)
     else:
-        extras.append((a.hedge, b.hedge))
-    for extra, new_extra in extras:
-        if old[extra] or new[new_extra]:
-            yield Piece(extra, new_extra, _type(old[extra], new[new_extra]), moved=True)
+        for extra, new_extra in (a.gloss, b.gloss), (a.hedge, b.hedge):
+            if old[extra] or new[new_extra]:
+                yield Piece(extra, new_extra, _type(old[extra], new[new_extra]), moved=True)
 
-    restyled = old[a.tail] != new[b.tail] and spelled(old[a.tail]) != spelled(new[b.tail])
-    has_both_tails = old[a.tail] and new[b.tail]
-    if restyled and (a.tail.start, b.tail.start) == (core.stop, new_core.stop):
-        # An ending goes with its word, unless the word is replaced by a single one of its kind.
-        is_like_for_like = has_both_tails and len(hard + simple) == 2 and a.term.kind == b.term.kind
-        if kind is None and (a.term.kind == "predicate" or not moved):
+    tail, new_tail = spelled(old[a.tail]), spelled(new[b.tail])
+    if tail != new_tail and (a.tail.start, b.tail.start) == (core.stop, new_core.stop):
+        # An ending goes with its word, unless that is a kept noun or is replaced like for like.
+        is_alike = tail and new_tail and len(hard + simple) == 2 and a.term.kind == b.term.kind
+        if kind is None and a.term.kind == "predicate":
             kind = "style"
-        if kind == "style" or (kind == "substitution" and not is_like_for_like):
+        if kind == "style" or (kind == "substitution" and not is_alike):
             yield Piece(_joined(core, a.tail), _joined(new_core, b.tail), kind, moved)
             return
-    yield Piece(core, new_core, kind or ("reordering" if moved else None), moved)
-    if has_both_tails:
-        yield Piece(a.tail, b.tail, "style" if restyled else None, moved)
+    if moved and a.term.kind != "quote":
+        kind = kind or "reordering"
+    yield Piece(core, new_core, kind, moved)
+    if tail or new_tail:
+        yield Piece(a.tail, b.tail, None if tail == new_tail else "style", moved)
 
 
 def _type(old: Sequence[Word], new: Sequence[Word]) -> EditType | None:

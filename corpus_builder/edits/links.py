@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, product
 
-from corpus_builder.edits.units import Term, Unit
+from corpus_builder.edits.units import LIGHT_VERBS, Unit
 
 _NEAREST = 4
 """A unit is compared with this many uses of a word on each side, which keeps the time linear."""
@@ -39,19 +39,18 @@ def link_units(source: Sequence[Unit], target: Sequence[Unit]) -> list[Link]:
     matches = _matches(source, target)
     links = _with_moves(_best(_word_links(source, target, matches)))
     links = [link for link in links if not link.moved or link.score >= _ENOUGH_TO_MOVE]
-    links += _best(_phrase_links(source, target, links, matches))
+    links = _with_moves(links + _best(_phrase_links(source, target, links, matches)))
     free_sources, free_targets = _free(source, target, links)
     for link in links:
         old, new = source[link.source[-1]], target[link.target[-1]]
         is_replaced = old.term.sound != new.term.sound and old.term.base != new.term.base
         if is_replaced and old.term.kind not in ("quantity", "quote"):
-            link.source = _widened(link.source, source, free_sources, new.term)
-            link.target = _widened(link.target, target, free_targets, old.term)
-            old, new = source[link.source[-1]], target[link.target[-1]]
-        if old.role != new.role:
+            link.source = _widened(link.source, source, free_sources, new.role)
+            link.target = _widened(link.target, target, free_targets, old.role)
+        elif old.role != new.role:
             _take_later_tail(source, link.source[-1], free_sources, new.role)
             _take_later_tail(target, link.target[-1], free_targets, old.role)
-    return _with_moves(links)
+    return links
 
 
 def _matches(source: Sequence[Unit], target: Sequence[Unit]) -> _Matches:
@@ -107,7 +106,8 @@ def _phrase_links(
         score = 1.4 * alike / math.sqrt(len(hard) + len(simple))
         score -= 0.15 * abs(math.log(len(hard) / len(simple)))
         score += 0.2 * (old.role == new.role)
-        score -= 0.15 * ((old.term.kind == "quantity") != (new.term.kind == "quantity"))
+        quantities = sum(source[i].term.kind == "quantity" for i in hard)
+        score -= 0.1 * abs(quantities - sum(target[j].term.kind == "quantity" for j in simple))
         score += 0.15 * free_sources.isdisjoint((hard.start - 1, hard.stop))
         if (hard.start, simple.start) in starts:
             after_pause = source[hard.start - 1].pause or target[simple.start - 1].pause
@@ -115,7 +115,7 @@ def _phrase_links(
         if old.pause and new.pause:
             score += 0.35
         elif (hard[-1], simple[-1]) in ends:
-            score += 0.05 if old.pause or new.pause else 0.45
+            score += 0.3
         if score >= _ENOUGH:
             yield Link(hard, simple, score)
 
@@ -173,31 +173,35 @@ def _with_moves(links: list[Link]) -> list[Link]:
     return links
 
 
-def _widened(span: range, units: Sequence[Unit], free: set[int], other: Term) -> range:
-    """Add to a replaced span each free neighbour that stands alone, or matches the `other` side.
+def _widened(span: range, units: Sequence[Unit], free: set[int], role: str) -> range:
+    """Add to a replaced span each free neighbour that stands alone in its clause.
 
-    A hard word often becomes a phrase: 注意する matches only the last word of 気をつける.
+    A hard word often becomes a phrase: 注意する matches only the last word of 気をつける. A span
+    that has the `role` of its counterpart already ends where that does.
     """
     before, after = (span.start - 1, -1), (span.stop, 1)
-    is_complete = units[span[-1]].role == other.kind == "predicate"
-    for index, step in [before] if is_complete else [before, after]:
-        if index in free and not units[min(index, index - step)].pause:
-            is_alone = index + step not in free or units[min(index, index + step)].pause
-            if is_alone or any(key in units[index].term.keys for key, _ in other.seeks):
-                free.remove(index)
-                span = range(min(index, span.start), max(index + 1, span.stop))
+    for index, step in [before] if units[span[-1]].role == role != "" else [before, after]:
+        is_joined = index in free and not units[min(index, index - step)].pause
+        if is_joined and (index + step not in free or units[min(index, index + step)].pause):
+            free.remove(index)
+            span = range(min(index, span.start), max(index + 1, span.stop))
     return span
 
 
 def _take_later_tail(units: Sequence[Unit], index: int, free: set[int], role: str) -> None:
-    """Give a linked noun the particle of the free nouns after it, which its counterpart has.
+    """Extend the tail of a linked unit over free units, if its counterpart has another role.
 
-    In 内閣府の担当者は → 内閣府は, the particle は is kept and の担当者 is deleted.
+    A light verb joins the tail, as in 東京の → 東京にある. After more nouns only their particle
+    does: in 内閣府の担当者は → 内閣府は, the particle は is kept and の担当者 is deleted.
     """
     unit, later = units[index], index + 1
-    while later in free and units[later - 1].role in ("", "の"):
-        ends_compound = not unit.role and units[later].role not in ("", "predicate", "other")
-        if ends_compound or units[later].role == role != "":
+    if later in free and units[later].term.base in LIGHT_VERBS and not unit.pause:
+        unit.tail = slice(unit.tail.start, units[later].tail.stop)
+        free.remove(later)
+    while later in free and units[later - 1].role in ("", "の", "quote"):
+        is_particle = len(units[later].role) == 1
+        if (is_particle and not unit.role) or units[later].role == role != "":
             unit.tail = units[later].tail
+            free.remove(later)
             return
         later += 1

@@ -17,21 +17,22 @@ _SAME, _SAME_SOUND, _RELATED, _WEAK = 1.0, 0.9, 0.55, 0.3
 _KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
 _ANY_DAY = datetime.date(2000, 1, 1)
 _QUOTING = {"と", "という", "ということ"}
-_LIGHT = {"ある", "いる", "なる", "する", "できる", "人", "この", "その", "これ", "それ", *_QUOTING}
-_ALIKE_PARTICLES = {"は": "が", "も": "が", "へ": "に", "と": "や"}
+LIGHT_VERBS = {"ある", "いる", "なる", "する", "できる"}
+_LIGHT = {*LIGHT_VERBS, "人", "この", "その", "これ", "それ", *_QUOTING}
 
 # Each word gets a letter for its class, so that a regular expression can describe a unit. Beside
 # the letters here there are 9 for a numeral, u for Latin letters, O for any other content word,
 # f for a function word and m for a mark.
 _WORDS_OF_CLASS = {
-    "a": "およそ 約 おおむね 少なくとも",
+    "a": "およそ 約 おおむね 大体 少なくとも",
     "z": "ほど 程度 前後 ぐらい くらい ごろ 頃 余り あまり 以上 近く 以下 以内 未満",
     "e": "など",
+    "s": "％ % ℃",
     "p": "令和 平成 昭和",
     "w": "を",
     "q": "という",
     "k": "こと よう",
-    "f": "の ん そう しれる ない くださる なさる",
+    "f": "の ん そう しれる よる ない くださる なさる",
     "L": "する できる なる ある",
     "(": "( （",
     ")": ") ）",
@@ -43,7 +44,7 @@ _CLASS_OF_WORD = {word: key for key, words in _WORDS_OF_CLASS.items() for word i
 _CLASS_OF_SUBCLASS = {("名詞", "数"): "9", ("名詞", "接尾"): "s", ("名詞", "サ変接続"): "S"}
 _CLASS_OF_PART = {"接頭詞": "p", "名詞": "N", "動詞": "V", "形容詞": "A", "": "N"}
 _UNIT = re.compile(
-    r"""(?P<about>(?:a(?=p?9))?)
+    r"""(?P<about>(?:a(?=p?9[9dsu]*+(?![ze])))?)
     (?P<core>p{0,3}9(?:d?9)*+[su]*                        # a number with its counter or unit
       | p{0,3}(?:(?:Sw?L|AL|V)v?|u+|[NSALOszap])s*      # a content word with its affixes and する
       | qk? | t)                                          # ということ, or the と after a quotation
@@ -162,9 +163,7 @@ def _role_and_pause(kind: str, *following: Word) -> tuple[str, str]:
     if kind not in ("noun", "quantity"):
         return kind, pause
     text = text.strip("「」『』 ")
-    if re.match("[だな。！]|で[すしあ]", text):
-        return "predicate", pause
-    return _ALIKE_PARTICLES.get(text[:1], text[:1]), pause
+    return "predicate" if re.match("[だな。！]|で[すしあ]", text) else text[:1], pause
 
 
 @lru_cache(1 << 16)

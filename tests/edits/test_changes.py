@@ -32,7 +32,12 @@ def edits(source, target):
         ("５キロメートル歩く。", "５ｋｍ歩く。", ["spelling ５キロメートル→５ｋｍ"]),
         ("ことしは暑い。", "今年は暑い。", ["spelling ことし→今年"]),
         ("母が話した。", "母が話しました。", ["style 話した→話しました"]),
-        ("韓国料理を作る。", "韓国の料理を作る。", ["style 韓国→韓国の"]),
+        ("韓国料理を作る。", "韓国の料理を作る。", ["style →の"]),
+        ("村の祭りを開く。", "村で祭りを開く。", ["style の→で"]),
+        ("京都の寺を見る。", "京都にある寺を見る。", ["style の→にある"]),
+        ("市によりますと、晴れる。", "市によると、晴れる。", ["style によりますと→によると"]),
+        ("６５．１％が答えた。", "約６５％が答えた。", ["number ６５．１％→約６５％"]),
+        ("少なくとも２０人以上が来た。", "２０人以上が来た。", ["deletion 少なくとも→"]),
         ("３２６８人が来た。", "３２００人以上が来た。", ["number ３２６８人→３２００人以上"]),
         ("令和４年に建てた。", "２０２２年に建てた。", ["number 令和４年→２０２２年"]),
         ("先月、橋ができた。", "８月、橋ができた。", ["number 先月→８月"]),
@@ -73,10 +78,9 @@ def test_edits_quote_their_texts_and_never_overlap(source, target):
     for edit in found:
         assert source[edit.source_start : edit.source_end] == edit.source
         assert target[edit.target_start : edit.target_end] == edit.target
-        assert (edit.type == "insertion", edit.type == "deletion") == (
-            not edit.source,
-            not edit.target,
-        )
+        if edit.type != "style":  # A function word can be added or dropped.
+            assert (edit.type == "insertion") == (not edit.source)
+            assert (edit.type == "deletion") == (not edit.target)
         assert (edit.source == edit.target) == (edit.type == "reordering")
     for spans in (
         [(edit.source_start, edit.source_end) for edit in found if edit.source],
