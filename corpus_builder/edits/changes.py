@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple, get_args
 
 from corpus_builder.edits.links import link_units
 from corpus_builder.edits.units import Unit, clauses_outside, term_of, units_of
-from corpus_builder.text.wording import Word, spelled, words_of
+from corpus_builder.text.wording import Word, negations, spelled, words_of
 
 EditType = Literal[
     "substitution", "spelling", "style", "number", "deletion", "insertion", "reordering"
@@ -47,7 +47,8 @@ class Piece(NamedTuple):
 def word_edits(source: str, target: str) -> list[WordEdit]:
     """Align the words of a hard text and its simple version, and list the edits in source order.
 
-    No two edits overlap. A change of punctuation alone is no edit.
+    No two edits overlap. A change of punctuation alone is no edit, and a negation that comes or
+    goes is a substitution, not a matter of style.
     """
     old, new = words_of(source), words_of(target)
     old_ends, new_ends = ([0, *accumulate(len(word.text) for word in side)] for side in (old, new))
@@ -57,7 +58,9 @@ def word_edits(source: str, target: str) -> list[WordEdit]:
             hard, simple = spelled(old[piece.source]).lstrip(), spelled(new[piece.target]).lstrip()
             hard_end, simple_end = old_ends[piece.source.stop], new_ends[piece.target.stop]
             offsets = hard_end - len(hard), hard_end, simple_end - len(simple), simple_end
-            edits.append(WordEdit(piece.type, hard, simple, *offsets))
+            reverses = negations(old[piece.source]) % 2 != negations(new[piece.target]) % 2
+            kind = "substitution" if piece.type == "style" and reverses else piece.type
+            edits.append(WordEdit(kind, hard, simple, *offsets))
     return edits
 
 

@@ -37,9 +37,10 @@ class Link:
 def link_units(source: Sequence[Unit], target: Sequence[Unit]) -> list[Link]:
     """Return the links between two texts in source order. No unit is in two of them."""
     matches = _matches(source, target)
-    links = _with_moves(_best(_word_links(source, target, matches)))
+    links = _with_moves(_best_disjoint(_word_links(source, target, matches)))
     links = [link for link in links if not link.moved or link.score >= _ENOUGH_TO_MOVE]
-    links = _with_moves(links + _best(_phrase_links(source, target, links, matches)))
+    links = _with_moves(links + _best_disjoint(_phrase_links(source, target, links, matches)))
+    # Each link may now take in free neighbours: a replaced word its phrase, a kept one a particle.
     free_sources, free_targets = _free(source, target, links)
     for link in links:
         old, new = source[link.source[-1]], target[link.target[-1]]
@@ -60,7 +61,7 @@ def _matches(source: Sequence[Unit], target: Sequence[Unit]) -> _Matches:
             places[key].append(j)
     matches = {}
     for i, unit in enumerate(source):
-        for key, strength in unit.term.seeks:
+        for key, strength in unit.term.keys_with_paraphrases:
             found = places.get(key, [])
             if len(found) > _NEAREST:
                 middle = bisect_left(found, i * len(target) // len(source))
@@ -143,7 +144,7 @@ def _phrases(units: Sequence[Unit], free: set[int]) -> dict[int, list[range]]:
     return around
 
 
-def _best(links: Iterable[Link]) -> list[Link]:
+def _best_disjoint(links: Iterable[Link]) -> list[Link]:
     """Choose links that share no unit, from the highest score down."""
     chosen, sources, targets = [], set[int](), set[int]()
     for link in sorted(links, key=lambda link: -link.score):

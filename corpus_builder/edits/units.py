@@ -20,9 +20,14 @@ _QUOTING = {"と", "という", "ということ"}
 LIGHT_VERBS = {"ある", "いる", "なる", "する", "できる"}
 _LIGHT = {*LIGHT_VERBS, "人", "この", "その", "これ", "それ", *_QUOTING}
 
-# Each word gets a letter for its class, so that a regular expression can describe a unit. Beside
-# the letters here there are 9 for a numeral, u for Latin letters, O for any other content word,
-# f for a function word and m for a mark.
+# Each word gets a letter for its class, so that a regular expression can describe a unit.
+#
+#   Content words   N noun, S noun that takes する, V verb, A adjective, L light verb, O any other,
+#                   9 numeral, u Latin letters, p prefix, s suffix or counter
+#   Hedges          a before a number, z after a number, e など
+#   Function words  w を, t と, q という, k こと or よう, v auxiliary verb, f any other
+#   Marks           ( ) round brackets, c closing quote, d mark within a number, m any other,
+#                   and a comma for whatever ends a clause
 _WORDS_OF_CLASS = {
     "a": "およそ 約 おおむね 大体 少なくとも",
     "z": "ほど 程度 前後 ぐらい くらい ごろ 頃 余り あまり 以上 近く 以下 以内 未満",
@@ -56,6 +61,7 @@ _UNIT = re.compile(
     re.VERBOSE,
 )
 _CLAUSE = re.compile(r"[^ ,mcd](?:[mcd]*+[^ ,mcd])*+")
+"""Words up to the end of a clause, with no mark at either end. A space stands for a used word."""
 
 
 @dataclass(frozen=True)
@@ -88,7 +94,7 @@ class Term:
         return keys | {f"base {self.base}": _SAME}
 
     @cached_property
-    def seeks(self) -> list[tuple[str, float]]:
+    def keys_with_paraphrases(self) -> list[tuple[str, float]]:
         """Return its keys and those of its paraphrases with their strengths, the weakest first."""
         paraphrases = {}
         for word in self.words:
