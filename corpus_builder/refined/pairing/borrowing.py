@@ -30,7 +30,8 @@ COUNT_AGAINST_BORROWING = ("isolation", "article length", "missing", "share in s
 
 _LEAST_TO_TRACE = 0.2  # A less likely pair is mostly insertions, which are slow to trace.
 _SAME_STORY = 0.25  # The kinship from which an article is likely to report the target's story.
-_LEAST_IN_ROUND_UP, _LEAST_AT_END, _LEAST_ELSEWHERE = 0.35, 0.5, 0.8
+_OTHER_STORY = 0.15  # The kinship below which it clearly reports another.
+_LEAST_IN_ROUND_UP, _LEAST_AT_END, _LEAST_ELSEWHERE = 0.25, 0.55, 0.8
 _GOOD_SUPPORT, _SHARE_IF_ISOLATED = 0.2, 0.5
 _KATAKANA_TAIL = re.compile("[ァ-ー](?<=[ァ-ー]{4})[ァ-ー]*")  # One long word would count as many.
 _READ_SENTENCES = MAX_SENTENCES // 5
@@ -71,7 +72,7 @@ class Insertion:
         if len(set(range(self.number, last + 1)) - inserted) > 1:  # One link may be a mistake.
             return _LEAST_ELSEWHERE
         in_a_run = self.number - 1 in inserted or self.number + 1 in inserted
-        return _LEAST_IN_ROUND_UP if in_a_run and mention.kinship < _SAME_STORY else _LEAST_AT_END
+        return _LEAST_IN_ROUND_UP if in_a_run and mention.kinship < _OTHER_STORY else _LEAST_AT_END
 
 
 def is_worth_tracing(pair: Pair) -> bool:
