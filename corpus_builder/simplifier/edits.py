@@ -26,6 +26,8 @@ _GAIN_WEIGHT, _LARGEST_GAIN = -0.06, 10
 _LEAST_APPEAL = -1.0
 _MOST_CHOICES = 4
 _LEAST_PROBABILITY = 0.02
+_LEAST_SURROUNDINGS = 3
+"""A rule that never occurs alone must occur beside this many different changes."""
 _INFLECTION_SENTENCES = 40_000
 _LEAST_USES_OF_ENDING = 3
 """A rarer ending may be a slip of the writer or of MeCab."""
@@ -206,7 +208,7 @@ class EditTable:
         nearby: _Nearby = defaultdict(set)
         supports = rules.count_rules(pairs, partial(_rules_in_place, nearby))
         for rule, support in sorted(supports.items(), key=lambda item: (-item[1].pairs, item[0])):
-            independent = () in nearby[rule] or len(nearby[rule]) > 1
+            independent = () in nearby[rule] or len(nearby[rule]) >= _LEAST_SURROUNDINGS
             likely = independent and support.pairs >= _LEAST_PROBABILITY * support.occurrences
             if likely and len(choices.get(rule.hard, ())) < _MOST_CHOICES:
                 choices.setdefault(rule.hard, {})[rule.simple] = support
@@ -284,9 +286,6 @@ def _rules_in_place(
     added content yields no rule by itself, as in 喫煙を → 煙草を吸うことを.
     """
     runs = list(_changed_runs(hard, simple, pieces))
-    for old, new in runs:
-        if rules.is_rewrite(old, new):
-            yield None, old
     spans = runs + [(piece.source, piece.target) for piece in pieces if piece.type == "spelling"]
     beside = []
     for (old, new), (next_old, next_new) in pairwise(runs):
@@ -296,9 +295,10 @@ def _rules_in_place(
             beside.append((next_old, (_content(hard[old]), _content(simple[new]))))
     for old, new in spans:
         changes = tuple(change for span, change in beside if span == old and any(change))
-        if rules.is_rewrite(old, new) or not all(removed for removed, _ in changes):
-            continue
-        if rule := _rule_of(hard[old], simple[new]):
+        is_beside_addition = not all(removed for removed, _ in changes)
+        if rules.is_rewrite(old, new):
+            yield None, old
+        elif not is_beside_addition and (rule := _rule_of(hard[old], simple[new])):
             nearby[rule].add(changes)
             yield rule, old
 

@@ -125,8 +125,9 @@ def test_an_edit_seen_beside_different_changes_depends_on_none():
     pairs = [
         ("書籍を購入した。", "本を買った。"),
         ("書籍を売却した。", "本を売った。"),
+        ("書籍を紛失した。", "本をなくした。"),
     ]
-    assert replacements(pairs[:1], "書籍がある。") == set()
+    assert replacements(pairs[:2], "書籍がある。") == set()
     assert replacements(pairs, "書籍がある。") == {("書籍", "本")}
 
 
