@@ -106,7 +106,7 @@ def ids_in_training(pairs: Sequence[Pair], settings: Settings) -> set[str]:
     """Return the ids of the pairs that the refined method made after being trained on them.
 
     Recognising a pair is slow, and most corpora have none of the shipped model's. So a large corpus
-    is searched for those only if a thousand pairs from all over it include one.
+    is searched for those only if some 200 pairs from all over it include one.
     """
     refined = [p for p in pairs if p.probability is not None or labelling_method(p) == "refined"]
     if not refined:
@@ -114,7 +114,7 @@ def ids_in_training(pairs: Sequence[Pair], settings: Settings) -> set[str]:
     from corpus_builder.refined.model import load_model  # The paper's method needs no model.
 
     was_seen = load_model(settings.model).was_trained_on
-    if not (settings.model or any(map(was_seen, refined[:: len(refined) // 1000 or 1]))):
+    if not (settings.model or any(map(was_seen, refined[:: len(refined) // 200 or 1]))):
         return set()
     return {pair.id for pair in refined if was_seen(pair)}
 

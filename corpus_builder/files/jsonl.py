@@ -15,7 +15,7 @@ from corpus_builder.files.formats import read_text, stream_lines
 
 Schema = TypeVar("Schema")
 
-_MANY_DIGITS = re.compile("[0-9][0-9]{19}")  # A single character first lets the search skip ahead.
+_DIGITS_AS_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)  # A regular expression is far slower.
 _STRING_OR_ODD_NUMBER = re.compile(
     r'(?P<string>"(?:[^"\\]++|\\.)*+"?)|NaN|-?Infinity|(?P<integer>(?<![\d.])-?\d{20,}+(?![.eE]))'
 )
@@ -62,9 +62,10 @@ def _parse(text: str) -> Any:
 
     NaN and Infinity become null. An integer past 64 bits becomes text, which keeps its digits.
     """
-    if "NaN" in text or "Infinity" in text or _MANY_DIGITS.search(text):
-        text = _STRING_OR_ODD_NUMBER.sub(_standard_json, text)
-    return orjson.loads(text)
+    data = text.encode(errors="surrogatepass")
+    if b"NaN" in data or b"Infinity" in data or b"0" * 20 in data.translate(_DIGITS_AS_ZEROS):
+        return orjson.loads(_STRING_OR_ODD_NUMBER.sub(_standard_json, text))
+    return orjson.loads(data)
 
 
 def _standard_json(found: re.Match[str]) -> str:

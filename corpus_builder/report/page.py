@@ -30,7 +30,7 @@ from corpus_builder.summary import Summary
 
 _START = b'<!doctype html>\n<html lang="en" data-page="corpus-builder report">\n'
 _JAPANESE_IN_AN_ID = 4
-_SAMPLED_GROUPS = 200
+_SAMPLED_GROUPS = 100
 """Every run waits for its report, so the report counts edits in fewer groups than `stats` does."""
 _FOLDERS = re.compile(r"(?<![\w.])(?:~?/|[A-Za-z]:\\)(?=\S).*[/\\](?=.)", re.DOTALL)
 _CORRECTION_ROWS = {
