@@ -2,7 +2,7 @@
 
 import inspect
 import shlex
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import wraps
 from numbers import Integral, Real
@@ -62,6 +62,11 @@ def each_of(values: Iterable[_T], kind: type, name: str) -> Iterator[_T]:
         if not isinstance(value, kind):
             raise UserError(f"{name} holds a {type(value).__name__}", remedy=remedy)
         yield value
+
+
+def first_ids(ids: Sequence[str], most: int) -> str:
+    """List at most this many ids for a message."""
+    return ", ".join(ids[:most]) + (", …" if len(ids) > most else "")
 
 
 def list_of(values: Iterable[_T], kind: type, name: str) -> list[_T]:

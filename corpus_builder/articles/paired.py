@@ -13,7 +13,7 @@ from corpus_builder.articles.columns import TableRow, TableSchema, id_of, read_t
 from corpus_builder.articles.loading import REPEATED, refuse_huge, stream_articles, to_document
 from corpus_builder.articles.reading import id_from_text
 from corpus_builder.digests import text_hash
-from corpus_builder.errors import UserError, placed_at
+from corpus_builder.errors import UserError, first_ids, placed_at
 from corpus_builder.files import formats
 from corpus_builder.files.folders import Paths, list_files
 from corpus_builder.files.pairs import LABEL_KEYS, PAIR_KEYS, pair_from_record
@@ -273,11 +273,6 @@ def load_pairs_by_id(
             summary.notes.append(f"{side} left over ({len(ids):,}): {first_ids(ids, 20)}")
     _warn_if_unrelated(pairs, summary)
     return pairs, summary
-
-
-def first_ids(ids: Sequence[str], most: int) -> str:
-    """List at most this many ids for a message."""
-    return ", ".join(ids[:most]) + (", …" if len(ids) > most else "")
 
 
 # A table of ids

@@ -96,6 +96,9 @@ OUTPUT_MODEL = Output("model")
 METHOD = click.Choice(METHODS, case_sensitive=False)
 
 unused_path = guard.unused_path
+which_corpus_option = click.option(
+    "--method", type=METHOD, help="Which of a run's corpora.  [default: refined]"
+)
 force_option = click.option("--force", is_flag=True, help="Replace the output if it exists.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 method_option = click.option("--method", type=METHOD, default="paper", show_default=True)
@@ -128,7 +131,7 @@ def corpus_argument(command: Command) -> Command:
     """Add the argument CORPUS and the option --method, which are passed together as `corpus`."""
 
     @click.argument("corpus", type=INPUT)
-    @click.option("--method", type=METHOD, help="Which of a run's corpora.  [default: refined]")
+    @which_corpus_option
     @wraps(command)
     def with_corpus(corpus: Path, method: str | None, **arguments: Any) -> Any:
         return command(corpus=open_corpus(corpus, method), **arguments)

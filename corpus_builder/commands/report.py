@@ -41,7 +41,7 @@ def report(folder: Path, output: Path | None, force: bool) -> None:
 
 @click.command(cls=shared.GuardedCommand)
 @click.argument("paths", metavar="CORPUS...", type=shared.INPUT, nargs=-1, required=True)
-@click.option("--method", type=shared.METHOD, help="Which of a run's corpora.  [default: refined]")
+@shared.which_corpus_option
 @click.option("-o", "--output", type=_STATISTICS_FOLDER, help="A folder for CSV, LaTeX and SVG.")
 @shared.setting_options("brackets", "encoding")
 @shared.force_option

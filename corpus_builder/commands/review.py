@@ -20,7 +20,7 @@ from corpus_builder.settings import Method, Settings
 @click.command(cls=shared.GuardedCommand)
 @click.argument("path", metavar="CORPUS", type=shared.INPUT)
 @click.option("-o", "--output", type=shared.OUTPUT_FILE, help="The page.  [default: review.html]")
-@click.option("--method", type=shared.METHOD, help="Which of a run's corpora.  [default: refined]")
+@shared.which_corpus_option
 @shared.inputs_option("--annotations", help="Show these decisions too: a file or folder.")
 @click.option("--compare", type=shared.INPUT, help="Show where this other corpus differs.")
 @click.option("--annotator", metavar="NAME", help="Fill in the name of who is to use the page.")

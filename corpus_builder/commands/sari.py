@@ -25,7 +25,7 @@ _NEW_FILE = shared.Output("nothing")
 @shared.inputs_option(
     "--output", "outputs", help='A system\'s texts, as lines or JSON Lines with "id" and "output".'
 )
-@click.option("--method", type=shared.METHOD, help="Which of a run's corpora.  [default: refined]")
+@shared.which_corpus_option
 @click.option("--source", type=shared.INPUT_FILE, help="In place of --split: the hard texts.")
 @shared.inputs_option("--reference", "references", help="With --source: reference simplifications.")
 @click.option("--documents", is_flag=True, help="With --source: each line is a whole document.")

@@ -2,19 +2,17 @@
 
 import datetime
 import re
-import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 
 from corpus_builder.refined.model import load_model
-from corpus_builder.text.characters import KANJI, LATIN
+from corpus_builder.text.characters import KANJI, LATIN, TO_KATAKANA, folded
 from corpus_builder.text.quantities import quantity_terms, respelt
 from corpus_builder.text.wording import Word, spelled
 
 _SAME, _SAME_SOUND, _RELATED, _WEAK = 1.0, 0.9, 0.55, 0.3
 """The strengths of a match between two terms."""
-_KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
 _ANY_DAY = datetime.date(2000, 1, 1)
 _QUOTING = {"と", "という", "ということ"}
 LIGHT_VERBS = {"ある", "いる", "なる", "する", "できる"}
@@ -176,12 +174,12 @@ def _role_and_pause(kind: str, *following: Word) -> tuple[str, str]:
 def term_of(*words: Word) -> Term:
     """Describe some words by their kind, their dictionary form and their reading."""
     last = words[-1]
-    base = _normalised(spelled(words[:-1]) + last.base)
+    base = folded(spelled(words[:-1]) + last.base).strip()
     sound = "".join(word.reading or word.text.strip() for word in words)
     if last.inflects:
         ending, base_ending = (re.findall("[ぁ-ん]*$", text)[0] for text in (last.text, last.base))
         sound = sound[: len(sound) - len(ending)] + base_ending
-    sound = _normalised(sound).translate(_KATAKANA)
+    sound = folded(sound).strip().translate(TO_KATAKANA)
     is_light = base in _LIGHT or last.subclass == "非自立"
     return Term(words, _kind(last, base), re.sub("(?<=.)を?する$", "", base), sound, is_light)
 
@@ -194,10 +192,6 @@ def _kind(last: Word, base: str) -> str:
     if last.inflects:
         return "predicate"
     return "noun" if last.part in ("名詞", "") else "other"
-
-
-def _normalised(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).strip().lower()
 
 
 @cache

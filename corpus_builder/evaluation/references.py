@@ -15,7 +15,7 @@ from more_itertools import map_reduce, spy
 from msgspec import Struct
 
 from corpus_builder import __version__
-from corpus_builder.errors import UserError, each_of, list_of, placed_at
+from corpus_builder.errors import UserError, each_of, first_ids, list_of, placed_at
 from corpus_builder.evaluation.words import TOKENIZERS, Language, language_of
 from corpus_builder.files.formats import Format, format_of, read_lines
 from corpus_builder.files.jsonl import parse_record, read_jsonl
@@ -239,5 +239,5 @@ def _up_to_last_text(lines: Sequence[str]) -> int:
 
 def _listed(fault: str, ids: Sequence[str]) -> str:
     """Return words such as "2 missing ids: a, b", with only the first few of many ids."""
-    shown = ", ".join(ids[:_MOST_IDS_SHOWN]) + ", …" * (len(ids) > _MOST_IDS_SHOWN)
+    shown = first_ids(ids, _MOST_IDS_SHOWN)
     return f"{len(ids):,} {fault} {'ids' if len(ids) > 1 else 'id'}: {shown}"

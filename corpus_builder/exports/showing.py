@@ -1,7 +1,6 @@
 """Pairs as text for a terminal, whole or only the parts that a search finds."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 
 from corpus_builder.edits.changes import EDIT_TYPES
@@ -11,6 +10,7 @@ from corpus_builder.linking.groups import Group, linked_groups
 from corpus_builder.operations import OPERATIONS
 from corpus_builder.records import SIDES, Pair
 from corpus_builder.settings import one_of, parse_value
+from corpus_builder.text.characters import folded
 
 SHOWN_OPERATIONS = (*OPERATIONS, "insert")
 
@@ -31,7 +31,7 @@ def show_pairs(
     for pair in each_of(pairs, Pair, "pairs"):
         lines = []
         for name, part in _parts(pair):
-            is_found = _plain(search) in _plain(f"{part.source}\n{part.target}")
+            is_found = folded(search) in folded(f"{part.source}\n{part.target}")
             if is_found and operation in (None, name):
                 lines += _part_lines(pair, name, part, edit)
         if lines or not (search or operation or edit):
@@ -73,7 +73,3 @@ def _part_lines(pair: Pair, name: str, part: Group, edit_type: str | None) -> li
     if facts := example.get("unsupported"):
         lines.append(f"      unsupported  {', '.join(facts)}")
     return lines
-
-
-def _plain(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).lower()

@@ -6,7 +6,8 @@ from functools import cached_property
 
 from corpus_builder.articles.columns import id_spellings
 from corpus_builder.articles.loading import to_document
-from corpus_builder.articles.paired import first_ids, read_known_pairs
+from corpus_builder.articles.paired import read_known_pairs
+from corpus_builder.errors import first_ids
 from corpus_builder.pairing.collection import Articles, Collection
 from corpus_builder.pairing.selection import RUNNERS_UP
 from corpus_builder.records import Candidate, Pair, pair_id

@@ -12,6 +12,15 @@ KATAKANA = "ァ-ヺヽヾ"
 DIGITS = "0-9０-９"
 LATIN = "A-Za-zＡ-Ｚａ-ｚ"
 
+# These tables go to `str.translate`.
+TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
+TO_KATAKANA = {hiragana: katakana for katakana, hiragana in TO_HIRAGANA.items()}
+
+
+def folded(text: str) -> str:
+    """Return the text in NFKC and lower case, so that width and case do not affect a match."""
+    return unicodedata.normalize("NFKC", text).lower()
+
 
 def compose_kana(text: str) -> str:
     """Join each voicing mark to the kana before it, which macOS stores as two characters.

@@ -5,7 +5,6 @@ Facts are compared by value: １万人 is 10000名, 令和4年 is 2022年, and �
 
 import datetime
 import re
-import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -13,6 +12,7 @@ from itertools import accumulate
 from operator import attrgetter
 from typing import NamedTuple
 
+from corpus_builder.text.characters import TO_HIRAGANA, folded
 from corpus_builder.text.quantities import Quantity, quantities_in
 from corpus_builder.text.wording import Word, spelled, words_of
 
@@ -36,7 +36,6 @@ _ROUGHLY_AFTER = re.compile(
 # One letter, a mark, or a run of kana that MeCab failed to cut into words.
 _NO_NAME = re.compile(r"[a-z]|\W+|[ぁぃぅぇぉっゃゅょんー].*|[ぁ-ん]{6,}")
 _LARGEST_ROUNDING = 1 / 3
-_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 
 
 class Fact(NamedTuple):
@@ -70,7 +69,7 @@ def facts_in(words: Sequence[Word]) -> list[Fact]:
         if name in _ENGLISH_NUMBERS:
             facts[index] = Fact(word.text.strip(), (_ENGLISH_NUMBERS[name], ""))
         elif index not in in_numbers and _is_name(words, index):
-            reading = word.reading.translate(_HIRAGANA)
+            reading = word.reading.translate(TO_HIRAGANA)
             facts[index] = Fact(word.text.strip(), _FULL_NAMES.get(name, name), reading=reading)
     return [facts[index] for index in sorted(facts)]
 
@@ -89,20 +88,20 @@ def missing_facts(text: str, other: str, date: datetime.date | None = None) -> l
     unknown = [fact for fact in facts if fact.value not in known]
     if not unknown:
         return []
-    plain = _plain(other)
+    plain = folded(other)
     numbers = {value for value in known if not isinstance(value, str)}
     numbers.update(number for _, number in quantities_in(plain, date) if number[1])
     numbers.update(number for word, number in _IMPLIED_NUMBERS.items() if word in plain)
     numbers.update([(7 * value, "日") for value, unit in numbers if unit == "週間"])
     if date and any(unit == "日" for _, unit in numbers):
         numbers.update([(date.year, "年"), (date.month, "月")])
-    in_kana = plain.translate(_HIRAGANA)
+    in_kana = plain.translate(TO_HIRAGANA)
     in_words = "".join(f"\0{_spelling(word.text)}" for word in words_of(other))
 
     def is_given(fact: Fact) -> bool:
         if not isinstance(fact.value, str):
             return any(_same_number(fact.value, number, fact.is_rough) for number in numbers)
-        if (name := _plain(fact.text)) in plain:
+        if (name := folded(fact.text)) in plain:
             return _has_name(plain, in_words, name)
         return len(fact.reading) > 2 and fact.reading in in_kana
 
@@ -118,12 +117,8 @@ def distinct_facts(text: str) -> Sequence[Fact]:
     return tuple({fact.value: fact for fact in facts_in(words_of(text))}.values())
 
 
-def _plain(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).lower()
-
-
 # The same few thousand words come again and again.
-_spelling = lru_cache(maxsize=1 << 16)(_plain)
+_spelling = lru_cache(maxsize=1 << 16)(folded)
 _may_be_fact = lru_cache(maxsize=1 << 16)(attrgetter("is_number_or_name"))
 
 

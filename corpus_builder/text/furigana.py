@@ -9,7 +9,7 @@ from collections.abc import Collection
 from functools import lru_cache
 from typing import NamedTuple
 
-from corpus_builder.text.characters import DIGITS, HIRAGANA, KANJI, KATAKANA
+from corpus_builder.text.characters import DIGITS, HIRAGANA, KANJI, KATAKANA, TO_HIRAGANA
 from corpus_builder.text.mecab import shared_tagger
 
 _KANA = f"[{HIRAGANA}{KATAKANA}ｦ-ﾝ][{HIRAGANA}{KATAKANA}ｦ-ﾟー・＝　 \u3099\u309a]{{0,39}}+"
@@ -29,7 +29,7 @@ _ALL_HIRAGANA = re.compile(f"[{HIRAGANA}ー・＝ \u3000\u3099\u309a]+")
 _HONORIFIC = re.compile("さん|くん|ちゃん|さま|[君氏様]")
 # Sounds are compared without voicing, which compounds add, and with small kana enlarged.
 _PLAIN_SOUNDS: dict[int, int | None] = {
-    **{code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)},
+    **TO_HIRAGANA,
     **dict.fromkeys(map(ord, "\u3099\u309a・･＝= \u3000")),
 }
 _LARGE = str.maketrans("ぁぃぅぇぉゃゅょゎっちゕゖ", "あいうえおやゆよわつしかか")

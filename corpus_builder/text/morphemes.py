@@ -8,12 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corpus_builder.arrays import Hashes, Ints, code_points, hash_spans, offsets, owners, ranges
-from corpus_builder.text.characters import KANJI
+from corpus_builder.text.characters import KANJI, TO_HIRAGANA
 from corpus_builder.text.mecab import BUILT_IN_WORDS, Tagger, shared_tagger
 
 _BASE, _READING = 6, 7  # IPADIC's features start with the part of speech (0) and its subclass (1).
 _WORD_AND_READING = re.compile(r"(?m)^(.+)\t(?:(?:[^,\n]*,){7}([^,]*))?")
-_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 
 
 def _analyse(tagger: Tagger, texts: Sequence[str]) -> tuple[Ints, Ints]:
@@ -42,7 +41,7 @@ def _tagger(words: Sequence[str] = ()) -> Tagger:
 def with_readings(text: str) -> list[tuple[str, str]]:
     """Return each word as written, paired with its reading in hiragana if it has kanji."""
     return [
-        (word, (reading or word).translate(_HIRAGANA) if re.search(f"[{KANJI}]", word) else word)
+        (word, (reading or word).translate(TO_HIRAGANA) if re.search(f"[{KANJI}]", word) else word)
         for word, reading in _WORD_AND_READING.findall(_tagger().parse(text))
     ]
 
